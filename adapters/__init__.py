@@ -1,0 +1,1 @@
+"""How people reach the bot. Adapters translate and never decide."""

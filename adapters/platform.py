@@ -1,0 +1,72 @@
+"""What a chat platform must offer for `serve` to run it."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from aiohttp import web
+
+from bot.messages import Event, Letter, Message, Standing
+
+# Returns once the events are safely stored, and raises if they are not: acknowledge only after it.
+Inlet = Callable[[Sequence[Event]], Awaitable[None]]
+
+Part = dict[str, Any]  # one message of a reply, ready for the platform's API
+
+
+class RetryError(Exception):
+    """The send failed for now: the platform is down, throttling, or refuses the token."""
+
+    def __init__(self, reason: str, after: float | None = None) -> None:
+        super().__init__(reason)
+        self.after = after  # seconds, where the platform says how long
+
+
+class RefusedError(Exception):
+    """The send can never succeed, as when the person has blocked the bot."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pace:
+    per_second: float
+    burst: int
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    ok: bool
+    text: str  # what was checked or, if not ok, what to fix
+
+
+class Platform(Protocol):
+    name: str
+    exclusive: bool  # only one process at a time may listen
+    overall_pace: Pace | None
+
+    async def start(self) -> None:
+        """Check the tokens, raising `FaqtotumError` for a bad one and `RetryError` in an outage."""
+
+    async def listen(self) -> None:
+        """Feed the inlet until cancelled, reconnecting as needed."""
+
+    def routes(self) -> list[web.RouteDef]:
+        """Where the platform posts events, if it does. They refuse events until `start` ends."""
+
+    async def close(self) -> None: ...
+
+    async def standing(self, message: Message) -> Standing:
+        """Look up the sender and the chat, from a cache where possible. Never raises."""
+
+    def render(self, letter: Letter) -> list[Part]: ...
+
+    def pace(self, letter: Letter) -> Pace:
+        """How fast the letter's chat may be written to."""
+
+    async def send(self, part: Part) -> str:
+        """Try once and return the new message's id, or raise `RetryError` or `RefusedError`."""
+
+    def trouble(self) -> str:
+        """Why the platform is unusable right now; blank when it is well."""
+
+    async def diagnose(self) -> list[Finding]:
+        """Check tokens, scopes and modes, for `faqtotum doctor`."""

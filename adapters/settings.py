@@ -1,0 +1,118 @@
+"""Every setting, read from the environment and `.env`. Nothing else reads either."""
+
+import re
+from pathlib import Path
+from typing import Literal, Self
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from bot.matching.interface import DEFAULT_ENCODER, MatcherOptions
+from corpus.errors import FaqtotumError
+
+_PLACE = r"(slack:[A-Z0-9]+|telegram:-?\d+)"
+# Variable -> what its value must look like, and how to say so.
+_SHAPES = {
+    "slack_bot_token": (r"xox[a-z][\w.-]+", "the bot token from your Slack app (xoxb-…)"),
+    "slack_app_token": (r"xapp-[\w.-]+", "an app-level token from your Slack app (xapp-…)"),
+    "slack_api_url": (r"https?://\S+/api/", "an http(s) address that ends in /api/"),
+    "telegram_bot_token": (r"\d+:[\w-]+", "the token from @BotFather (digits:letters)"),
+    "telegram_allow": (
+        r"((-?\d+|public|everyone)\s*(,\s*|$))+",
+        "user and chat ids, public or everyone, separated by commas",
+    ),
+    "telegram_webhook_secret": (r"[A-Za-z0-9_-]{1,256}", "1 to 256 of A-Z, a-z, 0-9, _ and -"),
+    "telegram_api_url": (r"https?://\S+", "an http(s) address"),
+    "public_url": (r"https?://[^\s/]+/?", "an address with no path, like https://faq.example.com"),
+    "curators": (rf"({_PLACE}\s*(,\s*|$))+", "a list such as slack:U0123ABC,telegram:4711"),
+    "experts_chat": (_PLACE, "one chat, such as slack:C0123ABC or telegram:-1004711"),
+    "api_token": (r"[!-~]{16,}", "at least 16 ASCII characters, without spaces"),
+}
+
+
+def _default_database() -> SecretStr:
+    return SecretStr(f"sqlite:///{user_data_path('faqtotum') / 'faqtotum.db'}")
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_file=".env",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+        str_strip_whitespace=True,
+    )
+
+    database_url: SecretStr = Field(default_factory=_default_database)
+
+    slack_bot_token: SecretStr | None = None
+    slack_app_token: SecretStr | None = None
+    slack_signing_secret: SecretStr | None = None
+    slack_api_url: str = "https://slack.com/api/"
+
+    telegram_bot_token: SecretStr | None = None
+    telegram_allow: str = ""
+    telegram_webhook_secret: SecretStr | None = None
+    telegram_api_url: str = "https://api.telegram.org"
+
+    port: int | None = Field(None, ge=0, le=65535)
+    public_url: str = ""
+    api_token: SecretStr | None = None
+
+    curators: str = ""
+    experts_chat: str = ""
+
+    matcher: str = "default"
+    encoder: str = DEFAULT_ENCODER
+    wording_file: Path | None = None
+    memory_minutes: float = Field(10, ge=0)
+    thread_memory_minutes: float = Field(24 * 60, ge=0)
+    stale_minutes: float = Field(60, gt=0)
+    retention_days: float = Field(90, gt=0)
+    rate_limit: int = Field(60, ge=0)
+    pacing: bool = True
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_format: Literal["text", "json"] = "text"
+
+    # Set by hosts that wipe their disk at every restart, not by the operator.
+    dyno: str = Field("", exclude=True)
+    k_service: str = Field("", exclude=True)
+
+    @field_validator("log_level", "log_format", "telegram_allow", "matcher", mode="before")
+    @classmethod
+    def _any_case(cls, value: str) -> str:
+        return value.lower()
+
+    @model_validator(mode="after")
+    def _check_shapes(self) -> Self:
+        for name, (pattern, wanted) in _SHAPES.items():
+            value = getattr(self, name)
+            text = value.get_secret_value() if isinstance(value, SecretStr) else value
+            if text and not re.fullmatch(pattern, text):
+                raise FaqtotumError(f"{name.upper()} is not valid: set it to {wanted}.")
+        return self
+
+    @property
+    def matcher_options(self) -> MatcherOptions:
+        return MatcherOptions(self.matcher, self.encoder)
+
+    @property
+    def curator_ids(self) -> frozenset[str]:
+        """Each as `platform:person`."""
+        return frozenset(self.curators.replace(",", " ").split())
+
+    @property
+    def secrets(self) -> list[str]:
+        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0]).upper()
+        raise FaqtotumError(f"{name} is not valid: {problem['msg'].lower()}.") from None
+    except UnicodeDecodeError:
+        raise FaqtotumError(".env is not UTF-8 text: save it again as UTF-8.") from None

@@ -1,0 +1,1 @@
+"""How the bot decides. No chat SDK and no SQL."""

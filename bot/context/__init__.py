@@ -1,0 +1,1 @@
+"""Understanding a message in the light of the earlier turns."""

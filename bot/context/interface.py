@@ -1,0 +1,25 @@
+"""What the responder and the reader of follow-ups hand each other."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from bot.matching.interface import Match
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One of the same person's earlier questions."""
+
+    text: str  # as it was understood: an ellipsis is filled in
+    entry_id: str = ""  # the entry that answered it, or asked for its slot; blank if none did
+    slot_value: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    match: Match
+    understood: str  # the question made whole; the next turn's `Turn.text`
+    needs_more: bool = False  # elliptic, with nothing to complete it: never answer directly
+    slot_value: str = ""  # for the best entry's slot: the `SlotValue.value` that was named
+    unknown_value: str = ""  # for the best entry's slot: a value that it has no answer for
+    topics: Mapping[str, float] = field(default_factory=dict)  # when explaining

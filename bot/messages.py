@@ -1,0 +1,93 @@
+"""What adapters hand the bot and get back: frozen values with nothing of any platform."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from corpus.records import Venue
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """Something that a person wrote, or a button that they pressed."""
+
+    platform: str
+    chat: str
+    person: str  # blank for a stand-in sender, who gets no rights and no memory
+    id: str  # the same in every delivery of this message, and unique within the chat
+    text: str = ""  # plain, without the mention or command that addressed the bot
+    venue: Venue = Venue.DIRECT
+    addressed: bool = True
+    thread: str = ""  # the thread or forum topic that it was written in
+    replies_to: str = ""  # the message that it quotes, or that holds the pressed button
+    replies_to_person: str = ""  # who wrote that message or began the thread, unless the bot did
+    action: str = ""  # the pressed button's `Button.action`; comes from the client, so untrusted
+    sent_at: float = 0.0  # seconds since the epoch; 0 where the platform does not say
+    route: str = ""  # whatever else the adapter needs to reply, such as a response URL
+
+
+@dataclass(frozen=True, slots=True)
+class Deletion:
+    """A person deleted a message."""
+
+    platform: str
+    chat: str
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A chat got a new id."""
+
+    platform: str
+    chat: str
+    new_chat: str
+
+
+Event = Message | Deletion | Move
+
+
+class Rank(StrEnum):
+    MEMBER = "member"
+    OUTSIDER = "outsider"  # gets public entries only; also anyone whose rank cannot be found out
+    STRANGER = "stranger"  # gets no answers, only their id
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """What a platform knows about who asked and who else can read the chat."""
+
+    rank: Rank = Rank.MEMBER
+    groups: frozenset[str] = frozenset()  # ids of the person's user groups
+    outsiders_read: bool = False  # true also when that cannot be found out
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str  # plain text of any length
+    action: str  # at most 64 bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """Shown in the order heading, text, quote, buttons."""
+
+    text: str  # Markdown that a curator approved, or the bot's own wording
+    heading: str = ""  # plain text, shown bold
+    quote: str = ""  # people's words: plain text, never live markup or a mention
+    buttons: tuple[tuple[Button, ...], ...] = ()  # in rows
+
+
+@dataclass(frozen=True, slots=True)
+class Letter:
+    """A reply and where it goes."""
+
+    platform: str
+    chat: str  # blank: the direct chat with `person`
+    person: str
+    reply: Reply
+    venue: Venue = Venue.DIRECT
+    thread: str = ""
+    replies_to: str = ""  # the message that it answers; in a Slack channel, that opens a thread
+    private: bool = False  # nobody but `person` may see it, whatever the venue
+    route: str = ""
+    tag: str = ""  # if set, the sent message's id is kept under it, so that replies can be traced

@@ -1,0 +1,1 @@
+"""What the bot knows and records. No machine learning and no chat."""

@@ -1,0 +1,90 @@
+"""An FAQ as plain, frozen values."""
+
+import unicodedata
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+PUBLIC = "public"
+MEMBERS = "members"
+
+
+class Status(StrEnum):
+    LIVE = "live"
+    DRAFT = "draft"
+    OFF = "off"
+
+
+@dataclass(frozen=True, slots=True)
+class FollowUp:
+    """A button under an answer that leads to another entry."""
+
+    entry: str
+    label: str = ""  # blank: that entry's own question
+
+
+@dataclass(frozen=True, slots=True)
+class Variant:
+    """The answer that one audience gets in place of the entry's own."""
+
+    audience: str
+    answer: str
+
+
+@dataclass(frozen=True, slots=True)
+class SlotValue:
+    value: str
+    answer: str
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """What an entry varies by. Its phrasings mark the place with `{name}`."""
+
+    name: str
+    values: tuple[SlotValue, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    id: str
+    phrasings: tuple[str, ...]
+    answer: str = ""  # Markdown; blank only in a draft or where a slot holds the answers
+    topic: str = ""
+    status: Status = Status.LIVE
+    audiences: tuple[str, ...] = (MEMBERS,)  # any one of them may see the entry
+    variants: tuple[Variant, ...] = ()  # the first that fits wins
+    follow_ups: tuple[FollowUp, ...] = ()
+    follow_up_only: bool = False
+    slot: Slot | None = None
+    keywords: tuple[str, ...] = ()
+    patterns: tuple[str, ...] = ()
+    owner: str = ""
+    review_by: date | None = None
+
+    @property
+    def question(self) -> str:
+        return self.phrasings[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    """What curators teach the bot apart from entries."""
+
+    synonyms: tuple[tuple[str, ...], ...] = ()  # groups of terms that mean the same
+    non_questions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Faq:
+    entries: tuple[Entry, ...] = ()
+    vocabulary: Vocabulary = Vocabulary()
+
+    def live(self) -> "Faq":
+        return Faq(tuple(e for e in self.entries if e.status is Status.LIVE), self.vocabulary)
+
+
+def fold(text: str) -> str:
+    """The form in which two texts are the same wording: case and spacing aside."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

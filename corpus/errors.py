@@ -1,0 +1,13 @@
+"""Errors that are shown to people, as one line and without a traceback."""
+
+
+class FaqtotumError(Exception):
+    """Something that the user can fix. The message names the cause and the fix."""
+
+
+class NotFoundError(FaqtotumError):
+    """The entry, group or change that was named does not exist."""
+
+
+class ConflictError(FaqtotumError):
+    """Someone else changed the same entry first."""
