@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from bot.matching.interface import Matcher, MatcherOptions
+from bot.papers.patterns.overlay import PatternOverlay
 from corpus.entries import Faq
 from corpus.errors import FaqtotumError
 
@@ -29,4 +30,4 @@ def build_matcher(faq: Faq, options: MatcherOptions) -> Matcher:
         )
     module, _, function = _BUILDERS[options.name].partition(":")
     matcher: Matcher = getattr(import_module(module), function)(faq, options)
-    return matcher
+    return PatternOverlay(matcher, faq) if options.name == "default" else matcher

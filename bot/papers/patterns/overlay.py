@@ -1,0 +1,58 @@
+"""Lets curators' patterns, such as error codes, take effect under another matcher."""
+
+from dataclasses import replace
+
+from bot.matching.interface import EVERYTHING, Candidate, Match, Matcher, Scope, Thresholds
+from bot.papers.patterns.rules import Rules, leaders
+from bot.papers.ranking import best_candidates
+from corpus.entries import Faq, fold
+
+
+class PatternOverlay:
+    """A pattern at full weight answers; a lighter one, or a tie, puts its entry on offer."""
+
+    def __init__(self, inner: Matcher, faq: Faq) -> None:
+        self._inner = inner
+        self._rules = Rules(faq)
+
+    @property
+    def thresholds(self) -> Thresholds:
+        return self._inner.thresholds
+
+    def updated(self, faq: Faq) -> Matcher:
+        return PatternOverlay(self._inner.updated(faq), faq)
+
+    def match(self, text: str, scope: Scope = EVERYTHING, *, explain: bool = False) -> Match:
+        match = self._inner.match(text, scope, explain=explain)
+        if not self._rules:
+            return match
+        further = tuple(self._apply(other, other.text, scope) for other in match.further)
+        # A code often stands outside the sentence that asks, so the first question gets the rest.
+        for other in further:
+            text = text.replace(other.text, " ")
+        return replace(self._apply(match, text, scope), further=further)
+
+    def _apply(self, match: Match, text: str, scope: Scope) -> Match:
+        fired = leaders([rule for rule in self._rules.firing(text, scope) if rule.detail])
+        if not fired or _is_word_for_word(match, text):
+            return match
+        weight = min(fired[0].pattern.weight, 1.0)
+        candidates = {candidate.entry.id: candidate for candidate in match.candidates}
+        if weight >= self.thresholds.answer:
+            # The curator has ruled out every other entry, however like the message it sounds.
+            named = {rule.entry.id for rule in fired}
+            for entry_id, other in candidates.items():
+                if entry_id not in named:
+                    candidates[entry_id] = replace(other, confidence=0.0)
+        for rule in fired:
+            known = candidates.get(rule.entry.id, Candidate(rule.entry, rule.entry.question, 0.0))
+            candidates[rule.entry.id] = replace(
+                known,
+                confidence=max(known.confidence, weight / len(fired)),
+                scores={**known.scores, "pattern": weight},
+            )
+        return replace(match, candidates=best_candidates(candidates.values()), asks=True)
+
+
+def _is_word_for_word(match: Match, text: str) -> bool:
+    return bool(match.candidates) and fold(match.candidates[0].phrasing) == fold(text)
