@@ -1,0 +1,171 @@
+"""Sentence encoders: texts in, unit vectors out."""
+
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.matching.interface import DEFAULT_ENCODER, Progress, VectorShelf
+from corpus.errors import FaqtotumError
+
+Floats = NDArray[np.float32]
+Packed = NDArray[np.int16]
+
+PACKED_ONE = 32767
+MAX_TOKENS = 128
+MAX_CHARACTERS = 2000
+_ONNX_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
+_SHELF_BATCH = 500
+
+
+class Encoder(Protocol):
+    name: str
+    dimensions: int
+
+    def encode(self, text: str) -> Floats:
+        """The unit vector of any text at all. Threads may call this at once."""
+
+
+class OnnxEncoder:
+    """A quantised BERT-like model, mean-pooled, on one thread."""
+
+    def __init__(self, name: str, model: Path, tokenizer: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        self.name = name
+        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MAX_TOKENS)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        self._inputs = [given.name for given in self._session.get_inputs()]
+        self.dimensions = len(self.encode(""))
+
+    def encode(self, text: str) -> Floats:
+        # Never in batches: an int8 model's vector for a text depends on the texts beside it.
+        ids = np.array([self._tokenizer.encode(_encodable(text)).ids], np.int64)
+        zeros = np.zeros(ids.shape, np.int64)
+        feed = {"input_ids": ids, "attention_mask": zeros + 1, "token_type_ids": zeros}
+        tokens = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
+        return unit(tokens[0].sum(axis=0))
+
+
+class TorchEncoder:
+    """Any sentence-transformers model."""
+
+    def __init__(self, name: str) -> None:
+        try:
+            from sentence_transformers import SentenceTransformer
+        except ImportError:
+            raise FaqtotumError(
+                f"The encoder {name} needs sentence-transformers. "
+                "Run: pip install 'faqtotum[encoders]'"
+            ) from None
+        self.name = name
+        self._lock = threading.Lock()  # its tokenizer is reconfigured on every call
+        try:
+            self._model = SentenceTransformer(name, device="cpu", local_files_only=True)
+        except OSError:
+            self._model = SentenceTransformer(name, device="cpu")
+        self.dimensions = len(self.encode(""))
+
+    def encode(self, text: str) -> Floats:
+        with self._lock:
+            vector = self._model.encode(_encodable(text), show_progress_bar=False)
+        return unit(np.asarray(vector, np.float32))
+
+
+_loaded: dict[str, Encoder] = {}
+_loading = threading.Lock()
+
+
+def load_encoder(name: str = DEFAULT_ENCODER) -> Encoder:
+    """The encoder with this hub name or in this folder. It is downloaded and loaded once."""
+    with _loading:
+        if name not in _loaded:
+            try:
+                _loaded[name] = _open(name)
+            except FaqtotumError:
+                raise
+            except Exception as error:  # the hub and the runtimes share no narrower base class
+                cause = str(error).strip().partition("\n")[0][:200] or type(error).__name__
+                raise FaqtotumError(
+                    f"Cannot load the encoder {name} ({cause}). Check the name and the "
+                    "connection to the model hub, or set ENCODER to a folder that holds the model."
+                ) from error
+        return _loaded[name]
+
+
+def encode_all(
+    encoder: Encoder,
+    texts: Sequence[str],
+    shelf: VectorShelf | None = None,
+    progress: Progress | None = None,
+) -> Floats:
+    """One unit vector a row. Only texts that the shelf lacks are encoded, and it keeps them."""
+    return unpack(encode_packed(encoder, texts, shelf, progress))
+
+
+def encode_packed(
+    encoder: Encoder,
+    texts: Sequence[str],
+    shelf: VectorShelf | None = None,
+    progress: Progress | None = None,
+) -> Packed:
+    """As `encode_all`, in half the memory."""
+    distinct = list(dict.fromkeys(texts))
+    known = shelf.fetch(encoder.name, distinct) if shelf is not None and distinct else {}
+    missing = [text for text in distinct if len(known.get(text, b"")) != 2 * encoder.dimensions]
+    for start in range(0, len(missing), _SHELF_BATCH):
+        batch: dict[str, bytes] = {}
+        for text in missing[start : start + _SHELF_BATCH]:
+            batch[text] = pack(encoder.encode(text)).astype("<i2").tobytes()
+            if progress:
+                progress(start + len(batch), len(missing))
+        if shelf is not None:
+            shelf.keep(encoder.name, batch)
+        known |= batch
+    joined = b"".join([known[text] for text in texts])
+    return np.frombuffer(joined, "<i2").reshape(len(texts), encoder.dimensions)
+
+
+def unit(vector: Floats) -> Floats:
+    return vector / np.float32(max(float(vector @ vector), 1e-18) ** 0.5)
+
+
+def pack(vectors: Floats) -> Packed:
+    packed: Packed = np.rint(vectors * PACKED_ONE).astype(np.int16)
+    return packed
+
+
+def unpack(packed: Packed) -> Floats:
+    vectors = packed.astype(np.float32)
+    vectors *= np.float32(1 / PACKED_ONE)
+    return vectors
+
+
+def _open(name: str) -> Encoder:
+    if name == DEFAULT_ENCODER:
+        return OnnxEncoder(name, *(_hub_file(name, file) for file in _ONNX_FILES))
+    files = [Path(name).expanduser() / file for file in _ONNX_FILES]
+    if all(file.is_file() for file in files):
+        return OnnxEncoder(name, *files)
+    return TorchEncoder(name)
+
+
+def _hub_file(repository: str, file: str) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(repository, file)
+    return Path(cached if isinstance(cached, str) else hf_hub_download(repository, file))
+
+
+def _encodable(text: str) -> str:
+    """Tokenizers refuse lone surrogates, and read all of a text before they truncate it."""
+    return text[:MAX_CHARACTERS].encode(errors="ignore").decode()

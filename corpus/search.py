@@ -1,0 +1,128 @@
+"""Full-text search over a set of texts, in a private in-memory FTS5 index."""
+
+import re
+import sqlite3
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from itertools import chain, islice
+from typing import NamedTuple
+
+from corpus.entries import fold
+
+MAX_QUERY_TERMS = 32
+
+# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han put no spaces between words, and Hangul
+# joins particles to them.
+_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
+# `\w` leaves out combining marks, which Hebrew, Arabic and Indic words are written with.
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+_RUN = re.compile(f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[{_MARKS}])+)")
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
+
+
+class Hit(NamedTuple):
+    text: str
+    score: float  # BM25: higher is better
+
+
+def terms(text: str) -> list[str]:
+    """The folded words of a text. A script without spaces gives overlapping character pairs."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
+    found = []
+    for unspaced, word in _RUN.findall(fold(text)):
+        if word:
+            found.append(word)
+        else:
+            found += [unspaced[i : i + 2] for i in range(max(1, len(unspaced) - 1))]
+    return found
+
+
+class SearchIndex:
+    """Finds texts by their stemmed words. It never changes, and threads may share it."""
+
+    def __init__(self, texts: Iterable[str] = (), previous: "SearchIndex | None" = None) -> None:
+        """With `previous`, only the difference from that index is worked out."""
+        self._lock = threading.Lock()
+        self._db = sqlite3.connect(":memory:", check_same_thread=False)
+        self._texts: dict[int, str] = {}
+        self._frequency: Counter[str] = Counter()
+        if previous is None:
+            self._db.execute(
+                "CREATE VIRTUAL TABLE texts USING fts5(terms, content='', tokenize="
+                "\"porter unicode61 remove_diacritics 2 categories 'L* N* M*'\")"
+            )
+        else:
+            with previous._lock:
+                previous._db.backup(self._db)
+            self._texts = previous._texts.copy()
+            self._frequency = previous._frequency.copy()
+        self._hold(dict.fromkeys(texts))
+
+    def __del__(self) -> None:
+        self._db.close()
+
+    @property
+    def vocabulary(self) -> Iterable[str]:
+        return self._frequency.keys()
+
+    def frequency(self, term: str) -> int:
+        """How many of the texts hold this term, unstemmed."""
+        return self._frequency.get(term, 0)
+
+    def search(
+        self,
+        text: str,
+        limit: int = 10,
+        *,
+        admits: Callable[[str], bool] | None = None,
+        budget: int | None = None,
+    ) -> list[Hit]:
+        """The best admitted texts that share a word with `text`, which may hold anything.
+
+        `budget` bounds the work: words are used rarest first, for as long as no more than
+        that many texts have to be scored.
+        """
+        wanted = []
+        postings = 0
+        for term in sorted(dict.fromkeys(terms(text)), key=self.frequency):
+            postings += self.frequency(term)
+            if budget is not None and postings > budget:
+                break
+            wanted.append(term)
+        if len(wanted) > MAX_QUERY_TERMS:
+            wanted = [term for term in wanted if self.frequency(term)][:MAX_QUERY_TERMS]
+        if not wanted:
+            return []
+        query = " OR ".join(f'"{term}"' for term in wanted)
+        with self._lock, closing(self._db.cursor()) as rows:
+            rows.execute(
+                "SELECT rowid, bm25(texts) AS cost FROM texts WHERE texts MATCH ? "
+                "ORDER BY cost, rowid LIMIT ?",
+                (query, -1 if admits else limit),
+            )
+            hits = (Hit(self._texts[key], -cost) for key, cost in rows)
+            return list(islice((hit for hit in hits if not admits or admits(hit.text)), limit))
+
+    def _hold(self, texts: dict[str, None]) -> None:
+        held = set(self._texts.values())
+        first_free = max(self._texts, default=0) + 1
+        new = dict(enumerate((text for text in texts if text not in held), first_free))
+        added = {key: terms(text) for key, text in new.items()}
+        removed = {key: terms(text) for key, text in self._texts.items() if text not in texts}
+        with self._db:
+            self._db.executemany(
+                "INSERT INTO texts(texts, rowid, terms) VALUES ('delete', ?, ?)",
+                ((key, " ".join(words)) for key, words in removed.items()),
+            )
+            self._db.executemany(
+                "INSERT INTO texts(rowid, terms) VALUES (?, ?)",
+                ((key, " ".join(words)) for key, words in added.items()),
+            )
+        for key in removed:
+            del self._texts[key]
+        self._texts.update(new)
+        self._frequency.update(chain.from_iterable(map(set, added.values())))
+        self._frequency -= Counter(chain.from_iterable(map(set, removed.values())))
