@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
@@ -10,6 +10,9 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.matching.interface import DEFAULT_ENCODER, MatcherOptions
 from corpus.errors import FaqtotumError
+
+if TYPE_CHECKING:
+    from bot.desk import Policy
 
 _PLACE = r"(slack:[A-Z0-9]+|telegram:-?\d+)"
 # Variable -> what its value must look like, and how to say so.
@@ -97,19 +100,28 @@ class Settings(BaseSettings):
     def matcher_options(self) -> MatcherOptions:
         return MatcherOptions(self.matcher, self.encoder)
 
-    @property
-    def curator_ids(self) -> frozenset[str]:
-        """Each as `platform:person`."""
-        return frozenset(self.curators.replace(",", " ").split())
+    def policy(self) -> "Policy":
+        from bot.desk import Policy
+        from bot.memory import Spans
+        from bot.wording import load_wording
+
+        return Policy(
+            load_wording(self.wording_file),
+            Spans(self.memory_minutes * 60, self.thread_memory_minutes * 60),
+            self.stale_minutes * 60,
+            self.rate_limit,
+            frozenset(self.curators.replace(",", " ").split()),
+            self.experts_chat,
+        )
 
     @property
     def secrets(self) -> list[str]:
         return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
 
 
-def load_settings() -> Settings:
+def load_settings(**overrides: Any) -> Settings:
     try:
-        return Settings()
+        return Settings(**overrides)
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0]).upper()

@@ -18,6 +18,7 @@ class Message:
     venue: Venue = Venue.DIRECT
     addressed: bool = True
     thread: str = ""  # the thread or forum topic that it was written in
+    forum: bool = False  # `thread` is a standing forum topic, not the replies to one message
     replies_to: str = ""  # the message that it quotes, or that holds the pressed button
     replies_to_person: str = ""  # who wrote that message or began the thread, unless the bot did
     action: str = ""  # the pressed button's `Button.action`; comes from the client, so untrusted
@@ -91,3 +92,5 @@ class Letter:
     private: bool = False  # nobody but `person` may see it, whatever the venue
     route: str = ""
     tag: str = ""  # if set, the sent message's id is kept under it, so that replies can be traced
+    question_id: int | None = None  # the logged question that it answers or quotes: erased with it
+    expires_at: float = 0.0  # if set and still unsent by then, its question goes to review instead

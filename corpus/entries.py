@@ -67,6 +67,14 @@ class Entry:
     def question(self) -> str:
         return self.phrasings[0]
 
+    def variant_for(self, audiences: frozenset[str]) -> Variant | None:
+        return next((variant for variant in self.variants if variant.audience in audiences), None)
+
+    def is_for(self, audiences: frozenset[str]) -> bool:
+        """Whether someone in these audiences may see the entry, and has an answer in it."""
+        answered = self.answer.strip() or self.slot or self.variant_for(audiences)
+        return bool(answered) and not audiences.isdisjoint(self.audiences)
+
 
 @dataclass(frozen=True, slots=True)
 class Vocabulary:

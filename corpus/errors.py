@@ -11,3 +11,7 @@ class NotFoundError(FaqtotumError):
 
 class ConflictError(FaqtotumError):
     """Someone else changed the same entry first."""
+
+
+class StoreError(FaqtotumError):
+    """The database cannot be used right now: locked, full, or out of reach."""

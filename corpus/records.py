@@ -1,7 +1,21 @@
 """The question log's rows as plain values."""
 
+import secrets
+import time
 from dataclasses import dataclass
 from enum import StrEnum
+
+TURNS_RECALLED = 5
+_RANDOM_BITS = 10  # tell apart ids that two processes make in one microsecond
+
+
+class Mode(StrEnum):
+    """How the bot behaves in a channel."""
+
+    MENTION = "mention"
+    LISTEN = "listen"
+    SHADOW = "shadow"
+    OFF = "off"
 
 
 class Venue(StrEnum):
@@ -22,10 +36,14 @@ class Manner(StrEnum):
     ASKED = "asked"
     OVERHEARD = "overheard"  # only an answer was sent
     SHADOW = "shadow"  # nothing was sent
-    GUIDED = "guided"  # a follow-up button: the text is the curator's
+    GUIDED = "guided"  # a button under an earlier answer: nobody typed the text anew
     REMARK = "remark"  # a greeting, thanks or other talk that asks nothing
     MISSED = "missed"  # too old, over the rate limit, or the responder failed on it
+    IGNORED = "ignored"  # overheard talk that is none of the bot's business: never stored
     IMPORTED = "imported"  # an unapproved suggestion from a file
+
+
+SPOKEN = (Manner.ASKED, Manner.OVERHEARD, Manner.GUIDED)  # the turns of a conversation
 
 
 class Feedback(StrEnum):
@@ -69,3 +87,28 @@ class Question:
     feedback: Feedback = Feedback.NONE
     review: Review = Review.NONE
     settled_id: str = ""  # the entry that a curator says is right
+
+    @property
+    def was_replied_to(self) -> bool:
+        return self.manner in SPOKEN and (
+            self.manner is not Manner.OVERHEARD or bool(self.entry_id)
+        )
+
+
+def first_id_at(moment: float) -> int:
+    """The lowest id of any question logged from `moment` on."""
+    return max(int(moment * 1e6), 0) << _RANDOM_BITS
+
+
+_last_id = 0
+
+
+def new_question_id() -> int:
+    """Made here and not by the database, since a reply's buttons carry it before it is stored."""
+    global _last_id
+    _last_id = max(_last_id + 1, first_id_at(time.time()) | secrets.randbits(_RANDOM_BITS))
+    return _last_id
+
+
+def conversation_key(platform: str, chat: str, thread: str, person: str) -> str:
+    return f"{platform} {chat} {thread} {person}"

@@ -1,5 +1,6 @@
 """The `faqtotum` command. Command modules import anything heavy only when they run."""
 
+import os
 import sys
 from importlib import import_module
 
@@ -15,7 +16,7 @@ def _about() -> None:
     """An FAQ bot for Slack and Telegram that gives approved answers or none."""
 
 
-for _name in ("talk", "evaluate", "files", "entry", "review", "topics", "slack", "operate"):
+for _name in ("talk", "evaluate", "files", "entry", "review", "topics", "slack", "operate", "web"):
     try:
         app.add_typer(import_module(f"adapters.cli.{_name}").commands)
     except ModuleNotFoundError:
@@ -23,6 +24,8 @@ for _name in ("talk", "evaluate", "files", "entry", "review", "topics", "slack",
 
 
 def main() -> None:
+    # The matrices are small: a pool of BLAS threads would only spin and take memory.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app()
     except FaqtotumError as error:

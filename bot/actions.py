@@ -1,0 +1,41 @@
+"""What a button does, packed into the few bytes that a platform hands back."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from hashlib import blake2b
+
+
+class Verb(StrEnum):
+    PICK = "pick"
+    NONE = "none"
+    UP = "up"
+    DOWN = "down"
+    NEXT = "next"
+    VALUE = "value"
+    PERSON = "person"
+
+
+_CODE = re.compile(rf"({'|'.join(Verb)}):([0-9]{{1,19}}):([0-9a-f]*)")
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    verb: Verb
+    question_id: int
+    target: str = ""  # the `fingerprint` of an entry's id or of a slot value
+
+    def __str__(self) -> str:
+        return f"{self.verb}:{self.question_id}:{self.target}"
+
+
+def parse(code: str) -> Action | None:
+    found = _CODE.fullmatch(code)
+    if not found or int(found[2]) >= 2**63:
+        return None
+    return Action(Verb(found[1]), int(found[2]), found[3])
+
+
+def fingerprint(name: str) -> str:
+    """Stands for a name of any length, and unlike a position still does after an edit."""
+    return blake2b(name.encode(), digest_size=6).hexdigest()

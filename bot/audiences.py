@@ -1,0 +1,36 @@
+"""Which audiences a person belongs to, and which everyone who can read the chat does."""
+
+from dataclasses import dataclass
+
+from bot.messages import Message, Rank, Standing
+from corpus.configuration import Configuration
+from corpus.entries import MEMBERS, PUBLIC, Entry
+from corpus.records import Venue
+
+OUTSIDERS = frozenset({PUBLIC})
+INSIDERS = frozenset({PUBLIC, MEMBERS})
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    person: frozenset[str] = INSIDERS
+    room: frozenset[str] = INSIDERS
+
+    def is_secret(self, entry: Entry) -> bool:
+        """Whether this person's view of the entry is more than others in the room may see."""
+        variant = entry.variant_for(self.person)
+        return not entry.is_for(self.room) or bool(variant and variant.audience not in self.room)
+
+
+def access_of(message: Message, standing: Standing, configuration: Configuration) -> Access:
+    if standing.rank is not Rank.MEMBER:
+        return Access(OUTSIDERS, OUTSIDERS)
+
+    def named(target: str) -> frozenset[str]:
+        return configuration.audiences.get((message.platform, target), frozenset())
+
+    in_chat = INSIDERS | named(message.chat)
+    person = in_chat.union(*map(named, standing.groups))
+    if message.venue is not Venue.CHANNEL:
+        return Access(person, person)
+    return Access(person, OUTSIDERS if standing.outsiders_read else in_chat)

@@ -1,0 +1,72 @@
+"""What the responder is given and what it gives back."""
+
+from dataclasses import dataclass, field
+
+from bot.audiences import Access
+from bot.context.interface import Reading
+from bot.messages import Letter, Message, Reply
+from corpus.records import Manner, Outcome, Question, Review, Venue, new_question_id
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A message with all that is known about its circumstances."""
+
+    message: Message
+    access: Access = field(default_factory=Access)
+    turns: tuple[Question, ...] = ()  # the person's unexpired earlier questions, oldest first
+    about: Question | None = None  # the question that a pressed button belongs to
+    # The rest concerns only messages that were not addressed to the bot.
+    listening: bool = False  # the channel is in listen or shadow mode
+    muted: bool = False  # it is in shadow mode
+    following: bool = False  # the bot has replied to this person in this thread
+    joined: bool = False  # another person has replied in the thread
+    said: frozenset[tuple[str, str]] = frozenset()  # entries given in the thread, with slot values
+
+    def question(self) -> Question:
+        """A new log row for the message, as yet unanswered."""
+        message = self.message
+        return Question(
+            id=new_question_id(),
+            asked_at=message.sent_at,
+            platform=message.platform,
+            chat=message.chat,
+            person=message.person,
+            text=message.text,
+            outcome=Outcome.UNKNOWN,
+            thread=message.thread,
+            message_id=message.id,
+            venue=message.venue,
+            previous_id=self.turns[-1].id if self.turns else None,
+            review=Review.OPEN,
+        )
+
+    def letter(
+        self, reply: Reply, question: Question | None = None, private: bool = False
+    ) -> Letter:
+        message = self.message
+        return Letter(
+            message.platform,
+            message.chat,
+            message.person,
+            reply,
+            message.venue,
+            message.thread,
+            replies_to=message.replies_to if message.action else message.id,
+            private=private and message.venue is Venue.CHANNEL,
+            route=message.route,
+            question_id=question.id if question else None,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    letters: tuple[Letter, ...] = ()
+    questions: tuple[Question, ...] = ()  # one for each question in the message
+    amended: tuple[Question, ...] = ()  # earlier ones, after a pick or a vote
+    reading: Reading | None = None
+    erase: bool = False  # the person asked to be forgotten
+
+    @property
+    def logged(self) -> list[Question]:
+        return [question for question in self.questions if question.manner is not Manner.IGNORED]

@@ -1,0 +1,142 @@
+"""Where messages meet the stored FAQ: who is answered, and with what knowledge."""
+
+import asyncio
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+
+from bot.audiences import access_of
+from bot.cases import Case, Response
+from bot.library import Library
+from bot.masking import clean
+from bot.matching.interface import Thresholds
+from bot.matching.text import looks_like_question
+from bot.memory import Memory, Spans, joined_mark, thread_root
+from bot.messages import Message, Rank, Reply, Standing
+from bot.rate_limit import Allowance, RateLimit
+from bot.responder import Responder
+from bot.wording import Wording
+from corpus import queues
+from corpus.records import Manner, Mode, Venue
+
+THRESHOLDS_OPTION = "thresholds"
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    wording: Wording = field(default_factory=Wording)
+    memory: Spans = field(default_factory=Spans)
+    stale_seconds: float = 3600
+    rate_limit: int = 0
+    curators: frozenset[str] = frozenset()  # each as platform:person
+    experts_chat: str = ""  # platform:chat
+
+
+class Desk:
+    def __init__(self, library: Library, policy: Policy) -> None:
+        self.library = library
+        self.policy = policy
+        self._memory = Memory(library.database, policy.memory)
+        self._rate_limit = RateLimit(policy.rate_limit)
+        # One thread, so that matching never competes with itself or waits behind an import.
+        self._matching = ThreadPoolExecutor(1, "matching")
+
+    async def responder(self) -> Responder:
+        snapshot = await self.library.snapshot()
+        stored = self.library.configuration.options.get(THRESHOLDS_OPTION)
+        calibrated = Thresholds(**stored) if stored else None
+        return Responder(snapshot, self.policy.wording, calibrated, bool(self.policy.experts_chat))
+
+    def admit(self, message: Message) -> Message | None:
+        """The message as it may be stored, or None if it is surely not for the bot."""
+        mode = self._mode(message)
+        if mode is Mode.OFF or not (message.addressed or thread_root(message) or _listens(mode)):
+            return None
+        now = time.time()
+        return replace(message, text=clean(message.text), sent_at=min(message.sent_at or now, now))
+
+    def is_taken_up(self, message: Message) -> bool:
+        """Whether an admitted message belongs in the inbox without a closer look."""
+        overheard_question = _listens(self._mode(message)) and looks_like_question(message.text)
+        return message.addressed or overheard_question
+
+    async def note_reply(self, message: Message) -> None:
+        """Once a person has replied to another, the bot keeps out of that thread."""
+        if message.replies_to_person not in ("", message.person) and (root := thread_root(message)):
+            place = (message.platform, message.chat, root)
+            await self.library.database.write(queues.yield_thread, joined_mark(message), *place)
+
+    async def would_take_up(self, message: Message) -> bool:
+        """Try overheard talk without storing it: most of it is never stored at all."""
+        case = await self._case(message, Standing())
+        if not (case.listening or case.following):
+            return False
+        response = await self._run(case)
+        return bool(response.letters or response.logged)
+
+    async def respond(
+        self, message: Message, standing: Standing, explain: bool = False
+    ) -> Response:
+        """Decide what to say and log about an admitted message. The caller stores and sends it."""
+        bare = Case(message)
+        if message.addressed:
+            sender = f"{message.platform}:{message.person or message.chat}"
+            allowance = self._rate_limit.count(sender, message.sent_at)
+            if allowance is not Allowance.WITHIN:
+                notice = self.policy.wording.slow_down if allowance is Allowance.JUST_OVER else ""
+                return self._refuse(bare, standing, notice)
+        if message.venue is Venue.CHANNEL and time.time() > self._deadline(message):
+            return self._refuse(bare, standing)
+        if standing.rank is Rank.STRANGER:
+            return self._turn_away(bare)
+
+        response = await self._run(await self._case(message, standing), explain)
+        if message.venue is not Venue.CHANNEL:
+            return response
+        deadline = self._deadline(message)
+        letters = tuple(replace(letter, expires_at=deadline) for letter in response.letters)
+        return replace(response, letters=letters)
+
+    def set_aside(self, message: Message, standing: Standing) -> Response:
+        """For a message that the responder fails on: a person must look at it."""
+        return self._refuse(Case(message), standing, self.policy.wording.unknown)
+
+    def _refuse(self, case: Case, standing: Standing, sentence: str = "") -> Response:
+        """Leave a question unanswered, but not lost."""
+        message = case.message
+        letters = (case.letter(Reply(sentence)),) if sentence and message.addressed else ()
+        if message.action or standing.rank is Rank.STRANGER:
+            return Response(letters)
+        return Response(letters, (replace(case.question(), manner=Manner.MISSED),))
+
+    def _turn_away(self, case: Case) -> Response:
+        message, wording = case.message, self.policy.wording
+        if not message.addressed:
+            return Response()
+        sentences = [wording.stranger.replace("{id}", message.person)] if message.person else []
+        if message.venue is Venue.CHANNEL:
+            sentences.append(wording.stranger_chat.replace("{id}", message.chat))
+        return Response((case.letter(Reply("\n\n".join(sentences))),))
+
+    async def _case(self, message: Message, standing: Standing) -> Case:
+        mode = self._mode(message)
+        access = access_of(message, standing, self.library.configuration)
+        case = Case(message, access, listening=_listens(mode), muted=mode is Mode.SHADOW)
+        return await self._memory.complete(case)
+
+    async def _run(self, case: Case, explain: bool = False) -> Response:
+        responder = await self.responder()
+        work = self._matching.submit(responder.respond, case, explain=explain)
+        return await asyncio.wrap_future(work)
+
+    def _mode(self, message: Message) -> Mode:
+        if message.venue is not Venue.CHANNEL:
+            return Mode.MENTION
+        return self.library.configuration.mode(message.platform, message.chat)
+
+    def _deadline(self, message: Message) -> float:
+        return message.sent_at + self.policy.stale_seconds
+
+
+def _listens(mode: Mode) -> bool:
+    return mode in (Mode.LISTEN, Mode.SHADOW)

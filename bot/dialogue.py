@@ -1,0 +1,34 @@
+"""One person's conversation with the responder, remembered in memory and stored nowhere."""
+
+import time
+from dataclasses import replace
+
+from bot.audiences import Access
+from bot.cases import Case, Response
+from bot.masking import clean
+from bot.messages import Message
+from bot.responder import Responder
+from corpus.records import SPOKEN, TURNS_RECALLED, Question, Venue
+
+
+class Dialogue:
+    def __init__(
+        self, responder: Responder, *, overheard: bool = False, access: Access | None = None
+    ) -> None:
+        self._responder = responder
+        self._overheard = overheard
+        self._access = access or Access()
+        self._turns: tuple[Question, ...] = ()
+
+    def ask(self, text: str, *, explain: bool = False) -> Response:
+        venue = Venue.CHANNEL if self._overheard else Venue.DIRECT
+        message = Message("trial", "trial", "trial", "", clean(text), venue, sent_at=time.time())
+        message = replace(message, addressed=not self._overheard)
+        case = Case(message, self._access, self._turns, listening=self._overheard)
+        response = self._responder.respond(case, explain=explain)
+
+        amended = {question.id: question for question in response.amended}
+        turns = [amended.get(question.id, question) for question in self._turns]
+        turns += [question for question in response.questions if question.manner in SPOKEN]
+        self._turns = () if response.erase else tuple(turns[-TURNS_RECALLED:])
+        return response

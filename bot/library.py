@@ -1,0 +1,101 @@
+"""The FAQ as the bot currently knows it, kept in step with the database."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from bot.matchers import build_matcher
+from bot.matching.interface import Matcher, MatcherOptions, Progress
+from bot.snapshot import Snapshot
+from corpus import catalog, configuration
+from corpus import vectors as shelf
+from corpus.catalog import Catalog, Change
+from corpus.configuration import Configuration
+from corpus.database import Database
+from corpus.entries import Faq
+
+
+class StoredVectors:
+    """The database as a `VectorShelf`, for use from a worker thread."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._loop = asyncio.get_running_loop()
+
+    def fetch(self, encoder: str, texts: Sequence[str]) -> dict[str, bytes]:
+        found: dict[str, bytes] = {}
+        for start in range(0, len(texts), shelf.CHUNK):
+            call = self._database.read(shelf.fetch, encoder, texts[start : start + shelf.CHUNK])
+            found |= asyncio.run_coroutine_threadsafe(call, self._loop).result()
+        return found
+
+    def keep(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
+        pairs = list(vectors.items())
+        for start in range(0, len(pairs), shelf.CHUNK):
+            chunk = dict(pairs[start : start + shelf.CHUNK])
+            call = self._database.write(shelf.keep, encoder, chunk)
+            asyncio.run_coroutine_threadsafe(call, self._loop).result()
+
+
+class Library:
+    """Loads the matcher only when first asked for, so that commands without one start quickly."""
+
+    def __init__(self, database: Database, options: MatcherOptions) -> None:
+        self.database = database
+        self.options = replace(options, shelf=StoredVectors(database))
+        self.configuration = Configuration()
+        self._catalog = Catalog()
+        self._snapshot: Snapshot | None = None
+        self._snapshot_version = -1
+        self._rebuilding = asyncio.Lock()
+
+    @property
+    def ready(self) -> bool:
+        return self._snapshot is not None
+
+    async def catalog(self) -> Catalog:
+        """The stored FAQ as it is now."""
+        loaded = await self.database.read(catalog.load, self._catalog)
+        if loaded.version > self._catalog.version:
+            self._catalog = loaded
+        return self._catalog
+
+    async def snapshot(self) -> Snapshot:
+        """What questions are answered from: the FAQ as of the last refresh."""
+        return self._snapshot or await self.refresh()
+
+    async def refresh_configuration(self) -> None:
+        self.configuration = await self.database.read(configuration.load)
+
+    async def refresh(self) -> Snapshot:
+        """Catch up with changes, whichever process made them."""
+        async with self._rebuilding:
+            await self.refresh_configuration()
+            current = await self.catalog()
+            if self._snapshot is None or current.version != self._snapshot_version:
+                self._snapshot = await asyncio.to_thread(self._build, current)
+                self._snapshot_version = current.version
+            return self._snapshot
+
+    async def preview(self, faq: Faq, progress: Progress | None = None) -> Matcher:
+        """A matcher for an FAQ that is not stored yet.
+
+        It shelves the new vectors, so a running bot takes the FAQ up at once when it is stored.
+        """
+        if self._snapshot and progress is None:
+            return await asyncio.to_thread(self._snapshot.matcher.updated, faq.live())
+        options = replace(self.options, progress=progress or self.options.progress)
+        return await asyncio.to_thread(build_matcher, faq.live(), options)
+
+    async def commit(self, change: Change) -> int | None:
+        """Store the change and return its number, or None if it changes nothing."""
+        number = await self.database.write(catalog.commit, change)
+        if self.ready:
+            await self.refresh()
+        return number
+
+    def _build(self, current: Catalog) -> Snapshot:
+        revisions = {entry_id: stored.revision for entry_id, stored in current.stored.items()}
+        if self._snapshot is None:
+            return Snapshot.build(current.faq, self.options, revisions)
+        return self._snapshot.updated(current.faq, revisions)

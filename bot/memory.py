@@ -1,0 +1,73 @@
+"""Finding, in the question log, the circumstances of a message."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot import actions
+from bot.cases import Case
+from bot.messages import Message
+from corpus import log, queues
+from corpus.batching import Batcher
+from corpus.database import Database
+from corpus.records import TURNS_RECALLED, Question, conversation_key
+
+
+def thread_root(message: Message) -> str:
+    """The message under which this one was written, if any. A forum topic is no such thread."""
+    return (not message.forum and message.thread) or message.replies_to
+
+
+def joined_mark(message: Message) -> str:
+    return f"joined {message.platform} {message.chat} {thread_root(message)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Spans:
+    """How long turns are remembered, in seconds."""
+
+    plain: float = 10 * 60
+    in_thread: float = 24 * 3600
+
+
+class Memory:
+    def __init__(self, database: Database, spans: Spans) -> None:
+        self._database = database
+        self._spans = spans
+        self._recall: Batcher[str, list[Question]] = Batcher(self._recall_many)
+
+    async def complete(self, case: Case) -> Case:
+        """The case with the person's earlier turns, and with what has happened in its thread."""
+        message = case.message
+        if action := actions.parse(message.action):
+            return replace(case, about=await self._database.read(log.get, action.question_id))
+
+        root = thread_root(message)
+        threaded = bool(message.thread) and not message.forum
+        in_thread: list[Question] = []
+        if threaded or (root and not message.addressed):
+            in_thread = await self._database.read(
+                log.in_thread, message.platform, message.chat, root
+            )
+
+        turns: list[Question] = []
+        if message.person and threaded:
+            turns = [question for question in in_thread if question.person == message.person]
+        elif message.person:
+            key = conversation_key(message.platform, message.chat, message.thread, message.person)
+            turns = await self._recall(key)
+        since = message.sent_at - (self._spans.in_thread if threaded else self._spans.plain)
+        recent = tuple(question for question in turns if question.asked_at > since)
+        case = replace(case, turns=recent[-TURNS_RECALLED:])
+        if message.addressed or not root:
+            return case
+        return replace(
+            case,
+            following=threaded and any(question.was_replied_to for question in recent),
+            joined=await self._database.read(queues.is_marked, joined_mark(message)),
+            said=frozenset((question.entry_id, question.slot_value) for question in in_thread),
+        )
+
+    async def _recall_many(self, keys: list[str]) -> Sequence[list[Question]]:
+        turns = await self._database.read(log.recall, set(keys), time.time() - self._spans.plain)
+        return [turns.get(key, []) for key in keys]

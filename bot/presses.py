@@ -1,0 +1,135 @@
+"""What follows when a person presses a button, or types the same thing."""
+
+from dataclasses import replace
+
+from bot.actions import Action, Verb, fingerprint
+from bot.cases import Response
+from bot.messages import Reply
+from bot.replies import Composer, title
+from corpus.entries import Entry, fold
+from corpus.records import Feedback, Manner, Outcome, Question, Review
+
+
+def press(composer: Composer, action: Action | None, about: Question | None) -> Response:
+    message = composer.case.message
+    if action is None or about is None or about.platform != message.platform:
+        return _aside(composer, composer.wording.gone)
+    if action.verb is Verb.NEXT:
+        return _follow_up(composer, action, about)
+    if about.person and about.person != message.person:
+        return _aside(composer, composer.wording.not_yours)
+    match action.verb:
+        case Verb.PICK:
+            return _pick(composer, action, about)
+        case Verb.VALUE:
+            return _value(composer, action, about)
+        case Verb.UP if about.entry_id:
+            return _up_vote(composer, about)
+        case Verb.DOWN if about.entry_id:
+            return _down_vote(composer, about)
+        case Verb.NONE:
+            return _none_of_these(composer, about)
+    return _aside(composer, composer.wording.gone)
+
+
+def _aside(composer: Composer, sentence: str) -> Response:
+    return Response((composer.case.letter(Reply(sentence), private=True),))
+
+
+def _target(composer: Composer, action: Action, *entry_ids: str) -> Entry | None:
+    entries = composer.visible(*entry_ids)
+    return next((entry for entry in entries if fingerprint(entry.id) == action.target), None)
+
+
+def _pick(composer: Composer, action: Action, about: Question) -> Response:
+    entry = _target(composer, action, *about.choices)
+    if entry is None:
+        return _aside(composer, composer.wording.gone)
+    if entry.id == about.entry_id:
+        return Response()
+    value, _ = composer.snapshot.reader.value_for(entry, about.understood or about.text)
+    if about.entry_id or about.feedback:
+        # The first answer and its vote stay on record, so a second one gets its own row.
+        return _guided(composer, entry, value, about.text, _suggestion(about, entry))
+    picked = replace(about, feedback=Feedback.PICKED, review=_suggestion(about, entry))
+    picked = composer.given(picked, entry, value)
+    return Response((composer.entry(picked, entry),), amended=(picked,))
+
+
+def _value(composer: Composer, action: Action, about: Question) -> Response:
+    for entry in composer.visible(about.entry_id):
+        for known in entry.slot.values if entry.slot else ():
+            if fingerprint(known.value) == action.target:
+                response = _guided(composer, entry, known.value, title(entry, known.value))
+                return replace(response, amended=value_given(about))
+    return _aside(composer, composer.wording.gone)
+
+
+def value_given(asked_for: Question) -> tuple[Question, ...]:
+    """A question that only lacked a value needs no review once the person has given one."""
+    if asked_for.outcome is Outcome.CHOICES and not asked_for.feedback:
+        return (replace(asked_for, feedback=Feedback.PICKED, review=Review.NONE),)
+    return ()
+
+
+def _follow_up(composer: Composer, action: Action, about: Question) -> Response:
+    links = [link.entry for entry in composer.visible(about.entry_id) for link in entry.follow_ups]
+    entry = _target(composer, action, *links)
+    if entry is None:
+        return _aside(composer, composer.wording.gone)
+    value, _ = composer.snapshot.reader.value_for(entry, about.slot_value)
+    return _guided(composer, entry, value, title(entry, value))
+
+
+def _guided(
+    composer: Composer, entry: Entry, value: str, text: str, review: Review = Review.NONE
+) -> Response:
+    question = replace(
+        composer.given(composer.case.question(), entry, value),
+        text=text,
+        outcome=Outcome.ANSWER,
+        manner=Manner.GUIDED,
+        best_id=entry.id,
+        review=review,
+    )
+    return Response((composer.entry(question, entry),), (question,))
+
+
+def _suggestion(question: Question, entry: Entry) -> Review:
+    """A wording that led to the entry may become its phrasing, unless it needed the context."""
+    if question.review in (Review.SETTLED, Review.DISMISSED):
+        return Review.NONE if question.entry_id or question.feedback else question.review
+    known = fold(question.text) in map(fold, (*entry.phrasings, title(entry, question.slot_value)))
+    return Review.NONE if known or question.understood else Review.SUGGESTED
+
+
+def _up_vote(composer: Composer, about: Question) -> Response:
+    if about.feedback is Feedback.HELPFUL:
+        return Response()
+    review = about.review
+    if review in (Review.NONE, Review.OPEN):
+        entries = composer.visible(about.entry_id)
+        review = _suggestion(about, entries[0]) if entries else Review.NONE
+    voted = replace(about, feedback=Feedback.HELPFUL, review=review)
+    return Response((composer.case.letter(Reply(composer.wording.voted)),), amended=(voted,))
+
+
+def _down_vote(composer: Composer, about: Question) -> Response:
+    if about.feedback is Feedback.UNHELPFUL:
+        return Response()
+    others = tuple(entry.id for entry in composer.visible(*about.choices))
+    others = tuple(entry_id for entry_id in others if entry_id != about.entry_id)
+    voted = replace(about, feedback=Feedback.UNHELPFUL, review=Review.OPEN, choices=others)
+    if others:
+        return Response((composer.choices(voted, composer.wording.runners_up),), amended=(voted,))
+    return Response((composer.unknown(voted, composer.wording.noted),), amended=(voted,))
+
+
+def _none_of_these(composer: Composer, about: Question) -> Response:
+    if about.feedback is Feedback.NONE_OF_THESE:
+        return Response()
+    letter = composer.unknown(about, composer.wording.noted)
+    if about.feedback in (Feedback.UNHELPFUL, Feedback.HANDED_OVER):  # already in review
+        return Response((letter,))
+    refused = replace(about, feedback=Feedback.NONE_OF_THESE, review=Review.OPEN, entry_id="")
+    return Response((letter,), amended=(refused,))

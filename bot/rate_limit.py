@@ -1,0 +1,44 @@
+"""How many messages one person may send in a minute."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from cachetools import TTLCache
+
+WINDOW_SECONDS = 60
+MAX_PEOPLE = 50_000
+
+
+class Allowance(Enum):
+    WITHIN = auto()
+    JUST_OVER = auto()  # time for the one notice
+    OVER = auto()
+
+
+@dataclass(slots=True)
+class _Recent:
+    times: deque[float] = field(default_factory=deque)
+    warned_at: float = float("-inf")
+
+
+class RateLimit:
+    def __init__(self, per_minute: int) -> None:
+        """Zero lifts the limit."""
+        self._per_minute = per_minute
+        self._people: TTLCache[str, _Recent] = TTLCache(MAX_PEOPLE, WINDOW_SECONDS)
+
+    def count(self, person: str, sent_at: float) -> Allowance:
+        """Goes by when messages were sent, so that a backlog is not taken for a flood."""
+        if not self._per_minute:
+            return Allowance.WITHIN
+        recent = self._people[person] = self._people.get(person) or _Recent()
+        while recent.times and recent.times[0] <= sent_at - WINDOW_SECONDS:
+            recent.times.popleft()
+        if len(recent.times) < self._per_minute:
+            recent.times.append(sent_at)
+            return Allowance.WITHIN
+        if sent_at - recent.warned_at < WINDOW_SECONDS:
+            return Allowance.OVER
+        recent.warned_at = sent_at
+        return Allowance.JUST_OVER

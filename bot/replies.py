@@ -1,0 +1,128 @@
+"""Putting replies together from entries and the bot's wording."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.actions import Action, Verb, fingerprint
+from bot.cases import Case
+from bot.messages import Button, Letter, Reply
+from bot.snapshot import Snapshot
+from bot.wording import Wording
+from corpus.entries import Entry, Slot
+from corpus.records import Feedback, Outcome, Question
+
+MAX_OPTIONS = 12  # further slot values can be typed
+
+
+def escape_markdown(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>&#~|+-]|(?<=\d)[.)])", r"\\\1", " ".join(text.split()))
+
+
+def title(entry: Entry, value: str = "") -> str:
+    """The entry's question, with its slot filled in or left open."""
+    if entry.slot is None:
+        return entry.question
+    return entry.question.replace(f"{{{entry.slot.name}}}", value or "…")
+
+
+@dataclass(frozen=True, slots=True)
+class Composer:
+    """Writes the letters of one case. No entry that the person may not see gets through."""
+
+    snapshot: Snapshot
+    wording: Wording
+    case: Case
+    experts: bool = False  # there are people to hand a question to
+
+    def visible(self, *entry_ids: str) -> list[Entry]:
+        found = (self.snapshot.visible(each, self.case.access.person) for each in entry_ids)
+        return [entry for entry in found if entry]
+
+    def slot(self, entry: Entry) -> Slot | None:
+        """What the answer varies by for this person: an audience's own answer does not."""
+        return None if entry.variant_for(self.case.access.person) else entry.slot
+
+    def answer_text(self, entry: Entry, value: str) -> str | None:
+        """None while the entry still needs a value."""
+        if slot := self.slot(entry):
+            return next((known.answer for known in slot.values if known.value == value), None)
+        variant = entry.variant_for(self.case.access.person)
+        return variant.answer if variant else entry.answer
+
+    def given(self, question: Question, entry: Entry, value: str = "") -> Question:
+        revision = self.snapshot.revisions.get(entry.id, 0)
+        return replace(question, entry_id=entry.id, revision=revision, slot_value=value)
+
+    def options(self, question: Question) -> list[Button]:
+        """What the latest reply to the question offers, in order; typing a number picks one."""
+        entry = next(iter(self.visible(question.entry_id)), None)
+        if entry is None or question.feedback is Feedback.UNHELPFUL:
+            offered = question.outcome is Outcome.CHOICES or question.feedback is Feedback.UNHELPFUL
+            return self._choice_buttons(question) if offered else []
+        if (slot := self.slot(entry)) and self.answer_text(entry, question.slot_value) is None:
+            values = [known.value for known in slot.values[:MAX_OPTIONS]]
+            return [_button(value, Verb.VALUE, question, value) for value in values]
+        # An open reply must not show the way to what only this person may see.
+        access = self.case.access
+        return [
+            _button(link.label or title(target), Verb.NEXT, question, target.id)
+            for link in entry.follow_ups
+            for target in self.visible(link.entry)
+            if access.is_secret(entry) or target.is_for(access.room)
+        ][:MAX_OPTIONS]
+
+    def entry(self, question: Question, entry: Entry) -> Letter:
+        """The entry's answer or, while it needs a value, the request for one."""
+        rows = [(button,) for button in self.options(question)]
+        text = self.answer_text(entry, question.slot_value)
+        if text is None and entry.slot:
+            unknown = question.outcome is Outcome.UNKNOWN
+            sentence = self.wording.unknown_value if unknown else self.wording.which_value
+            text = sentence.replace("{slot}", escape_markdown(entry.slot.name))
+            rows += self._hand_over(question) if unknown else []
+        else:
+            up = _button(self.wording.helpful_label, Verb.UP, question)
+            rows.append((up, _button(self.wording.unhelpful_label, Verb.DOWN, question)))
+        reply = Reply(text or "", title(entry, question.slot_value), buttons=tuple(rows))
+        return self.case.letter(reply, question, self.case.access.is_secret(entry))
+
+    def choices(self, question: Question, sentence: str) -> Letter:
+        buttons = self._choice_buttons(question)
+        # Platforms cut long labels, so the text lists them in full.
+        listed = (f"{n}. {escape_markdown(b.label)}" for n, b in enumerate(buttons, start=1))
+        rows = [(b,) for b in (*buttons, _button(self.wording.none_label, Verb.NONE, question))]
+        reply = Reply("\n".join((sentence, "", *listed)), buttons=tuple(rows))
+        room = self.case.access.room
+        secret = not all(entry.is_for(room) for entry in self.visible(*question.choices))
+        return self.case.letter(reply, question, secret)
+
+    def unknown(self, question: Question, sentence: str) -> Letter:
+        return self.case.letter(Reply(sentence, buttons=self._hand_over(question)), question)
+
+    def _choice_buttons(self, question: Question) -> list[Button]:
+        entries = self.visible(*question.choices)
+        return [
+            _button(label, Verb.PICK, question, entry.id)
+            for entry, label in zip(entries, _distinct_titles(entries), strict=True)
+        ]
+
+    def _hand_over(self, question: Question) -> tuple[tuple[Button, ...], ...]:
+        button = _button(self.wording.person_label, Verb.PERSON, question)
+        return ((button,),) if self.experts and question.person else ()
+
+
+def _button(label: str, verb: Verb, question: Question, target: str = "") -> Button:
+    return Button(label, str(Action(verb, question.id, target and fingerprint(target))))
+
+
+def _distinct_titles(entries: Sequence[Entry]) -> list[str]:
+    """Titles, with the topic or else the id where two would read the same."""
+    titles = [title(entry) for entry in entries]
+    times = Counter(titles)
+    topics_differ = len({entry.topic for entry in entries if entry.topic}) == len(entries)
+    return [
+        text if times[text] == 1 else f"{text} ({entry.topic if topics_differ else entry.id})"
+        for text, entry in zip(titles, entries, strict=True)
+    ]

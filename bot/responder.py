@@ -1,0 +1,193 @@
+"""A message in, a response out: the one path for every adapter and for `eval`."""
+
+from dataclasses import dataclass, field, replace
+
+from bot import actions, presses, small_talk
+from bot.actions import Action, Verb
+from bot.cases import Case, Response
+from bot.context.interface import Reading, Turn
+from bot.matching.interface import Match, Scope, Thresholds
+from bot.matching.text import looks_like_question
+from bot.messages import Letter, Reply
+from bot.replies import Composer
+from bot.small_talk import Talk
+from bot.snapshot import Snapshot
+from bot.wording import Wording
+from corpus.entries import fold
+from corpus.records import Feedback, Manner, Outcome, Question, Review
+
+MAX_CHOICES = 3
+# A choice with less than this share of the best one's confidence would only be noise.
+FAINT_CHOICE = 0.02
+
+
+def decide(match: Match, thresholds: Thresholds) -> Outcome:
+    """The outcome of a whole question that was put to the bot."""
+    confidences = [candidate.confidence for candidate in match.candidates[:MAX_CHOICES]]
+    if not (confidences and match.asks):
+        return Outcome.UNKNOWN
+    if confidences[0] >= thresholds.answer:
+        return Outcome.ANSWER
+    return Outcome.CHOICES if sum(confidences) >= thresholds.choices else Outcome.UNKNOWN
+
+
+@dataclass(frozen=True, slots=True)
+class Responder:
+    """Synchronous, and without effects: the caller stores and sends what it returns."""
+
+    snapshot: Snapshot
+    wording: Wording = field(default_factory=Wording)
+    calibrated: Thresholds | None = None  # from the error budget, in place of the matcher's own
+    experts: bool = False
+
+    @property
+    def thresholds(self) -> Thresholds:
+        return self.calibrated or self.snapshot.matcher.thresholds
+
+    def respond(self, case: Case, *, explain: bool = False) -> Response:
+        composer = Composer(self.snapshot, self.wording, case, self.experts)
+        message = case.message
+        if message.action:
+            return presses.press(composer, actions.parse(message.action), case.about)
+        turns = [_turn(question) for question in case.turns]
+        scope = self.snapshot.scope(case.access.person, turns[-1].entry_id if turns else "")
+        if steered := self._steer(composer, scope):
+            return steered
+
+        reading = self.snapshot.reader.read(message.text, turns, scope, explain=explain)
+        further = [
+            self.snapshot.reader.read(other.text, [*turns, _turn_of(reading)], scope)
+            for other in reading.match.further
+        ]
+        letters: list[Letter] = []
+        questions: list[Question] = []
+        for each in (reading, *further):
+            question = self._judge(composer, each, each.match.text if further else message.text)
+            if any(_repeats(question, earlier) for earlier in questions):
+                continue
+            if not message.addressed:
+                question = self._overhear(case, question, each)
+            questions.append(question)
+            letters += self._letters(composer, question, each)
+        return Response(tuple(letters), tuple(questions), _completed(case, questions[0]), reading)
+
+    def _steer(self, composer: Composer, scope: Scope) -> Response | None:
+        """The response to a typed pick, a rejection or small talk; None for anything else."""
+        case, text = composer.case, composer.case.message.text
+        last = case.turns[-1] if case.turns else None
+        if not (case.message.addressed or case.following):
+            return None
+        options = composer.options(last) if last else []
+        position = small_talk.picked_position(text, len(options)) if options else None
+        if position is not None and all(fold(text) != fold(option.label) for option in options):
+            return presses.press(composer, actions.parse(options[position].action), last)
+
+        talk = small_talk.recognise(text)
+        if talk is None:
+            return None
+        if talk is Talk.FORGET and case.message.addressed:
+            return Response((case.letter(Reply(self.wording.erased)),), erase=True)
+        match = self.snapshot.matcher.match(text, scope)
+        best = match.candidates[0] if match.candidates else None
+        # An FAQ may have its own entry for such words, but "help" must always explain the bot.
+        if best and best.confidence >= self.thresholds.overheard and fold(text) != "help":
+            return None
+        if talk is Talk.REJECTION and last and (last.entry_id or options) and not case.joined:
+            answered = last.entry_id and last.feedback is not Feedback.UNHELPFUL
+            verb = Verb.DOWN if answered else Verb.NONE
+            return presses.press(composer, Action(verb, last.id), last)
+        if not case.message.addressed:
+            return Response()
+        sentence = {
+            Talk.HELP: self.wording.help,
+            Talk.GREETING: self.wording.greeting,
+            Talk.THANKS: self.wording.welcome,
+        }.get(talk, self.wording.no_question)
+        remark = replace(_ranked(case.question(), match), manner=Manner.REMARK, review=Review.NONE)
+        return Response((case.letter(Reply(sentence)),), (remark,), reading=Reading(match, text))
+
+    def _judge(self, composer: Composer, reading: Reading, text: str) -> Question:
+        """The log row of a question, as if it had been put to the bot."""
+        match = reading.match
+        understood = "" if reading.understood in (text, match.text) else reading.understood
+        question = replace(
+            _ranked(composer.case.question(), match), text=text, understood=understood
+        )
+        if not match.asks:
+            return replace(question, manner=Manner.REMARK, review=Review.NONE)
+        outcome = decide(match, self.thresholds)
+        if outcome is Outcome.UNKNOWN:
+            return question
+
+        floor = question.confidence * FAINT_CHOICE
+        likely = tuple(c.entry.id for c in match.candidates if c.confidence >= floor)
+        if outcome is Outcome.CHOICES or reading.needs_more:
+            return replace(question, outcome=Outcome.CHOICES, choices=likely[:MAX_CHOICES])
+        entry = match.candidates[0].entry
+        value = "" if reading.unknown_value else reading.slot_value
+        question = composer.given(question, entry, value)
+        if composer.answer_text(entry, value) is not None:
+            runners_up = tuple(c.entry.id for c in match.candidates[1 : 1 + MAX_CHOICES])
+            return replace(question, outcome=Outcome.ANSWER, choices=runners_up, review=Review.NONE)
+        if reading.unknown_value:
+            return question
+        return replace(question, outcome=Outcome.CHOICES, choices=(entry.id,))
+
+    def _overhear(self, case: Case, question: Question, reading: Reading) -> Question:
+        """Hold a question that was not put to the bot to a higher bar."""
+        # Alone with the bot in a thread, a person is most likely still talking to it.
+        tete_a_tete = case.following and not case.joined
+        bar = self.thresholds.answer if tete_a_tete else self.thresholds.overheard
+        complete = question.outcome is Outcome.ANSWER or (tete_a_tete and question.entry_id)
+        if complete and question.confidence >= bar:
+            repeated = (question.entry_id, question.slot_value) in case.said
+            if not (repeated or ((case.muted or case.joined) and not case.following)):
+                return replace(question, manner=Manner.OVERHEARD)
+            return replace(question, manner=Manner.SHADOW if case.listening else Manner.IGNORED)
+        silent = replace(question, outcome=Outcome.UNKNOWN, entry_id="", revision=0, choices=())
+        if case.listening and reading.match.asks and looks_like_question(question.text):
+            manner = Manner.SHADOW if case.muted else Manner.OVERHEARD
+            return replace(silent, manner=manner, review=Review.OPEN)
+        return replace(silent, manner=Manner.IGNORED, review=Review.NONE)
+
+    def _letters(self, composer: Composer, question: Question, reading: Reading) -> list[Letter]:
+        if question.manner is Manner.REMARK:
+            return [composer.case.letter(Reply(self.wording.no_question))]
+        if question.manner in (Manner.SHADOW, Manner.IGNORED):
+            return []
+        if question.entry_id:
+            return [composer.entry(question, self.snapshot.entries[question.entry_id])]
+        if question.manner is Manner.OVERHEARD:
+            return []
+        if question.outcome is Outcome.CHOICES:
+            return [composer.choices(question, self.wording.choices)]
+        sentence = self.wording.needs_more if reading.needs_more else self.wording.unknown
+        return [composer.unknown(question, sentence)]
+
+
+def _ranked(question: Question, match: Match) -> Question:
+    if not match.candidates:
+        return question
+    best = match.candidates[0]
+    return replace(question, best_id=best.entry.id, confidence=float(best.confidence))
+
+
+def _turn(question: Question) -> Turn:
+    entry_id = "" if question.feedback is Feedback.UNHELPFUL else question.entry_id
+    return Turn(question.understood or question.text, entry_id, question.slot_value)
+
+
+def _turn_of(reading: Reading) -> Turn:
+    return Turn(reading.match.text, slot_value=reading.slot_value)
+
+
+def _repeats(question: Question, earlier: Question) -> bool:
+    given = (question.entry_id, question.slot_value)
+    return bool(question.entry_id) and given == (earlier.entry_id, earlier.slot_value)
+
+
+def _completed(case: Case, question: Question) -> tuple[Question, ...]:
+    """The turn before, if it asked for the value that this one typed."""
+    if case.turns and question.slot_value and question.entry_id == case.turns[-1].entry_id:
+        return presses.value_given(case.turns[-1])
+    return ()

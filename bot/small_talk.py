@@ -1,0 +1,62 @@
+"""Messages that steer the conversation and ask nothing of the FAQ."""
+
+import re
+from enum import Enum
+
+from corpus.entries import fold
+
+_LONGEST = 80
+
+
+class Talk(Enum):
+    """Each value is the pattern of a whole message, in lower case and without punctuation."""
+
+    HELP = (
+        r"(please )?(help( me)?|start)( please)?|what can you do|what do you do"
+        r"|how do (you work|i use you)|who are you"
+    )
+    FORGET = r"(please )?(forget( me)?|(forget|erase|delete) my (questions|data from the faq))"
+    GREETING = (
+        r"(hi+|hello+|hey+|hiya|howdy|yo|greetings|(good )?(morning|afternoon|evening))"
+        r"( (there|all|everyone|team|folks|bot|faqtotum))?( how are you)?|how are you"
+    )
+    THANKS = (
+        r"((ok(ay)?|great|perfect|cool|nice|awesome|got it|many) ?){0,2}"
+        r"((thanks?( you| u)?|thx|ty|cheers|(good)?bye)( (a lot|so much|very much|again|bot))?)?"
+        r"( ?that (helped|helps|worked))?"
+    )
+    REJECTION = (
+        r"no|nope|none( of (these|those|them))?|neither"
+        r"|((no|nope|sorry) )?((thats|that is|this is) )?"
+        r"(not (it|right|correct|helpful|what i (meant|asked|wanted|need))"
+        r"|(the )?wrong( answer| one)?|incorrect)"
+        r"|((no|nope) )?(that|it) (didnt|doesnt|did not|does not) (help|answer (it|my question))"
+    )
+
+
+_PATTERNS = {talk: re.compile(talk.value) for talk in Talk}
+_ORDINALS = ("first", "second", "third", "fourth", "fifth")
+_NUMBERS = ("one", "two", "three", "four", "five")
+
+
+def _bare(text: str) -> str:
+    if len(text) > _LONGEST:
+        return ""
+    # Slack spells an emoji :like_this:.
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"['’]|:[\w+-]+:", "", fold(text))))
+
+
+def recognise(text: str) -> Talk | None:
+    bare = _bare(text)
+    return next((t for t, pattern in _PATTERNS.items() if bare and pattern.fullmatch(bare)), None)
+
+
+def picked_position(text: str, offered: int) -> int | None:
+    """The index that "2" or "the second one" names among so many options."""
+    bare = re.sub(r"^(the |option |number |no )|( one)?( please)?$", "", _bare(text))
+    names = {"last": offered}
+    for number in range(1, offered + 1):
+        spellings = (*_ORDINALS[number - 1 : number], *_NUMBERS[number - 1 : number])
+        names |= dict.fromkeys((str(number), *spellings), number)
+    number = names.get(re.sub(r"(?<=\d)(st|nd|rd|th)$", "", bare), 0)
+    return number - 1 if number else None

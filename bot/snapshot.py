@@ -1,0 +1,52 @@
+"""Everything needed to answer from one version of the FAQ. An edit replaces it whole."""
+
+from collections.abc import Mapping
+
+from bot.context.reader import Reader
+from bot.matchers import build_matcher
+from bot.matching.interface import Matcher, MatcherOptions, Scope
+from corpus.entries import Entry, Faq
+
+_MAX_CACHED_SCOPES = 256
+
+
+class Snapshot:
+    def __init__(
+        self, faq: Faq, matcher: Matcher, reader: Reader, revisions: Mapping[str, int]
+    ) -> None:
+        self.faq = faq
+        self.matcher = matcher
+        self.reader = reader
+        self.revisions = revisions
+        self.entries = {entry.id: entry for entry in faq.entries}
+        self._scopes: dict[frozenset[str], Scope] = {}
+
+    @classmethod
+    def build(
+        cls, faq: Faq, options: MatcherOptions, revisions: Mapping[str, int] | None = None
+    ) -> "Snapshot":
+        live = faq.live()
+        matcher = build_matcher(live, options)
+        return cls(live, matcher, Reader(live, matcher), revisions or {})
+
+    def updated(self, faq: Faq, revisions: Mapping[str, int] | None = None) -> "Snapshot":
+        live = faq.live()
+        matcher = self.matcher.updated(live)
+        return Snapshot(live, matcher, self.reader.updated(live, matcher), revisions or {})
+
+    def visible(self, entry_id: str, audiences: frozenset[str]) -> Entry | None:
+        entry = self.entries.get(entry_id)
+        return entry if entry and entry.is_for(audiences) else None
+
+    def scope(self, audiences: frozenset[str], after: str = "") -> Scope:
+        """What these audiences can find, when entry `after` was the last answer."""
+        if (scope := self._scopes.get(audiences)) is None:
+            if len(self._scopes) >= _MAX_CACHED_SCOPES:
+                self._scopes.clear()
+            hidden = (e.id for e in self.faq.entries if e.follow_up_only or not e.is_for(audiences))
+            scope = self._scopes[audiences] = Scope(frozenset(hidden))
+        last = self.entries.get(after)
+        if not (last and last.follow_ups):
+            return scope
+        opened = {link.entry for link in last.follow_ups if self.visible(link.entry, audiences)}
+        return Scope(scope.hidden - opened)

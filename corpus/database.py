@@ -1,0 +1,105 @@
+"""The one door to the database.
+
+Queries are plain functions that take a connection first; `read` and `write` run them.
+"""
+
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import URL, Connection
+from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError, SQLAlchemyError
+
+from corpus import engines, migrations
+from corpus.batching import Batcher
+from corpus.errors import StoreError
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_Job = Callable[[Connection], Any]
+
+
+class Database:
+    def __init__(self, url: URL) -> None:
+        self.url = url
+        self.file = engines.sqlite_file(url)
+        with self._explaining():
+            self._engine = engines.create_engine(url)
+        # Writes that wait together commit together: one sync to disk serves them all.
+        self._writer: Batcher[_Job, Any] = Batcher(self._commit)
+
+    async def read(
+        self,
+        query: Callable[Concatenate[Connection, Arguments], Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        with self._explaining():
+            async with self._engine.connect() as connection:
+                return await connection.run_sync(query, *args, **kwargs)
+
+    async def write(
+        self,
+        query: Callable[Concatenate[Connection, Arguments], Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        """Run `query` atomically, with no other writer, and return once it is on disk.
+
+        It may be run twice, so it must have no effect outside the database.
+        """
+        result: Result = await self._writer(lambda connection: query(connection, *args, **kwargs))
+        return result
+
+    async def close(self) -> None:
+        await self._writer.settle()
+        await self._engine.dispose()
+
+    async def _commit(self, jobs: list[_Job]) -> list[Any]:
+        return await self.read(_run_together, jobs)
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (IntegrityError, ProgrammingError):
+            raise  # our own fault, which waiting would not mend
+        except Exception as error:
+            # asyncpg's errors are not wrapped while it connects.
+            from_driver = type(error).__module__.startswith("asyncpg")
+            if not (from_driver or isinstance(error, SQLAlchemyError | OSError)):
+                raise
+            cause = error.orig if isinstance(error, DBAPIError) else error
+            reason = (str(cause) or type(cause).__name__).splitlines()[0]
+            where = self.file or "on PostgreSQL"
+            raise StoreError(
+                f"The database {where} cannot be used: {reason}. Check it and DATABASE_URL."
+            ) from None
+
+
+def _run_together(connection: Connection, jobs: list[_Job]) -> list[Any]:
+    engines.lock_for_writing(connection)
+    results = [job(connection) for job in jobs]
+    connection.commit()
+    return results
+
+
+def _bring_up_to_date(connection: Connection) -> None:
+    current = migrations.is_current(connection)
+    engines.prepare_for_writing(connection)
+    if not current:
+        engines.lock_for_migration(connection)
+        migrations.upgrade(connection)
+        connection.commit()
+
+
+@asynccontextmanager
+async def open_database(url: str) -> AsyncIterator[Database]:
+    """Open the database, creating or migrating it as needed."""
+    database = Database(engines.parse_url(url))
+    try:
+        await database.read(_bring_up_to_date)
+        yield database
+    finally:
+        await database.close()

@@ -1,0 +1,40 @@
+"""Storing all that one message led to in a single transaction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, select
+
+from corpus import log, queues, retention
+from corpus.queues import Item, Queue
+from corpus.records import Question
+from corpus.schema.log import questions
+
+
+@dataclass(frozen=True, slots=True)
+class Booking:
+    source: Item | None = None  # the inbox row that it settles
+    logged: Sequence[Question] = ()
+    amended: Sequence[Question] = ()
+    letters: Sequence[Item] = ()
+    erase: tuple[str, str] | None = None  # a platform and a person
+
+
+def book(connection: Connection, bookings: Sequence[Booking]) -> None:
+    """Store the bookings, except any whose inbox row is gone: erased, or settled by another."""
+    sources = [booking.source for booking in bookings if booking.source]
+    settled = queues.finish(connection, Queue.INBOX, sources) if sources else set()
+    valid = [booking for booking in bookings if not booking.source or booking.source.id in settled]
+    for booking in valid:
+        if booking.erase:
+            request = booking.source.id if booking.source else None
+            retention.erase_person(connection, *booking.erase, keep_after=request)
+    logged = [question for booking in valid for question in booking.logged]
+    log.add(connection, logged)
+    log.amend(connection, [question for booking in valid for question in booking.amended])
+
+    letters = [letter for booking in valid for letter in booking.letters]
+    known = {None, *(question.id for question in logged)}
+    if earlier := {letter.question_id for letter in letters} - known:  # may have been erased
+        known.update(connection.scalars(select(questions.c.id).where(questions.c.id.in_(earlier))))
+    queues.push(connection, Queue.OUTBOX, [item for item in letters if item.question_id in known])

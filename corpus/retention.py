@@ -1,0 +1,59 @@
+"""Removing what people wrote: on request, when they delete it, and when it expires."""
+
+import time
+
+from sqlalchemy import ColumnElement, Connection, and_, delete, select, update
+
+from corpus.records import first_id_at
+from corpus.schema.delivery import inbox, marks, outbox, tags
+from corpus.schema.log import questions
+
+MARK_SECONDS = 7 * 24 * 3600  # Slack retries for a day at most, and Telegram keeps updates for one
+EXPIRY_CHUNK = 1_000
+
+
+def erase_person(
+    connection: Connection, platform: str, person: str, keep_after: int | None = None
+) -> int:
+    """Remove all that a person has asked, and return how many questions that was.
+
+    With `keep_after`, messages that came after that inbox row stay: they are still to be answered.
+    """
+    waiting = delete(inbox).filter_by(platform=platform, person=person)
+    connection.execute(waiting if keep_after is None else waiting.where(inbox.c.id < keep_after))
+    connection.execute(delete(outbox).filter_by(platform=platform, person=person))
+    return _erase(connection, and_(questions.c.platform == platform, questions.c.person == person))
+
+
+def erase_message(connection: Connection, platform: str, chat: str, message_id: str) -> int:
+    message = {"platform": platform, "chat": chat, "message_id": message_id}
+    for queue in (inbox, outbox):
+        connection.execute(delete(queue).filter_by(**message))
+    condition = and_(*(questions.c[name] == value for name, value in message.items()))
+    # Later turns may have been completed with words of this one.
+    for person, first in connection.execute(select(*questions.c["person", "id"]).where(condition)):
+        later = update(questions).filter_by(platform=platform, chat=chat, person=person)
+        connection.execute(later.where(questions.c.id > first).values(understood=""))
+    return _erase(connection, condition)
+
+
+def expire(connection: Connection, before: float) -> int:
+    """Remove some of what is older than `before`. Call again until it returns 0."""
+    for table in (inbox, outbox, tags):
+        connection.execute(delete(table).where(table.c.made_at < before))
+    old_marks = select(marks.c.key).where(marks.c.made_at < time.time() - MARK_SECONDS)
+    unmarked = connection.execute(
+        delete(marks).where(marks.c.key.in_(old_marks.limit(EXPIRY_CHUNK)))
+    )
+    old = select(questions.c.id).where(questions.c.id < first_id_at(before)).limit(EXPIRY_CHUNK)
+    return unmarked.rowcount + _erase(connection, questions.c.id.in_(old))
+
+
+def scrub(connection: Connection) -> None:
+    """Empty SQLite's write-ahead log, which holds copies of erased rows. Run outside `write`."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _erase(connection: Connection, condition: ColumnElement[bool]) -> int:
+    return connection.execute(delete(questions).where(condition)).rowcount

@@ -1,0 +1,77 @@
+"""The FAQ, its history, and what curators have configured."""
+
+from sqlalchemy import JSON, Column, Double, ForeignKey, Integer, LargeBinary, Table, Text
+
+from corpus.schema.base import metadata, text_column
+
+# One row, with the number of the latest change. On PostgreSQL, writers lock it.
+state = Table("state", metadata, Column("version", Integer, nullable=False))
+
+changes = Table(
+    "changes",
+    metadata,
+    Column("version", Integer, primary_key=True, autoincrement=False),
+    Column("made_at", Double, nullable=False),
+    text_column("author"),
+    text_column("summary"),
+    Column("vocabulary", Text),  # JSON, where this change set it
+    Column("undoes", Integer),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    text_column("id", primary_key=True),
+    Column("position", Integer, nullable=False, index=True),
+    Column("revision", Integer, nullable=False, index=True),  # the version that last changed it
+    Column("body", Text),  # JSON; null once removed, so that other processes notice
+    Column("imported", Text),  # JSON: the entry as the last import brought it
+    text_column("search"),  # its folded words
+)
+
+revisions = Table(
+    "revisions",
+    metadata,
+    text_column("entry_id", primary_key=True),
+    Column("revision", ForeignKey(changes.c.version), primary_key=True, index=True),
+    Column("body", Text),
+    Column("imported", Text),
+)
+
+vectors = Table(
+    "vectors",
+    metadata,
+    Column("digest", LargeBinary, primary_key=True),  # of the encoder's name and the text
+    Column("vector", LargeBinary, nullable=False),
+)
+
+channels = Table(
+    "channels",
+    metadata,
+    text_column("platform", primary_key=True),
+    text_column("chat", primary_key=True),
+    text_column("mode"),
+)
+
+audiences = Table(
+    "audiences",
+    metadata,
+    text_column("name", primary_key=True),
+    text_column("platform", primary_key=True),
+    text_column("target", primary_key=True),  # a chat or a user group
+)
+
+moves = Table(
+    "moves",
+    metadata,
+    text_column("platform", primary_key=True),
+    text_column("chat", primary_key=True),
+    text_column("new_chat"),
+)
+
+options = Table(
+    "options",
+    metadata,
+    text_column("name", primary_key=True),
+    Column("value", JSON, nullable=False),
+)

@@ -1,0 +1,1 @@
+"""Tables for curating from a chat."""

@@ -1,0 +1,37 @@
+"""The question log. Whatever copies a question's words must cascade from its row."""
+
+from sqlalchemy import JSON, BigInteger, Column, Double, Index, Integer, Table, text
+
+from corpus.schema.base import Id, metadata, text_column
+
+questions = Table(
+    "questions",
+    metadata,
+    Column("id", Id, primary_key=True, autoincrement=False),
+    Column("asked_at", Double, nullable=False),
+    text_column("platform"),
+    text_column("chat"),
+    text_column("thread"),
+    text_column("person", index=True),
+    text_column("message_id"),
+    text_column("conversation"),  # platform, chat, thread and person as one key
+    text_column("venue"),
+    text_column("manner"),
+    text_column("text"),
+    text_column("understood"),
+    Column("previous_id", BigInteger),
+    text_column("outcome"),
+    text_column("best_id"),
+    Column("confidence", Double, nullable=False),
+    Column("choices", JSON, nullable=False),
+    text_column("entry_id"),
+    Column("revision", Integer, nullable=False),
+    text_column("slot_value"),
+    text_column("feedback"),
+    text_column("review"),
+    text_column("settled_id"),
+    Index(None, "conversation", "id"),
+    Index(None, "message_id"),
+    Index(None, "thread", sqlite_where=text("thread != ''"), postgresql_where=text("thread != ''")),
+    Index(None, "review", "id"),
+)

@@ -1,0 +1,26 @@
+"""Encoded texts, kept by a digest of the text and the encoder's name."""
+
+from collections.abc import Mapping, Sequence
+from hashlib import blake2b
+
+from sqlalchemy import Connection, select
+
+from corpus.schema.base import upsert
+from corpus.schema.catalog import vectors
+
+CHUNK = 2_000  # texts for one call: keeps statements and write transactions short
+
+
+def fetch(connection: Connection, encoder: str, texts: Sequence[str]) -> dict[str, bytes]:
+    by_digest = {_digest(encoder, text): text for text in texts}
+    rows = connection.execute(select(vectors).where(vectors.c.digest.in_(by_digest)))
+    return {by_digest[digest]: vector for digest, vector in rows}
+
+
+def keep(connection: Connection, encoder: str, encoded: Mapping[str, bytes]) -> None:
+    rows = [{"digest": _digest(encoder, text), "vector": data} for text, data in encoded.items()]
+    connection.execute(upsert(connection, vectors).on_conflict_do_nothing(), rows)
+
+
+def _digest(encoder: str, text: str) -> bytes:
+    return blake2b(f"{encoder}\0{text}".encode(errors="replace"), digest_size=16).digest()
