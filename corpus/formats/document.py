@@ -1,0 +1,199 @@
+"""What reading a file gives, and the collector that every format fills."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import NamedTuple
+
+from corpus.entries import Entry, Faq, FollowUp, Status, Vocabulary, fold
+from corpus.errors import FaqtotumError
+from corpus.formats.source import FormatError
+from corpus.formats.tables import Columns
+from corpus.validation import check_entry
+
+BLANK = Entry("", ())
+FIELDS = tuple(f.name for f in fields(Entry) if f.name != "id")
+_SLUG_CHARACTERS = 48
+
+
+class Suggestion(NamedTuple):
+    """A phrasing that the other product proposed and nobody approved."""
+
+    entry: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    place: str
+    named: bool  # the id is the file's, not generated
+    stated: frozenset[str]  # the fields that the file speaks of; a re-import leaves the rest
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    name: str
+    faq: Faq
+    origins: Mapping[str, Origin] = field(default_factory=dict)  # by entry id
+    skipped: tuple[str, ...] = ()  # "line 4: no answer"
+    notes: tuple[str, ...] = ()  # what was not carried over, or arrived as a draft
+    suggestions: tuple[Suggestion, ...] = ()
+
+
+class _Item(NamedTuple):
+    entry: Entry
+    origin: Origin
+    suggestions: tuple[str, ...]
+
+
+class Reading:
+    def __init__(self, name: str, columns: Columns) -> None:
+        self.name = name
+        self.columns = columns
+        self.member = ""  # the file being read, inside an archive or folder
+        self.synonyms: list[Iterable[str]] = []
+        self.non_questions: list[str] = []
+        self._items: list[_Item] = []
+        self._skipped: list[str] = []
+        self._notes: list[str] = []
+        self._left_out: dict[str, list[str]] = {}
+        self._keys: dict[str, int] = {}
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def error(self, place: str, problem: str) -> FormatError:
+        return FormatError(self.name, problem, self._full(place))
+
+    def skip(self, place: str, why: str) -> None:
+        self._skipped.append(f"{self._full(place)}: {why}")
+
+    def note(self, text: str) -> None:
+        self._notes.append(text)
+
+    def leave_out(self, what: str, place: str = "") -> None:
+        """Record something that has no equivalent here."""
+        self._left_out.setdefault(what, []).append(self._full(place))
+
+    def add(
+        self,
+        place: str,
+        entry: Entry,
+        *,
+        stated: Iterable[str] = (),
+        hold: str = "",
+        suggestions: Iterable[str] = (),
+        key: str = "",
+    ) -> None:
+        """Take an entry, whose id may be blank, or list it as skipped.
+
+        `stated` names the fields that the format holds even when they are empty. `hold` is a
+        reason to make it a draft. Follow-ups may point to an id, a `key` or a phrasing.
+        """
+        entry = replace(entry, phrasings=distinct(entry.phrasings), answer=trim(entry.answer))
+        if not entry.phrasings:
+            self.skip(place, "no question")
+            return
+        if not entry.answer and not entry.slot and entry.status is not Status.DRAFT:
+            self.skip(place, f"no answer to “{entry.question}”")
+            return
+        if hold and entry.status is Status.LIVE:
+            entry = replace(entry, status=Status.DRAFT)
+            self.note(f"{self._full(place)}: “{entry.question}” is a draft, because {hold}")
+        filled = (name for name in FIELDS if getattr(entry, name) != getattr(BLANK, name))
+        origin = Origin(self._full(place), bool(entry.id), frozenset((*stated, *filled)))
+        if key:
+            self._keys[key] = len(self._items)
+        self._items.append(_Item(entry, origin, distinct(suggestions)))
+
+    def finish(self) -> Document:
+        groups = (distinct(group) for group in self.synonyms)
+        vocabulary = Vocabulary(
+            tuple(dict.fromkeys(group for group in groups if len(group) > 1)),
+            distinct(self.non_questions),
+        )
+        self.member = ""
+        if not self._items and (self._skipped or vocabulary == Vocabulary()):
+            why = f" ({self._skipped[0]})" if self._skipped else ""
+            raise self.error("", f"no entries found{why}. Each needs a question and an answer.")
+        entries = self._linked(self._named())
+        pairs = list(zip(entries, self._items, strict=True))
+        for entry, item in pairs:
+            try:
+                check_entry(entry)
+            except FaqtotumError as error:
+                raise self.error(item.origin.place, str(error)) from error
+        return Document(
+            self.name,
+            Faq(tuple(entries), vocabulary),
+            {entry.id: item.origin for entry, item in pairs},
+            tuple(self._skipped),
+            (*self._notes, *(_left_out(*pair) for pair in self._left_out.items())),
+            tuple(Suggestion(entry.id, text) for entry, item in pairs for text in item.suggestions),
+        )
+
+    def _full(self, place: str) -> str:
+        return ", ".join(filter(None, (self.member, place)))
+
+    def _named(self) -> list[Entry]:
+        places: dict[str, str] = {}
+        for entry, origin, _ in self._items:
+            if entry.id and entry.id in places:
+                problem = f"the id {entry.id} is already used ({places[entry.id]}). Change one."
+                raise self.error(origin.place, problem)
+            places[entry.id] = origin.place
+        ids = Ids(places)
+        return [e if e.id else replace(e, id=ids.make(e.question)) for e, _, _ in self._items]
+
+    def _linked(self, entries: list[Entry]) -> list[Entry]:
+        if not any(entry.follow_ups for entry in entries):
+            return entries
+        asked = {fold(text): entry.id for entry in entries[::-1] for text in entry.phrasings}
+        ids = {entry.id: entry.id for entry in entries}
+        ids |= {key: entries[index].id for key, index in self._keys.items()}
+
+        def resolve(link: FollowUp) -> FollowUp:
+            target = ids.get(link.entry) or asked.get(fold(link.entry), link.entry)
+            return FollowUp(target, link.label)
+
+        return [replace(e, follow_ups=tuple(map(resolve, e.follow_ups))) for e in entries]
+
+
+class Ids:
+    """Makes readable ids that are not yet taken."""
+
+    def __init__(self, taken: Iterable[str]) -> None:
+        self._taken = set(taken)
+        self._uses = Counter[str]()
+
+    def make(self, question: str) -> str:
+        words = "".join(c if c.isalnum() else " " for c in fold(question) if c not in "'’").split()
+        stem = "-".join(words)[: _SLUG_CHARACTERS + 1]
+        if len(stem) > _SLUG_CHARACTERS:
+            stem = stem.rpartition("-")[0] or stem[:-1]
+        made = stem = stem or "entry"
+        while made in self._taken:
+            self._uses[stem] += 1
+            made = f"{stem}-{self._uses[stem] + 1}"
+        self._taken.add(made)
+        return made
+
+
+def distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    """Each wording once, on one line, in its first spelling."""
+    found: dict[str, str] = {}
+    for text in texts:
+        found.setdefault(fold(text), " ".join(text.split()))
+    return tuple(text for key, text in found.items() if key)
+
+
+def trim(answer: str) -> str:
+    """Without the space around it, unless that makes its first line a code block."""
+    answer = answer.rstrip().lstrip("\n")
+    return answer if answer.startswith("    ") else answer.lstrip()
+
+
+def _left_out(what: str, places: list[str]) -> str:
+    named = list(dict.fromkeys(filter(None, places)))
+    where = "; ".join(named[:3]) + (f"; and {len(named) - 3} more" if len(named) > 3 else "")
+    return f"not carried over: {what}" + (f" ({where})" if where else "")

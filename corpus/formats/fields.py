@@ -1,0 +1,161 @@
+"""An entry as a mapping of plain values: what the YAML file and the table both hold."""
+
+import re
+from collections.abc import Callable, Mapping
+from datetime import date
+from typing import Any
+
+from corpus.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant, fold
+from corpus.formats.document import BLANK, trim
+
+_YES = ("true", "yes", "y", "1", "x", "on")
+_NO = ("false", "no", "n", "0", "off", "")
+_STATUSES = {
+    **dict.fromkeys(("live", "", "active", "published", "approved", "enabled"), Status.LIVE),
+    **dict.fromkeys(("on", "final", "done", "ok", "true", "yes", "1", "publish"), Status.LIVE),
+    **dict.fromkeys(("draft", "pending", "review", "in review", "unpublished"), Status.DRAFT),
+    **dict.fromkeys(("off", "disabled", "inactive", "archived", "retired"), Status.OFF),
+    **dict.fromkeys(("hidden", "deleted", "obsolete", "false", "no", "0"), Status.OFF),
+}
+PLACEHOLDER = re.compile(r"\{([^{}\s][^{}]*)\}")
+
+
+class FieldError(ValueError):
+    """A value that its field cannot hold. The reader adds the file and the place."""
+
+
+def to_entry(values: Mapping[str, Any]) -> Entry:
+    """Build an entry from values under the names of its fields. Blank ones are left out."""
+    parsed = {}
+    for name, value in values.items():
+        try:
+            if value is not None and value != "":
+                parsed[name] = _PARSERS[name](value)
+        except FieldError as error:
+            raise FieldError(f"{KEYS.get(name, name)}: {error}") from error
+    if (slot := parsed.get("slot")) and not slot.name:
+        marked = set(PLACEHOLDER.findall(" ".join(parsed.get("phrasings", ()))))
+        if len(marked) != 1:
+            raise FieldError("the slot has no name. Mark its place in a question, as in {office}.")
+        parsed["slot"] = Slot(marked.pop(), slot.values)
+    return Entry(**{"id": "", "phrasings": (), **parsed})
+
+
+def to_mapping(entry: Entry) -> dict[str, Any]:
+    """The fields that are set, as `to_entry` takes them."""
+    values = {
+        "id": entry.id,
+        "phrasings": list(entry.phrasings),
+        "answer": entry.answer,
+        "topic": entry.topic,
+        "status": entry.status.value,
+        "audiences": list(entry.audiences),
+        "variants": [{"audience": v.audience, "answer": v.answer} for v in entry.variants],
+        "follow_ups": [
+            {"entry": link.entry, "label": link.label} if link.label else link.entry
+            for link in entry.follow_ups
+        ],
+        "follow_up_only": entry.follow_up_only,
+        "slot": entry.slot and {"name": entry.slot.name, "values": _slot_values(entry.slot)},
+        "keywords": list(entry.keywords),
+        "patterns": list(entry.patterns),
+        "owner": entry.owner,
+        "review_by": entry.review_by,
+    }
+    return {name: v for name, v in values.items() if getattr(entry, name) != getattr(BLANK, name)}
+
+
+def _slot_values(slot: Slot) -> dict[str, Any]:
+    return {
+        v.value: {"aliases": list(v.aliases), "answer": v.answer} if v.aliases else v.answer
+        for v in slot.values
+    }
+
+
+def text(value: Any) -> str:
+    return _answer(value).strip()
+
+
+def texts(value: Any) -> tuple[str, ...]:
+    return tuple(filter(None, map(text, value if isinstance(value, list) else [value])))
+
+
+def flag(value: Any) -> bool:
+    word = fold(str(value))
+    if word not in _YES + _NO:
+        raise FieldError(f"“{value}” is neither yes nor no. Write one of those.")
+    return word in _YES
+
+
+def _answer(value: Any) -> str:
+    if not isinstance(value, str | None):
+        raise FieldError("this must be text. Put quotes around it if it holds “: ” or brackets.")
+    return trim(value or "")
+
+
+def _status(value: Any) -> Status:
+    word = fold(str(value))
+    if word not in _STATUSES:
+        raise FieldError(f"“{value}” is not known. Write live, draft or off.")
+    return _STATUSES[word]
+
+
+def _date(value: Any) -> date:
+    try:
+        return date.fromisoformat(text(value).replace("/", "-").removesuffix(" 00:00:00"))
+    except ValueError as error:
+        raise FieldError(f"write “{value}” as year-month-day, such as 2030-01-31.") from error
+
+
+def _only(value: Any, *keys: str) -> dict[str, Any]:
+    if not isinstance(value, dict) or not set(value) <= set(keys):
+        raise FieldError(f"this must be a mapping with no keys but {', '.join(keys)}.")
+    return value
+
+
+def _pairs(value: Any, key: str, other: str) -> list[tuple[str, Any]]:
+    """Items written as `name`, as `name: text` or in full, under `key` and `other`."""
+    pairs: list[tuple[str, Any]] = []
+    for item in value if isinstance(value, list) else [value]:
+        if not isinstance(item, dict):
+            pairs.append((text(item), ""))
+        elif key in item:
+            pairs.append((text(item[key]), _only(item, key, other).get(other)))
+        else:
+            pairs.extend(item.items())
+    return pairs
+
+
+def _slot(value: Any) -> Slot:
+    listed = _only(value, "name", "values").get("values")
+    if isinstance(listed, list):
+        pairs = [(text(_only(v, "value", "answer", "aliases").get("value")), v) for v in listed]
+    elif isinstance(listed, dict):
+        pairs = [(k, v if isinstance(v, dict) else {"answer": v}) for k, v in listed.items()]
+    else:
+        raise FieldError("list its values, each with an answer, under “values”.")
+    values = []
+    for name, about in pairs:
+        _only(about, "value", "answer", "aliases")
+        values.append(SlotValue(name, _answer(about.get("answer")), texts(about.get("aliases"))))
+    return Slot(text(value.get("name")).strip("{}"), tuple(values))
+
+
+_PARSERS: dict[str, Callable[[Any], Any]] = {
+    "id": text,
+    "phrasings": texts,
+    "answer": _answer,
+    "topic": text,
+    "status": _status,
+    "audiences": texts,
+    "variants": lambda v: tuple(Variant(a, _answer(b)) for a, b in _pairs(v, "audience", "answer")),
+    "follow_ups": lambda v: tuple(FollowUp(a, text(b)) for a, b in _pairs(v, "entry", "label")),
+    "follow_up_only": flag,
+    "slot": _slot,
+    "keywords": texts,
+    "patterns": texts,
+    "owner": text,
+    "review_by": _date,
+}
+# What files call the fields whose names in the code differ.
+KEYS = {"phrasings": "questions", "audiences": "audience"}

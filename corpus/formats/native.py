@@ -1,0 +1,97 @@
+"""The product's own format: every field of every entry, as YAML or JSON."""
+
+from difflib import get_close_matches
+from typing import Any
+
+import yaml
+
+from corpus.entries import Faq
+from corpus.formats.document import FIELDS, Reading
+from corpus.formats.fields import KEYS, FieldError, texts, to_entry, to_mapping
+from corpus.formats.source import Source
+from corpus.formats.structured import as_list, place_of
+from corpus.formats.tables import column_key
+
+_SECTIONS = ("entries", "synonyms", "non_questions")
+_FIELD_OF = {
+    **{column_key(name): name for name in ("id", *FIELDS)},
+    **{key: name for name, key in KEYS.items()},
+    **dict.fromkeys(("question", "q"), "phrasings"),
+    "a": "answer",
+}
+
+
+def claims(source: Source) -> bool:
+    return isinstance(source.data, list) or (
+        isinstance(source.data, dict) and any(key in source.data for key in _SECTIONS)
+    )
+
+
+def read(source: Source, into: Reading) -> None:
+    data = source.data if isinstance(source.data, dict) else {"entries": source.data}
+    for key in data.keys() - _SECTIONS:
+        raise into.error("", f"“{key}” is not a section. Use {', '.join(_SECTIONS)}.")
+    for number, item in enumerate(as_list(data.get("entries")), 1):
+        place = place_of(item, number)
+        try:
+            into.add(place, to_entry(_by_field(item)), stated=FIELDS)
+        except FieldError as error:
+            raise into.error(place, str(error)) from error
+    try:
+        for group in as_list(data.get("synonyms")):
+            into.synonyms.append(group.split(",") if isinstance(group, str) else texts(group))
+        into.non_questions += texts(data.get("non_questions"))
+    except FieldError as error:
+        raise into.error("synonyms or non_questions", str(error)) from error
+
+
+def _by_field(item: Any) -> dict[str, Any]:
+    if not isinstance(item, dict):
+        raise FieldError("an entry must be a mapping with “question” and “answer”.")
+    values: dict[str, Any] = {}
+    for key, value in item.items():
+        # A misspelt "audience" or "status" must not pass, and leave the entry open.
+        name = _FIELD_OF.get(column_key(key))
+        if name is None:
+            known = [KEYS.get(name, name) for name in ("id", *FIELDS)]
+            meant = get_close_matches(key, known, n=1) or known
+            raise FieldError(f"“{key}” is not a field. Use {', '.join(meant)}.")
+        if name == "phrasings":
+            value = [*values.get(name, ()), *as_list(value)]
+        values[name] = value
+    return values
+
+
+class _Dumper(yaml.SafeDumper):
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def _represent_text(dumper: _Dumper, text: str) -> yaml.ScalarNode:
+    # YAML reads these as line ends unless they are escaped.
+    style = '"' if set(text) & set("\x85\u2028\u2029") else "|" if "\n" in text else None
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+_Dumper.add_representer(str, _represent_text)
+_Dumper.add_representer(
+    tuple, lambda dumper, terms: dumper.represent_sequence("tag:yaml.org,2002:seq", terms, True)
+)
+
+
+def to_data(faq: Faq) -> dict[str, Any]:
+    entries = [{KEYS.get(k, k): v for k, v in to_mapping(e).items()} for e in faq.entries]
+    taught = {
+        "synonyms": list(faq.vocabulary.synonyms),
+        "non_questions": list(faq.vocabulary.non_questions),
+    }
+    return {"entries": entries, **{key: items for key, items in taught.items() if items}}
+
+
+def to_yaml(faq: Faq) -> str:
+    # Lines are never folded, so that an edit changes one line of a diff.
+    text = yaml.dump(to_data(faq), Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=2**30)
+    return text.replace("\n  - id: ", "\n\n  - id: ").replace("entries:\n\n", "entries:\n", 1)

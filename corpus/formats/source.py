@@ -1,0 +1,167 @@
+"""A file, folder or page to import, with the views of it that the formats share."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, Any
+
+from corpus.errors import FaqtotumError
+
+if TYPE_CHECKING:
+    from corpus.formats.sheets import Sheet
+
+MAX_BYTES = 50_000_000
+MAX_UNPACKED_BYTES = 200_000_000
+MAX_MEMBERS = 20_000
+
+# What editors and spreadsheets save in. Rarer code pages would only be mistaken for these.
+_ENCODINGS = [
+    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "koi8_r"),
+    *("cp932", "cp949", "gb18030", "big5"),
+]
+
+
+class FormatError(FaqtotumError):
+    """A file that cannot be imported or exported as it is."""
+
+    def __init__(self, name: str, problem: str, place: str = "") -> None:
+        super().__init__(f"{name}, {place}: {problem}" if place else f"{name}: {problem}")
+
+
+class Kind(Enum):
+    TABLE = auto()
+    DATA = auto()
+    BUNDLE = auto()
+    HTML = auto()
+    MARKDOWN = auto()
+    TEXT = auto()
+
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+KINDS = {
+    **dict.fromkeys((".csv", ".tsv", ".tab", *WORKBOOKS), Kind.TABLE),
+    **dict.fromkeys((".json", ".jsonl", ".jsonld", ".yaml", ".yml"), Kind.DATA),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), Kind.HTML),
+    **dict.fromkeys((".md", ".markdown", ".mdx"), Kind.MARKDOWN),
+    **dict.fromkeys((".txt", ".qna", ".lu", ".xml"), Kind.TEXT),
+    ".zip": Kind.BUNDLE,
+}
+_UNREADABLE = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pptx", ".pages", ".numbers")
+
+
+class Source:
+    def __init__(self, name: str, content: bytes, *, suffix: str = "", url: str = "") -> None:
+        self.name = name
+        self.content = content
+        self.suffix = suffix or PurePosixPath(name).suffix.lower()
+        self.url = url  # what relative links are relative to
+        if len(content) > MAX_BYTES:
+            raise self.error(f"it is larger than {MAX_BYTES // 10**6} MB. Split it up.")
+
+    def error(self, problem: str, place: str = "") -> FormatError:
+        return FormatError(self.name, problem, place)
+
+    @property
+    def kind(self) -> Kind:
+        if self.suffix in _UNREADABLE:
+            raise self.error(f"{self.suffix} files are not read. Save it as HTML, text or CSV.")
+        return KINDS.get(self.suffix, Kind.TEXT)
+
+    @cached_property
+    def text(self) -> str:
+        from charset_normalizer import from_bytes
+
+        decoded = from_bytes(self.content, cp_isolation=_ENCODINGS).best()
+        if decoded is None:
+            raise self.error("it is not text in a known encoding. Save it as UTF-8.")
+        return str(decoded).replace("\r\n", "\n").replace("\r", "\n")
+
+    @cached_property
+    def data(self) -> Any:
+        from corpus.formats.structured import parse
+
+        return parse(self)
+
+    @cached_property
+    def sheets(self) -> "list[Sheet]":
+        from corpus.formats.sheets import read_sheets
+
+        return read_sheets(self)
+
+    @cached_property
+    def members(self) -> "dict[str, Source]":
+        """The files of a ZIP archive that could hold an FAQ, by their path inside it."""
+        try:
+            with self.archive() as archive:
+                return {
+                    path: Source(f"{self.name}/{path}", archive.read(info))
+                    for info in sorted(archive.infolist(), key=lambda info: info.filename)
+                    if _is_wanted(path := info.filename.replace("\\", "/"))
+                }
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+            raise self.error("it is damaged or has a password. Pack it again.") from error
+
+    def archive(self) -> zipfile.ZipFile:
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(self.content))
+        except zipfile.BadZipFile as error:
+            raise self.error(f"it is not a whole {self.suffix} file. Save it again.") from error
+        self._check_unpacked([info.file_size for info in archive.infolist()])
+        return archive
+
+    def _check_unpacked(self, sizes: list[int]) -> None:
+        if len(sizes) > MAX_MEMBERS or sum(sizes) > MAX_UNPACKED_BYTES:
+            raise self.error(
+                f"it holds more than {MAX_UNPACKED_BYTES // 10**6} MB or {MAX_MEMBERS:,} files. "
+                "Import only the FAQ's own files."
+            )
+
+
+class Folder(Source):
+    def __init__(self, path: Path) -> None:
+        super().__init__(str(path), b"", suffix=".zip")
+        self._path = path
+
+    @cached_property
+    def members(self) -> dict[str, Source]:
+        files = sorted(_walk(self._path))
+        self._check_unpacked([file.stat().st_size for file in files])
+        return {file.relative_to(self._path).as_posix(): open_source(file) for file in files}
+
+
+def open_source(where: str | Path) -> Source:
+    if isinstance(where, str) and where.lower().startswith(("http://", "https://")):
+        from corpus.formats.download import download
+
+        return download(where)
+    path = Path(where)
+    try:
+        if path.is_dir():
+            return Folder(path)
+        with path.open("rb") as file:
+            return Source(str(where), file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise FormatError(str(where), f"{error.strerror}. Check the path.") from error
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for path in folder.iterdir():
+        if path.is_file() and _is_wanted(path.name):
+            yield path
+        elif path.is_dir() and not path.is_symlink() and not _is_clutter(path.name):
+            yield from _walk(path)
+
+
+def _is_clutter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name in ("__MACOSX", "node_modules", "venv")
+
+
+def _is_wanted(path: str) -> bool:
+    file = PurePosixPath(path)
+    kind = KINDS.get(file.suffix.lower(), Kind.BUNDLE)
+    return kind is not Kind.BUNDLE and not any(map(_is_clutter, file.parts))
