@@ -57,6 +57,12 @@ class Platform(Protocol):
     async def standing(self, message: Message) -> Standing:
         """Look up the sender and the chat, from a cache where possible. Never raises."""
 
+    async def read_thread(self, chat: str, thread: str) -> list[Message]:
+        """What people wrote there, oldest first, or raise `RetryError` or `RefusedError`."""
+
+    def moved(self, chat: str, new_chat: str) -> None:
+        """Follow a stored `Move`. Telling of the same one again does no harm."""
+
     def render(self, letter: Letter) -> list[Part]: ...
 
     def pace(self, letter: Letter) -> Pace:

@@ -1,0 +1,47 @@
+"""What the Slack and Telegram connections have in common."""
+
+import logging
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+
+from adapters.platform import Inlet
+from bot.messages import Event
+
+TIMEOUT_SECONDS = 20
+CHECK_SECONDS = 30  # between checks that a token still works, where nothing else would show it
+_FIRST_PAUSE_SECONDS = 0.25
+_LONGEST_PAUSE_SECONDS = 15
+
+log = logging.getLogger(__name__)
+
+
+def open_session(api_url: str) -> aiohttp.ClientSession:
+    """A pool of connections to one platform, through the system's proxy if there is one."""
+    # Looked up once: aiohttp's own `trust_env` does it on a thread for every request.
+    address = urlsplit(api_url)
+    proxy = None if proxy_bypass(address.netloc) else getproxies().get(address.scheme)
+    return aiohttp.ClientSession(
+        proxy=proxy,
+        timeout=aiohttp.ClientTimeout(total=TIMEOUT_SECONDS),
+        cookie_jar=aiohttp.DummyCookieJar(),
+    )
+
+
+def pause_after(failures: int) -> float:
+    """Seconds to wait after so many failures in a row."""
+    return min(_FIRST_PAUSE_SECONDS * 2.0 ** min(failures - 1, 10), _LONGEST_PAUSE_SECONDS)
+
+
+async def stored(inlet: Inlet, events: Sequence[Event]) -> bool:
+    """Whether the events are safe, so that the platform may be told that they arrived."""
+    try:
+        if events:
+            await inlet(events)
+    except Exception as error:
+        # Only the type: a database error can quote the message.
+        log.warning("Could not store a message (%s); not acknowledging it.", type(error).__name__)
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""Replies as runs of styled text, cut into messages. Each platform only has to draw them."""

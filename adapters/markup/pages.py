@@ -1,0 +1,127 @@
+"""Cuts a reply into messages that each fit a platform's limits."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from adapters.markup.spans import Span, from_markdown, from_text, plain, sendable
+from bot.messages import Button, Reply
+
+_HEADING = Span("", frozenset({"bold"}), inert=True)
+_QUOTE = Span("", frame="quote", inert=True)
+_GAP = Span("\n\n")
+_FILLER = Span("…")  # both platforms refuse a message with buttons and no text
+_BREAKS = ("\n\n", "\n", ". ", " ")  # places to cut, best first
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    size: int  # UTF-16 units of text and link targets in a message
+    marks: int  # runs of text in a message, counting one more for each style or link
+    label: int
+    buttons_in_row: int
+    buttons: int
+    links: re.Pattern[str]  # targets that the platform can link to; others are written out
+    mentions: re.Pattern[str] | None = None  # what it makes live even in plain text
+
+
+@dataclass(slots=True)
+class Page:
+    spans: list[Span]
+    rows: list[list[Button]] = field(default_factory=list)
+
+
+def units(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+
+
+def paginate(reply: Reply, limits: Limits) -> list[Page]:
+    """At least one page. The buttons follow the last of the text."""
+    spans = _spans(reply, limits)
+    pages = [Page(page) for page in _split(spans, limits) if plain(page).strip()]
+    pages = pages or [Page([_FILLER])]
+    for row in reply.buttons:
+        for start in range(0, len(row), limits.buttons_in_row):
+            buttons = row[start : start + limits.buttons_in_row]
+            if sum(map(len, pages[-1].rows)) + len(buttons) > limits.buttons:
+                pages.append(Page([_FILLER]))
+            pages[-1].rows.append([_shortened(button, limits.label) for button in buttons])
+    return pages
+
+
+def _shortened(button: Button, size: int) -> Button:
+    label = " ".join(sendable(button.label).split()) or _FILLER.text
+    if units(label) > size:
+        label = _prefix(label, size - 1).rstrip() + "…"
+    return Button(label, button.action)
+
+
+def _spans(reply: Reply, limits: Limits) -> list[Span]:
+    spans: list[Span] = []
+    for section in (
+        list(from_text(sendable(reply.heading).strip(), _HEADING)),
+        from_markdown(reply.text),
+        list(from_text(sendable(reply.quote).strip(), _QUOTE)),
+    ):
+        if any(span.text for span in section):
+            spans += [_GAP, *section] if spans else section
+    return [span for span in _disarmed(_reachable(spans, limits), limits) if span.text]
+
+
+def _reachable(spans: Iterable[Span], limits: Limits) -> Iterator[Span]:
+    for link, run in groupby(spans, key=lambda span: span.link):
+        if not link or limits.links.match(link):
+            yield from run
+            continue
+        label = [replace(span, link="") for span in run]
+        yield from label
+        if plain(label) not in (link, address := link.removeprefix("mailto:")):
+            yield Span(f" ({address})", frame=label[-1].frame)
+
+
+def _disarmed(spans: Iterable[Span], limits: Limits) -> Iterator[Span]:
+    """Sets mentions in people's words as code, where they notify nobody."""
+    for span in spans:
+        if span.inert and not span.link and limits.mentions:
+            for number, text in enumerate(limits.mentions.split(span.text)):
+                yield span.saying(text).styled("code") if number % 2 else span.saying(text)
+        else:
+            yield span
+
+
+def _split(spans: list[Span], limits: Limits) -> Iterator[list[Span]]:
+    waiting = spans[::-1]
+    while waiting:
+        page: list[Span] = []
+        room, marks = limits.size, limits.marks
+        while waiting:
+            span = waiting[-1]
+            room -= len(span.link)
+            marks -= 1 + len(span.styles) + bool(span.link)
+            if marks < 0 or room < 2:
+                break
+            if (size := units(span.text)) > room:
+                if cut := _cut(span, room, must=room > limits.size // 2 or not page):
+                    page.append(span.saying(span.text[:cut]))
+                    waiting[-1] = span.saying(span.text[cut:])
+                break
+            room -= size
+            page.append(waiting.pop())
+        yield page
+
+
+def _cut(span: Span, room: int, must: bool) -> int:
+    """How many characters of the span stay on this page. Links and code move whole if they can."""
+    if not must and (span.link or span.frame == "pre" or "code" in span.styles):
+        return 0
+    fits = _prefix(span.text, room)
+    for earliest in (len(fits) // 2, 0):
+        for mark in _BREAKS:
+            if (place := fits.rfind(mark, earliest)) >= 0:
+                return place + len(mark)
+    return len(fits) if must else 0
+
+
+def _prefix(text: str, size: int) -> str:
+    return text[:size].encode("utf-16-le")[: 2 * size].decode("utf-16-le", "ignore")

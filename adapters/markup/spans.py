@@ -1,0 +1,196 @@
+"""Markdown as a flat list of styled runs, which can be cut anywhere without breaking markup."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import groupby
+from typing import Literal
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.tree import SyntaxTreeNode
+
+Style = Literal["bold", "italic", "strike", "code"]
+Frame = Literal["", "quote", "pre"]
+
+_STYLES: dict[str, Style] = {"strong": "bold", "em": "italic", "s": "strike"}
+_GRID_WIDTH = 40  # a wider table would wrap on a phone
+_LONGEST_LINK = 2000
+_DEEPEST = 40  # Markdown nested deeper is shown as it was written: the parser would drop some
+_ADDRESS = re.compile(r"https?://(?:[^\s<>()\[\]`\"]|\([^\s<>()]*\)|\[[^\s<>\[\]]*\])+")
+_SENTENCE_MARKS = ".,;:!?'*"  # at the end of an address, these belong to the sentence
+_LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+# Neither platform takes control characters, and half a surrogate pair cannot be encoded.
+_UNSENDABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    text: str
+    styles: frozenset[Style] = frozenset()
+    link: str = ""
+    frame: Frame = ""
+    inert: bool = False  # people's words: nothing in them may notify anyone
+
+    def saying(self, text: str) -> "Span":
+        return Span(text, self.styles, self.link, self.frame, self.inert)
+
+    def styled(self, style: Style) -> "Span":
+        return replace(self, styles=self.styles | {style})
+
+
+class _Parser(MarkdownIt):
+    """Leaves addresses as they were written, where the default would percent-encode them."""
+
+    def normalizeLink(self, url: str) -> str:  # noqa: N802
+        return url.replace(" ", "%20")
+
+    def normalizeLinkText(self, link: str) -> str:  # noqa: N802
+        return link
+
+
+def _bare_address(state: StateInline, silent: bool) -> bool:
+    """From the colon of a web address, takes the rest as text: a `__` in it is not emphasis."""
+    scheme = "https" if state.pending.endswith("https") else "http"
+    if silent or not state.pending.endswith(scheme):
+        return False
+    if not (match := _ADDRESS.match(state.src, state.pos - len(scheme), state.posMax)):
+        return False
+    rest = match[0][len(scheme) :].rstrip(_SENTENCE_MARKS + "_~\\")
+    state.pending += re.sub(r"\\([_*~&#|])", r"\1", rest)
+    state.pos += len(rest)
+    return True
+
+
+# HTML is off so that a placeholder such as <your name> stays text.
+_PARSER = _Parser("commonmark", {"html": False, "maxNesting": _DEEPEST + 1})
+_PARSER.enable(["table", "strikethrough"])
+_PARSER.inline.ruler.after("text", "bare_address", _bare_address)
+
+
+def sendable(text: str) -> str:
+    return _UNSENDABLE.sub("", text)
+
+
+def plain(spans: Iterable[Span]) -> str:
+    return "".join(span.text for span in spans)
+
+
+def from_text(text: str, look: Span) -> Iterator[Span]:
+    """Text taken literally, except that a web address links to itself."""
+    done = 0
+    for match in _ADDRESS.finditer(text):
+        address = match[0].rstrip(_SENTENCE_MARKS)
+        if len(address) <= _LONGEST_LINK and not address.endswith("//"):
+            yield look.saying(text[done : match.start()])
+            yield replace(look, text=address, link=address)
+            done = match.start() + len(address)
+    yield look.saying(text[done:])
+
+
+@lru_cache(maxsize=1024)
+def from_markdown(markdown: str) -> tuple[Span, ...]:
+    markdown = sendable(markdown)
+    tokens = _PARSER.parse(markdown)
+    levels = (inner.level for token in tokens for inner in [token, *(token.children or ())])
+    if max(levels, default=0) >= _DEEPEST:
+        return (Span(markdown),)
+    tree = SyntaxTreeNode(tokens)
+    runs = groupby(
+        (span for span in _blocks(tree.children, Span(""), "") if span.text),
+        key=lambda span: span.saying(""),
+    )
+    return tuple(
+        span for look, run in runs for span in _with_addresses(look.saying(plain(run))) if span.text
+    )
+
+
+def _with_addresses(span: Span) -> Iterable[Span]:
+    if span.link or span.frame == "pre" or "code" in span.styles:
+        return [span]
+    return from_text(span.text, span)
+
+
+def _blocks(
+    nodes: Sequence[SyntaxTreeNode], look: Span, indent: str, gap: str = "\n\n"
+) -> Iterator[Span]:
+    for number, node in enumerate(nodes):
+        if number:
+            yield look.saying(gap + (indent if node.type == "paragraph" else ""))
+        match node.type:
+            case "heading":
+                yield from _inline(node, look.styled("bold"))
+            case "fence" | "code_block":
+                yield Span(node.content.removesuffix("\n"), frame="pre")
+            case "blockquote":
+                yield from _blocks(node.children, replace(look, frame="quote"), "")
+            case "bullet_list" | "ordered_list":
+                yield from _list(node, look, indent)
+            case "table":
+                yield from _table(node, look)
+            case "hr":
+                yield look.saying("———")
+            case _:
+                yield from _inline(node, look)
+
+
+def _list(node: SyntaxTreeNode, look: Span, indent: str) -> Iterator[Span]:
+    start = int(node.attrs.get("start", 1))
+    for number, item in enumerate(node.children):
+        marker = f"{start + number}." if node.type == "ordered_list" else "◦" if indent else "•"
+        yield look.saying(("\n" if number else "") + f"{indent}{marker} ")
+        yield from _blocks(item.children, look, indent + "    ", gap="\n")
+
+
+def _table(node: SyntaxTreeNode, look: Span) -> Iterator[Span]:
+    """A grid where it fits and would lose no link; otherwise a labelled record for each row."""
+    rows = [
+        [list(_inline(cell, look)) for cell in row.children]
+        for section in node.children
+        for row in section.children
+    ]
+    texts = [[plain(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    rich = any(span.link or "\n" in span.text for row in rows for cell in row for span in cell)
+    if not rich and sum(widths) + 2 * len(widths) <= _GRID_WIDTH:
+        texts.insert(1, ["-" * width for width in widths])
+        lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in texts)
+        yield Span("\n".join(lines), frame="pre")
+        return
+    headers = rows.pop(0) if len(rows) > 1 else [[] for _ in widths]
+    for number, row in enumerate(rows):
+        for column, (header, cell) in enumerate(zip(headers, row, strict=True)):
+            yield look.saying("\n" if column else "\n\n" if number else "")
+            if plain(header):
+                yield from (span.styled("bold") for span in [*header, look.saying(":")])
+                yield look.saying(" ")
+            yield from cell
+
+
+def _inline(parent: SyntaxTreeNode, look: Span) -> Iterator[Span]:
+    for node in parent.children:
+        match node.type:
+            case "text" | "text_special":
+                yield look.saying(_LINE_BREAK.sub("\n", node.content))
+            case "softbreak" | "hardbreak":
+                yield look.saying("\n")
+            case "code_inline":
+                yield look.styled("code").saying(node.content)
+            case "link" | "image":
+                yield from _link(node, look)
+            case "inline":
+                yield from _inline(node, look)
+            case kind:
+                yield from _inline(node, look.styled(_STYLES[kind]))
+
+
+def _link(node: SyntaxTreeNode, look: Span) -> Iterator[Span]:
+    target = str(node.attrs.get("href") or node.attrs.get("src") or "")
+    if len(target) > _LONGEST_LINK:
+        yield from _inline(node, look)
+        yield look.saying(f" ({target})")
+        return
+    linked = replace(look, link=look.link or target)
+    label = list(_inline(node, linked))
+    yield from label if plain(label).strip() else [linked.saying(target)]

@@ -1,0 +1,29 @@
+"""Links and code that people typed with a chat app's own formatting, written as Markdown."""
+
+import re
+
+HELP = "help"  # what addressing the bot with no words means
+
+
+def link(label: str, target: str) -> str:
+    # Chat apps turn a typed "example.com" into a link by adding the scheme.
+    if re.fullmatch(rf"(\w+:(//)?)?{re.escape(label)}/?", target):
+        return label
+    label = re.sub(r"[\[\]]", r"\\\g<0>", label)
+    return f"[{label}](<{target}>)" if re.search(r"[\s()]", target) else f"[{label}]({target})"
+
+
+def code(text: str) -> str:
+    return f"`` {text} ``" if "`" in text else f"`{text}`"
+
+
+def code_block(text: str, before: str, after: str) -> str:
+    """A fence on lines of its own, given the characters on either side of it."""
+    fence = "````" if "```" in text else "```"
+    lines = [fence, text.strip("\n"), fence]
+    return "\n" * bool(before.strip("\n")) + "\n".join(lines) + "\n" * bool(after.strip("\n"))
+
+
+def request(text: str) -> str:
+    """What is left to answer once the bot's name has been cut out of a message."""
+    return text.strip().lstrip(":,").strip() or HELP

@@ -1,0 +1,156 @@
+"""Slack's Web API, with every failure turned into `RetryError` or `RefusedError`."""
+
+import logging
+from dataclasses import dataclass
+from functools import cached_property
+from http import HTTPStatus
+from typing import Any
+
+import aiohttp
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_client import AsyncWebClient
+from slack_sdk.web.async_slack_response import AsyncSlackResponse
+
+from adapters.connection import open_session
+from adapters.platform import RefusedError, RetryError
+
+Json = dict[str, Any]
+
+# Below this level the SDK and Bolt log whole messages.
+SDK_LOG = logging.getLogger("adapters.slack.sdk")
+SDK_LOG.setLevel(logging.ERROR)
+
+_BAD_TOKEN = {
+    "account_inactive",
+    "invalid_auth",
+    "not_allowed_token_type",
+    "not_authed",
+    "token_expired",
+    "token_revoked",
+}
+_PASSING = {
+    "fatal_error",
+    "internal_error",
+    "message_limit_exceeded",
+    "org_login_required",
+    "rate_limited",
+    "ratelimited",
+    "request_timeout",
+    "service_unavailable",
+    "team_added_to_org",
+}
+
+
+class TokenError(RetryError):
+    """Slack refuses a token. The message says how to get a new one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    user: str
+    name: str
+    team: str
+    team_name: str
+    enterprise: str
+    scopes: frozenset[str]
+
+
+class Api:
+    def __init__(self, url: str, token: str) -> None:
+        self._url = url
+        self._token = token
+        self.token_trouble = ""
+
+    @cached_property
+    def session(self) -> aiohttp.ClientSession:
+        return open_session(self._url)
+
+    @cached_property
+    def client(self) -> AsyncWebClient:
+        # The SDK's own retry would post a message twice after a dropped connection.
+        client = AsyncWebClient(
+            self._token, self._url, session=self.session, retry_handlers=[], logger=SDK_LOG
+        )
+        client.proxy = None  # the session has it; the SDK's choice ignores NO_PROXY
+        return client
+
+    async def close(self) -> None:
+        await self.session.close()
+
+    async def identify(self) -> Identity:
+        found = await self._as_bot("auth.test")
+        headers = {name.lower(): value for name, value in found.headers.items()}
+        return Identity(
+            user=found["user_id"],
+            name=found.get("user", ""),
+            team=found["team_id"],
+            team_name=found.get("team", ""),
+            enterprise=found.get("enterprise_id") or "",
+            scopes=frozenset(headers.get("x-oauth-scopes", "").replace(",", " ").split()),
+        )
+
+    async def read(self, method: str, **params: str | int) -> AsyncSlackResponse:
+        return await self._as_bot(method, http_verb="GET", params=params)
+
+    async def post(self, method: str, body: Json) -> AsyncSlackResponse:
+        return await self._as_bot(method, json=body)
+
+    async def socket_url(self, app_token: str) -> str:
+        try:
+            return str((await self._call("apps.connections.open", token=app_token))["url"])
+        except (TokenError, RefusedError) as error:
+            raise TokenError(
+                f"Slack refuses SLACK_APP_TOKEN ({error}): in your Slack app, turn on Socket Mode "
+                "and make an app-level token with the connections:write scope."
+            ) from None
+
+    async def respond(self, response_url: str, body: Json) -> None:
+        try:
+            async with self.session.post(response_url, json=body) as response:
+                await response.read()
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise _unreachable(error) from None
+        if response.status != HTTPStatus.OK:
+            raise _failure(response.status, "", response.headers.get("Retry-After", ""))
+
+    async def _as_bot(self, method: str, **request: Any) -> AsyncSlackResponse:
+        try:
+            response = await self._call(method, **request)
+        except TokenError as error:
+            self.token_trouble = (
+                f"Slack refuses SLACK_BOT_TOKEN ({error}): install the app to your workspace and "
+                "copy the Bot User OAuth Token from its OAuth & Permissions page."
+            )
+            raise TokenError(self.token_trouble) from None
+        self.token_trouble = ""
+        return response
+
+    async def _call(self, method: str, token: str = "", **request: Any) -> AsyncSlackResponse:
+        headers = {"Authorization": f"Bearer {token}"} if token else None
+        try:
+            return await self.client.api_call(method, headers=headers, **request)
+        except SlackApiError as error:
+            response = error.response
+            if not isinstance(response, AsyncSlackResponse) or not isinstance(response.data, dict):
+                raise _unreachable(error) from None
+            # With no error code, the answer came from something between us and Slack.
+            code = response.get("error") or "service_unavailable"
+            after = response.headers.get("Retry-After", "")
+            raise _failure(response.status_code, code, after) from None
+        except (aiohttp.ClientError, TimeoutError, AttributeError) as error:
+            # The SDK raises AttributeError on an error page in plain text.
+            raise _unreachable(error) from None
+
+
+def _unreachable(error: Exception) -> RetryError:
+    return RetryError(f"Slack cannot be reached ({type(error).__name__}).")
+
+
+def _failure(status: int, code: str, retry_after: str) -> Exception:
+    if code in _BAD_TOKEN:
+        return TokenError(code)
+    reason = code or f"HTTP {status}"
+    if code in _PASSING or status == HTTPStatus.TOO_MANY_REQUESTS or status >= 500:
+        after = float(retry_after) if retry_after.isdecimal() else None
+        return RetryError(f"Slack is throttling or failing ({reason}).", after)
+    return RefusedError(reason)

@@ -1,0 +1,125 @@
+"""Slack's payloads as the bot's events."""
+
+import re
+
+from adapters.markup import typed
+from adapters.slack.api import Json
+from bot.messages import Deletion, Event, Message
+from corpus.records import Venue
+
+NAME = "slack"
+
+_SPOKEN = (None, "thread_broadcast", "file_share")  # the subtypes in which people speak
+_SLACKBOT = "USLACKBOT"
+_TOKEN = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
+_CODE_BLOCK = re.compile(r"```(.+?)```", re.DOTALL)
+
+
+def to_event(payload: Json, bot: str) -> Event | None:
+    """What a payload means to the bot, whose user id is `bot`; None if nothing."""
+    if "command" in payload:
+        return _command(payload, bot)
+    if payload.get("type") == "block_actions":
+        return _press(payload)
+    event = payload.get("event", {})
+    if event.get("type") not in ("message", "app_mention"):
+        return None
+    if event.get("subtype") == "message_deleted":
+        return Deletion(NAME, event["channel"], event["deleted_ts"])
+    # A deleted message that has replies is replaced with a notice.
+    if event.get("message", {}).get("subtype") == "tombstone":
+        return Deletion(NAME, event["channel"], event["message"]["ts"])
+    return to_message(event, event["channel"], bot)
+
+
+def to_message(event: Json, chat: str, bot: str) -> Message | None:
+    """The same message from both of the events that one mention raises."""
+    person = event.get("user")
+    if event.get("subtype") not in _SPOKEN or event.get("bot_id"):
+        return None
+    if person in (None, bot, _SLACKBOT):
+        return None
+    text, mentioned = _words(event.get("text") or "", bot)
+    if not text:
+        return None
+    venue = Venue.DIRECT if event.get("channel_type") == "im" else _venue(chat)
+    starter = event.get("parent_user_id") or event.get("root", {}).get("user", "")
+    return Message(
+        platform=NAME,
+        chat=chat,
+        person=event["user"],
+        id=event["ts"],
+        text=text,
+        venue=venue,
+        addressed=mentioned or venue is Venue.DIRECT or event.get("type") == "app_mention",
+        thread=_thread(event),
+        replies_to_person="" if starter == bot else starter,
+        sent_at=float(event["ts"]),
+    )
+
+
+def _command(payload: Json, bot: str) -> Message:
+    return Message(
+        platform=NAME,
+        chat=payload["channel_id"],
+        person=payload["user_id"],
+        id=f"command:{payload['trigger_id']}",
+        text=_words(payload.get("text") or "", bot)[0] or typed.HELP,
+        venue=Venue.COMMAND,
+        route=payload.get("response_url", ""),
+    )
+
+
+def _press(payload: Json) -> Message | None:
+    action, container = payload["actions"][0], payload.get("container", {})
+    chat = container.get("channel_id") or payload.get("channel", {}).get("id")
+    if not chat or not action.get("value"):
+        return None
+    message = payload.get("message", {})
+    holder = container.get("message_ts") or message.get("ts", "")
+    hidden = container.get("is_ephemeral", False)
+    person = payload["user"]["id"]
+    return Message(
+        platform=NAME,
+        chat=chat,
+        person=person,
+        id=f"press:{person}:{action.get('action_ts') or payload['trigger_id']}",
+        venue=Venue.COMMAND if hidden else _venue(chat),
+        thread=_thread({"ts": holder, **container, **message}),
+        replies_to=holder,
+        action=action["value"],
+        route=payload.get("response_url", "") if hidden else "",
+    )
+
+
+def _venue(chat: str) -> Venue:
+    return Venue.DIRECT if chat.startswith("D") else Venue.CHANNEL
+
+
+def _thread(message: Json) -> str:
+    """Blank for the message that starts a thread, which names itself once it has replies."""
+    thread: str = message.get("thread_ts") or ""
+    return "" if thread == message["ts"] else thread
+
+
+def _words(mrkdwn: str, bot: str) -> tuple[str, bool]:
+    """The text without Slack's tokens and escapes, and whether it mentions the bot."""
+    text, mentions = re.subn(rf"<@{bot}(\|[^<>]*)?> ?", "", mrkdwn)
+    text = _TOKEN.sub(_resolve, _CODE_BLOCK.sub(_fence, text))
+    text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+    return typed.request(text) if mentions else text.strip(), bool(mentions)
+
+
+def _fence(match: re.Match[str]) -> str:
+    # Slack starts code right after the backticks, where Markdown expects a language's name.
+    text, (start, end) = match.string, match.span()
+    return typed.code_block(match[1], text[max(start - 1, 0) : start], text[end : end + 1])
+
+
+def _resolve(token: re.Match[str]) -> str:
+    target, label = token[1], token[2]
+    if target[0] in "@#":
+        return target[0] + (label or target[1:])
+    if target[0] == "!":
+        return label or "@" + target[1:]
+    return typed.link(label, target) if label else target

@@ -1,0 +1,116 @@
+"""Letters as Slack messages.
+
+They are rich text blocks, whose text is literal: mrkdwn cannot escape `*`, `_` or a backtick.
+"""
+
+import re
+from html import escape
+from itertools import groupby
+
+from adapters.markup.pages import Limits, Page, paginate
+from adapters.markup.spans import Span, plain
+from adapters.platform import Part, RefusedError
+from adapters.slack.api import Api, Json
+from bot.messages import Letter
+from corpus.records import Venue
+
+# Together these keep a message's blocks under the 13,000 characters that Slack has refused.
+LIMITS = Limits(
+    size=3000,
+    marks=50,
+    label=75,
+    buttons_in_row=10,
+    buttons=15,
+    links=re.compile(r"(https?://|mailto:|tel:|slack://)\S", re.IGNORECASE),
+)
+_RESPONSE_URL_USES = 5
+_FRAMES = {"": "rich_text_section", "quote": "rich_text_quote", "pre": "rich_text_preformatted"}
+
+
+def render(letter: Letter) -> list[Part]:
+    pages = paginate(letter.reply, LIMITS)
+    ways = _ways(letter, len(pages))
+    return [{"ways": ways, "message": _message(page)} for page in pages]
+
+
+async def send(api: Api, part: Part) -> str:
+    """Takes the first of the part's ways that Slack does not refuse."""
+    refusal = RefusedError("there is no private way to reach the person")
+    for method, address in part["ways"]:
+        body = part["message"] | address
+        try:
+            if not method.startswith("chat."):
+                await api.respond(method, body)
+                return ""
+            sent = await api.post(method, body)
+        except RefusedError as error:
+            refusal = error
+        else:
+            return str(sent["ts"] or sent["message_ts"] or "")
+    raise refusal
+
+
+def _ways(letter: Letter, pages: int) -> list[tuple[str, Json]]:
+    """API methods or response URLs to try in turn. A private letter has only private ones."""
+    direct = [("chat.postMessage", {"channel": letter.person})] if letter.person else []
+    if not letter.chat:
+        return direct
+    # A private message in a thread that has no replies yet is never shown.
+    inside = {"thread_ts": letter.thread} if letter.thread not in ("", letter.replies_to) else {}
+    if letter.venue is Venue.COMMAND:
+        if not letter.route or pages > _RESPONSE_URL_USES:
+            return direct
+        hidden = {"response_type": "ephemeral", "replace_original": False, **inside}
+        return [(letter.route, hidden), *direct]
+    if letter.private and letter.venue is Venue.CHANNEL:
+        reader = {"channel": letter.chat, "user": letter.person, **inside}
+        return [("chat.postEphemeral", reader), *direct] if direct else []
+    thread = letter.thread or (letter.replies_to if letter.venue is Venue.CHANNEL else "")
+    place = {"channel": letter.chat} | ({"thread_ts": thread} if thread else {})
+    return [("chat.postMessage", place)]
+
+
+def _message(page: Page) -> Json:
+    sections = [
+        {"type": _FRAMES[frame], "elements": elements}
+        for frame, run in groupby(page.spans, key=lambda span: span.frame)
+        if (elements := _elements(list(run)))
+    ]
+    rows = [
+        {
+            "type": "actions",
+            "elements": [
+                {
+                    "type": "button",
+                    "text": {"type": "plain_text", "text": button.label},
+                    "action_id": f"{down}.{across}",
+                    "value": button.action,
+                }
+                for across, button in enumerate(row)
+            ],
+        }
+        for down, row in enumerate(page.rows)
+    ]
+    return {
+        "text": escape(plain(page.spans).strip(), quote=False),  # for notifications
+        "mrkdwn": False,
+        "blocks": [{"type": "rich_text", "elements": sections}, *rows],
+        "unfurl_links": False,
+        "unfurl_media": False,
+    }
+
+
+def _elements(run: list[Span]) -> list[Json]:
+    # Each section starts on a line of its own already.
+    run[0] = run[0].saying(run[0].text.lstrip("\n"))
+    run[-1] = run[-1].saying(run[-1].text.rstrip("\n"))
+    return [_element(span) for span in run if span.text]
+
+
+def _element(span: Span) -> Json:
+    element: Json = {"type": "text", "text": span.text}
+    if span.link:
+        element |= {"type": "link", "url": span.link}
+    if span.styles:
+        element["style"] = dict.fromkeys(span.styles, True)
+    return element

@@ -1,0 +1,206 @@
+"""Slack, by Socket Mode or by signed HTTP requests."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from http import HTTPStatus
+
+from aiohttp import web
+from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
+from slack_bolt.async_app import AsyncApp
+from slack_bolt.middleware.async_middleware import AsyncMiddleware
+from slack_bolt.request.async_request import AsyncBoltRequest
+from slack_bolt.response import BoltResponse
+
+from adapters.connection import CHECK_SECONDS, stored
+from adapters.platform import Finding, Inlet, Pace, Part, RefusedError, RetryError
+from adapters.settings import Settings
+from adapters.slack import incoming, outgoing
+from adapters.slack.api import SDK_LOG, Api, Identity, TokenError
+from adapters.slack.directory import Directory
+from adapters.slack.manifest import EVENTS_PATH, SCOPES
+from adapters.slack.socket_mode import SocketMode
+from bot.messages import Letter, Message, Rank, Standing
+from corpus.errors import FaqtotumError
+
+_CHANNEL_PACE = Pace(per_second=1, burst=3)
+_LONGEST_THREAD = 1000
+
+log = logging.getLogger(__name__)
+
+
+class _StoreFirst(AsyncMiddleware):
+    """Answers every request itself, because Bolt's listeners run only after the acknowledgement.
+
+    It follows the signature check, and precedes the authorisation that drops events in an outage.
+    """
+
+    def __init__(self, inlet: Inlet, directory: Directory, bot: str) -> None:
+        self._inlet = inlet
+        self._directory = directory
+        self._bot = bot
+
+    async def async_process(
+        self,
+        *,
+        req: AsyncBoltRequest,
+        resp: BoltResponse,
+        next: Callable[[], Awaitable[BoltResponse]],
+    ) -> BoltResponse:
+        if req.body.get("type") == "url_verification":
+            return BoltResponse(status=HTTPStatus.OK, body={"challenge": req.body.get("challenge")})
+        try:
+            self._directory.notice(req.body)
+            event = incoming.to_event(req.body, self._bot)
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            log.warning("Ignored a Slack event of an unknown shape (%s).", type(error).__name__)
+            event = None
+        safe = await stored(self._inlet, [event] if event else [])
+        return BoltResponse(status=HTTPStatus.OK if safe else HTTPStatus.SERVICE_UNAVAILABLE)
+
+
+class Slack:
+    name = incoming.NAME
+    exclusive = False
+    overall_pace: Pace | None = None
+
+    def __init__(self, settings: Settings, inlet: Inlet) -> None:
+        token, app_token = settings.slack_bot_token, settings.slack_app_token
+        secret = settings.slack_signing_secret
+        if not token:
+            raise FaqtotumError("SLACK_BOT_TOKEN is not set: copy it from your Slack app.")
+        if not app_token and not secret:
+            raise FaqtotumError(
+                "SLACK_BOT_TOKEN is not enough: also set SLACK_APP_TOKEN for Socket Mode, "
+                "or SLACK_SIGNING_SECRET for HTTP."
+            )
+        self._inlet = inlet
+        self._api = Api(settings.slack_api_url, token.get_secret_value())
+        self._socket = SocketMode(self._api, app_token.get_secret_value()) if app_token else None
+        self._secret = secret.get_secret_value() if secret else ""
+        self._public_url = settings.public_url.rstrip("/")
+        self._bot = ""
+        self._directory: Directory | None = None
+        self._app: AsyncApp | None = None
+
+    async def start(self) -> None:
+        me = await self._check_tokens()
+        for finding in _scope_findings(me):
+            if not finding.ok:
+                log.warning("%s", finding.text)
+        self._bot = me.user
+        self._directory = Directory(self._api, me)
+        self._directory.warm_up()
+        self._app = AsyncApp(
+            name="faqtotum",
+            client=self._api.client,
+            signing_secret=self._secret,
+            request_verification_enabled=bool(self._secret),  # without one there is no route
+            before_authorize=_StoreFirst(self._inlet, self._directory, me.user),
+            logger=SDK_LOG,
+        )
+
+    async def listen(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            if self._socket and self._app:
+                tasks.create_task(self._socket.listen(self._app))
+            while True:
+                # A revoked token just stops the events; this makes it show in `trouble`.
+                await asyncio.sleep(CHECK_SECONDS)
+                with suppress(RetryError, RefusedError):
+                    await self._api.identify()
+
+    def routes(self) -> list[web.RouteDef]:
+        return [web.post(EVENTS_PATH, self._receive)] if self._secret else []
+
+    async def close(self) -> None:
+        if self._directory:
+            self._directory.close()
+        await self._api.close()
+
+    async def standing(self, message: Message) -> Standing:
+        if not self._directory:
+            return Standing(Rank.OUTSIDER, outsiders_read=True)
+        return await self._directory.standing(message)
+
+    async def read_thread(self, chat: str, thread: str) -> list[Message]:
+        """What people wrote there, oldest first. Raises `RetryError` or `RefusedError`."""
+        if not self._directory:
+            raise RetryError("Slack is not connected yet.")
+        messages: list[Message] = []
+        async for item in self._directory.pages(
+            "conversations.replies", "messages", channel=chat, ts=thread, limit=200
+        ):
+            if message := incoming.to_message(item, chat, self._bot):
+                messages.append(message)
+            if len(messages) == _LONGEST_THREAD:
+                break
+        return messages
+
+    def moved(self, chat: str, new_chat: str) -> None:
+        """Slack reports no moves."""
+
+    def render(self, letter: Letter) -> list[Part]:
+        return outgoing.render(letter)
+
+    def pace(self, letter: Letter) -> Pace:
+        return _CHANNEL_PACE
+
+    async def send(self, part: Part) -> str:
+        return await outgoing.send(self._api, part)
+
+    def trouble(self) -> str:
+        if self._api.token_trouble:
+            return self._api.token_trouble
+        if not self._app:
+            return "Slack is not connected yet."
+        return self._socket.trouble if self._socket else ""
+
+    async def diagnose(self) -> list[Finding]:
+        try:
+            me = await self._check_tokens()
+        except FaqtotumError as error:
+            return [Finding(False, str(error))]
+        except RetryError as error:
+            return [Finding(False, f"{error} Check the network and SLACK_API_URL.")]
+        address = (self._public_url or "your public address") + EVENTS_PATH
+        transport = "by Socket Mode" if self._socket else f"by HTTP at {address}"
+        signed_in = f"Slack: signed in to {me.team_name} as @{me.name}; events come {transport}."
+        return [Finding(True, signed_in), *_scope_findings(me)]
+
+    async def _check_tokens(self) -> Identity:
+        try:
+            me = await self._api.identify()
+            if self._socket:
+                await self._socket.check_token()
+        except TokenError as error:
+            raise FaqtotumError(str(error)) from None
+        except RefusedError as error:
+            raise FaqtotumError(
+                f"Slack would not sign the bot in ({error}): check SLACK_BOT_TOKEN."
+            ) from None
+        return me
+
+    async def _receive(self, request: web.Request) -> web.Response:
+        if not self._app:
+            raise web.HTTPServiceUnavailable
+        try:
+            parsed = await to_bolt_request(request)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            # Bolt parses the body before it checks the signature.
+            raise web.HTTPBadRequest from None
+        return await to_aiohttp_response(await self._app.async_dispatch(parsed))
+
+
+def _scope_findings(me: Identity) -> list[Finding]:
+    if not me.scopes:  # a proxy may have dropped the header that lists them
+        return []
+    return [
+        Finding(
+            False,
+            f"The Slack app cannot {purpose}: add the {scope} scope and reinstall the app.",
+        )
+        for scope, purpose in SCOPES.items()
+        if scope not in me.scopes
+    ] or [Finding(True, "Slack: the app has every scope that it needs.")]

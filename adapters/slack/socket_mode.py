@@ -1,0 +1,115 @@
+"""Keeps a Socket Mode connection open and acknowledges what the Bolt app has accepted.
+
+The SDK's own client retries a dead address or a revoked token for ever without telling anyone,
+and takes ten seconds to notice a dropped connection.
+"""
+
+import asyncio
+import logging
+from contextlib import suppress
+from http import HTTPStatus
+from time import monotonic
+
+import aiohttp
+from slack_bolt.async_app import AsyncApp
+from slack_bolt.request.async_request import AsyncBoltRequest
+
+from adapters.connection import pause_after
+from adapters.platform import RetryError
+from adapters.slack.api import Api, Json
+
+HEARTBEAT_SECONDS = 10
+_HANDOVER_SECONDS = 10  # Slack keeps using a socket this long after asking for a new one
+_STEADY_SECONDS = 5  # a socket that closes sooner counts as a failure
+_MOST_UNACKNOWLEDGED = 5000
+
+log = logging.getLogger(__name__)
+
+
+class SocketMode:
+    def __init__(self, api: Api, app_token: str) -> None:
+        self._api = api
+        self._app_token = app_token
+        self._room = asyncio.Semaphore(_MOST_UNACKNOWLEDGED)
+        self._spare_url = ""
+        self.trouble = "Slack is not connected yet."
+
+    async def check_token(self) -> None:
+        # Slack hands out few addresses a minute, so this one is kept for the first connection.
+        self._spare_url = await self._api.socket_url(self._app_token)
+
+    async def listen(self, app: AsyncApp) -> None:
+        failures = 0
+        async with asyncio.TaskGroup() as tasks:
+            while True:
+                began, after = monotonic(), None
+                try:
+                    socket = await self._connect()
+                except RetryError as error:
+                    self.trouble, after = str(error), error.after
+                    log.warning("%s Trying again.", error)
+                else:
+                    self.trouble = ""
+                    spent = asyncio.Event()
+                    tasks.create_task(self._read(socket, app, tasks, spent))
+                    await spent.wait()
+                    if socket.closed:
+                        self.trouble = "The connection to Slack was lost."
+                    if monotonic() - began > _STEADY_SECONDS:
+                        failures = 0
+                        continue
+                failures += 1
+                await asyncio.sleep(after or pause_after(failures))
+
+    async def _connect(self) -> aiohttp.ClientWebSocketResponse:
+        url, self._spare_url = self._spare_url, ""
+        try:
+            return await self._api.session.ws_connect(
+                url or await self._api.socket_url(self._app_token),
+                heartbeat=HEARTBEAT_SECONDS,
+                timeout=aiohttp.ClientWSTimeout(ws_close=1),
+            )
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise RetryError(f"Slack's socket did not open ({type(error).__name__}).") from None
+
+    async def _read(
+        self,
+        socket: aiohttp.ClientWebSocketResponse,
+        app: AsyncApp,
+        tasks: asyncio.TaskGroup,
+        spent: asyncio.Event,
+    ) -> None:
+        try:
+            async with socket, asyncio.timeout(None) as handover:
+                async for frame in socket:
+                    envelope = _envelope(frame)
+                    if envelope.get("type") == "disconnect":
+                        handover.reschedule(asyncio.get_running_loop().time() + _HANDOVER_SECONDS)
+                        spent.set()
+                    elif "envelope_id" in envelope:
+                        await self._room.acquire()
+                        tasks.create_task(self._take(envelope, socket, app))
+        except (aiohttp.ClientError, OSError) as error:
+            log.debug("A Slack socket ended (%s).", type(error).__name__)
+        finally:
+            spent.set()
+
+    async def _take(
+        self, envelope: Json, socket: aiohttp.ClientWebSocketResponse, app: AsyncApp
+    ) -> None:
+        try:
+            request = AsyncBoltRequest(mode="socket_mode", body=envelope.get("payload", {}))
+            if (await app.async_dispatch(request)).status == HTTPStatus.OK:
+                await socket.send_json({"envelope_id": envelope["envelope_id"]})
+        except Exception as error:
+            # Slack will send it again, and one envelope must not end the others.
+            log.warning("Could not acknowledge a Slack event (%s).", type(error).__name__)
+        finally:
+            self._room.release()
+
+
+def _envelope(frame: aiohttp.WSMessage) -> Json:
+    with suppress(ValueError):
+        if frame.type is aiohttp.WSMsgType.TEXT and isinstance(envelope := frame.json(), dict):
+            return envelope
+    return {}

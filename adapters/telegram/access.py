@@ -1,0 +1,27 @@
+"""TELEGRAM_ALLOW, which follows a group when it gets a new id."""
+
+from bot.messages import Message, Rank, Standing
+from corpus.records import Venue
+
+
+class Access:
+    def __init__(self, allow: str) -> None:
+        words = allow.replace(",", " ").split()
+        self._everyone = "everyone" in words
+        self._others = Rank.OUTSIDER if "public" in words else Rank.STRANGER
+        self._ids = {str(int(word)) for word in words if word not in ("everyone", "public")}
+        self._new_ids: dict[str, str] = {}
+
+    def moved(self, chat: str, new_chat: str) -> None:
+        self._new_ids[chat] = new_chat
+        if self._ids & {chat, new_chat}:
+            self._ids |= {chat, new_chat}
+
+    def current(self, chat: str) -> str:
+        return self._new_ids.get(chat, chat)
+
+    def standing(self, message: Message) -> Standing:
+        if self._everyone or message.chat in self._ids:
+            return Standing(Rank.MEMBER)
+        rank = Rank.MEMBER if message.person in self._ids else self._others
+        return Standing(rank, outsiders_read=message.venue is Venue.CHANNEL)

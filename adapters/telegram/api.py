@@ -1,0 +1,127 @@
+"""The Bot API, with every failure turned into `RetryError` or `RefusedError`."""
+
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import cached_property
+from typing import Any
+
+import aiohttp
+from telegram import Bot
+from telegram.error import (
+    BadRequest,
+    ChatMigrated,
+    Conflict,
+    Forbidden,
+    InvalidToken,
+    NetworkError,
+    RetryAfter,
+    TelegramError,
+)
+from telegram.request import BaseRequest, RequestData
+
+from adapters.connection import TIMEOUT_SECONDS, open_session
+from adapters.platform import RefusedError, RetryError
+
+BAD_TOKEN = "Telegram refuses TELEGRAM_BOT_TOKEN: get the bot's current token from @BotFather."
+
+# Below this level the library logs the token and whole messages.
+logging.getLogger("telegram").setLevel(logging.INFO)
+# It warns on every 429 that the type of `retry_after` will change. Both types are handled below.
+warnings.filterwarnings("ignore", ".*`retry_after`")
+
+
+class _Transport(BaseRequest):
+    """aiohttp in place of httpx, which costs several times the CPU and logs the token."""
+
+    def __init__(self, url: str) -> None:
+        self._url = url
+
+    @cached_property
+    def _session(self) -> aiohttp.ClientSession:
+        return open_session(self._url)
+
+    @property
+    def read_timeout(self) -> float:
+        return TIMEOUT_SECONDS
+
+    async def initialize(self) -> None:
+        """The session opens at the first request."""
+
+    async def shutdown(self) -> None:
+        await self._session.close()
+
+    async def do_request(
+        self,
+        url: str,
+        method: str,
+        request_data: RequestData | None = None,
+        read_timeout: Any = None,
+        write_timeout: Any = None,
+        connect_timeout: Any = None,
+        pool_timeout: Any = None,
+    ) -> tuple[int, bytes]:
+        seconds = read_timeout if isinstance(read_timeout, int | float) else TIMEOUT_SECONDS
+        form = request_data.json_parameters if request_data else None
+        try:
+            async with self._session.request(
+                method, url, data=form, timeout=aiohttp.ClientTimeout(total=seconds)
+            ) as response:
+                return response.status, await response.read()
+        except (aiohttp.ClientError, TimeoutError) as error:
+            # Only the type: the error quotes the address, which holds the token.
+            raise NetworkError(type(error).__name__) from None
+
+
+class _Bot(Bot):
+    async def raw_updates(self, **options: Any) -> list[dict[str, Any]]:
+        """`get_updates` unparsed: it fails a whole batch, for ever, over one odd update."""
+        wait = options["timeout"] + TIMEOUT_SECONDS
+        return list(await self._post("getUpdates", options, read_timeout=wait))
+
+
+class Api:
+    def __init__(self, url: str, token: str) -> None:
+        self._transport = _Transport(url)
+        self.bot = _Bot(
+            token,
+            base_url=url.rstrip("/") + "/bot",
+            request=self._transport,
+            get_updates_request=self._transport,
+        )
+        self.token_trouble = ""
+
+    async def close(self) -> None:
+        await self._transport.shutdown()
+
+    @contextmanager
+    def calling(self) -> Iterator[None]:
+        """Wraps calls on `bot`. `ChatMigrated` passes through."""
+        try:
+            yield
+        except ChatMigrated:
+            raise
+        except InvalidToken:
+            self.token_trouble = BAD_TOKEN
+            raise RetryError(BAD_TOKEN) from None
+        except RetryAfter as error:
+            raise RetryError("Telegram is throttling the bot.", _seconds(error)) from None
+        except Conflict:
+            raise RetryError(
+                "Something else is taking this Telegram bot's messages: "
+                "stop the other copy, or give this one a bot of its own."
+            ) from None
+        except (BadRequest, Forbidden) as error:
+            raise RefusedError(error.message) from None
+        except TelegramError as error:
+            # What follows a full stop is the body of an error page, which may quote the address.
+            cause = error.message.partition(".")[0]
+            raise RetryError(f"Telegram cannot be reached ({cause}).") from None
+        self.token_trouble = ""
+
+
+def _seconds(error: RetryAfter) -> float:
+    wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait

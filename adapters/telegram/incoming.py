@@ -1,0 +1,137 @@
+"""Telegram's updates as the bot's events."""
+
+import telegram
+from telegram import CallbackQuery, Chat, MessageEntity, Update, User
+
+from adapters.markup import typed
+from bot.messages import Event, Message, Move
+from corpus.records import Venue
+
+NAME = "telegram"
+UPDATES = ("message", "callback_query")
+
+# Command -> its line in Telegram's menu.
+COMMANDS = {
+    "ask": "Ask a question",
+    "help": "What this bot can do",
+    "forget": "Erase the questions that you have asked",
+}
+
+
+def to_event(update: Update, me: User) -> Event | None:
+    if update.callback_query:
+        return _press(update.callback_query)
+    if not (message := update.message):
+        return None
+    if message.migrate_to_chat_id:
+        return Move(NAME, str(message.chat_id), str(message.migrate_to_chat_id))
+    if message.migrate_from_chat_id:
+        return Move(NAME, str(message.migrate_from_chat_id), str(message.chat_id))
+    by_bot = not message.sender_chat and (not message.from_user or message.from_user.is_bot)
+    return None if by_bot or message.is_automatic_forward else _spoken(message, me)
+
+
+def _spoken(message: telegram.Message, me: User) -> Message | None:
+    quoted = message.reply_to_message
+    # Every message in a forum topic counts as a reply to the notice that opened it.
+    if quoted and (quoted.forum_topic_created or str(quoted.id) == _topic(message)):
+        quoted = None
+    to_us = bool(quoted and quoted.from_user and quoted.from_user.id == me.id)
+    addressed = to_us or _venue(message.chat) is Venue.DIRECT
+    text, command, mentioned = _words(message, me)
+    if command:
+        name, _, bot = command.lower().removeprefix("/").partition("@")
+        # In a group, a command that names no bot and is not one of ours is for another bot.
+        known = name in COMMANDS or name == "start"
+        if not (bot == (me.username or "").lower() if bot else addressed or mentioned or known):
+            return None
+        if name in ("start", "help"):
+            text = typed.HELP
+        elif name != "ask":
+            text = name + text
+    text = typed.request(text) if command or mentioned else text.strip()
+    if not text:
+        return None
+    return Message(
+        platform=NAME,
+        chat=str(message.chat_id),
+        person=_person(message),
+        id=str(message.id),
+        text=text,
+        venue=_venue(message.chat),
+        addressed=addressed or mentioned or bool(command),
+        thread=_topic(message),
+        forum=bool(_topic(message)),
+        replies_to=str(quoted.id) if quoted else "",
+        replies_to_person=_person(quoted) if quoted and not to_us else "",
+        sent_at=message.date.timestamp(),
+    )
+
+
+def _press(query: CallbackQuery) -> Message | None:
+    if not (holder := query.message) or not query.data:
+        return None
+    topic = _topic(holder) if isinstance(holder, telegram.Message) else ""
+    return Message(
+        platform=NAME,
+        chat=str(holder.chat.id),
+        person=str(query.from_user.id),
+        id=f"press:{query.id}",
+        venue=_venue(holder.chat),
+        thread=topic,
+        forum=bool(topic),
+        replies_to=str(holder.message_id),
+        action=query.data,
+    )
+
+
+def _venue(chat: Chat) -> Venue:
+    return Venue.DIRECT if chat.type == Chat.PRIVATE else Venue.CHANNEL
+
+
+def _topic(message: telegram.Message) -> str:
+    # An ordinary reply has a thread id too, but sending to that one fails.
+    return str(message.message_thread_id or "") if message.is_topic_message else ""
+
+
+def _person(message: telegram.Message) -> str:
+    """Blank for anonymous admins and channels, who all share a few made-up senders."""
+    return "" if message.sender_chat or not message.from_user else str(message.from_user.id)
+
+
+def _words(message: telegram.Message, me: User) -> tuple[str, str, bool]:
+    """The text without our name or an opening command; that command; whether we are named."""
+    # Entities are placed in UTF-16 units.
+    source = (message.text or message.caption or "").encode("utf-16-le", "surrogatepass")
+
+    def cut(start: int, end: int) -> str:
+        return source[2 * max(start, 0) : 2 * end].decode("utf-16-le", "replace")
+
+    pieces, done, command, mentioned = [], 0, "", False
+    for entity in sorted(message.entities or message.caption_entities, key=lambda e: e.offset):
+        start, end = entity.offset, entity.offset + entity.length
+        if start < done:
+            continue
+        inner = cut(start, end)
+        if entity.type == MessageEntity.BOT_COMMAND and start == 0:
+            command, written = inner, ""
+        elif _names(entity, inner, me):
+            mentioned, written = True, ""
+            end += cut(end, end + 1) == " "
+        elif entity.type == MessageEntity.TEXT_LINK and entity.url:
+            written = typed.link(inner, entity.url)
+        elif entity.type == MessageEntity.CODE:
+            written = typed.code(inner)
+        elif entity.type == MessageEntity.PRE:
+            written = typed.code_block(inner, cut(start - 1, start), cut(end, end + 1))
+        else:
+            continue
+        pieces += [cut(done, start), written]
+        done = end
+    return "".join([*pieces, cut(done, len(source))]), command, mentioned
+
+
+def _names(entity: MessageEntity, text: str, me: User) -> bool:
+    if entity.type == MessageEntity.MENTION:
+        return text.lower() == f"@{me.username}".lower()
+    return entity.user is not None and entity.user.id == me.id

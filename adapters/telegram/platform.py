@@ -1,0 +1,259 @@
+"""Telegram, by long polling or by a webhook."""
+
+import asyncio
+import hmac
+import logging
+from contextlib import suppress
+from typing import Any
+
+from aiohttp import web
+from telegram import Update, User
+from telegram.constants import ParseMode
+from telegram.error import ChatMigrated
+
+from adapters.connection import CHECK_SECONDS, pause_after, stored
+from adapters.platform import Finding, Inlet, Pace, Part, RefusedError, RetryError
+from adapters.settings import Settings
+from adapters.telegram import incoming, outgoing
+from adapters.telegram.access import Access
+from adapters.telegram.api import Api
+from bot.messages import Event, Letter, Message, Move, Standing
+from corpus.errors import FaqtotumError
+
+WEBHOOK_PATH = "/telegram/webhook"
+PRIVACY_MODE = (
+    "Telegram: privacy mode is on, so in groups the bot hears /ask and replies but not @mentions. "
+    "To change that, make it an admin, or use /setprivacy at @BotFather and add it again."
+)
+
+_POLL_SECONDS = 25
+# With their bursts, these stay within 20 messages in any minute and 30 in any second.
+_GROUP_PACE = Pace(per_second=0.25, burst=5)
+_OVERALL_PACE = Pace(per_second=25, burst=5)
+_DIRECT_PACE = Pace(per_second=1, burst=3)
+
+log = logging.getLogger(__name__)
+
+
+class Telegram:
+    name = incoming.NAME
+    overall_pace: Pace | None = _OVERALL_PACE
+
+    def __init__(self, settings: Settings, inlet: Inlet) -> None:
+        token, secret = settings.telegram_bot_token, settings.telegram_webhook_secret
+        if not token:
+            raise FaqtotumError("TELEGRAM_BOT_TOKEN is not set: get one from @BotFather.")
+        if not settings.telegram_allow:
+            raise FaqtotumError(
+                "TELEGRAM_ALLOW is not set, and anyone can find a Telegram bot: list the user and "
+                "chat ids that may ask, or everyone. Set it to 0 and the bot tells you your id."
+            )
+        if secret and not settings.public_url:
+            raise FaqtotumError(
+                "TELEGRAM_WEBHOOK_SECRET needs PUBLIC_URL: set that, or remove the secret to poll."
+            )
+        self._inlet = inlet
+        self._api = Api(settings.telegram_api_url, token.get_secret_value())
+        self._access = Access(settings.telegram_allow)
+        self._secret = secret.get_secret_value() if secret else ""
+        self._webhook_url = settings.public_url.rstrip("/") + WEBHOOK_PATH
+        self._me: User | None = None
+        self._deafness = ""
+        self._spinners: set[asyncio.Task[None]] = set()
+        self.exclusive = not secret
+
+    async def start(self) -> None:
+        me = await self._identify()
+        if self._secret:
+            try:
+                await self._set_webhook()
+            except RefusedError as error:
+                raise FaqtotumError(
+                    f"Telegram refuses the webhook ({error}): PUBLIC_URL must be a public https "
+                    "address on port 443, 80, 88 or 8443."
+                ) from None
+        if not me.can_read_all_group_messages:
+            log.warning(PRIVACY_MODE)
+        # The menu is a nicety, and one that the operator has written is left alone.
+        with suppress(RetryError, RefusedError), self._api.calling():
+            if not await self._api.bot.get_my_commands():
+                await self._api.bot.set_my_commands(list(incoming.COMMANDS.items()))
+        self._me = me
+
+    async def listen(self) -> None:
+        # Not kept between runs: after a quiet week Telegram starts its ids afresh.
+        offset: int | None = None
+        failures, fresh = 0, True
+        try:
+            while True:
+                try:
+                    if self._secret:
+                        await self._watch_webhook()
+                    else:
+                        offset = await self._poll(offset, fresh)
+                except (RetryError, RefusedError) as error:
+                    self._deafness, failures, fresh = str(error), failures + 1, True
+                    log.warning("%s Trying again.", error)
+                    await asyncio.sleep(getattr(error, "after", None) or pause_after(failures))
+                else:
+                    # A short poll gets through even while another copy is polling.
+                    if not fresh:
+                        failures = 0
+                    self._deafness, fresh = "", False
+        finally:
+            self._deafness = ""
+
+    def routes(self) -> list[web.RouteDef]:
+        return [web.post(WEBHOOK_PATH, self._receive)] if self._secret else []
+
+    async def close(self) -> None:
+        for spinner in self._spinners:
+            spinner.cancel()
+        await self._api.close()
+
+    async def standing(self, message: Message) -> Standing:
+        return self._access.standing(message)
+
+    async def read_thread(self, chat: str, thread: str) -> list[Message]:
+        raise RefusedError("Telegram does not let bots read a chat's history")
+
+    def moved(self, chat: str, new_chat: str) -> None:
+        self._access.moved(chat, new_chat)
+
+    def render(self, letter: Letter) -> list[Part]:
+        return outgoing.render(letter)
+
+    def pace(self, letter: Letter) -> Pace:
+        return _GROUP_PACE if outgoing.destination(letter).startswith("-") else _DIRECT_PACE
+
+    async def send(self, part: Part) -> str:
+        if not part["chat"]:
+            raise RefusedError("there is no private way to reach the person")
+        chat = self._access.current(part["chat"])
+        try:
+            return await self._send(chat, part)
+        except ChatMigrated as error:
+            move = Move(self.name, chat, str(error.new_chat_id))
+        if not await stored(self._inlet, [move]):
+            raise RetryError("The group's new id could not be stored.")
+        self.moved(move.chat, move.new_chat)
+        return await self._send(move.new_chat, part)
+
+    def trouble(self) -> str:
+        waiting = "" if self._me else "Telegram is not connected yet."
+        return self._api.token_trouble or waiting or self._deafness
+
+    async def diagnose(self) -> list[Finding]:
+        try:
+            me = await self._identify()
+            with self._api.calling():
+                webhook = await self._api.bot.get_webhook_info()
+        except FaqtotumError as error:
+            return [Finding(False, str(error))]
+        except (RetryError, RefusedError) as error:
+            return [Finding(False, f"{error} Check the network and TELEGRAM_API_URL.")]
+        transport = f"to {self._webhook_url}" if self._secret else "by polling"
+        hears_all = "Telegram: privacy mode is off, so the bot hears @mentions in groups."
+        findings = [
+            Finding(True, f"Telegram: signed in as @{me.username}; messages come {transport}."),
+            Finding(True, hears_all if me.can_read_all_group_messages else PRIVACY_MODE),
+        ]
+        if webhook.url and not self._secret:
+            findings.append(Finding(True, "Telegram: a webhook is set; serve will remove it."))
+        elif webhook.last_error_message and webhook.pending_update_count:
+            problem = f"Telegram cannot deliver to the webhook ({webhook.last_error_message})"
+            findings.append(Finding(False, f"{problem}: check that PUBLIC_URL reaches serve."))
+        return findings
+
+    async def _identify(self) -> User:
+        try:
+            with self._api.calling():
+                return await self._api.bot.get_me()
+        except RefusedError as error:
+            raise FaqtotumError(
+                f"Telegram would not sign the bot in ({error}): check TELEGRAM_API_URL."
+            ) from None
+        except RetryError:
+            if self._api.token_trouble:
+                raise FaqtotumError(self._api.token_trouble) from None
+            raise
+
+    async def _set_webhook(self) -> None:
+        with self._api.calling():
+            await self._api.bot.set_webhook(
+                self._webhook_url, allowed_updates=incoming.UPDATES, secret_token=self._secret
+            )
+
+    async def _watch_webhook(self) -> None:
+        """Notices a revoked token, and puts the webhook back if something has replaced it."""
+        with self._api.calling():
+            webhook = await self._api.bot.get_webhook_info()
+        if webhook.url != self._webhook_url:
+            await self._set_webhook()
+        self._deafness = ""
+        await asyncio.sleep(CHECK_SECONDS)
+
+    async def _poll(self, offset: int | None, fresh: bool) -> int | None:
+        """Fetch and store one batch. Asking for the offset returned is what confirms it."""
+        with self._api.calling():
+            if fresh:
+                await self._api.bot.delete_webhook()
+            updates = await self._api.bot.raw_updates(
+                offset=offset,
+                timeout=0 if fresh else _POLL_SECONDS,
+                allowed_updates=incoming.UPDATES,
+            )
+        if not await self._take(updates):
+            raise RetryError("Telegram's messages cannot be stored.")
+        return updates[-1]["update_id"] + 1 if updates else None
+
+    async def _receive(self, request: web.Request) -> web.Response:
+        proof = request.headers.get("X-Telegram-Bot-Api-Secret-Token", "")
+        if not proof.isascii() or not hmac.compare_digest(proof, self._secret):
+            raise web.HTTPForbidden
+        try:
+            update = await request.json()
+        except (ValueError, RecursionError):
+            raise web.HTTPBadRequest from None
+        if not await self._take([update]):
+            raise web.HTTPServiceUnavailable
+        return web.Response()
+
+    async def _take(self, updates: list[dict[str, Any]]) -> bool:
+        if not self._me:
+            return False
+        events: list[Event] = []
+        presses = []
+        for data in updates:
+            try:
+                update = Update.de_json(data)
+                event = incoming.to_event(update, self._me)
+            except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
+                log.warning("Ignored an update of an unknown shape (%s).", type(error).__name__)
+                continue
+            if isinstance(event, Move):  # at once: the next update may be from the new chat
+                self.moved(event.chat, event.new_chat)
+            events += [event] if event else []
+            presses += [update.callback_query.id] if update.callback_query else []
+        if not await stored(self._inlet, events):
+            return False
+        for press in presses:
+            spinner = asyncio.create_task(self._stop_spinner(press))
+            self._spinners.add(spinner)
+            spinner.add_done_callback(self._spinners.discard)
+        return True
+
+    async def _stop_spinner(self, press: str) -> None:
+        # Refused if the press waited for us too long; the client has given up by then anyway.
+        with suppress(RetryError, RefusedError), self._api.calling():
+            await self._api.bot.answer_callback_query(press)
+
+    async def _send(self, chat: str, part: Part) -> str:
+        options = dict(part["options"])
+        if chat != part["chat"]:  # the new chat numbers its messages afresh
+            options.pop("reply_parameters", None)
+        with self._api.calling():
+            sent = await self._api.bot.send_message(
+                int(chat), part["html"], parse_mode=ParseMode.HTML, api_kwargs=options
+            )
+        return str(sent.message_id)

@@ -1,0 +1,82 @@
+from dataclasses import replace
+
+import pytest
+
+from adapters.platform import RefusedError, RetryError
+from bot.messages import Letter, Reply
+from corpus.records import Venue
+
+OPEN = Letter("slack", "C1", "U1", Reply("Yes"), Venue.CHANNEL, replies_to="1.1")
+PRIVATE = replace(OPEN, private=True)
+DIRECT = Letter("slack", "DU1", "U1", Reply("Yes"), replies_to="1.1")
+
+
+@pytest.mark.parametrize(
+    ("letter", "place"),
+    [
+        (OPEN, ("C1", "1.1", "")),
+        (replace(OPEN, thread="0.5"), ("C1", "0.5", "")),
+        (replace(OPEN, replies_to=""), ("C1", "", "")),
+        (PRIVATE, ("C1", "", "U1")),
+        (replace(PRIVATE, thread="1.1"), ("C1", "", "U1")),
+        (replace(PRIVATE, thread="0.5"), ("C1", "0.5", "U1")),
+        (replace(PRIVATE, person="U9"), ("DU9", "", "")),
+        (DIRECT, ("DU1", "", "")),
+        (replace(DIRECT, thread="0.5", private=True), ("DU1", "0.5", "")),
+        (replace(OPEN, chat="", thread="0.5"), ("DU1", "", "")),
+        (replace(OPEN, venue=Venue.COMMAND), ("DU1", "", "")),
+    ],
+)
+async def test_where_a_letter_goes(wire, slack, letter, place):
+    slack.members["C1"].add("U1")
+    (sent,) = await wire.deliver(letter)
+    assert (sent.chat, sent.thread, sent.only_for) == place
+
+
+async def test_a_spent_response_url_gives_way_to_a_direct_message(wire, slack):
+    slack.command("what?")
+    (asked,) = await wire.heard()
+    letter = replace(OPEN, venue=Venue.COMMAND, route=asked.route)
+    for _ in range(6):
+        await wire.deliver(letter)
+    assert [(s.chat, s.only_for) for s in slack.sent] == [("C1", "U1")] * 5 + [("DU1", "")]
+
+
+@pytest.mark.parametrize("person", ["U1", ""])
+async def test_a_private_letter_is_never_posted_openly(wire, slack, person):
+    slack.blocked.add("DU1")
+    with pytest.raises(RefusedError):
+        await wire.deliver(replace(PRIVATE, person=person))
+    assert slack.sent == []
+
+
+async def test_the_id_of_the_sent_message_is_returned(wire, slack):
+    (part,) = wire.platform.render(OPEN)
+    assert await wire.platform.send(part) == slack.sent[0].id
+
+
+async def test_throttling_says_how_long_to_wait(wire, slack):
+    slack.throttle("C1", 7)
+    with pytest.raises(RetryError) as caught:
+        await wire.deliver(OPEN)
+    assert caught.value.after == 7
+
+
+async def test_outages_can_be_retried_and_are_not_retried_unasked(wire, slack):
+    slack.down = True
+    with pytest.raises(RetryError):
+        await wire.deliver(OPEN)
+    slack.down, slack.cuts = False, 1
+    with pytest.raises(RetryError):
+        await wire.deliver(OPEN)
+    assert len(slack.sent) == 1
+
+
+async def test_a_revoked_token_is_trouble_until_it_works_again(wire, slack):
+    slack.revoked = True
+    with pytest.raises(RetryError):
+        await wire.deliver(OPEN)
+    assert "SLACK_BOT_TOKEN" in wire.platform.trouble()
+    slack.revoked = False
+    await wire.deliver(OPEN)
+    assert wire.platform.trouble() == ""

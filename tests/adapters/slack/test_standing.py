@@ -1,0 +1,114 @@
+import asyncio
+import time
+
+import pytest
+
+from adapters.slack import directory, lookups
+from adapters.slack.platform import Slack
+from bot.messages import Message, Rank, Standing
+from corpus.records import Venue
+from tests.adapters.wired import wired
+from tests.fakes.slack import FakeSlack
+
+MEMBER, OUTSIDER = Standing(), Standing(Rank.OUTSIDER)
+
+
+@pytest.fixture
+async def wire():
+    slack = FakeSlack(paced=True)
+    slack.people |= {f"U{number}" for number in range(500)}
+    slack.guests.add("UGUEST")
+    slack.externals.add("UOTHER")
+    slack.groups["S1"] = {"U7", "UGUEST"}
+    slack.members["C1"] = set(slack.people)
+    async with wired(Slack, slack) as wire:
+        yield wire
+
+
+@pytest.fixture
+def skip_ahead(monkeypatch):
+    def skip(seconds):
+        monkeypatch.setattr(lookups, "monotonic", lambda: time.monotonic() + seconds)
+
+    return skip
+
+
+def standing(wire, person, chat=""):
+    venue = Venue.CHANNEL if chat else Venue.DIRECT
+    return wire.platform.standing(Message("slack", chat or "D1", person, "1.1", venue=venue))
+
+
+async def test_members_guests_and_other_organisations(wire):
+    assert await standing(wire, "U1") == await standing(wire, "UNEW") == MEMBER
+    assert await standing(wire, "U7") == Standing(groups=frozenset({"S1"}))
+    for person in ("UGUEST", "UOTHER", ""):
+        assert await standing(wire, person) == OUTSIDER
+
+
+async def test_outsiders_read_shared_channels_and_those_that_they_are_in(wire, slack):
+    slack.shared.add("C2")
+    slack.members["C3"] = slack.people | {"UGUEST"}
+    slack.members["C4"] = {"U1", "UOTHER"}
+    found = [await standing(wire, "U1", chat) for chat in ("C1", "C2", "C3", "C4")]
+    assert [each.outsiders_read for each in found] == [False, True, True, True]
+
+
+async def test_a_crowd_costs_a_few_calls(wire, slack):
+    found = await asyncio.gather(*(standing(wire, f"U{n}", "C1") for n in range(8, 500)))
+    assert set(found) == {MEMBER}
+    assert slack.calls["users.info"] == 0
+    assert slack.calls.total() <= 10
+
+
+@pytest.mark.parametrize("change", ["joins", "demoted", "shared"])
+async def test_a_channel_that_opens_to_outsiders_counts_at_once(wire, slack, change):
+    assert await standing(wire, "U1", "C1") == MEMBER
+    if change == "joins":
+        slack.join("UGUEST", "C1")
+    elif change == "demoted":
+        slack.guests.add("U2")
+        slack.emit({"type": "user_change", "user": slack.user("U2")})
+    else:
+        slack.shared.add("C1")
+        slack.say("hello", "U1", "C1")
+    await slack.settled()
+    assert (await standing(wire, "U1", "C1")).outsiders_read
+    assert await standing(wire, "U2") == (OUTSIDER if change == "demoted" else MEMBER)
+
+
+async def test_leaving_a_user_group_counts_at_once(wire, slack):
+    assert (await standing(wire, "U7")).groups
+    slack.groups["S1"].remove("U7")
+    await slack.emit({"type": "subteam_members_changed", "subteam_id": "S1"})
+    assert await standing(wire, "U7") == MEMBER
+
+
+async def test_a_change_with_no_event_counts_once_the_cache_expires(wire, slack, skip_ahead):
+    assert await standing(wire, "U1") == MEMBER
+    slack.guests.add("U1")
+    skip_ahead(lookups.FRESH_SECONDS + 1)
+    assert await standing(wire, "U1") == OUTSIDER
+
+
+async def test_a_brief_throttle_is_waited_out(wire, slack):
+    slack.throttle("users.info", 0.5)
+    assert await standing(wire, "UNEW") == MEMBER
+    assert slack.throttled == 1
+
+
+async def test_an_outage_demotes_nobody_until_it_has_lasted(wire, slack, skip_ahead, monkeypatch):
+    monkeypatch.setattr(directory, "pause_after", lambda _: 0)
+    assert await standing(wire, "U1", "C1") == MEMBER
+    slack.down = True
+    skip_ahead(lookups.FRESH_SECONDS + 1)
+    assert await standing(wire, "U1", "C1") == MEMBER
+    skip_ahead(lookups.USABLE_SECONDS + 1)
+    assert await standing(wire, "U1", "C1") == Standing(Rank.OUTSIDER, outsiders_read=True)
+
+
+async def test_a_failure_closes_the_door_but_is_soon_forgotten(wire, slack, skip_ahead):
+    slack.errors = {"users.info": "user_not_visible", "conversations.members": "missing_scope"}
+    assert await standing(wire, "UNEW", "C1") == Standing(Rank.OUTSIDER, outsiders_read=True)
+    slack.errors = {}
+    skip_ahead(lookups.FAILURE_SECONDS + 1)
+    assert await standing(wire, "UNEW", "C1") == MEMBER

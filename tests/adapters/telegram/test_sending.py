@@ -1,0 +1,94 @@
+from dataclasses import replace
+
+import pytest
+
+from adapters.platform import RefusedError, RetryError
+from adapters.telegram.access import Access
+from bot.messages import Letter, Message, Move, Rank, Reply, Standing
+from corpus.records import Venue
+
+OPEN = Letter("telegram", "-100", "1", Reply("Yes"), Venue.CHANNEL, replies_to="9")
+
+
+def message(person, chat):
+    return Message(
+        "telegram", chat, person, "9", venue=Venue.DIRECT if chat == person else Venue.CHANNEL
+    )
+
+
+@pytest.mark.parametrize(
+    ("letter", "place"),
+    [
+        (OPEN, ("-100", "", "9")),
+        (replace(OPEN, thread="55"), ("-100", "55", "9")),
+        (replace(OPEN, thread="55", private=True), ("1", "", "")),
+        (replace(OPEN, thread="55", chat=""), ("1", "", "")),
+        (replace(OPEN, chat="1", venue=Venue.DIRECT), ("1", "", "")),
+    ],
+)
+async def test_where_a_letter_goes(wire, telegram, letter, place):
+    telegram.known.add("1")
+    telegram.topics.add(("-100", "55"))
+    (sent,) = await wire.deliver(letter)
+    assert (sent.chat, sent.thread, sent.replies_to) == place
+
+
+@pytest.mark.parametrize("person", ["1", ""])
+async def test_a_private_letter_is_never_posted_openly(wire, telegram, person):
+    with pytest.raises(RefusedError):
+        await wire.deliver(replace(OPEN, person=person, private=True))
+    assert telegram.sent == []
+
+
+async def test_groups_are_paced_slower_than_people(wire):
+    group, person = wire.platform.pace(OPEN), wire.platform.pace(replace(OPEN, private=True))
+    assert group.burst + 60 * group.per_second <= 20
+    assert person.per_second == 1
+
+
+@pytest.mark.filterwarnings("ignore:.*`retry_after`")
+async def test_throttling_says_how_long_to_wait(wire, telegram):
+    telegram.throttle("-100", 7)
+    with pytest.raises(RetryError) as caught:
+        await wire.deliver(OPEN)
+    assert caught.value.after == 7
+
+
+async def test_outages_can_be_retried_and_are_not_retried_unasked(wire, telegram):
+    telegram.down = True
+    with pytest.raises(RetryError):
+        await wire.deliver(OPEN)
+    telegram.down, telegram.cuts = False, 1
+    with pytest.raises(RetryError):
+        await wire.deliver(OPEN)
+    assert len(telegram.sent) == 1
+
+
+@pytest.mark.parametrize("announced", [True, False])
+async def test_sends_and_the_allow_list_follow_a_group_that_moves(wire, telegram, announced):
+    telegram.migrate("-100", "-200", announced)
+    await telegram.settled()
+    (sent,) = await wire.deliver(OPEN)
+    assert (sent.chat, sent.replies_to) == ("-200", "")
+    assert await wire.heard() == [Move("telegram", "-100", "-200")]
+    assert await wire.platform.standing(message("2", "-200")) == Standing()
+
+
+@pytest.mark.parametrize(
+    ("allow", "person", "chat", "standing"),
+    [
+        ("1,-100", "1", "1", Standing()),
+        ("1,-100", "2", "-100", Standing()),
+        ("1,-100", "", "-100", Standing()),
+        ("1,-100", "1", "-300", Standing(outsiders_read=True)),
+        ("1,-100", "2", "2", Standing(Rank.STRANGER)),
+        ("1,-100", "", "-300", Standing(Rank.STRANGER, outsiders_read=True)),
+        ("1, public", "2", "2", Standing(Rank.OUTSIDER)),
+        ("1, public", "1", "1", Standing()),
+        ("everyone", "2", "-300", Standing()),
+    ],
+)
+def test_the_allow_list(allow, person, chat, standing):
+    access = Access(allow)
+    access.moved("-299", "-300")
+    assert access.standing(message(person, chat)) == standing

@@ -1,0 +1,1 @@
+"""Loopback stand-ins for Slack and Telegram that enforce the real services' limits."""

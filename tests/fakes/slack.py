@@ -1,0 +1,236 @@
+"""A stand-in Slack: people act, and it delivers the events with Slack's deadlines and retries."""
+
+import asyncio
+import hashlib
+import hmac
+import html
+import json
+import time
+from contextlib import suppress
+from urllib.parse import urlencode
+
+import aiohttp
+from aiohttp import web
+
+from tests.fakes.slack_api import APP_TOKEN, BOT, BOT_TOKEN, TEAM, SlackApi, direct_chat
+
+SIGNING_SECRET = "loopback-signing-secret"
+_TRANSPORT = web.ResponseKey("transport", asyncio.Transport)
+
+
+def signed(body, secret=SIGNING_SECRET, age=0):
+    stamp = str(int(time.time() - age))
+    digest = hmac.new(secret.encode(), f"v0:{stamp}:{body}".encode(), hashlib.sha256).hexdigest()
+    return {"X-Slack-Request-Timestamp": stamp, "X-Slack-Signature": f"v0={digest}"}
+
+
+class FakeSlack(SlackApi):
+    """Speaks Socket Mode, or with `http` posts signed requests once `point_at` says where.
+
+    Events wait while no socket is open, as Slack's retries span minutes.
+    """
+
+    name = "slack"
+
+    def __init__(self, paced=False, http=False):
+        super().__init__(paced)
+        self.http = http
+        self.events_url = ""
+        self.ack_deadline = 3.0
+        self.retry_pauses = (0, 0.5, 2.5)  # Slack's are 0, 60 and 300 seconds
+        self.unacked = 0  # deliveries still under way
+        self.dropped = 0  # deliveries given up on
+        self.sockets = []
+        self.refuse_sockets = 0
+        self._connected = asyncio.Event()
+        self._acks = {}  # envelope id -> (socket, future)
+        self._used_tickets = set()
+
+    @property
+    def env(self):
+        proof = {"SLACK_SIGNING_SECRET": SIGNING_SECRET} if self.http else {}
+        return {"SLACK_API_URL": f"{self.url}/api/", "SLACK_BOT_TOKEN": BOT_TOKEN} | (
+            proof or {"SLACK_APP_TOKEN": APP_TOKEN}
+        )
+
+    def routes(self):
+        return [*super().routes(), web.get("/link/{ticket}", self._link)]
+
+    def point_at(self, url):
+        """Say where the bot's web server is."""
+        self.events_url = url + "/slack/events"
+
+    def is_heard(self, calls_before):
+        """Whether a bot has begun to listen since `calls` was copied."""
+        if self.http:
+            return self.calls["users.list"] > calls_before["users.list"]
+        return bool(self.sockets)
+
+    def message(self, text, person="U1", chat=None, thread="", mention=False, age=0, **fields):
+        """The event for something typed, not yet delivered. With no chat it is a DM."""
+        chat = chat or direct_chat(person)
+        self.people.add(person)
+        self.members[chat].add(person)
+        event = {
+            "type": "message",
+            "channel": chat,
+            "channel_type": "im" if chat.startswith("D") else "channel",
+            "user": person,
+            "team": self.user(person)["team_id"],
+            "text": f"<@{BOT}> " * mention + html.escape(text, quote=False),
+            "ts": self.new_ts(age),
+        }
+        if thread:
+            first = self.threads.get((chat, thread), [{"user": "U0"}])[0]
+            event |= {"thread_ts": thread, "parent_user_id": first["user"]}
+        event |= fields
+        self._remember(chat, event)
+        return event
+
+    def twin(self, event):
+        """The second event that a mention in a channel raises."""
+        return {k: v for k, v in event.items() if k != "channel_type"} | {"type": "app_mention"}
+
+    def say(self, text, person="U1", chat=None, thread="", mention=False, **fields):
+        """Type a message, and return its id."""
+        event = self.message(text, person, chat, thread, mention, **fields)
+        self.emit(event)
+        if mention and event["channel_type"] != "im":
+            self.emit(self.twin(event))
+        return event["ts"]
+
+    def delete(self, chat, ts):
+        event = {"type": "message", "subtype": "message_deleted", "channel": chat}
+        return self.emit(event | {"deleted_ts": ts, "ts": self.new_ts(), "hidden": True})
+
+    def join(self, person, chat):
+        self.members[chat].add(person)
+        return self.emit({"type": "member_joined_channel", "user": person, "channel": chat})
+
+    def command(self, text, person="U1", chat="C1", name="/faq"):
+        self.people.add(person)
+        payload = {"command": name, "text": html.escape(text, quote=False), "team_id": TEAM}
+        payload |= {"user_id": person, "channel_id": chat, **self._interaction(chat, person)}
+        return self._deliver("slash_commands", payload)
+
+    def press(self, sent, action, person="U1"):
+        """Press a button on one of the bot's messages. The action need not be one of its own."""
+        thread = {"thread_ts": sent.thread} if sent.thread else {}
+        container = {"type": "message", "message_ts": sent.id, "channel_id": sent.chat}
+        payload = {
+            "type": "block_actions",
+            "team": {"id": TEAM},
+            "user": {"id": person, "team_id": self.user(person)["team_id"]},
+            "channel": {"id": sent.chat},
+            "container": container | {"is_ephemeral": bool(sent.only_for), **thread},
+            "actions": [{"type": "button", "value": action, "action_ts": self.new_ts()}],
+            **self._interaction(sent.chat, person),
+        }
+        if not sent.only_for:
+            payload["message"] = {"user": BOT, "bot_id": "B1", "ts": sent.id, **thread}
+        return self._deliver("interactive", payload)
+
+    def emit(self, event, attempt=0):
+        """Deliver any event. The task that is returned says whether it was acknowledged."""
+        payload = {
+            "type": "event_callback",
+            "team_id": TEAM,
+            "event_id": f"Ev{next(self._numbers)}",
+            "is_ext_shared_channel": str(event.get("channel")) in self.shared,
+            "event": event,
+        }
+        return self._deliver("events_api", payload, attempt)
+
+    async def settled(self, seconds=20):
+        """Wait until everything has been acknowledged or given up on."""
+        await self.until(lambda: not self.unacked, seconds)
+
+    async def ask_to_reconnect(self):
+        for socket in list(self.sockets):
+            await socket.send_json({"type": "disconnect", "reason": "refresh_requested"})
+            await socket.close()
+
+    def drop_sockets(self):
+        """Cut every socket with no goodbye."""
+        for socket in self.sockets:
+            socket[_TRANSPORT].abort()
+
+    def _interaction(self, chat, person):
+        return {"trigger_id": self.new_ts(), "response_url": self._response_url(chat, person)}
+
+    def _deliver(self, kind, payload, attempt=0):
+        self.unacked += 1
+        return self._spawn(self._keep_trying(kind, payload, attempt))
+
+    async def _keep_trying(self, kind, payload, first_attempt):
+        # Only events are retried; a command or a press just fails in front of the person.
+        pauses = self.retry_pauses[first_attempt:] if kind == "events_api" else ()
+        try:
+            for attempt, pause in enumerate([*pauses, 0], first_attempt):
+                while not self.http and not self.sockets:
+                    await self._connected.wait()
+                began = time.monotonic()
+                with suppress(TimeoutError, aiohttp.ClientError, ConnectionError):
+                    async with asyncio.timeout(self.ack_deadline):
+                        send = self._by_http if self.http else self._by_socket
+                        if await send(kind, payload, attempt):
+                            self.ack_seconds.append(time.monotonic() - began)
+                            return True
+                await asyncio.sleep(pause)
+            self.dropped += 1
+            return False
+        finally:
+            self.unacked -= 1
+            self._news.set()
+
+    async def _by_socket(self, kind, payload, attempt):
+        number = next(self._numbers)
+        socket = self.sockets[number % len(self.sockets)]
+        ack = asyncio.get_running_loop().create_future()
+        self._acks[str(number)] = socket, ack
+        try:
+            envelope = {"envelope_id": str(number), "type": kind, "retry_attempt": attempt}
+            await socket.send_json(envelope | {"payload": payload})
+            return await ack
+        finally:
+            del self._acks[str(number)]
+
+    async def _by_http(self, kind, payload, attempt):
+        if kind == "events_api":
+            body, content_type = json.dumps(payload), "application/json"
+        else:
+            form = payload if kind == "slash_commands" else {"payload": json.dumps(payload)}
+            body, content_type = urlencode(form), "application/x-www-form-urlencoded"
+        headers = signed(body) | {"Content-Type": content_type}
+        if attempt:
+            headers["X-Slack-Retry-Num"] = str(attempt)
+        async with self._client.post(self.events_url, data=body, headers=headers) as response:
+            return response.status == 200
+
+    async def _link(self, request):
+        ticket = request.match_info["ticket"]
+        spent = ticket in self._used_tickets
+        self._used_tickets.add(ticket)
+        if spent or self.refuse_sockets or len(self.sockets) == 10:
+            self.refuse_sockets = max(self.refuse_sockets - 1, 0)
+            return web.Response(status=408)
+        socket = web.WebSocketResponse(compress=False)
+        await socket.prepare(request)
+        socket[_TRANSPORT] = request.transport
+        await socket.send_json({"type": "hello", "num_connections": len(self.sockets) + 1})
+        self.sockets.append(socket)
+        self._connected.set()
+        try:
+            async for frame in socket:
+                if frame.type is aiohttp.WSMsgType.TEXT:
+                    _, ack = self._acks.get(frame.json()["envelope_id"], (None, None))
+                    if ack and not ack.done():
+                        ack.set_result(True)
+        finally:
+            self.sockets[:] = [other for other in self.sockets if other is not socket]
+            if not self.sockets:
+                self._connected.clear()
+            for owner, ack in self._acks.values():
+                if owner is socket and not ack.done():
+                    ack.set_result(False)
+        return socket

@@ -1,0 +1,196 @@
+"""The stand-in Slack's workspace and Web API."""
+
+import itertools
+import time
+from collections import defaultdict
+
+from aiohttp import web
+from cachetools import LRUCache
+
+from adapters.slack.manifest import SCOPES
+from tests.fakes.server import FakeServer, RejectedError, Sent, require
+from tests.fakes.slack_blocks import read_message
+
+BOT = "UBOT"
+TEAM = "T1"
+BOT_TOKEN = "xoxb-1-loopback"
+APP_TOKEN = "xapp-1-loopback"
+
+_PAGE = 200
+# Method -> the scope that it needs, and its calls a minute.
+_METHODS = {
+    "apps.connections.open": ("", 100),
+    "auth.test": ("", 100),
+    "chat.postEphemeral": ("chat:write", 100),
+    "chat.postMessage": ("chat:write", 6000),
+    "conversations.info": ("channels:read", 50),
+    "conversations.members": ("channels:read", 100),
+    "conversations.replies": ("channels:history", 50),
+    "usergroups.list": ("usergroups:read", 20),
+    "users.info": ("users:read", 100),
+    "users.list": ("users:read", 20),
+}
+
+
+def direct_chat(person):
+    return "D" + person
+
+
+class SlackApi(FakeServer):
+    """Anyone not named in `guests` or `externals` is a full member."""
+
+    def __init__(self, paced=False):
+        super().__init__(paced)
+        self.people = set()  # in users.list; filled as they speak, or beforehand
+        self.guests = set()
+        self.externals = set()  # of other organisations
+        self.members = defaultdict(set)  # of each channel
+        self.shared = set()  # Slack Connect channels
+        self.groups = {}  # user group -> people
+        self.scopes = set(SCOPES)
+        self.errors = {}  # API method -> the error that it gives
+        self.response_urls = LRUCache(50_000)  # key -> [chat, person, uses left]
+        self.threads = LRUCache(50_000)  # (chat, ts of the first) -> messages
+        self._numbers = itertools.count(1)
+
+    def routes(self):
+        return [
+            web.route("*", "/api/{method}", self._api),
+            web.post("/respond/{key}", self._respond),
+        ]
+
+    def new_ts(self, age=0):
+        return f"{int(time.time() - age)}.{next(self._numbers) % 10**6:06}"
+
+    def user(self, person):
+        return {
+            "id": person,
+            "team_id": "T2" if person in self.externals else TEAM,
+            "is_restricted": person in self.guests,
+            "is_bot": person == BOT,
+            "deleted": False,
+        }
+
+    def _remember(self, chat, message):
+        key = chat, message.get("thread_ts") or message["ts"]
+        self.threads.setdefault(key, []).append(message)
+
+    def _response_url(self, chat, person):
+        key = str(next(self._numbers))
+        self.response_urls[key] = [chat, person, 5]
+        return f"{self.url}/respond/{key}"
+
+    async def _api(self, request):
+        method = request.match_info["method"]
+        self.calls[method] += 1
+        is_json = request.content_type == "application/json"
+        body = {**request.query, **(await request.json() if is_json else await request.post())}
+        token = request.headers.get("Authorization", "").removeprefix("Bearer ")
+        try:
+            require(method in _METHODS, "unknown_method")
+            scope, per_minute = _METHODS[method]
+            wanted = APP_TOKEN if method == "apps.connections.open" else BOT_TOKEN
+            require(token == wanted, "invalid_auth")
+            require(not self.revoked, "token_revoked")
+            require(not scope or scope in self.scopes, "missing_scope")
+            require(method not in self.errors, self.errors.get(method))
+            if wait := self._retry_after(method, (method, per_minute, 60)):
+                return _too_many(wait)
+            if method.startswith("chat."):
+                return self._post(method, body, request)
+            found = getattr(self, "_" + method.replace(".", "_"))(body)
+        except RejectedError as error:
+            return web.json_response({"ok": False, "error": str(error)})
+        headers = {"x-oauth-scopes": ",".join(self.scopes)}
+        return web.json_response({"ok": True, **found}, headers=headers)
+
+    def _post(self, method, body, request):
+        chat = body["channel"]
+        chat = direct_chat(chat) if chat.startswith("U") else chat
+        require(chat not in self.blocked, "channel_not_found")
+        hidden = method == "chat.postEphemeral"
+        limits = () if hidden else ((chat, 8, 4),)  # one a second, with short bursts
+        if wait := self._retry_after(chat, *limits):
+            return _too_many(wait)
+        require(not hidden or body["user"] in self.members[chat], "user_not_in_channel")
+        sent = self._read(body, chat, body["user"] if hidden else "")
+        if not hidden:
+            message = {"user": BOT, "bot_id": "B1", "ts": sent.id, "text": body.get("text", "")}
+            self._remember(chat, message | {"thread_ts": sent.thread})
+        self._record(sent, request)
+        name = "message_ts" if hidden else "ts"
+        return web.json_response({"ok": True, "channel": chat, name: sent.id})
+
+    async def _respond(self, request):
+        self.calls["response_url"] += 1
+        body = await request.json()
+        entry = self.response_urls.get(request.match_info["key"])
+        if not entry or not entry[2]:
+            return web.Response(status=404, text="used_url" if entry else "expired_url")
+        chat, person, _ = entry
+        if wait := self._retry_after(chat):
+            return _too_many(wait)
+        try:
+            sent = self._read(
+                body, chat, "" if body.get("response_type") == "in_channel" else person
+            )
+        except RejectedError as error:
+            return web.Response(status=400, text=str(error))
+        entry[2] -= 1
+        self._record(sent, request)
+        return web.Response(text="ok")
+
+    def _read(self, body, chat, only_for):
+        sent = Sent(chat, self.new_ts(), thread=body.get("thread_ts") or "", only_for=only_for)
+        try:
+            read_message(body, sent)
+            require(
+                sent.thread.replace(".", "", 1).isdigit() or not sent.thread, "invalid_thread_ts"
+            )
+        except RejectedError as error:
+            self.violations.append(str(error))
+            raise
+        if only_for and sent.thread and len(self.threads.get((chat, sent.thread), ())) == 1:
+            self.violations.append("a hidden message in a thread with no replies is never shown")
+        return sent
+
+    def _auth_test(self, _):
+        return {"user_id": BOT, "user": "faq", "bot_id": "B1", "team_id": TEAM, "team": "Loopback"}
+
+    def _apps_connections_open(self, _):
+        return {"url": f"ws{self.url.removeprefix('http')}/link/{next(self._numbers)}"}
+
+    def _users_info(self, body):
+        return {"user": self.user(body["user"])}
+
+    def _users_list(self, body):
+        people = sorted((self.people | self.guests | {BOT}) - self.externals)
+        page = _page("members", people, body)
+        return page | {"members": [self.user(person) for person in page["members"]]}
+
+    def _usergroups_list(self, _):
+        return {"usergroups": [{"id": g, "users": list(us)} for g, us in self.groups.items()]}
+
+    def _conversations_info(self, body):
+        chat = body["channel"]
+        return {"channel": {"id": chat, "is_ext_shared": chat in self.shared}}
+
+    def _conversations_members(self, body):
+        return _page("members", sorted(self.members[body["channel"]] | {BOT}), body)
+
+    def _conversations_replies(self, body):
+        key = body["channel"], body["ts"]
+        require(key in self.threads, "thread_not_found")
+        return _page("messages", self.threads[key], body)
+
+
+def _page(name, items, body):
+    start = int(body.get("cursor") or 0)
+    end = start + min(int(body.get("limit", _PAGE)), _PAGE)
+    cursor = str(end) if end < len(items) else ""
+    return {name: items[start:end], "response_metadata": {"next_cursor": cursor}}
+
+
+def _too_many(wait):
+    refusal = {"ok": False, "error": "ratelimited"}
+    return web.json_response(refusal, status=429, headers={"Retry-After": str(wait)})
