@@ -67,6 +67,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_options")),
     )
     op.create_table(
+        "passes",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("curator", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_passes")),
+    )
+    op.create_table(
         "questions",
         sa.Column("id", ID, autoincrement=False, nullable=False),
         sa.Column("asked_at", sa.Double(), nullable=False),

@@ -1,0 +1,36 @@
+"""Signing in to the review page."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from adapters.cli import shell
+
+if TYPE_CHECKING:
+    from bot.library import Library
+
+commands = typer.Typer()
+
+
+@commands.command()
+def login(
+    revoke: Annotated[
+        bool, typer.Option("--revoke", help="Sign everyone out and cancel every link instead.")
+    ] = False,
+) -> None:
+    """Print a one-time link to the review page."""
+    from bot import sign_in
+    from corpus import passes
+
+    if revoke:
+        shell.with_library(lambda library: library.database.write(passes.revoke_all))
+        shell.say("Everyone is signed out of the review page.")
+        return
+    settings = shell.settings()
+
+    async def make(library: "Library") -> str:
+        address = await sign_in.base_url(library.database, settings.public_url)
+        return await sign_in.make_link(library.database, address, shell.author())
+
+    shell.say(shell.with_library(make, settings))
+    typer.echo(f"Open it within {sign_in.LINK_MINUTES} minutes. It works once.", err=True)

@@ -1,0 +1,114 @@
+"""Who reaches the review page: from where, signed in as whom, and with which safeguards."""
+
+import hmac
+from ipaddress import IPv6Address, ip_address
+from urllib.parse import urlsplit
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from multidict import MultiDict
+
+from adapters.settings import Settings
+from adapters.web.problems import RefusedError, status_of, too_large
+from adapters.web.visit import Route, Visit
+from bot import sign_in
+from bot.desk import Desk
+from corpus.errors import FaqtotumError
+from corpus.passes import Kind
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-Robots-Tag": "noindex",
+}
+_PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip")
+
+
+class Gate:
+    def __init__(self, settings: Settings, desk: Desk) -> None:
+        self._settings = settings
+        self._desk = desk
+
+    def guarding(self, route: Route) -> Handler:
+        async def handle(request: web.Request) -> web.Response:
+            if self._settings.public_url or _is_local(request):
+                sized = request.clone(client_max_size=route.max_body)
+                response = await self._serve(route, Visit(sized, self._settings, self._desk))
+            else:
+                text = "The review page is only on the machine that runs it. Set PUBLIC_URL."
+                response = web.Response(status=404, text=text)
+            response.headers.update(HEADERS)
+            response.headers.setdefault("Cache-Control", "no-store")
+            return response
+
+        return handle
+
+    async def _serve(self, route: Route, visit: Visit) -> web.Response:
+        try:
+            if not (route.open or await self._recognise(visit)):
+                return visit.page("signed_out.html", 403)
+            if route.method == "POST":
+                await _read_form(route, visit)
+            else:
+                visit.fields = MultiDict(visit.request.query)
+            return await route.handler(visit)
+        except FaqtotumError as error:
+            return visit.page("problem.html", status_of(error), problem=str(error))
+
+    async def _recognise(self, visit: Visit) -> bool:
+        curators = self._desk.policy.curators
+        curator = await sign_in.curator_of(visit.database, Kind.SESSION, visit.session, curators)
+        visit.curator = curator or ""
+        return curator is not None
+
+
+async def _read_form(route: Route, visit: Visit) -> None:
+    request = visit.request
+    if not _is_same_origin(request, visit.settings.public_url):
+        raise RefusedError(403, "That form came from another site, so nothing was changed.")
+    if (request.content_length or 0) > route.max_body:
+        raise too_large(route.max_body)
+    try:
+        visit.fields = MultiDict(await request.post())
+    except web.HTTPRequestEntityTooLarge:
+        raise too_large(route.max_body) from None
+    except (ValueError, LookupError, web.HTTPClientError):
+        raise FaqtotumError("That form could not be read. Reload the page and retry.") from None
+    sent = visit.text("csrf").encode()
+    if not (route.open or hmac.compare_digest(sent, visit.csrf_token.encode())):
+        raise RefusedError(403, "That form is from an earlier sign-in. Reload the page and retry.")
+
+
+def _is_same_origin(request: web.Request, public_url: str) -> bool:
+    """By what the browser says. It also guards the sign-in form, which has no token yet."""
+    if site := request.headers.get("Sec-Fetch-Site"):
+        return site in ("same-origin", "none")
+    origin = request.headers.get("Origin")
+    return origin in (None, public_url.rstrip("/").lower(), f"{request.scheme}://{request.host}")
+
+
+def _is_local(request: web.Request) -> bool:
+    """Whether the browser is on this machine.
+
+    The peer alone does not tell: a reverse proxy connects from loopback too, and so does a
+    browser that some site has pointed here by rebinding its own name.
+    """
+    if any(name.lower().startswith(_PROXY_HEADERS) for name in request.headers):
+        return False
+    try:
+        host = urlsplit(f"//{request.headers.get('Host', '')}").hostname or ""
+        return _is_loopback(request.remote or "") and (host == "localhost" or _is_loopback(host))
+    except ValueError:
+        return False
+
+
+def _is_loopback(text: str) -> bool:
+    address = ip_address(text)
+    mapped = address.ipv4_mapped if isinstance(address, IPv6Address) else None
+    return (mapped or address).is_loopback

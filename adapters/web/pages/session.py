@@ -1,0 +1,45 @@
+"""Signing in and out."""
+
+from aiohttp import web
+
+from adapters.web.visit import Routes, Visit
+from bot import sign_in
+from corpus import passes
+
+routes = Routes()
+
+
+@routes.on("GET", sign_in.PATH, open=True)
+async def offer(visit: Visit) -> web.Response:
+    """Only shows a button: chat apps and mail scanners fetch links before people do."""
+    if curator := await _invited(visit):
+        return visit.page("sign_in.html", invited=curator, key=visit.text("key"))
+    return _spent(visit)
+
+
+@routes.on("POST", sign_in.PATH, open=True)
+async def enter(visit: Visit) -> web.Response:
+    key = visit.text("key")
+    session = await _invited(visit) and await sign_in.open_session(visit.database, key)
+    if not session:
+        return _spent(visit)
+    response = visit.redirect("/")
+    visit.set_cookie(response, visit.session_cookie, session, sign_in.SESSION_SECONDS)
+    return response
+
+
+@routes.on("POST", "/sign-out")
+async def leave(visit: Visit) -> web.Response:
+    await visit.database.write(passes.revoke, visit.session)
+    response = visit.redirect("/", "You are signed out.")
+    visit.set_cookie(response, visit.session_cookie, "", seconds=0)
+    return response
+
+
+async def _invited(visit: Visit) -> str | None:
+    curators = visit.desk.policy.curators
+    return await sign_in.curator_of(visit.database, passes.Kind.LINK, visit.text("key"), curators)
+
+
+def _spent(visit: Visit) -> web.Response:
+    return visit.page("signed_out.html", 403, spent_after=sign_in.LINK_MINUTES)

@@ -1,0 +1,69 @@
+"""The templates, and the filters by which values become text that is safe in a page."""
+
+import time
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import urlencode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from bot.replies import title
+
+# Without HTML and images, an answer can bring nothing into the page but text and links.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True})
+_MARKDOWN.enable(["table", "strikethrough"]).disable("image")
+_SPANS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
+
+
+def markdown(text: str) -> Markup:
+    return Markup(_MARKDOWN.render(text))
+
+
+def counted(number: int, singular: str, plural: str = "") -> str:
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def address(path: str, **query: object) -> str:
+    """A path with those query values that are not blank."""
+    given = {name: value for name, value in query.items() if value}
+    return f"{path}?{urlencode(given, doseq=True)}" if given else path
+
+
+def ago(moment: float) -> Markup:
+    """Relative, since the server does not know the reader's time zone."""
+    passed = time.time() - moment
+    spans = (f"{counted(int(passed // size), unit)} ago" for unit, size in _SPANS if passed >= size)
+    exact = datetime.fromtimestamp(moment, UTC)
+    tag = Markup('<time datetime="{0:%Y-%m-%dT%H:%MZ}" title="{0:%Y-%m-%d %H:%M} UTC">{1}</time>')
+    return tag.format(exact, next(spans, "just now"))
+
+
+def person(key: str) -> str:
+    platform, _, name = key.partition(":")
+    return name if platform == "terminal" else f"{name} on {platform.title()}" if name else key
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("adapters.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.globals["address"] = address
+_TEMPLATES.filters.update(
+    markdown=markdown,
+    counted=counted,
+    ago=ago,
+    person=person,
+    question=title,
+    percent="{:.0%}".format,
+    thousands="{:,}".format,
+)
+
+
+def render(template: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(template).render(values)

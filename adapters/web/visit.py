@@ -1,0 +1,131 @@
+"""One request to the review page, as its handlers see it."""
+
+import hmac
+import json
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import quote, unquote
+
+from aiohttp import web
+from multidict import MultiDict
+
+from adapters.settings import Settings
+from adapters.web.rendering import render
+from bot.desk import Desk
+from bot.library import Library
+from corpus.database import Database
+from corpus.errors import FaqtotumError
+from corpus.validation import UNSTORABLE
+
+MEGABYTE = 2**20
+_NOTICE_COOKIE = "faqtotum_notice"
+_LONGEST_NOTICE = 300  # characters, so that any script fits in a cookie
+
+
+@dataclass(slots=True)
+class Visit:
+    request: web.Request
+    settings: Settings
+    desk: Desk
+    curator: str = ""
+    fields: MultiDict[Any] = field(default_factory=MultiDict)  # the form, or else the query
+
+    @property
+    def library(self) -> Library:
+        return self.desk.library
+
+    @property
+    def database(self) -> Database:
+        return self.desk.library.database
+
+    @property
+    def secure(self) -> bool:
+        return self.settings.public_url.startswith("https:")
+
+    @property
+    def session_cookie(self) -> str:
+        # With this prefix, browsers let no other subdomain set the cookie.
+        return "__Host-faqtotum" if self.secure else "faqtotum"
+
+    @property
+    def session(self) -> str:
+        return self.request.cookies.get(self.session_cookie, "")
+
+    @property
+    def csrf_token(self) -> str:
+        return hmac.digest(self.session.encode(errors="replace"), b"csrf", "sha256").hex()
+
+    def texts(self, name: str) -> list[str]:
+        values = (value for value in self.fields.getall(name, ()) if isinstance(value, str))
+        return [UNSTORABLE.sub("", value).replace("\r\n", "\n") for value in values]
+
+    def text(self, name: str) -> str:
+        return next(iter(self.texts(name)), "")
+
+    def numbers(self, name: str) -> list[int]:
+        values = self.texts(name)
+        if not all(v.isdecimal() and len(v) < 20 and int(v) < 2**63 for v in values):
+            raise FaqtotumError(f"The value of {name!r} is not a whole number. Reload the page.")
+        return [int(value) for value in values]
+
+    def number(self, name: str, default: int = 0) -> int:
+        return next(iter(self.numbers(name)), default)
+
+    def page(self, template: str, status: int = 200, **values: Any) -> web.Response:
+        notice = self._notice()
+        html = render(template, visit=self, notice=notice, **values)
+        response = web.Response(text=html, status=status, content_type="text/html")
+        if notice:
+            response.del_cookie(_NOTICE_COOKIE)
+        return response
+
+    def redirect(self, path: str, notice: str = "", undo: int | None = None) -> web.Response:
+        """The next page shows `notice`, with a button that takes back change `undo`."""
+        response = web.Response(status=303, headers={"Location": path})
+        if notice:
+            value = quote(json.dumps([notice[:_LONGEST_NOTICE], undo], ensure_ascii=False), "")
+            self.set_cookie(response, _NOTICE_COOKIE, value, seconds=60)
+        return response
+
+    def set_cookie(self, response: web.Response, name: str, value: str, seconds: int) -> None:
+        # Lax, so that a link from a chat message finds the curator signed in.
+        response.set_cookie(
+            name, value, max_age=seconds, httponly=True, secure=self.secure, samesite="Lax"
+        )
+
+    def _notice(self) -> tuple[str, int] | None:
+        try:
+            text, undo = json.loads(unquote(self.request.cookies[_NOTICE_COOKIE]))
+            return str(text), int(undo or 0)
+        except (KeyError, ValueError, TypeError):
+            return None
+
+
+Handler = Callable[[Visit], Awaitable[web.Response]]
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    method: str
+    path: str
+    handler: Handler
+    open: bool = False  # needs no session
+    max_body: int = 4 * MEGABYTE
+
+
+class Routes:
+    """Collects a module's handlers through decorators."""
+
+    def __init__(self) -> None:
+        self._routes: list[Route] = []
+
+    def __iter__(self) -> Iterator[Route]:
+        return iter(self._routes)
+
+    def on(self, method: str, path: str, **options: Any) -> Callable[[Handler], Handler]:
+        def add(handler: Handler) -> Handler:
+            self._routes.append(Route(method, path, handler, **options))
+            return handler
+
+        return add
