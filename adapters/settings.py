@@ -96,6 +96,14 @@ class Settings(BaseSettings):
                 raise FaqtotumError(f"{name.upper()} is not valid: set it to {wanted}.")
         return self
 
+    def check_disk_is_kept(self) -> None:
+        host = "Heroku" if self.dyno else "Cloud Run" if self.k_service else ""
+        if host and self.database_url.get_secret_value().startswith("sqlite"):
+            raise FaqtotumError(
+                f"{host} wipes its disk at every restart, so an SQLite database and every question "
+                "in it would be lost. Set DATABASE_URL to a PostgreSQL database."
+            )
+
     @property
     def matcher_options(self) -> MatcherOptions:
         return MatcherOptions(self.matcher, self.encoder)

@@ -70,3 +70,17 @@ class Response:
     @property
     def logged(self) -> list[Question]:
         return [question for question in self.questions if question.manner is not Manner.IGNORED]
+
+    def summary(self) -> dict[str, object]:
+        """The outcome as `ask --json` and the API give it; of several questions, the first's."""
+        question = next(iter((*self.questions, *self.amended)), None)
+        outcome = question.outcome if question else Outcome.UNKNOWN
+        text = self.letters[0].reply.text if self.letters else ""
+        return {
+            "outcome": outcome,
+            "best": (question and question.best_id) or None,
+            "confidence": round(question.confidence, 4) if question else 0.0,
+            "choices": list(question.choices) if question and outcome is Outcome.CHOICES else [],
+            "answer": text if outcome is Outcome.ANSWER else None,
+            "replies": [letter.reply.text for letter in self.letters],
+        }

@@ -5,6 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
+from bot import post
 from bot.audiences import access_of
 from bot.cases import Case, Response
 from bot.library import Library
@@ -12,11 +13,12 @@ from bot.masking import clean
 from bot.matching.interface import Thresholds
 from bot.matching.text import looks_like_question
 from bot.memory import Memory, Spans, joined_mark, thread_root
-from bot.messages import Message, Rank, Reply, Standing
+from bot.messages import Letter, Message, Rank, Reply, Standing
 from bot.rate_limit import Allowance, RateLimit
+from bot.replies import Composer
 from bot.responder import Responder
 from bot.wording import Wording
-from corpus import queues
+from corpus import ledger, queues
 from corpus.records import Manner, Mode, Venue
 
 THRESHOLDS_OPTION = "thresholds"
@@ -96,6 +98,25 @@ class Desk:
         deadline = self._deadline(message)
         letters = tuple(replace(letter, expires_at=deadline) for letter in response.letters)
         return replace(response, letters=letters)
+
+    async def converse(self, message: Message, explain: bool = False) -> Response:
+        """Answer and log a member's message, for a caller that shows the letters itself."""
+        message = self.admit(message) or message
+        response = await self.respond(message, Standing(), explain)
+        await self.library.database.write(ledger.book, [post.booking(message, response)])
+        return response
+
+    async def enclose_answer(self, letter: Letter, standing: Standing) -> Letter | None:
+        """The letter with its entry's answer, or None if the person may not see that."""
+        recipient = post.recipient(letter)
+        if standing.rank is Rank.STRANGER or self._mode(recipient) is Mode.OFF:
+            return None
+        case = await self._case(recipient, standing)
+        composer = Composer(await self.library.refresh(), self.policy.wording, case)
+        for entry in composer.visible(letter.entry_id):
+            private = letter.private or case.access.is_secret(entry)
+            return replace(letter, reply=composer.news(letter.reply, entry), private=private)
+        return None
 
     def set_aside(self, message: Message, standing: Standing) -> Response:
         """For a message that the responder fails on: a person must look at it."""

@@ -47,6 +47,12 @@ def letter_in(item: Item) -> Letter:
     return _LETTER.validate_json(item.body)
 
 
+def recipient(letter: Letter) -> Message:
+    """The letter's addressee and chat, in the form that access is looked up by."""
+    venue = letter.venue if letter.chat else Venue.DIRECT
+    return Message(letter.platform, letter.chat or letter.person, letter.person, "", venue=venue)
+
+
 def booking(message: Message, response: Response, source: Item | None = None) -> Booking:
     """Without an inbox row as `source`, the caller shows the letters itself."""
     letters = outbox_items(response.letters) if source else []

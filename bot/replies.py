@@ -75,7 +75,7 @@ class Composer:
 
     def entry(self, question: Question, entry: Entry) -> Letter:
         """The entry's answer or, while it needs a value, the request for one."""
-        rows = [(button,) for button in self.options(question)]
+        rows: list[tuple[Button, ...]] = [(button,) for button in self.options(question)]
         text = self.answer_text(entry, question.slot_value)
         if text is None and entry.slot:
             unknown = question.outcome is Outcome.UNKNOWN
@@ -87,6 +87,15 @@ class Composer:
             rows.append((up, _button(self.wording.unhelpful_label, Verb.DOWN, question)))
         reply = Reply(text or "", title(entry, question.slot_value), buttons=tuple(rows))
         return self.case.letter(reply, question, self.case.access.is_secret(entry))
+
+    def news(self, introduction: Reply, entry: Entry) -> Reply:
+        """An entry for someone who asked earlier, with every value's answer if it has a slot."""
+        slot = self.slot(entry)
+        answers = [self.answer_text(entry, "") or ""]
+        if slot:
+            answers = [f"**{escape_markdown(v.value)}**\n\n{v.answer}" for v in slot.values]
+        parts = (introduction.text, f"**{escape_markdown(title(entry))}**", *answers)
+        return replace(introduction, text="\n\n".join(parts))
 
     def choices(self, question: Question, sentence: str) -> Letter:
         buttons = self._choice_buttons(question)

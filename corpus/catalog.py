@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
+from typing import Any
 
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, Row, func, insert, select, update
@@ -18,6 +19,8 @@ from corpus.validation import check_entry
 _ENTRY = TypeAdapter(Entry)
 _VOCABULARY = TypeAdapter(Vocabulary)
 _MAX_BOUND_IDS = 500
+
+_Row = Row[*tuple[Any, ...]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,14 +180,14 @@ def commit(connection: Connection, change: Change) -> int | None:
     return number
 
 
-def _current_rows(connection: Connection, ids: Collection[str]) -> dict[str, Row]:
+def _current_rows(connection: Connection, ids: Collection[str]) -> dict[str, _Row]:
     query = select(entries)
     if len(ids) <= _MAX_BOUND_IDS:
         query = query.where(entries.c.id.in_(ids))
     return {row.id: row for row in connection.execute(query)}
 
 
-def _check_unchanged(current: Mapping[str, Row], expected: Mapping[str, int]) -> None:
+def _check_unchanged(current: Mapping[str, _Row], expected: Mapping[str, int]) -> None:
     for entry_id, seen in expected.items():
         row = current.get(entry_id)
         if seen == (row.revision if row and row.body else 0):

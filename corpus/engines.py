@@ -77,6 +77,16 @@ def prepare_for_writing(connection: Connection) -> None:
         connection.exec_driver_sql("PRAGMA journal_mode=WAL")
 
 
+def empty_write_ahead_log(connection: Connection) -> None:
+    if connection.dialect.name == "sqlite":
+        # It holds up writers while it waits for readers, so it gives up soon.
+        connection.exec_driver_sql("PRAGMA busy_timeout=50")
+        try:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout={LOCK_SECONDS * 1000}")
+
+
 def lock_for_migration(connection: Connection) -> None:
     """As `lock_for_writing`, where there may be no tables yet."""
     if connection.dialect.name == "sqlite":

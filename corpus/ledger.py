@@ -38,3 +38,9 @@ def book(connection: Connection, bookings: Sequence[Booking]) -> None:
     if earlier := {letter.question_id for letter in letters} - known:  # may have been erased
         known.update(connection.scalars(select(questions.c.id).where(questions.c.id.in_(earlier))))
     queues.push(connection, Queue.OUTBOX, [item for item in letters if item.question_id in known])
+
+
+def give_up(connection: Connection, queue: Queue, item: Item) -> None:
+    """Remove a row that cannot be handled. If it was a reply, its question goes to review."""
+    if queues.finish(connection, queue, [item]) and item.question_id:
+        log.mark_missed(connection, item.question_id)

@@ -21,6 +21,7 @@ from sqlalchemy import (
 from corpus.records import (
     SPOKEN,
     TURNS_RECALLED,
+    Feedback,
     Manner,
     Question,
     Review,
@@ -76,6 +77,8 @@ def mark_missed(connection: Connection, question_id: int) -> None:
     connection.execute(
         update(questions)
         .where(questions.c.id == question_id, questions.c.manner == Manner.ASKED)
+        .where(questions.c.feedback == Feedback.NONE, questions.c.settled_id == "")
+        .where(questions.c.review != Review.DISMISSED)
         .values(manner=Manner.MISSED, review=Review.OPEN)
     )
 

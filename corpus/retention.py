@@ -49,11 +49,5 @@ def expire(connection: Connection, before: float) -> int:
     return unmarked.rowcount + _erase(connection, questions.c.id.in_(old))
 
 
-def scrub(connection: Connection) -> None:
-    """Empty SQLite's write-ahead log, which holds copies of erased rows. Run outside `write`."""
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
-
-
 def _erase(connection: Connection, condition: ColumnElement[bool]) -> int:
     return connection.execute(delete(questions).where(condition)).rowcount

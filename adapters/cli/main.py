@@ -16,7 +16,20 @@ def _about() -> None:
     """An FAQ bot for Slack and Telegram that gives approved answers or none."""
 
 
-for _name in ("talk", "evaluate", "files", "entry", "review", "topics", "slack", "operate", "web"):
+for _name in (
+    "talk",
+    "evaluate",
+    "files",
+    "entry",
+    "history",
+    "vocabulary",
+    "channels",
+    "review",
+    "topics",
+    "slack",
+    "operate",
+    "web",
+):
     try:
         app.add_typer(import_module(f"adapters.cli.{_name}").commands)
     except ModuleNotFoundError:

@@ -3,19 +3,27 @@
 import getpass
 import json
 import re
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
+
+from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
     from adapters.settings import Settings
     from bot.library import Library
     from bot.matching.interface import Progress
+    from corpus.catalog import Change
 
 Result = TypeVar("Result")
 
+MatcherOption = Annotated[str | None, typer.Option(help="Use this matcher in place of MATCHER.")]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show the impact; save nothing.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+_WIDEST_PADDING = 40
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -48,6 +56,27 @@ def author() -> str:
     return f"terminal:{getpass.getuser()}"
 
 
+async def save(library: "Library", change: "Change", *, dry_run: bool = False) -> None:
+    """Store a change and say so; or, in a dry run, show what it would do."""
+    number = await library.commit(change)
+    say(f"{change.summary}: saved as change {number}." if number else "Nothing changed.")
+
+
+def chat(text: str) -> tuple[str, str]:
+    """The platform and id in `slack:C0123ABC`. The id alone tells the platform too."""
+    for platform, shape in (("slack", "[A-Z][A-Z0-9]+"), ("telegram", "-?[0-9]+")):
+        if found := re.fullmatch(f"(?:(?i:{platform}):)?({shape})", text.strip()):
+            return platform, found[1]
+    raise FaqtotumError(
+        f"{text!r} is not an id. Write it like slack:C0123ABC or telegram:-1004711; "
+        "Slack shows ids under a channel's or person's details."
+    )
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
 def printable(text: str) -> str:
     """Text without the control characters by which it could take over a terminal."""
     return _CONTROLS.sub("", text)
@@ -55,6 +84,12 @@ def printable(text: str) -> str:
 
 def say(text: str = "") -> None:
     typer.echo(printable(text))
+
+
+def say_rows(rows: Sequence[Sequence[str]], if_none: str) -> None:
+    """Aligned columns, one row a line, so that the output suits `grep` too."""
+    widths = [min(max(map(len, column)), _WIDEST_PADDING) for column in zip(*rows, strict=True)]
+    say("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows) or if_none)
 
 
 def say_json(value: object) -> None:

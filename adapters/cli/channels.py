@@ -1,0 +1,78 @@
+"""How the bot behaves in each channel, and who belongs to which audience."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from adapters.cli import shell
+from corpus.entries import MEMBERS, PUBLIC, fold
+from corpus.errors import FaqtotumError, NotFoundError
+from corpus.records import Mode
+
+if TYPE_CHECKING:
+    from corpus.configuration import Configuration
+
+commands = typer.Typer()
+channel = typer.Typer(no_args_is_help=True, help="Set each channel's mode.")
+audience = typer.Typer(no_args_is_help=True, help="Map named audiences to chats and user groups.")
+commands.add_typer(channel, name="channel")
+commands.add_typer(audience, name="audience")
+
+Chat = Annotated[str, typer.Argument(help="Such as slack:C0123ABC or telegram:-1004711.")]
+Target = Annotated[
+    str, typer.Argument(help="A chat, or a Slack user group such as slack:S0123ABC.")
+]
+
+
+def _current() -> "Configuration":
+    from corpus.configuration import load
+
+    return shell.with_library(lambda library: library.database.read(load))
+
+
+@channel.command("set")
+def set_channel(chat: Chat, mode: Annotated[Mode, typer.Argument(case_sensitive=False)]) -> None:
+    """mention: only when asked. listen: unasked too, if very sure. shadow: log that. off: never."""
+    from corpus.configuration import set_mode
+
+    place = shell.chat(chat)
+    shell.with_library(lambda library: library.database.write(set_mode, *place, mode))
+    shell.say(f"{':'.join(place)} is now in {mode} mode.")
+
+
+@channel.command("list")
+def list_channels() -> None:
+    """List the channels whose mode has been set."""
+    rows = [(":".join(place), mode) for place, mode in sorted(_current().modes.items())]
+    shell.say_rows(rows, "Every channel is in mention mode.")
+
+
+@audience.command("add")
+def add_audience(name: str, target: Target) -> None:
+    """Put the members in a chat or user group into an audience."""
+    from corpus.configuration import add_to_audience
+
+    name, place = fold(name), shell.chat(target)
+    if name in (MEMBERS, PUBLIC, ""):
+        raise FaqtotumError(f"{name!r} cannot be a named audience. Choose another name.")
+    shell.with_library(lambda library: library.database.write(add_to_audience, name, *place))
+    shell.say(f"Audience {name} now includes {':'.join(place)}.")
+
+
+@audience.command("remove")
+def remove_audience(name: str, target: Target) -> None:
+    """Take a chat or user group out of an audience."""
+    from corpus.configuration import remove_from_audience as remove
+
+    name, place = fold(name), shell.chat(target)
+    if not shell.with_library(lambda library: library.database.write(remove, name, *place)):
+        raise NotFoundError(f"{target} is not in audience {name!r}. See `faqtotum audience list`.")
+    shell.say(f"Audience {name} no longer includes {':'.join(place)}.")
+
+
+@audience.command("list")
+def list_audiences() -> None:
+    """List the named audiences."""
+    mapped = _current().audiences.items()
+    rows = sorted((name, ":".join(place)) for place, names in mapped for name in names)
+    shell.say_rows(rows, "There are no named audiences.")

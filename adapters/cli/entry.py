@@ -1,0 +1,168 @@
+"""Adding, changing and looking at single entries."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from adapters.cli import shell
+from corpus import editing
+from corpus.editing import Edit
+from corpus.entries import Entry, Faq, Status
+from corpus.errors import FaqtotumError
+
+if TYPE_CHECKING:
+    from bot.library import Library
+
+commands = typer.Typer()
+entry = typer.Typer(no_args_is_help=True, help="Add, edit, remove and show entries.")
+commands.add_typer(entry, name="entry")
+
+_Many = list[str] | None
+Questions = Annotated[
+    _Many, typer.Option("--question", "-q", help="A phrasing to add. Repeatable.")
+]
+Answer = Annotated[str | None, typer.Option("--answer", "-a", help="The answer, in Markdown.")]
+Topic = Annotated[str | None, typer.Option("--topic", "-t")]
+State = Annotated[Status | None, typer.Option("--status", case_sensitive=False)]
+Audiences = Annotated[_Many, typer.Option("--audience", help="members, public or a named one.")]
+Variants = Annotated[_Many, typer.Option("--variant", help="AUDIENCE=ANSWER; blank removes it.")]
+FollowUps = Annotated[
+    _Many, typer.Option("--follow-up", help="ID or ID=LABEL of a button to offer.")
+]
+Hidden = Annotated[bool | None, typer.Option("--follow-up-only/--no-follow-up-only")]
+SlotName = Annotated[
+    str | None, typer.Option("--slot", help="The {name} that the answer varies by.")
+]
+Values = Annotated[_Many, typer.Option("--value", help="VALUE|ALIAS=ANSWER; blank removes it.")]
+Keywords = Annotated[_Many, typer.Option("--keyword", help="A word that marks the topic.")]
+Patterns = Annotated[_Many, typer.Option("--pattern", help="A wildcard pattern that leads here.")]
+Owner = Annotated[str | None, typer.Option("--owner", help="Who keeps the answer true.")]
+ReviewBy = Annotated[datetime | None, typer.Option("--review-by", formats=["%Y-%m-%d"])]
+
+
+@entry.command()
+def add(
+    question: Questions = None,
+    answer: Answer = None,
+    entry_id: Annotated[str, typer.Option("--id", help="By default, made from the question.")] = "",
+    topic: Topic = None,
+    status: State = None,
+    audience: Audiences = None,
+    variant: Variants = None,
+    follow_up: FollowUps = None,
+    follow_up_only: Hidden = None,
+    slot: SlotName = None,
+    value: Values = None,
+    keyword: Keywords = None,
+    pattern: Patterns = None,
+    owner: Owner = None,
+    review_by: ReviewBy = None,
+    dry_run: shell.DryRunOption = False,
+) -> None:
+    """Add an entry."""
+    edit = Edit.picked_from(locals())
+    if not question:
+        raise FaqtotumError("An entry needs a question: give --question and --answer.")
+
+    async def run(library: "Library") -> None:
+        from corpus.catalog import Change
+        from corpus.formats.document import Ids
+
+        current = await library.catalog()
+        new_id = entry_id.strip() or Ids(current.stored).make(question[0])
+        new = editing.apply(edit, Entry(new_id, ()), current.stored)
+        change = Change(shell.author(), f"Add {new_id}", (new,), expected={new_id: 0})
+        await shell.save(library, change, dry_run=dry_run)
+
+    shell.with_library(run)
+
+
+@entry.command()
+def edit(
+    entry_id: Annotated[str, typer.Argument(metavar="ID")],
+    question: Questions = None,
+    remove_question: Annotated[_Many, typer.Option(help="A phrasing to take away.")] = None,
+    answer: Answer = None,
+    topic: Topic = None,
+    status: State = None,
+    audience: Audiences = None,
+    variant: Variants = None,
+    follow_up: FollowUps = None,
+    follow_up_only: Hidden = None,
+    slot: SlotName = None,
+    value: Values = None,
+    keyword: Keywords = None,
+    pattern: Patterns = None,
+    owner: Owner = None,
+    review_by: ReviewBy = None,
+    dry_run: shell.DryRunOption = False,
+) -> None:
+    """Change an entry. Audiences, follow-ups, keywords and patterns replace those that it had."""
+    wanted = Edit.picked_from(locals())
+    if wanted == Edit():
+        raise FaqtotumError("Say what to change, such as --answer. See `entry edit --help`.")
+
+    async def run(library: "Library") -> None:
+        from corpus import catalog
+
+        old = await library.database.read(catalog.get, entry_id)
+        known = (await library.catalog()).stored if follow_up else ()
+        new = editing.apply(wanted, old.entry, known)
+        change = catalog.Change(shell.author(), f"Edit {entry_id}", (new,))
+        await shell.save(
+            library, replace(change, expected={entry_id: old.revision}), dry_run=dry_run
+        )
+
+    shell.with_library(run)
+
+
+@entry.command()
+def remove(
+    entry_id: Annotated[str, typer.Argument(metavar="ID")], dry_run: shell.DryRunOption = False
+) -> None:
+    """Remove an entry. `faqtotum undo` brings it back."""
+
+    async def run(library: "Library") -> None:
+        from corpus import catalog
+
+        await library.database.read(catalog.get, entry_id)
+        change = catalog.Change(shell.author(), f"Remove {entry_id}", remove=(entry_id,))
+        await shell.save(library, change, dry_run=dry_run)
+
+    shell.with_library(run)
+
+
+@entry.command("list")
+def list_entries(
+    words: Annotated[_Many, typer.Argument(help="Only entries that hold all of these.")] = None,
+    as_json: shell.JsonOption = False,
+) -> None:
+    """List the entries."""
+    from corpus import catalog
+
+    search = " ".join(words or ())
+    found, _ = shell.with_library(lambda library: library.database.read(catalog.find, search))
+    entries = [stored.entry for stored in found]
+    if as_json:
+        from corpus.formats.fields import to_mapping
+
+        return shell.say_json([to_mapping(each) for each in entries])
+    rows = [(each.id, each.status, each.topic, each.question) for each in entries]
+    return shell.say_rows(rows, "No entry matches." if search else "The FAQ has no entries yet.")
+
+
+@entry.command()
+def show(
+    entry_id: Annotated[str, typer.Argument(metavar="ID")], as_json: shell.JsonOption = False
+) -> None:
+    """Show all of an entry, in the form that `import` reads."""
+    from corpus import catalog
+    from corpus.formats.fields import to_mapping
+    from corpus.formats.native import to_yaml
+
+    found = shell.with_library(lambda library: library.database.read(catalog.get, entry_id)).entry
+    return (
+        shell.say_json(to_mapping(found)) if as_json else shell.say(to_yaml(Faq((found,))).strip())
+    )

@@ -1,0 +1,59 @@
+"""Running the bot and looking after its data."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from adapters.cli import shell
+
+if TYPE_CHECKING:
+    from bot.library import Library
+
+commands = typer.Typer()
+
+_LOCAL = ("terminal:", "api:")
+
+
+@commands.command()
+def serve(matcher: shell.MatcherOption = None) -> None:
+    """Run every platform whose token is set, and the web server."""
+    from adapters.process import run_service
+
+    run_service(shell.settings(matcher=matcher))
+
+
+@commands.command(hidden=True)
+def start() -> None:
+    """`serve` if a chat token is set, and otherwise `demo`. This is what `make run` calls."""
+    from adapters.cli.talk import demo
+
+    settings = shell.settings()
+    return serve() if settings.slack_bot_token or settings.telegram_bot_token else demo()
+
+
+@commands.command()
+def doctor() -> None:
+    """Check the tokens, scopes, privacy mode, database and model, and say what to fix."""
+    import asyncio
+
+    from adapters.diagnosis import diagnose
+
+    findings = asyncio.run(diagnose(shell.settings()))
+    for finding in findings:
+        shell.say(f"{'ok ' if finding.ok else 'FIX'}  {finding.text}")
+    raise typer.Exit(0 if all(finding.ok for finding in findings) else 1)
+
+
+@commands.command()
+def forget(person: Annotated[str, typer.Argument(help="Such as slack:U0123ABC.")]) -> None:
+    """Erase everything that one person has asked."""
+    from corpus import retention
+
+    platform, person_id = person.split(":", 1) if person.startswith(_LOCAL) else shell.chat(person)
+
+    async def erase(library: "Library") -> int:
+        erased = await library.database.write(retention.erase_person, platform, person_id)
+        await library.database.scrub()
+        return erased
+
+    shell.say(f"Erased {shell.counted(shell.with_library(erase), 'question')}.")

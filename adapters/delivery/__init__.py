@@ -1,0 +1,1 @@
+"""A message's way through `serve`: intake, inbox, answering, outbox, sending."""

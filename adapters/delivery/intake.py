@@ -1,0 +1,81 @@
+"""Taking events from the platforms. What is for the bot is stored before it is acknowledged."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+
+from bot import post
+from bot.desk import Desk
+from bot.messages import Deletion, Event, Message, Move
+from corpus import configuration, queues, retention
+from corpus.batching import Batcher
+from corpus.errors import StoreError
+from corpus.queues import Item
+
+logger = logging.getLogger(__name__)
+
+LOOK_SECONDS = 0.5  # how long an acknowledgement waits for a look at overheard talk
+MAX_LOOKS = 5_000  # overheard messages in memory
+
+
+class Intake:
+    def __init__(self, desk: Desk, on_stored: Callable[[str], None]) -> None:
+        """`on_stored` is told the platform that has new rows in the inbox."""
+        self._desk = desk
+        self._database = desk.library.database
+        self._on_stored = on_stored
+        self._store: Batcher[Item, None] = Batcher(self._store_many)
+        self._looks: set[asyncio.Task[None]] = set()
+
+    async def __call__(self, events: Sequence[Event]) -> None:
+        """Raises `StoreError` if anything was not stored: the platform must then send it again."""
+        await asyncio.gather(*map(self._take, events))
+
+    async def stop(self) -> None:
+        for look in self._looks:
+            look.cancel()
+        await asyncio.gather(*self._looks, return_exceptions=True)
+        await self._store.settle()
+
+    async def _take(self, event: Event) -> None:
+        match event:
+            case Deletion(platform, chat, message_id):
+                await self._database.write(retention.erase_message, platform, chat, message_id)
+            case Move(platform, chat, new_chat):
+                await self._database.write(configuration.move_chat, platform, chat, new_chat)
+                await self._desk.library.refresh_configuration()
+            case Message() if message := self._desk.admit(event):
+                if self._desk.is_taken_up(message):
+                    await asyncio.gather(
+                        self._desk.note_reply(message), self._store(post.inbox_item(message))
+                    )
+                else:
+                    await self._overhear(message)
+
+    async def _overhear(self, message: Message) -> None:
+        if len(self._looks) >= MAX_LOOKS:
+            raise StoreError("Too many messages are waiting; the platform must send it again.")
+        look = asyncio.create_task(self._look_at(message))
+        self._looks.add(look)
+        look.add_done_callback(self._looks.discard)
+        done, _ = await asyncio.wait([look], timeout=LOOK_SECONDS)
+        if done:
+            await look
+
+    async def _look_at(self, message: Message) -> None:
+        await self._desk.note_reply(message)
+        try:
+            wanted = await self._desk.would_take_up(message)
+        except StoreError:
+            raise
+        except Exception:
+            logger.exception("The responder failed on overheard talk, which is ignored.")
+            return
+        if wanted:
+            await self._store(post.inbox_item(message))
+
+    async def _store_many(self, items: list[Item]) -> list[None]:
+        await self._database.write(queues.receive, items)
+        for platform in {item.platform for item in items}:
+            self._on_stored(platform)
+        return [None] * len(items)

@@ -1,0 +1,89 @@
+"""This process's hold on its queue rows and roles. Others take them over if it falls silent."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+
+from corpus import workers
+from corpus.database import Database
+from corpus.errors import StoreError
+
+logger = logging.getLogger(__name__)
+
+RENEW_SECONDS = 1.0
+LIFETIME_SECONDS = 5.0
+_TRUSTED_SECONDS = LIFETIME_SECONDS - RENEW_SECONDS  # stop acting before others may begin
+_POLL_SECONDS = 0.1
+
+
+class Lease:
+    def __init__(self, database: Database, roles: list[str]) -> None:
+        self.id = ""
+        self.trouble = ""
+        self._database = database
+        self._wanted = roles
+        self._roles: frozenset[str] = frozenset()
+        self._renewed_at = float("-inf")
+
+    async def take(self) -> None:
+        worker = secrets.token_hex(8)
+        # A lock file keeps a second `serve` off an SQLite database.
+        await self._database.write(workers.join, worker, alone=self._database.file is not None)
+        self.id = worker
+        await self._renew()
+
+    async def keep(self) -> None:
+        while True:
+            await asyncio.sleep(RENEW_SECONDS)
+            try:
+                await self._renew()
+            except StoreError as error:
+                if not self.trouble:
+                    logger.error("%s Messages wait until it is back.", error)
+                self.trouble = str(error)
+            else:
+                if self.trouble:
+                    logger.info("The database is back.")
+                self.trouble = ""
+
+    async def release(self) -> None:
+        with suppress(StoreError):  # then it lapses by itself
+            await self._database.write(workers.leave, self.id)
+
+    async def holds(self, owner: str | None) -> bool:
+        """Whether rows claimed as `owner` are still ours. Waits for as long as that is in doubt."""
+        while owner == self.id and not self._is_fresh():  # noqa: ASYNC110 (it lapses with time)
+            await asyncio.sleep(_POLL_SECONDS)
+        return owner == self.id
+
+    async def while_elected(
+        self, role: str, work: Callable[[], Coroutine[None, None, None]]
+    ) -> None:
+        """Run `work` whenever this process has the role, and cancel it when that ends."""
+        while True:
+            await self._until(role, held=True)
+            async with asyncio.TaskGroup() as tasks:
+                working = tasks.create_task(work())
+                await self._until(role, held=False)
+                working.cancel()
+
+    async def _until(self, role: str, *, held: bool) -> None:
+        while (role in self._roles and self._is_fresh()) != held:  # noqa: ASYNC110
+            await asyncio.sleep(_POLL_SECONDS)
+
+    def _is_fresh(self) -> bool:
+        alone = self._database.file is not None
+        return alone or time.monotonic() - self._renewed_at < _TRUSTED_SECONDS
+
+    async def _renew(self) -> None:
+        started = time.monotonic()
+        roles = await self._database.write(workers.renew, self.id, LIFETIME_SECONDS, self._wanted)
+        if roles is None:
+            logger.warning("Another process took over this one's work. Joining anew.")
+            self._roles = frozenset()
+            await self.take()
+        else:
+            self._roles, self._renewed_at = roles, started

@@ -1,0 +1,67 @@
+"""One platform's whole line of work: listening, answering and sending."""
+
+import asyncio
+import logging
+
+from adapters.delivery import answering, sending
+from adapters.delivery.lanes import Lanes
+from adapters.delivery.lease import Lease
+from adapters.delivery.metrics import Metrics
+from adapters.delivery.patience import patiently
+from adapters.platform import Platform, RetryError
+from bot.desk import Desk
+from corpus.queues import Queue
+
+logger = logging.getLogger(__name__)
+
+START_RETRY_SECONDS = 2
+GRACE_SECONDS = 2
+
+
+class Line:
+    def __init__(
+        self, platform: Platform, desk: Desk, lease: Lease, metrics: Metrics, *, paced: bool
+    ) -> None:
+        self.platform = platform
+        self._library = desk.library
+        self._lease = lease
+        self._not_started = "connecting"
+        database = desk.library.database
+        send = sending.Sending(desk, platform, lease, metrics, paced=paced)
+        self.outbox = Lanes(database, lease, Queue.OUTBOX, platform.name, send, sending.CAPACITY)
+        answer = answering.Answering(desk, platform, metrics, self.outbox.wake)
+        self.inbox = Lanes(database, lease, Queue.INBOX, platform.name, answer, answering.CAPACITY)
+
+    def trouble(self) -> str:
+        return self._not_started or self.platform.trouble()
+
+    async def run(self) -> None:
+        """Raises `FaqtotumError` if the platform rejects the token at the start."""
+        await self._start()
+        async with asyncio.TaskGroup() as tasks:
+            if self.platform.exclusive:
+                tasks.create_task(
+                    self._lease.while_elected(self.platform.name, self.platform.listen)
+                )
+            else:
+                tasks.create_task(self.platform.listen())
+            await patiently(self._library.snapshot)  # until then, messages are only stored
+            tasks.create_task(self.outbox.run())
+            tasks.create_task(self.inbox.run())
+
+    async def stop(self) -> None:
+        await asyncio.gather(self.inbox.stop(GRACE_SECONDS), self.outbox.stop(GRACE_SECONDS))
+        await self.platform.close()
+
+    async def _start(self) -> None:
+        while self._not_started:
+            try:
+                await self.platform.start()
+            except RetryError as error:
+                if self._not_started != str(error):
+                    logger.warning("Cannot reach %s yet: %s", self.platform.name, error)
+                self._not_started = str(error)
+                await asyncio.sleep(error.after or START_RETRY_SECONDS)
+            else:
+                self._not_started = ""
+        logger.info("Connected to %s.", self.platform.name)

@@ -1,0 +1,17 @@
+"""The platforms that the settings switch on. An SDK loads only if its token is set."""
+
+from adapters.platform import Inlet, Platform
+from adapters.settings import Settings
+
+
+def configured_platforms(settings: Settings, inlet: Inlet) -> list[Platform]:
+    platforms: list[Platform] = []
+    if settings.slack_bot_token:
+        from adapters.slack.platform import Slack
+
+        platforms.append(Slack(settings, inlet))
+    if settings.telegram_bot_token:
+        from adapters.telegram.platform import Telegram
+
+        platforms.append(Telegram(settings, inlet))
+    return platforms

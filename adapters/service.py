@@ -1,0 +1,136 @@
+"""`faqtotum serve`: every configured platform and the web server, in one process."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+
+from aiohttp import web
+
+from adapters import hosting
+from adapters.delivery.intake import Intake
+from adapters.delivery.lease import Lease
+from adapters.delivery.line import Line
+from adapters.delivery.metrics import Metrics
+from adapters.delivery.patience import every, patiently
+from adapters.health import health_routes
+from adapters.platforms import configured_platforms
+from adapters.settings import Settings
+from bot.desk import Desk
+from bot.library import Library
+from corpus import configuration, retention
+from corpus.database import open_database
+from corpus.errors import FaqtotumError
+
+logger = logging.getLogger(__name__)
+
+REFRESH_SECONDS = 0.5
+CHORES_SECONDS = 10
+CHORES_ROLE = "chores"
+ADDRESS_OPTION = "web_address"
+
+
+async def serve(
+    settings: Settings, stop: asyncio.Event, on_listening: Callable[[str], None] | None = None
+) -> None:
+    """Run until `stop` is set. `on_listening` is given the web server's loopback address."""
+    settings.check_disk_is_kept()
+    policy = settings.policy()
+    async with AsyncExitStack() as stack:
+        url = settings.database_url.get_secret_value()
+        database = await stack.enter_async_context(open_database(url))
+        stack.enter_context(hosting.sole_server(database))
+        service = Service(settings, Desk(Library(database, settings.matcher_options), policy))
+        await service.prepare()
+        stack.push_async_callback(service.wind_down)
+        # Hosts want the port bound before anything slow is loaded.
+        address = await stack.enter_async_context(hosting.listening(service.app(), settings))
+        await database.write(configuration.set_option, ADDRESS_OPTION, address)
+        logger.info("Listening on %s. `faqtotum login` opens the review page.", address)
+        if on_listening:
+            on_listening(address)
+        await service.run(stop)
+
+
+class Service:
+    def __init__(self, settings: Settings, desk: Desk) -> None:
+        self._settings = settings
+        self._desk = desk
+        self._library = desk.library
+        self._metrics = Metrics()
+        self._intake = Intake(desk, lambda platform: self._lines[platform].inbox.wake())
+        platforms = configured_platforms(settings, self._intake)
+        roles = [CHORES_ROLE, *(platform.name for platform in platforms if platform.exclusive)]
+        self._lease = Lease(desk.library.database, roles)
+        self._lines: dict[str, Line] = {
+            platform.name: Line(platform, desk, self._lease, self._metrics, paced=settings.pacing)
+            for platform in platforms
+        }
+
+    async def prepare(self) -> None:
+        if not self._lines:
+            logger.warning(
+                "Neither SLACK_BOT_TOKEN nor TELEGRAM_BOT_TOKEN is set: no chat is served."
+            )
+        await self._follow_configuration()
+        await self._lease.take()
+
+    def app(self) -> web.Application:
+        app = web.Application()
+        app.add_routes(health_routes(self._troubles, self._metrics, self._library.database))
+        for line in self._lines.values():
+            app.add_routes(line.platform.routes())
+        return app
+
+    async def run(self, stop: asyncio.Event) -> None:
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                jobs = [
+                    self._lease.keep(),
+                    self._follow_faq(),
+                    every(REFRESH_SECONDS, self._follow_configuration),
+                    self._lease.while_elected(
+                        CHORES_ROLE, lambda: every(CHORES_SECONDS, self._tidy)
+                    ),
+                    *(line.run() for line in self._lines.values()),
+                ]
+                running = [tasks.create_task(job) for job in jobs]
+                await stop.wait()
+                for task in running:
+                    task.cancel()
+        except* FaqtotumError as group:
+            error: BaseException = group
+            while isinstance(error, BaseExceptionGroup):
+                error = error.exceptions[0]
+            raise error from None
+
+    async def wind_down(self) -> None:
+        await self._intake.stop()
+        await asyncio.gather(*(line.stop() for line in self._lines.values()))
+        await self._lease.release()
+
+    def _troubles(self) -> dict[str, str]:
+        return {
+            "database": "cannot be written" if self._lease.trouble else "",
+            "matcher": "" if self._library.ready else "loading",
+            **{name: line.trouble() for name, line in self._lines.items()},
+        }
+
+    async def _follow_faq(self) -> None:
+        snapshot = await patiently(self._library.snapshot)  # without its encoder, `serve` stops
+        logger.info("Answering from %d entries.", len(snapshot.entries))
+        await every(REFRESH_SECONDS, self._library.refresh)
+
+    async def _follow_configuration(self) -> None:
+        await self._library.refresh_configuration()
+        for (platform, chat), new_chat in self._library.configuration.moves.items():
+            if line := self._lines.get(platform):
+                line.platform.moved(chat, new_chat)
+
+    async def _tidy(self) -> None:
+        database = self._library.database
+        before = time.time() - self._settings.retention_days * 24 * 3600
+        while await database.write(retention.expire, before):
+            pass
+        await database.scrub()

@@ -1,0 +1,105 @@
+"""The terminal as a chat platform."""
+
+import asyncio
+import getpass
+import io
+import secrets
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import replace
+from importlib.resources import files
+
+from rich.console import Console
+from rich.markdown import Markdown
+from rich.text import Text
+
+from adapters.cli.shell import printable
+from adapters.settings import Settings
+from bot import actions
+from bot.actions import Verb
+from bot.cases import Response
+from bot.desk import Desk
+from bot.library import Library
+from bot.messages import Message, Reply
+from corpus.catalog import Change
+
+PLATFORM = "terminal"
+
+
+def desk_for(library: Library, settings: Settings) -> Desk:
+    return Desk(library, replace(settings.policy(), rate_limit=0, experts_chat=""))
+
+
+def typed(text: str, session: str = "") -> Message:
+    return Message(PLATFORM, session, getpass.getuser(), secrets.token_hex(8), text)
+
+
+def show(response: Response, *, numbered: bool = True) -> None:
+    console = Console(highlight=False)
+    for letter in response.letters:
+        reply = letter.reply
+        if reply.heading:
+            console.print(Text(printable(reply.heading), style="bold"), soft_wrap=True)
+        if console.is_terminal:
+            console.print(Markdown(printable(reply.text), hyperlinks=False))
+        else:  # a program that reads this wants the answer as it was written
+            console.out(printable(reply.text).strip())
+        for number, label in enumerate(_unlisted_options(reply), start=1):
+            mark = f"{number}." if numbered else "-"
+            console.print(Text(f"  {mark} {printable(label)}", style="cyan"), soft_wrap=True)
+
+
+def _unlisted_options(reply: Reply) -> list[str]:
+    """Follow-ups and slot values. Choices are in the text, and votes are typed."""
+    return [
+        button.label
+        for row in reply.buttons
+        for button in row
+        if (action := actions.parse(button.action)) and action.verb in (Verb.NEXT, Verb.VALUE)
+    ]
+
+
+async def run_chat(desk: Desk) -> None:
+    await desk.library.snapshot()
+    session = secrets.token_hex(8)
+    if sys.stdin.isatty():
+        print("Ask a question. Type a number to pick an option, and Ctrl-D to leave.")
+    async for line in _lines():
+        if line.strip():
+            await desk.library.refresh()
+            show(await desk.converse(typed(line, session)))
+            print()
+
+
+async def run_demo(library: Library, settings: Settings) -> None:
+    from corpus.formats import read_faq
+
+    example = files("corpus") / "example.yaml"
+    faq = read_faq(example.name, content=example.read_bytes()).faq
+    await library.commit(Change("demo", "Load the example", faq.entries, (), faq.vocabulary))
+    print("This is the FAQ of a made-up company. Try: how can I get a second screen?")
+    await run_chat(desk_for(library, settings))
+
+
+async def _lines() -> AsyncIterator[str]:
+    """Standard input, read on a thread that neither blocks the web server nor delays the exit."""
+    loop = asyncio.get_running_loop()
+    interactive = sys.stdin.isatty()
+    lines: asyncio.Queue[bytes] = asyncio.Queue()
+    # A thread that held a buffer's lock would abort the interpreter's exit.
+    unbuffered = io.FileIO(sys.stdin.fileno(), closefd=False)
+
+    def read() -> None:
+        line = unbuffered.readline()
+        with suppress(RuntimeError):  # the loop has closed
+            loop.call_soon_threadsafe(lines.put_nowait, line)
+
+    while True:
+        if interactive:
+            print("> ", end="", flush=True)
+        threading.Thread(target=read, daemon=True).start()
+        if not (line := await lines.get()):
+            return
+        yield line.decode(errors="replace")
