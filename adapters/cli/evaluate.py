@@ -1,0 +1,155 @@
+"""`eval` and `check`: how well an FAQ is answered, and where it is weak."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from adapters.cli.shell import printable, progress_bar, say, say_json, settings
+from corpus.errors import FaqtotumError
+
+if TYPE_CHECKING:
+    from bot.matching.interface import MatcherOptions
+    from bot.snapshot import Snapshot
+    from corpus.entries import Faq
+
+commands = typer.Typer()
+
+MatcherName = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The matcher, in place of MATCHER.")
+]
+EncoderName = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The encoder, in place of ENCODER.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@commands.command("eval")
+def evaluate(
+    faq_file: Annotated[str, typer.Argument(metavar="FAQ", help="Any file that import reads.")],
+    questions: Annotated[
+        Path | None,
+        typer.Argument(help="A table of text,id. Without it the FAQ is cross-validated."),
+    ] = None,
+    predictions_file: Annotated[
+        Path | None,
+        typer.Option("--predictions", metavar="OUT.csv", help="Write a row for each question."),
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="OUT.svg", help="Draw precision against recall.")
+    ] = None,
+    overheard: Annotated[
+        bool, typer.Option("--overheard", help="Treat each row as talk in a listening channel.")
+    ] = False,
+    matcher: MatcherName = None,
+    encoder: EncoderName = None,
+    folds: Annotated[int, typer.Option(min=2, help="Folds for cross-validation.")] = 10,
+    fail_under: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[MEASURE=]PERCENT",
+            help="Exit 1 if accuracy, or top1, precision, recall or reach, is lower. Repeatable.",
+        ),
+    ] = None,
+    max_false_answers: Annotated[
+        float | None,
+        typer.Option(min=0, max=100, metavar="PERCENT", help="Exit 1 if there are more."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score an FAQ file on test questions, without touching the database."""
+    from adapters.cli.scorecard import show_report
+    from bot.evaluation.files import predictions_csv, read_trials
+    from bot.evaluation.folds import cross_validate
+    from bot.evaluation.plot import svg_plot
+    from bot.evaluation.report import Bar, Report
+    from bot.evaluation.trials import predict
+    from bot.responder import Responder
+
+    bars = [Bar.parse(text) for text in fail_under or ()]
+    if max_false_answers is not None:
+        bars.append(Bar("false_answers", max_false_answers))
+    if plot and plot.suffix.lower() != ".svg":
+        raise FaqtotumError(f"{plot}: the plot is an SVG picture. End its name in .svg.")
+    _check_outputs([predictions_file, plot], inputs=[Path(faq_file), questions])
+    faq = _read(faq_file)
+    trials = read_trials(questions, faq) if questions else []
+
+    responder = Responder(
+        _snapshot(faq, settings(matcher=matcher, encoder=encoder).matcher_options)
+    )
+    with progress_bar("Asking") as progress:
+        if questions:
+            predictions = predict(responder, trials, overheard=overheard, progress=progress)
+        else:
+            predictions = cross_validate(
+                responder.snapshot, folds, overheard=overheard, progress=progress
+            )
+    if not predictions:
+        raise FaqtotumError(f"{faq_file}: it has no live entry that members may ask for. Add one.")
+
+    thresholds = responder.thresholds
+    report = Report.of(predictions, thresholds.overheard if overheard else thresholds.answer)
+    if predictions_file:
+        _write(predictions_file, predictions_csv(predictions))
+    if plot:
+        _write(plot, svg_plot(report.curve, report.at(report.threshold)))
+    if as_json:
+        say_json(report.json())
+    else:
+        if not questions:
+            say(_cross_validation_note(responder.snapshot.faq))
+        show_report(report)
+    if shortfalls := [why for bar in bars if (why := bar.shortfall(report.measures))]:
+        raise FaqtotumError("; ".join(shortfalls) + ".")
+
+
+def _read(source: str) -> "Faq":
+    from corpus.formats import read_faq
+
+    document = read_faq(source)
+    if skipped := document.skipped:
+        warning = f"{document.name}: {len(skipped):,} skipped, the first at {skipped[0]}"
+        typer.echo(printable(warning), err=True)
+    return document.faq
+
+
+def _snapshot(faq: "Faq", options: "MatcherOptions") -> "Snapshot":
+    from bot.snapshot import Snapshot
+
+    with progress_bar("Reading the FAQ") as progress:
+        return Snapshot.build(faq, replace(options, progress=progress))
+
+
+def _cross_validation_note(faq: "Faq") -> str:
+    from bot.evaluation.folds import testable
+
+    note = (
+        "Cross-validation: each phrasing was asked with itself left out, and each entry's "
+        "question,\nas an unanswerable one, with the whole entry left out.\n"
+    )
+    if lone := sum(not testable(entry) for entry in faq.entries):
+        note += (
+            f"{lone:,} of {len(faq.entries):,} entries have one phrasing, and took only the second "
+            "test. Add phrasings, or give a\nfile of questions, to see how well they are found.\n"
+        )
+    return note
+
+
+def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
+    """Refuse before the long run what would fail after it, or destroy a file that it reads."""
+    taken = {path.resolve() for path in inputs if path}
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise FaqtotumError(f"{path}: this run already uses that file. Write to another.")
+        if path.is_dir() or not path.parent.is_dir():
+            raise FaqtotumError(f"{path}: cannot be written. Name a file in a folder that exists.")
+        taken.add(path.resolve())
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8", newline="")
+    except OSError as error:
+        raise FaqtotumError(f"{path}: {error.strerror}. Write to another file.") from error

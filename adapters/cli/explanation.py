@@ -1,0 +1,41 @@
+"""`ask --explain`: why a question got its reply."""
+
+from textwrap import fill
+
+from adapters.cli.shell import say
+from bot.context.interface import Reading
+from bot.evaluation.explanation import explanation_json
+
+__all__ = ["explanation_json", "show_explanation"]
+
+TOPICS_SHOWN = 5
+_INDENT = " " * 8
+
+
+def show_explanation(reading: Reading) -> None:
+    facts = explanation_json(reading)
+    say("\nCandidates, by confidence" if facts["candidates"] else "\nNo candidates")
+    for candidate in facts["candidates"]:
+        say(f"  {candidate['confidence']:.2f}  {candidate['id']}: “{candidate['phrasing']}”")
+        if scores := ", ".join(f"{name}={n:.2f}" for name, n in candidate["scores"].items()):
+            say(fill(scores, 100, initial_indent=_INDENT, subsequent_indent=_INDENT))
+
+    topics = list(facts["topics"].items())[:TOPICS_SHOWN]
+    lines = {
+        "Matched": facts["matched"],
+        "Understood as": facts["understood"] if facts["understood"] != facts["matched"] else "",
+        "Words that counted": ", ".join(facts["counted"]) or "(none)",
+        "Left unexplained": ", ".join(facts["unexplained"]) or "(none)",
+        "Topics": ", ".join(f"{topic or '(no topic)'} {share:.2f}" for topic, share in topics),
+        "Slot value": facts["slot_value"],
+        "Value with no answer": facts["unknown_value"],
+        "Also asked": " | ".join(facts["further"]),
+    }
+    say()
+    for label, text in lines.items():
+        if text:
+            say(f"{label + ':':<22}{text}")
+    if not facts["asks"]:
+        say("The message was taken for a remark that asks nothing.")
+    if facts["needs_more"]:
+        say("The question leans on an earlier one, and there is none to complete it.")

@@ -1,0 +1,91 @@
+"""What the benchmarks share: the data folder, Markdown tables and facts about the machine."""
+
+import argparse
+import os
+import platform
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from bot.evaluation.files import read_trials
+from bot.evaluation.trials import Prediction, Trial, predict
+from bot.matching.interface import MatcherOptions
+from bot.responder import Responder
+from bot.snapshot import Snapshot
+from corpus.entries import Faq
+from corpus.formats import read_faq
+
+
+def parser(description: str | None) -> argparse.ArgumentParser:
+    """A command line whose first argument, `data`, is the folder of evaluation sets."""
+    made = argparse.ArgumentParser(description=description)
+    made.add_argument("data", type=_folder, help="the folder of evaluation sets")
+    return made
+
+
+def load(data: Path, faq_file: str, questions_file: str = "") -> tuple[Faq, list[Trial]]:
+    """An FAQ such as "office/faq.csv" and, unless others are named, its test questions."""
+    faq = read_faq(data / faq_file).faq
+    questions = data / questions_file if questions_file else (data / faq_file).with_name("test.csv")
+    return faq, read_trials(questions, faq)
+
+
+def run(
+    faq: Faq,
+    trials: Sequence[Trial],
+    options: MatcherOptions | None = None,
+    *,
+    overheard: bool = False,
+) -> list[Prediction]:
+    """What `faqtotum eval` predicts."""
+    responder = Responder(Snapshot.build(faq, options or MatcherOptions()))
+    return predict(responder, trials, overheard=overheard)
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Rows are printed as they come. A float gets one decimal, and None an empty cell."""
+    print(f"\n### {title}\n")
+    print(f"| {' | '.join(header)} |\n{'|---' * len(header)}|", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(map(_cell, row))} |", flush=True)
+
+
+def against(
+    value: float | None, target: float | None, *, most: bool = False, digits: int = 1
+) -> str:
+    """A figure beside the least, or the most, that it should be."""
+    if value is None:
+        return ""
+    if target is None:
+        return f"{value:.{digits}f}"
+    met = value <= target if most else value >= target
+    return f"{value:.{digits}f} ({'≤' if most else '≥'} {target:g}{'' if met else ', missed'})"
+
+
+def machine() -> str:
+    info = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30
+    return (
+        f"Machine: {named[1] if named else platform.machine()}, {os.cpu_count()} cores, "
+        f"{memory:.0f} GB, {platform.system()}, Python {platform.python_version()}; "
+        f"load average {os.getloadavg()[0]:.1f}."
+    )
+
+
+def resident_mb(pid: int, *, peak: bool = False) -> float:
+    """A process's resident memory, in millions of bytes. Linux only."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(re.findall(rf"{'VmHWM' if peak else 'VmRSS'}:\s*(\d+)", status)[0]) * 1024 / 1e6
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:,.1f}"
+    return f"{value:,}" if isinstance(value, int) else "" if value is None else str(value)
+
+
+def _folder(text: str) -> Path:
+    if not Path(text).is_dir():
+        raise argparse.ArgumentTypeError(f"{text} is not a folder")
+    return Path(text)

@@ -1,0 +1,96 @@
+"""The default matcher's quality on the evaluation sets, beside its targets."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.common import against, load, machine, parser, print_table, run
+from bot.evaluation.measures import calibration, measure
+from bot.evaluation.trials import Prediction
+from bot.matching.interface import MatcherOptions
+
+
+class Targets(NamedTuple):
+    top1: float | None = None
+    precision: float | None = None
+    recall: float | None = None
+    false_answers: float | None = None
+
+
+TABLE = {
+    "office/faq.csv": Targets(90, 95, 72, 4),
+    "devtool/faq.csv": Targets(76, 93, 60, 2.5),
+    "covid-en/faq.csv": Targets(80, 95, 62),
+    "mattress/faq.csv": Targets(82, 88, 55, 5),
+    "near-miss/faq.csv": Targets(89, 90, 70, 10),
+    "banking77/faq-10.csv": Targets(88, 96, 75),
+    "clinc150/faq-10.csv": Targets(92.5, 97, 78, 3),
+    "hwu64/faq-10.csv": Targets(85.5, 96, 65),
+}
+OVERHEARD = {
+    ("devtool/faq.csv", "chatter/test.csv"): Targets(false_answers=0.3),
+    ("clinc150/faq-10.csv", "chatter/test.csv"): Targets(false_answers=0.5),
+    ("banking77/faq-10.csv", "banking77/test.csv"): Targets(precision=98, recall=50),
+}
+LANGUAGES = {"covid-de/faq.csv": Targets(top1=65), "russian/faq.csv": Targets(top1=90)}
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_HEADER = ("Top-1", "Precision", "Recall", "False answers", "Reach", "Calibration error")
+
+
+def set_name(faq_file: str) -> str:
+    return faq_file.removesuffix(".csv").removesuffix("/faq").replace("/", ", ")
+
+
+def _figures(predictions: list[Prediction], targets: Targets) -> list[object]:
+    found = measure(predictions)
+    answerable = found.questions > found.unanswerable
+    bands = calibration(predictions) if answerable else []
+    judged = sum(band.questions for band in bands)
+    gaps = sum(band.questions * abs(band.claimed - band.right) for band in bands)
+    return [
+        against(found.top1, targets.top1),
+        against(found.precision if answerable else None, targets.precision),
+        against(found.recall, targets.recall),
+        against(
+            found.false_answers, targets.false_answers, most=True, digits=1 if answerable else 2
+        ),
+        found.reach,
+        gaps / judged if judged else None,
+    ]
+
+
+def _rows(data: Path, sets: dict[str, Targets], options: MatcherOptions) -> Iterator[list[object]]:
+    for faq_file, targets in sets.items():
+        yield [set_name(faq_file), *_figures(run(*load(data, faq_file), options), targets)]
+
+
+def _overheard_rows(data: Path) -> Iterator[list[object]]:
+    for files, targets in OVERHEARD.items():
+        predictions = run(*load(data, *files), overheard=True)
+        yield [set_name(files[0]), Path(files[1]).parent, *_figures(predictions, targets)[1:4]]
+
+
+def main() -> None:
+    command = parser(__doc__)
+    command.add_argument(
+        "--multilingual", action="store_true", help="also that encoder; needs the encoders extra"
+    )
+    arguments = command.parse_args()
+    print(machine())
+    print(
+        "\nPer cent, with targets in brackets. Calibration error is the mean gap between "
+        "confidence and how often the best entry is right, over ten bands."
+    )
+    header = ("Set", *_HEADER)
+    print_table("Quality", header, _rows(arguments.data, TABLE, MatcherOptions()))
+    print_table("Overhearing", ("FAQ", "Talk", *_HEADER[1:4]), _overheard_rows(arguments.data))
+    untargeted = dict.fromkeys(LANGUAGES, Targets())
+    rows = _rows(arguments.data, untargeted, MatcherOptions())
+    print_table("Other languages, English encoder", header, rows)
+    if arguments.multilingual:
+        rows = _rows(arguments.data, LANGUAGES, MatcherOptions(encoder=MULTILINGUAL))
+        print_table(f"Other languages, {MULTILINGUAL}", header, rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Measures how well an FAQ is answered, and finds its weak spots."""

@@ -1,0 +1,41 @@
+"""Why a question got its reply, as plain data for the terminal and the web."""
+
+from typing import Any
+
+from bot.context.interface import Reading
+from bot.replies import title
+
+
+def explanation_json(reading: Reading) -> dict[str, Any]:
+    """The reading must have been made with `explain=True`."""
+    match = reading.match
+    return {
+        "matched": match.text,
+        "understood": reading.understood,
+        "asks": match.asks,
+        "needs_more": reading.needs_more,
+        "slot_value": reading.slot_value,
+        "unknown_value": reading.unknown_value,
+        "candidates": [
+            {
+                "id": candidate.entry.id,
+                "question": title(candidate.entry),
+                "phrasing": candidate.phrasing,
+                "confidence": _plain(candidate.confidence),
+                "scores": {name: _plain(score) for name, score in candidate.scores.items()},
+            }
+            for candidate in match.candidates
+        ],
+        "counted": list(match.counted),
+        "unexplained": list(match.unexplained),
+        "topics": {
+            topic: _plain(probability)
+            for topic, probability in sorted(reading.topics.items(), key=lambda pair: -pair[1])
+        },
+        "further": [other.text for other in match.further],
+    }
+
+
+def _plain(number: float) -> float:
+    """Matchers may give NumPy scalars, which JSON does not take."""
+    return round(float(number), 4)
