@@ -17,8 +17,10 @@ from adapters.delivery.patience import every, patiently
 from adapters.health import health_routes
 from adapters.platforms import configured_platforms
 from adapters.settings import Settings
+from adapters.web.app import install
 from bot.desk import Desk
 from bot.library import Library
+from bot.sign_in import ADDRESS_OPTION
 from corpus import configuration, retention
 from corpus.database import open_database
 from corpus.errors import FaqtotumError
@@ -28,7 +30,6 @@ logger = logging.getLogger(__name__)
 REFRESH_SECONDS = 0.5
 CHORES_SECONDS = 10
 CHORES_ROLE = "chores"
-ADDRESS_OPTION = "web_address"
 
 
 async def serve(
@@ -81,6 +82,7 @@ class Service:
         app.add_routes(health_routes(self._troubles, self._metrics, self._library.database))
         for line in self._lines.values():
             app.add_routes(line.platform.routes())
+        install(app, self._settings, self._desk)
         return app
 
     async def run(self, stop: asyncio.Event) -> None:

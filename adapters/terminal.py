@@ -15,7 +15,7 @@ from rich.console import Console
 from rich.markdown import Markdown
 from rich.text import Text
 
-from adapters.cli.shell import printable
+from adapters.cli.shell import author, printable
 from adapters.settings import Settings
 from bot import actions
 from bot.actions import Verb
@@ -74,13 +74,23 @@ async def run_chat(desk: Desk) -> None:
 
 
 async def run_demo(library: Library, settings: Settings) -> None:
+    from aiohttp import web
+
+    from adapters import hosting
+    from adapters.web.app import install
+    from bot import sign_in
     from corpus.formats import read_faq
 
     example = files("corpus") / "example.yaml"
     faq = read_faq(example.name, content=example.read_bytes()).faq
     await library.commit(Change("demo", "Load the example", faq.entries, (), faq.vocabulary))
-    print("This is the FAQ of a made-up company. Try: how can I get a second screen?")
-    await run_chat(desk_for(library, settings))
+    desk, app = desk_for(library, settings), web.Application()
+    install(app, settings, desk)
+    async with hosting.listening(app, settings) as address:
+        await library.snapshot()
+        print("This is the FAQ of a made-up company. Try: could I have another screen?")
+        print(f"Review page: {await sign_in.make_link(library.database, address, author())}\n")
+        await run_chat(desk)
 
 
 async def _lines() -> AsyncIterator[str]:

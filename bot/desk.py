@@ -10,7 +10,7 @@ from bot.audiences import access_of
 from bot.cases import Case, Response
 from bot.library import Library
 from bot.masking import clean
-from bot.matching.interface import Thresholds
+from bot.matching.interface import MatcherOptions, Thresholds
 from bot.matching.text import looks_like_question
 from bot.memory import Memory, Spans, joined_mark, thread_root
 from bot.messages import Letter, Message, Rank, Reply, Standing
@@ -18,10 +18,13 @@ from bot.rate_limit import Allowance, RateLimit
 from bot.replies import Composer
 from bot.responder import Responder
 from bot.wording import Wording
-from corpus import ledger, queues
+from corpus import ledger, log, queues
 from corpus.records import Manner, Mode, Venue
 
-THRESHOLDS_OPTION = "thresholds"
+
+def thresholds_option(options: MatcherOptions) -> str:
+    """Where the error budget keeps its thresholds, which hold for one matcher and encoder only."""
+    return f"thresholds {options.name} {options.encoder}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +48,7 @@ class Desk:
 
     async def responder(self) -> Responder:
         snapshot = await self.library.snapshot()
-        stored = self.library.configuration.options.get(THRESHOLDS_OPTION)
+        stored = self.library.configuration.options.get(thresholds_option(self.library.options))
         calibrated = Thresholds(**stored) if stored else None
         return Responder(snapshot, self.policy.wording, calibrated, bool(self.policy.experts_chat))
 
@@ -113,9 +116,10 @@ class Desk:
             return None
         case = await self._case(recipient, standing)
         composer = Composer(await self.library.refresh(), self.policy.wording, case)
+        asked = await self.library.database.read(log.get, letter.question_id or 0)
         for entry in composer.visible(letter.entry_id):
             private = letter.private or case.access.is_secret(entry)
-            return replace(letter, reply=composer.news(letter.reply, entry), private=private)
+            return replace(letter, reply=composer.news(letter.reply, entry, asked), private=private)
         return None
 
     def set_aside(self, message: Message, standing: Standing) -> Response:

@@ -88,14 +88,16 @@ class Composer:
         reply = Reply(text or "", title(entry, question.slot_value), buttons=tuple(rows))
         return self.case.letter(reply, question, self.case.access.is_secret(entry))
 
-    def news(self, introduction: Reply, entry: Entry) -> Reply:
-        """An entry for someone who asked earlier, with every value's answer if it has a slot."""
-        slot = self.slot(entry)
-        answers = [self.answer_text(entry, "") or ""]
-        if slot:
-            answers = [f"**{escape_markdown(v.value)}**\n\n{v.answer}" for v in slot.values]
-        parts = (introduction.text, f"**{escape_markdown(title(entry))}**", *answers)
-        return replace(introduction, text="\n\n".join(parts))
+    def news(self, introduction: Reply, entry: Entry, asked: Question | None) -> Reply:
+        """An entry for someone who asked earlier; if they named no value, with every value."""
+        named = (asked.slot_value or asked.understood or asked.text) if asked else ""
+        value, _ = self.snapshot.reader.value_for(entry, named)
+        answer = self.answer_text(entry, value)
+        if answer is None and entry.slot:
+            values = entry.slot.values
+            answer = "\n\n".join(f"{escape_markdown(v.value)}: {v.answer}" for v in values)
+        heading = escape_markdown(title(entry, value))
+        return replace(introduction, text=f"{introduction.text}\n\n**{heading}**\n\n{answer}")
 
     def choices(self, question: Question, sentence: str) -> Letter:
         buttons = self._choice_buttons(question)

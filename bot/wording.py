@@ -34,6 +34,8 @@ class Wording:
     slow_down: str = "That's more than I can take at once. Please wait a minute and ask again."
     stranger: str = "This bot is private. To get access, pass this id to whoever runs it: `{id}`"
     stranger_chat: str = "To admit this whole chat, its id is `{id}`"
+    now_answered: str = "You asked about this earlier, and the FAQ now has an answer."
+    corrected: str = "The answer that I gave you earlier has been corrected."
 
     helpful_label: str = "👍 Helpful"
     unhelpful_label: str = "👎 Not helpful"

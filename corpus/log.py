@@ -30,7 +30,7 @@ from corpus.records import (
 )
 from corpus.schema.log import questions
 
-_FIELDS = tuple(field.name for field in fields(Question))
+_FIELDS = tuple(field.name for field in fields(Question) if field.name != "vector")
 _AMENDED = ("choices", "entry_id", "revision", "slot_value", "feedback", "review")
 _QUESTION = TypeAdapter(Question)
 _COLUMNS = questions.c[_FIELDS]
@@ -59,7 +59,9 @@ _RECALL = (
 def add(connection: Connection, new: Sequence[Question]) -> None:
     if new:
         rows = [
-            {name: getattr(question, name) for name in _FIELDS} | {"conversation": _key(question)}
+            {name: getattr(question, name) for name in _FIELDS}
+            | {"conversation": _key(question)}
+            | {"vector": question.vector if question.review else None}
             for question in new
         ]
         connection.execute(_INSERT, rows)

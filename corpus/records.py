@@ -87,6 +87,9 @@ class Question:
     feedback: Feedback = Feedback.NONE
     review: Review = Review.NONE
     settled_id: str = ""  # the entry that a curator says is right
+    vector: bytes | None = (
+        None  # the matcher's, to spare review encoding it; stored, never read back
+    )
 
     @property
     def was_replied_to(self) -> bool:

@@ -4,6 +4,7 @@ import time
 
 from sqlalchemy import ColumnElement, Connection, and_, delete, select, update
 
+from corpus import groups
 from corpus.records import first_id_at
 from corpus.schema.delivery import inbox, marks, outbox, tags
 from corpus.schema.log import questions
@@ -33,7 +34,11 @@ def erase_message(connection: Connection, platform: str, chat: str, message_id: 
     # Later turns may have been completed with words of this one.
     for person, first in connection.execute(select(*questions.c["person", "id"]).where(condition)):
         later = update(questions).filter_by(platform=platform, chat=chat, person=person)
-        connection.execute(later.where(questions.c.id > first).values(understood=""))
+        connection.execute(
+            later.where(questions.c.id > first, questions.c.understood != "").values(
+                understood="", vector=None
+            )
+        )
     return _erase(connection, condition)
 
 
@@ -50,4 +55,5 @@ def expire(connection: Connection, before: float) -> int:
 
 
 def _erase(connection: Connection, condition: ColumnElement[bool]) -> int:
+    groups.forget(connection, condition)
     return connection.execute(delete(questions).where(condition)).rowcount

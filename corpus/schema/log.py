@@ -1,8 +1,22 @@
 """The question log. Whatever copies a question's words must cascade from its row."""
 
-from sqlalchemy import JSON, BigInteger, Column, Double, Index, Integer, Table, text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    text,
+)
 
 from corpus.schema.base import Id, metadata, text_column
+
+JUDGED = text("(feedback != '' OR settled_id != '')")  # by the asker or a curator
+_GROUPED = text("group_id IS NOT NULL")
 
 questions = Table(
     "questions",
@@ -30,8 +44,20 @@ questions = Table(
     text_column("feedback"),
     text_column("review"),
     text_column("settled_id"),
+    # Review takes in each new or changed row: it counts it for the report, and groups it.
+    Column("filed", Boolean, nullable=False, default=False, onupdate=False),
+    text_column("counted_as", default=""),
+    Column("group_id", Integer),
+    Column("vector", LargeBinary),
+    Index("ix_unfiled", "id", sqlite_where=text("filed = 0"), postgresql_where=text("NOT filed")),
+    Index("ix_judged", "id", sqlite_where=JUDGED, postgresql_where=JUDGED),
+    Index(
+        "ix_members",
+        *("group_id", "review", "id", "person", "asked_at"),
+        sqlite_where=_GROUPED,
+        postgresql_where=_GROUPED,
+    ),
     Index(None, "conversation", "id"),
     Index(None, "message_id"),
     Index(None, "thread", sqlite_where=text("thread != ''"), postgresql_where=text("thread != ''")),
-    Index(None, "review", "id"),
 )

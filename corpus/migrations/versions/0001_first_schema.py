@@ -75,6 +75,33 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("digest", name=op.f("pk_passes")),
     )
     op.create_table(
+        "question_groups",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("review", sa.Text(), nullable=False),
+        sa.Column("entry_id", sa.Text(), nullable=False),
+        sa.Column("stale", sa.Integer(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("people", sa.Integer(), nullable=False),
+        sa.Column("last_asked", sa.Double(), nullable=False),
+        sa.Column("priority", sa.Double(), nullable=False),
+        sa.Column("space", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_question_groups")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_question_groups_review_entry_id"),
+        "question_groups",
+        ["review", "entry_id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_question_groups_review_priority_size"),
+        "question_groups",
+        ["review", "priority", "size"],
+        unique=False,
+    )
+    op.create_index(op.f("ix_question_groups_stale"), "question_groups", ["stale"], unique=False)
+    op.create_table(
         "questions",
         sa.Column("id", ID, autoincrement=False, nullable=False),
         sa.Column("asked_at", sa.Double(), nullable=False),
@@ -99,14 +126,33 @@ def upgrade() -> None:
         sa.Column("feedback", sa.Text(), nullable=False),
         sa.Column("review", sa.Text(), nullable=False),
         sa.Column("settled_id", sa.Text(), nullable=False),
+        sa.Column("filed", sa.Boolean(), nullable=False),
+        sa.Column("counted_as", sa.Text(), nullable=False),
+        sa.Column("group_id", sa.Integer(), nullable=True),
+        sa.Column("vector", sa.LargeBinary(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_questions")),
+    )
+    op.create_index(
+        "ix_judged",
+        "questions",
+        ["id"],
+        unique=False,
+        sqlite_where=sa.text("(feedback != '' OR settled_id != '')"),
+        postgresql_where=sa.text("(feedback != '' OR settled_id != '')"),
+    )
+    op.create_index(
+        "ix_members",
+        "questions",
+        ["group_id", "review", "id", "person", "asked_at"],
+        unique=False,
+        sqlite_where=sa.text("group_id IS NOT NULL"),
+        postgresql_where=sa.text("group_id IS NOT NULL"),
     )
     op.create_index(
         op.f("ix_questions_conversation_id"), "questions", ["conversation", "id"], unique=False
     )
     op.create_index(op.f("ix_questions_message_id"), "questions", ["message_id"], unique=False)
     op.create_index(op.f("ix_questions_person"), "questions", ["person"], unique=False)
-    op.create_index(op.f("ix_questions_review_id"), "questions", ["review", "id"], unique=False)
     op.create_index(
         op.f("ix_questions_thread"),
         "questions",
@@ -114,6 +160,14 @@ def upgrade() -> None:
         unique=False,
         sqlite_where=sa.text("thread != ''"),
         postgresql_where=sa.text("thread != ''"),
+    )
+    op.create_index(
+        "ix_unfiled",
+        "questions",
+        ["id"],
+        unique=False,
+        sqlite_where=sa.text("filed = 0"),
+        postgresql_where=sa.text("NOT filed"),
     )
     op.create_table("state", sa.Column("version", sa.Integer(), nullable=False))
     op.create_table(
@@ -126,6 +180,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("platform", "chat", "message_id", name=op.f("pk_tags")),
     )
     op.create_table(
+        "tallies",
+        sa.Column("facet", sa.Text(), nullable=False),
+        sa.Column("week", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("fate", sa.Text(), nullable=False),
+        sa.Column("total", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("facet", "week", "name", "fate", name=op.f("pk_tallies")),
+    )
+    op.create_table(
         "vectors",
         sa.Column("digest", sa.LargeBinary(), nullable=False),
         sa.Column("vector", sa.LargeBinary(), nullable=False),
@@ -136,6 +199,18 @@ def upgrade() -> None:
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("seen_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_workers")),
+    )
+    op.create_table(
+        "centres",
+        sa.Column("group_id", sa.Integer(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["group_id"],
+            ["question_groups.id"],
+            name=op.f("fk_centres_group_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("group_id", name=op.f("pk_centres")),
     )
     op.create_table(
         "inbox",
@@ -162,6 +237,20 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_inbox_owner"), "inbox", ["owner"], unique=False)
     op.create_index(op.f("ix_inbox_question_id"), "inbox", ["question_id"], unique=False)
+    op.create_table(
+        "notices",
+        sa.Column("question_id", ID, nullable=False),
+        sa.Column("entry_id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), autoincrement=False, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["question_id"],
+            ["questions.id"],
+            name=op.f("fk_notices_question_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("question_id", "entry_id", "revision", name=op.f("pk_notices")),
+    )
+    op.create_index(op.f("ix_notices_entry_id"), "notices", ["entry_id"], unique=False)
     op.create_table(
         "outbox",
         sa.Column("id", ID, nullable=False),
@@ -211,4 +300,20 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_roles")),
     )
+    op.create_table(
+        "settlements",
+        sa.Column("question_id", ID, nullable=False),
+        sa.Column("change", sa.Integer(), nullable=True),
+        sa.Column("was", sa.Text(), nullable=False),
+        sa.Column("to_tell", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["question_id"],
+            ["questions.id"],
+            name=op.f("fk_settlements_question_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("question_id", name=op.f("pk_settlements")),
+    )
+    op.create_index(op.f("ix_settlements_change"), "settlements", ["change"], unique=False)
+    op.create_index(op.f("ix_settlements_to_tell"), "settlements", ["to_tell"], unique=False)
     op.execute("INSERT INTO state (version) VALUES (0)")
