@@ -14,6 +14,7 @@ _BUILDERS = {
     "caesar": "bot.papers.caesar.matcher:build",
     "caesar-faq": "bot.papers.caesar.matcher:build_trained_on_faq",
     "wordnet": "bot.papers.wordnet.matcher:build",
+    "wordnet-nouns": "bot.papers.wordnet.matcher:build_nouns_only",
     "patterns": "bot.papers.patterns.matcher:build",
     "nlu": "bot.papers.nlu.matcher:build",
     "nlu-records": "bot.papers.nlu.matcher:build_with_records",

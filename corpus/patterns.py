@@ -143,7 +143,8 @@ def _either(options: list[list[Part]]) -> Either:
 def _joined(parts: list[Part]) -> tuple[Part, ...]:
     joined: list[Part] = []
     for is_text, run in groupby(parts, key=lambda part: isinstance(part, str)):
-        joined += ["".join(map(str, run))] if is_text else run
+        alike = list(run)
+        joined += ["".join(map(str, alike))] if is_text else alike
     return tuple(joined)
 
 

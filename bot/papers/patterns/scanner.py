@@ -95,5 +95,5 @@ class Scanner:
         return places
 
 
-def _term_parts(term: str) -> list[Part]:
+def _term_parts(term: str) -> Sequence[Part]:
     return [part for word in term.split() for part in (Sign.GAP, word)][1:]

@@ -1,0 +1,30 @@
+"""Every matcher on FAQs that none was tuned on: top-1, recall and precision."""
+
+from benchmarks.common import load, parser, print_table, run
+from bot.evaluation.measures import measure
+from bot.evaluation.trials import Trial
+from bot.matchers import MATCHER_NAMES
+from bot.matching.interface import MatcherOptions
+from corpus.entries import Faq
+
+SETS = ("office", "devtool", "covid-en", "mattress")
+
+
+def figures(name: str, faq: Faq, trials: list[Trial]) -> str:
+    found = measure(run(faq, trials, MatcherOptions(name)))
+    shown = (found.top1, found.recall, found.precision)
+    return " / ".join("–" if figure is None else f"{figure:.0f}" for figure in shown)
+
+
+def main() -> None:
+    data = parser(__doc__).parse_args().data
+    sets = [load(data, f"{name}/faq.csv") for name in SETS]
+    print_table(
+        "Top-1 / recall / precision",
+        ("Matcher", *SETS),
+        ([f"`{name}`", *(figures(name, *each) for each in sets)] for name in MATCHER_NAMES),
+    )
+
+
+if __name__ == "__main__":
+    main()

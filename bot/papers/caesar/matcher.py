@@ -1,0 +1,77 @@
+"""Caesar as a matcher, with the shipped classifier or one trained on the FAQ itself."""
+
+import random
+from dataclasses import replace
+from functools import cache, partial
+
+from scipy.special import expit
+
+from bot.matching.interface import EVERYTHING, Matcher, MatcherOptions, Scope, Thresholds
+from bot.papers import english
+from bot.papers.caesar.classifier import Classifier, shipped, train
+from bot.papers.caesar.features import Features, Sentence, compare
+from bot.papers.fts import FullTextRanker
+from bot.papers.ranking import Calibration, Method, PaperMatcher, Scored
+from corpus.entries import Faq
+
+# Of each kind. Fewer teach too little, and more only make training slow.
+MIN_PAIRS = 30
+MAX_PAIRS = 600
+
+
+class CaesarRanker:
+    def __init__(self, faq: Faq, classifier: Classifier | None = None) -> None:
+        english.load()
+        self._search = FullTextRanker(faq)
+        self._classifier = classifier or shipped()
+        self._stored = cache(Sentence.of)
+
+    def rank(self, text: str, scope: Scope) -> list[Scored]:
+        question = Sentence.of(text)
+        found = self._search.rank(text, scope)
+        pairs = [compare(question, self._stored(hit.phrasing)) for hit in found]
+        return [
+            replace(hit, score=odds, parts={"paraphrase": float(expit(odds)), **pair._asdict()})
+            for hit, pair, odds in zip(found, pairs, self._classifier.log_odds(pairs), strict=True)
+        ]
+
+
+def train_on_faq(faq: Faq, seed: int = 0) -> Classifier | None:
+    """Learn from what the soft filter finds when phrasings are the questions, if that is enough."""
+    english.load()
+    search, sentence, chance = FullTextRanker(faq), cache(Sentence.of), random.Random(seed)
+    asked = [(entry.id, phrasing) for entry in faq.entries for phrasing in entry.phrasings]
+    pairs: dict[bool, list[Features]] = {True: [], False: []}
+    for entry_id, phrasing in chance.sample(asked, min(len(asked), MAX_PAIRS)):
+        for hit in search.rank(phrasing, EVERYTHING):
+            if hit.phrasing != phrasing:
+                pair = compare(sentence(phrasing), sentence(hit.phrasing))
+                pairs[hit.entry.id == entry_id].append(pair)
+    size = min(len(pairs[True]), len(pairs[False]), MAX_PAIRS)
+    if size < MIN_PAIRS:
+        return None
+    return train(chance.sample(pairs[True], size), chance.sample(pairs[False], size))
+
+
+GENESIS = Method(CaesarRanker, Calibration(1.0, 0.0), Thresholds(0.5, 0.5, 0.95))
+OWN_PHRASINGS = Method(CaesarRanker, Calibration(1.0, 0.0), Thresholds(0.5, 0.5, 0.95))
+
+
+class SelfTrainedCaesar(PaperMatcher):
+    """Trained anew on every edit. An FAQ with too few pairs gets the shipped classifier."""
+
+    def __init__(self, faq: Faq) -> None:
+        classifier = train_on_faq(faq)
+        own = replace(OWN_PHRASINGS, prepare=partial(CaesarRanker, classifier=classifier))
+        super().__init__(faq, own if classifier else GENESIS)
+
+    def updated(self, faq: Faq) -> Matcher:
+        return SelfTrainedCaesar(faq)
+
+
+def build(faq: Faq, options: MatcherOptions) -> Matcher:
+    return PaperMatcher(faq, GENESIS)
+
+
+def build_trained_on_faq(faq: Faq, options: MatcherOptions) -> Matcher:
+    return SelfTrainedCaesar(faq)

@@ -1,0 +1,1 @@
+"""Domain and intent SVMs, with generated paraphrases as records or as features."""

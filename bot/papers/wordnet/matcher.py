@@ -1,0 +1,46 @@
+"""The sentence similarity matcher: the phrasing most like the message fires."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bot.matching.interface import Matcher, MatcherOptions, Scope, Thresholds
+from bot.papers.ranking import MAX_CANDIDATES, Calibration, Method, PaperMatcher, Scored
+from bot.papers.wordnet.database import wordnet
+from bot.papers.wordnet.sentences import Sentences
+from corpus.entries import Faq
+
+
+class SimilarityRanker:
+    def __init__(self, faq: Faq, *, extended: bool = True) -> None:
+        wordnet()  # even an empty FAQ learns at the start that the data is missing
+        self._rows = [(entry, phrasing) for entry in faq.entries for phrasing in entry.phrasings]
+        self._sentences = Sentences([phrasing for _, phrasing in self._rows], extended=extended)
+
+    def rank(self, text: str, scope: Scope) -> Iterator[Scored]:
+        similarity = self._sentences.compare(text)
+        seen: set[str] = set()
+        for row in np.argsort(-similarity.total, kind="stable"):
+            entry, phrasing = self._rows[row]
+            if not similarity.total[row] or len(seen) == MAX_CANDIDATES:
+                return
+            if entry.id not in seen and scope.admits(entry.id):
+                seen.add(entry.id)
+                parts = {name: float(of[row]) for name, of in similarity._asdict().items()}
+                yield Scored(entry, phrasing, parts.pop("total"), parts)
+
+
+EXTENDED = Method(SimilarityRanker, Calibration(10.0, -6.0), Thresholds(0.5, 0.5, 0.95))
+NOUNS_ONLY = Method(
+    lambda faq: SimilarityRanker(faq, extended=False),
+    Calibration(10.0, -6.0),
+    Thresholds(0.5, 0.5, 0.95),
+)
+
+
+def build(faq: Faq, options: MatcherOptions) -> Matcher:
+    return PaperMatcher(faq, EXTENDED)
+
+
+def build_nouns_only(faq: Faq, options: MatcherOptions) -> Matcher:
+    return PaperMatcher(faq, NOUNS_ONLY)
