@@ -1,6 +1,8 @@
 """FAQ files in and out. Each format is one module with `claims` and `read`."""
 
+from collections.abc import Iterable
 from importlib import import_module
+from importlib.resources import files
 from pathlib import Path
 from typing import Protocol, cast
 
@@ -14,7 +16,9 @@ __all__ = [
     "FormatError",
     "Record",
     "Suggestion",
+    "read_example",
     "read_faq",
+    "read_faqs",
     "read_table",
 ]
 
@@ -29,13 +33,15 @@ class Format(Protocol):
 # The first module to claim a source reads it. They load only when they are tried.
 _FORMATS = {
     Kind.TABLE: ("azure", "qnabot", "corpus_table"),
-    Kind.DATA: ("azure", "qnabot", "botpress", "rasa", "chatterbot", "html", "native"),
+    Kind.DATA: (
+        *("native", "azure", "qnabot", "botpress", "dialogflow", "rasa", "chatterbot"),
+        *("schema_org", "objects"),
+    ),
     Kind.BUNDLE: ("azure", "dialogflow", "rasa", "bundle"),
     Kind.HTML: ("html",),
-    Kind.MARKDOWN: ("qna", "rasa_markdown", "markdown"),
-    Kind.TEXT: ("scripts", "rules", "qna", "plain", "azure", "corpus_table", "markdown"),
+    Kind.MARKDOWN: ("qna", "rasa", "plain", "markdown"),
+    Kind.TEXT: ("scripts", "rules", "qna", "html", "plain", "markdown"),
 }
-_FORMATS = {Kind.TABLE: ("corpus_table",), Kind.DATA: ("native",)}
 
 
 def read_faq(
@@ -45,10 +51,32 @@ def read_faq(
 
     With `content`, as for an upload, `source` is only a name: nothing is opened or fetched.
     """
-    opened = open_source(source) if content is None else Source(str(source), content)
-    reading = Reading(opened.name, columns or Columns())
-    if not read_into(opened, reading):
-        raise opened.error(
+    return _read(open_source(source) if content is None else Source(str(source), content), columns)
+
+
+def read_faqs(sources: Iterable[str | Path], columns: Columns | None = None) -> list[Document]:
+    """Read several. The files of a Rasa project are only an FAQ together, and give one document."""
+    opened = [open_source(source) for source in sources]
+    rasa = [s for s in opened if s.kind is not Kind.BUNDLE and _format("rasa").claims(s)]
+    if len(rasa) > 1:
+        project = Source(", ".join(source.name for source in rasa), b"", suffix=".zip")
+        project.members = {str(number): source for number, source in enumerate(rasa)}
+        opened = [project, *(source for source in opened if source not in rasa)]
+    return [_read(source, columns) for source in opened]
+
+
+def read_example() -> Document:
+    return read_faq("example.yaml", content=(files("corpus") / "example.yaml").read_bytes())
+
+
+def _read(source: Source, columns: Columns | None) -> Document:
+    reading = Reading(source.name, columns or Columns())
+    try:
+        claimed = read_into(source, reading)
+    except RecursionError as error:
+        raise source.error("it is nested too deeply. Flatten it.") from error
+    if not claimed:
+        raise source.error(
             "this is not an FAQ in any known layout. Save it as CSV with the columns "
             "question and answer."
         )
@@ -57,9 +85,15 @@ def read_faq(
 
 def read_into(source: Source, reading: Reading) -> bool:
     """Add a source's entries to `reading`. False if no format claims it."""
-    for name in _FORMATS[source.kind]:
-        module = cast(Format, import_module(f"{__name__}.{name}"))
+    names = _FORMATS[source.kind]
+    if reading.columns != Columns() and source.kind in (Kind.TABLE, Kind.TEXT):
+        names = ("corpus_table",)
+    for module in map(_format, names):
         if module.claims(source):
             module.read(source, reading)
             return True
     return False
+
+
+def _format(name: str) -> Format:
+    return cast(Format, import_module(f"{__name__}.{name}"))

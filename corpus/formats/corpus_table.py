@@ -11,7 +11,7 @@ from corpus.formats.document import FIELDS, Reading, trim
 from corpus.formats.fields import KEYS, PLACEHOLDER, FieldError, to_entry
 from corpus.formats.headers import Layout, find_layout
 from corpus.formats.sheets import Row, Sheet
-from corpus.formats.source import Kind, Source
+from corpus.formats.source import Source
 from corpus.formats.tables import Record, body
 
 CORE_COLUMNS = ["id", "question", "answer", "topic"]
@@ -34,7 +34,7 @@ class _Rows:
 
 
 def claims(source: Source) -> bool:
-    return source.kind is Kind.TABLE or "\t" in source.text.lstrip().partition("\n")[0]
+    return True
 
 
 def read(source: Source, into: Reading) -> None:
@@ -60,13 +60,18 @@ def read_sheets(source: Source, sheets: list[Sheet], into: Reading) -> None:
             into.skip(f"sheet {sheet.name}", why)
     groups: dict[object, _Rows] = {}
     for sheet, layout in layouts:
-        named = len(layouts) > 1 and not re.fullmatch(r"\w+ ?\d+", sheet.name)
+        named = len(layouts) > 1 and not re.fullmatch(r"\w+ ?\d+|", sheet.name)
         for record, phrasings in _records(source, sheet, layout, into):
             if named:
                 record.cells.setdefault("topic", sheet.name)
             _file(record, phrasings, groups, into)
     for rows in {id(rows): rows for rows in groups.values()}.values():
         _add(rows, into)
+
+
+def is_mere(answer: str) -> bool:
+    """Whether an answer, such as "Yes, you can.", could be that of any number of questions."""
+    return len(answer) < 60 and bool(_MERE.fullmatch(answer.lower()))
 
 
 def split(column: str, cell: str) -> list[Any]:
@@ -136,9 +141,9 @@ def _file(record: Record, phrasings: list[str], groups: dict[object, _Rows], int
         into.leave_out("synonyms on an entry's row; give each group a row of its own", record.place)
     scope = (record["topic"], record["status"], record["audiences"])
     by_question = (*scope, "question", fold(phrasings[0]) if phrasings else record.place)
-    by_answer = (*scope, "answer", answer)
+    by_answer: tuple[str, ...] = (*scope, "answer", answer)
     partial = record["slot_value"] or record["variant_for"]
-    if partial or not answer or not phrasings or _MERE.fullmatch(answer.lower()):
+    if partial or not phrasings or is_mere(answer):
         by_answer = (*by_question, "" if partial else answer)
     if record["id"]:
         rows = groups.setdefault(record["id"], _Rows())

@@ -13,6 +13,7 @@ from corpus.validation import check_entry
 
 BLANK = Entry("", ())
 FIELDS = tuple(f.name for f in fields(Entry) if f.name != "id")
+TEMPLATE = "its answer holds template code. Rewrite it, then make it live"
 _SLUG_CHARACTERS = 48
 
 
@@ -44,6 +45,7 @@ class _Item(NamedTuple):
     entry: Entry
     origin: Origin
     suggestions: tuple[str, ...]
+    buttons: tuple[FollowUp, ...]
 
 
 class Reading:
@@ -57,7 +59,6 @@ class Reading:
         self._skipped: list[str] = []
         self._notes: list[str] = []
         self._left_out: dict[str, list[str]] = {}
-        self._keys: dict[str, int] = {}
 
     def __len__(self) -> int:
         return len(self._items)
@@ -83,12 +84,13 @@ class Reading:
         stated: Iterable[str] = (),
         hold: str = "",
         suggestions: Iterable[str] = (),
-        key: str = "",
+        buttons: Iterable[FollowUp] = (),
     ) -> None:
         """Take an entry, whose id may be blank, or list it as skipped.
 
         `stated` names the fields that the format holds even when they are empty. `hold` is a
-        reason to make it a draft. Follow-ups may point to an id, a `key` or a phrasing.
+        reason to make it a draft. `buttons` name an id or a phrasing, and become follow-ups if
+        the file has that entry.
         """
         entry = replace(entry, phrasings=distinct(entry.phrasings), answer=trim(entry.answer))
         if not entry.phrasings:
@@ -99,12 +101,10 @@ class Reading:
             return
         if hold and entry.status is Status.LIVE:
             entry = replace(entry, status=Status.DRAFT)
-            self.note(f"{self._full(place)}: “{entry.question}” is a draft, because {hold}")
+            self.note(f"{self._full(place)}: “{entry.question}” is a draft, because {hold}.")
         filled = (name for name in FIELDS if getattr(entry, name) != getattr(BLANK, name))
         origin = Origin(self._full(place), bool(entry.id), frozenset((*stated, *filled)))
-        if key:
-            self._keys[key] = len(self._items)
-        self._items.append(_Item(entry, origin, distinct(suggestions)))
+        self._items.append(_Item(entry, origin, distinct(suggestions), tuple(buttons)))
 
     def finish(self) -> Document:
         groups = (distinct(group) for group in self.synonyms)
@@ -137,26 +137,34 @@ class Reading:
 
     def _named(self) -> list[Entry]:
         places: dict[str, str] = {}
-        for entry, origin, _ in self._items:
+        for entry, origin, *_ in self._items:
             if entry.id and entry.id in places:
                 problem = f"the id {entry.id} is already used ({places[entry.id]}). Change one."
                 raise self.error(origin.place, problem)
             places[entry.id] = origin.place
         ids = Ids(places)
-        return [e if e.id else replace(e, id=ids.make(e.question)) for e, _, _ in self._items]
+        return [e if e.id else replace(e, id=ids.make(e.question)) for e, *_ in self._items]
 
     def _linked(self, entries: list[Entry]) -> list[Entry]:
-        if not any(entry.follow_ups for entry in entries):
+        if not any(item.buttons or item.entry.follow_ups for item in self._items):
             return entries
-        asked = {fold(text): entry.id for entry in entries[::-1] for text in entry.phrasings}
-        ids = {entry.id: entry.id for entry in entries}
-        ids |= {key: entries[index].id for key, index in self._keys.items()}
-
-        def resolve(link: FollowUp) -> FollowUp:
-            target = ids.get(link.entry) or asked.get(fold(link.entry), link.entry)
-            return FollowUp(target, link.label)
-
-        return [replace(e, follow_ups=tuple(map(resolve, e.follow_ups))) for e in entries]
+        asked = {_bare(text): entry.id for entry in entries[::-1] for text in entry.phrasings}
+        ids = {item.entry.id for item in self._items if item.entry.id}
+        linked = []
+        for entry, item in zip(entries, self._items, strict=True):
+            links = []
+            for link in (*entry.follow_ups, *item.buttons):
+                target = link.entry if link.entry in ids else asked.get(_bare(link.entry))
+                if link in entry.follow_ups:  # it may name an entry that is already stored
+                    links.append(
+                        FollowUp(target if " " in link.entry and target else link.entry, link.label)
+                    )
+                elif target:
+                    links.append(FollowUp(target, link.label))
+                else:
+                    self.leave_out("buttons that lead to no entry", item.origin.place)
+            linked.append(replace(entry, follow_ups=tuple(dict.fromkeys(links))))
+        return linked
 
 
 class Ids:
@@ -191,6 +199,10 @@ def trim(answer: str) -> str:
     """Without the space around it, unless that makes its first line a code block."""
     answer = answer.rstrip().lstrip("\n")
     return answer if answer.startswith("    ") else answer.lstrip()
+
+
+def _bare(question: str) -> str:
+    return fold(question).rstrip("?.! ")
 
 
 def _left_out(what: str, places: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
@@ -27,15 +28,13 @@ _LINK = re.compile(
     r"\(\s*(<[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))*)(?:\s+(?:\"[^\"\n]*\"|'[^'\n]*'))?\s*\)"
 )
 _MARK = "\ue000"  # a private character, which brackets the number of a piece set aside
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 
 
 class _Converter(MarkdownConverter):
     def __init__(self, url: str, *, in_markdown: bool) -> None:
-        escape = not in_markdown
-        super().__init__(
-            heading_style="atx", bullets="-", escape_asterisks=escape, table_infer_header=True
-        )
+        super().__init__(heading_style="atx", bullets="-", table_infer_header=True)
         self._url = url
         self._in_markdown = in_markdown
 
@@ -61,9 +60,19 @@ class _Converter(MarkdownConverter):
 
     def convert_iframe(self, el: Tag, text: str, parent_tags: Any) -> str:
         target = absolute(str(el.get("src") or ""), self._url)
-        return f" <{target}> " if target else text
+        return f"\n\n<{target}>\n\n" if target else text
 
     convert_video = convert_audio = convert_iframe
+
+    def convert_pre(self, el: Tag, text: str, parent_tags: Any) -> str:
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", text))])
+        code = text.strip("\n").rstrip()
+        return f"\n\n{fence}{_language(el)}\n{code}\n{fence}\n\n" if code else ""
+
+    def convert_sup(self, el: Tag, text: str, parent_tags: Any) -> str:
+        if el.find("a", href=re.compile("^#")) or el.find_parent("a", href=re.compile("^#")):
+            return ""  # a footnote's mark
+        return text.translate(_RAISED) if text.isdecimal() else text
 
     def convert_tt(self, el: Tag, text: str, parent_tags: Any) -> str:
         return str(self.convert_code(el, text, parent_tags))  # type: ignore[attr-defined]
@@ -77,12 +86,39 @@ class _Converter(MarkdownConverter):
         return f"\n\n{text.strip()}\n\n"
 
 
+def parse_html(markup: str) -> BeautifulSoup:
+    # Unlike the standard library's parser, this one closes the tags that HTML lets authors omit.
+    return BeautifulSoup(f"<!doctype html>{markup}", "html5lib")
+
+
+def is_html_tag(tag: str) -> bool:
+    return not _OTHER_TAG.match(tag)
+
+
+def outside_code(markdown: str, change: Callable[[str], str]) -> str:
+    text, kept = _set_code_aside(markdown.replace(_MARK, ""), ("fence",))
+    return _restored(change(text), kept)
+
+
+def without_code(markdown: str) -> str:
+    return _set_code_aside(markdown)[0]
+
+
+def _language(pre: Tag) -> str:
+    names = [
+        name for tag in (pre, *pre.find_all("code")) for name in tag.get_attribute_list("class")
+    ]
+    return next((n.removeprefix("language-") for n in names if n.startswith("language-")), "")
+
+
 def absolute(target: str, url: str) -> str:
     """A link that works from a chat, or blank."""
     try:
         target = urljoin(url, target.strip()) if target.strip() else ""
         parts = urlsplit(target)
     except ValueError:
+        return ""
+    if parts.scheme in ("http", "https") and not parts.netloc:
         return ""
     if parts.scheme in ("", "javascript", "data", "file"):
         return f"https:{target}" if target.startswith("//") else ""
@@ -93,24 +129,26 @@ def from_html(page: Tag, url: str = "") -> str:
     for unseen in page.find_all(NEVER_SHOWN):
         unseen.decompose()
     for text in page.find_all(string=True):
-        if not text.PREFIX and not text.find_parent("pre"):  # type: ignore[union-attr]
+        if not text.PREFIX and not text.find_parent("pre"):
             text.replace_with(re.sub(r"\s+", " ", str(text)))
-    return _spaced(_Converter(url, in_markdown=False).convert_soup(page))  # type: ignore[arg-type]
+    markdown = _Converter(url, in_markdown=False).convert_soup(page)
+    return _spaced(markdown.replace(_MARK, ""))
 
 
 def tidy(answer: str, url: str = "") -> str:
     """Markdown, HTML or a mix of them, without tags and without links that lead nowhere."""
     answer = answer.replace(_MARK, "").strip()
-    if re.match(r"<(p|div|ul|ol|h\d|table|html|pre|section)\b", answer) and answer.endswith(">"):
-        if not re.search(r"\*\*|\]\(|`", answer):
-            return from_html(BeautifulSoup(answer, "html.parser"), url)
+    is_html = (
+        re.match(r"<(p|div|ul|ol|h\d|table|html|pre|section)[ >]", answer) and answer[-1] == ">"
+    )
+    if is_html and not re.search(r"\*\*|\]\(|`", answer):
+        return from_html(parse_html(answer), url)
     text, kept = _set_code_aside(answer)
     text = _LINK.sub(lambda link: _relinked(link, url), text)
     if _MARKUP.search(text):
-        text = _without_tags(text, url, kept)
-    else:
-        text = re.sub(r"&(?!lt;|gt;)#?\w+;", lambda entity: html.unescape(entity[0]), text)
-    return re.sub(f"{_MARK}([0-9]+){_MARK}", lambda found: kept[int(found[1])], text).strip()
+        return _spaced(_restored(_without_tags(text, url, kept), kept))
+    text = re.sub(r"&(?!lt;|gt;)#?\w+;", lambda entity: html.unescape(entity[0]), text)
+    return _restored(text, kept).strip()
 
 
 def _without_tags(text: str, url: str, kept: list[str]) -> str:
@@ -118,29 +156,32 @@ def _without_tags(text: str, url: str, kept: list[str]) -> str:
     def keep_space(found: re.Match[str]) -> str:
         return found[0] if found[0].startswith("<") else _aside(found[0], kept)
 
+    def mend(found: re.Match[str]) -> str:
+        return found[0] if f"<{found[2]}" in found.string else found[1]
+
+    text = re.sub(rf"<\w+>([^<>]*)</({_TAGS})>", mend, text)  # a misspelt opening tag
     text = _OTHER_TAG.sub("&lt;", re.sub(r"(?i)</br>", "<br>", text))
     text = re.sub(r"(?i)(<br\s*/?>)[ \t]*\n(?!\n)", r"\1", text)
     blocks = r"<(pre|table|ul|ol|dl|p)\b.*?</\1>|<[^<>]*>"
     text = re.sub(rf"(?is){blocks}|\n\s*\n[ \t]*|\n[ \t]+", keep_space, text)
-    page = BeautifulSoup(text, "html.parser")
+    page = parse_html(text)
     for unseen in page.find_all(NEVER_SHOWN):
         unseen.decompose()
-    text = _Converter(url, in_markdown=True).convert_soup(page)
-
-    def restore_space(found: re.Match[str]) -> str:
-        return kept[int(found[1])] if kept[int(found[1])].isspace() else found[0]
-
-    return _spaced(re.sub(f"{_MARK}([0-9]+){_MARK}", restore_space, text))
+    return _Converter(url, in_markdown=True).convert_soup(page)
 
 
-def _set_code_aside(markdown: str) -> tuple[str, list[str]]:
+def _set_code_aside(
+    markdown: str, blocks: tuple[str, ...] = ("fence", "code_block")
+) -> tuple[str, list[str]]:
     kept: list[str] = []
     lines = markdown.split("\n")
     for token in reversed(_BLOCKS.parse(markdown)):
-        if token.type in ("fence", "code_block") and token.map:
+        if token.type in blocks and token.map:
             start, end = token.map
             lines[start:end] = [_aside("\n".join(lines[start:end]), kept)]
-    return _CODE_SPAN.sub(lambda span: _aside(span[0], kept), "\n".join(lines)), kept
+    return _CODE_SPAN.sub(
+        lambda span: _aside(_restored(span[0], kept), kept), "\n".join(lines)
+    ), kept
 
 
 def _aside(piece: str, kept: list[str]) -> str:
@@ -157,4 +198,15 @@ def _relinked(link: re.Match[str], url: str) -> str:
 
 
 def _spaced(markdown: str) -> str:
-    return re.sub(r"[ \t]*\n(?:[ \t]*\n)+", "\n\n", markdown).strip()
+    """One blank line between blocks, and code as it was."""
+    text, kept = _set_code_aside(markdown.strip())
+    return _restored(re.sub(r"(?<![ \t])[ \t]*\n(?:[ \t]*\n)+", "\n\n", text), kept)
+
+
+def _restored(text: str, kept: list[str]) -> str:
+    return re.sub(f"{_MARK}([0-9]+){_MARK}", lambda found: kept[int(found[1])], text)
+
+
+def with_image(answer: str, image: str, label: str = "") -> str:
+    target = absolute(image, "")
+    return f"{answer}\n\n![{label or 'Image'}]({target})".strip() if target else answer

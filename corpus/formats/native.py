@@ -9,7 +9,7 @@ from corpus.entries import Faq
 from corpus.formats.document import FIELDS, Reading
 from corpus.formats.fields import KEYS, FieldError, texts, to_entry, to_mapping
 from corpus.formats.source import Source
-from corpus.formats.structured import as_list, place_of
+from corpus.formats.structured import as_dict, as_list, place_of
 from corpus.formats.tables import column_key
 
 _SECTIONS = ("entries", "synonyms", "non_questions")
@@ -18,13 +18,16 @@ _FIELD_OF = {
     **{key: name for name, key in KEYS.items()},
     **dict.fromkeys(("question", "q"), "phrasings"),
     "a": "answer",
+    "category": "topic",
 }
 
 
 def claims(source: Source) -> bool:
-    return isinstance(source.data, list) or (
-        isinstance(source.data, dict) and any(key in source.data for key in _SECTIONS)
-    )
+    if isinstance(source.data, list):
+        keys = {key for item in source.data for key in as_dict(item)}
+        return source.suffix in (".yaml", ".yml") and bool(keys & {"question", "questions"})
+    keys = set(as_dict(source.data))
+    return "entries" in keys or (bool(keys) and keys <= set(_SECTIONS))
 
 
 def read(source: Source, into: Reading) -> None:

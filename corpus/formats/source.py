@@ -1,6 +1,7 @@
 """A file, folder or page to import, with the views of it that the formats share."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -51,6 +52,7 @@ KINDS = {
     **dict.fromkeys((".txt", ".qna", ".lu", ".xml"), Kind.TEXT),
     ".zip": Kind.BUNDLE,
 }
+_HEADER = re.compile(r'(?i)\bquestions?"? ?[,;|\t](.*[,;|\t])? ?"?answers?\b')
 _UNREADABLE = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pptx", ".pages", ".numbers")
 
 
@@ -66,11 +68,19 @@ class Source:
     def error(self, problem: str, place: str = "") -> FormatError:
         return FormatError(self.name, problem, place)
 
-    @property
+    @cached_property
     def kind(self) -> Kind:
         if self.suffix in _UNREADABLE:
             raise self.error(f"{self.suffix} files are not read. Save it as HTML, text or CSV.")
-        return KINDS.get(self.suffix, Kind.TEXT)
+        kind = KINDS.get(self.suffix, Kind.TEXT)
+        if kind is not Kind.TEXT or self.suffix == ".qna":
+            return kind
+        # Spreadsheets save tab-separated values as .txt, and a pipe has no name to go by.
+        lines = [line.strip() for line in self.text[:5_000].split("\n") if line.strip()]
+        tabbed = sum("\t" in line and not re.match(r"\w{1,8}[:.)]\t", line) for line in lines)
+        if tabbed > len(lines) / 2 or (lines and _HEADER.search(lines[0])):
+            return Kind.TABLE
+        return Kind.DATA if re.match(r'\s*(\[\s*)?\{\s*"', self.text) else kind
 
     @cached_property
     def text(self) -> str:

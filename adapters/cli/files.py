@@ -1,0 +1,104 @@
+"""The FAQ in from files, and out to one."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from adapters.cli import shell
+from corpus.errors import FaqtotumError
+
+if TYPE_CHECKING:
+    from bot.importing import Imported
+    from bot.library import Library
+
+commands = typer.Typer()
+
+_COLUMN = "The table's column of {}: its header, letter or number."
+
+
+@commands.command("import")
+def import_files(
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="FILE...", help="Files, project folders or http(s) addresses."),
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print the difference; save nothing.")
+    ] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Remove the entries that the files do not have.")
+    ] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Let the files win over curators' edits.")
+    ] = False,
+    example: Annotated[bool, typer.Option("--example", help="Import the example FAQ.")] = False,
+    question_column: Annotated[str, typer.Option(help=_COLUMN.format("questions"))] = "",
+    answer_column: Annotated[str, typer.Option(help=_COLUMN.format("answers"))] = "",
+) -> None:
+    """Add or update entries from a spreadsheet, a page or another product's export."""
+    from bot import import_report
+    from bot.importing import import_documents
+    from corpus.formats import Columns, read_example, read_faqs
+
+    if not files and not example:
+        raise FaqtotumError("Name a file to import, or try the example FAQ with --example.")
+    documents = [read_example()] if example else []
+    documents += read_faqs(files or (), Columns(question_column, answer_column))
+
+    async def run(library: "Library") -> "Imported":
+        with shell.progress_bar("Encoding") as progress:
+            return await import_documents(
+                library,
+                documents,
+                shell.author(),
+                replace_all=replace,
+                overwrite=overwrite,
+                dry_run=dry_run,
+                progress=progress,
+            )
+
+    imported = shell.with_library(run)
+    plan = imported.plan
+    if dry_run:
+        ending = "This was a dry run: nothing was saved."
+    elif imported.change:
+        ending = f"`faqtotum undo {imported.change}` takes it back."
+    else:
+        ending = "The FAQ is unchanged."
+    lines = [
+        *import_report.findings(documents),
+        *(import_report.difference(plan) if dry_run else ()),
+        *import_report.warnings(plan),
+        f"{import_report.totals(plan)}. {ending}",
+    ]
+    shell.say("\n".join(lines))
+
+
+@commands.command()
+def export(
+    file: Annotated[Path, typer.Argument(help="Ends in .yaml, .json, .csv, .tsv or .xlsx.")],
+) -> None:
+    """Write the whole FAQ, drafts included, to a file that imports as the same FAQ."""
+    from corpus.formats.export import export_faq
+
+    faq = shell.with_library(lambda library: library.catalog()).faq
+    if not faq.entries and file.exists():
+        raise FaqtotumError(f"The FAQ is empty, so {file} is left as it is. Check DATABASE_URL.")
+    _write(file, export_faq(faq, file.suffix))
+    shell.say(f"Wrote {shell.counted(len(faq.entries), 'entry', 'entries')} to {file}.")
+
+
+def _write(file: Path, content: bytes) -> None:
+    """All of it, or leave the earlier export as it was."""
+    target = file.resolve()
+    partial = target.with_name(f".{target.name}.part")
+    try:
+        try:
+            partial.touch(target.stat().st_mode if target.exists() else 0o666)
+            partial.write_bytes(content)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise FaqtotumError(f"Cannot write {file}: {error.strerror}. Check the path.") from error

@@ -1,0 +1,75 @@
+"""Importing files into the stored FAQ, for the terminal and the web page alike."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+from bot.library import Library
+from bot.masking import clean
+from bot.matching.interface import Progress
+from corpus import catalog, importing
+from corpus.catalog import Catalog, Change
+from corpus.formats import Document, Suggestion
+from corpus.merging import Plan, plan_import
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    plan: Plan
+    change: int | None = None  # its number, unless nothing was stored
+
+
+async def import_documents(
+    library: Library,
+    documents: Sequence[Document],
+    author: str,
+    *,
+    replace_all: bool = False,
+    overwrite: bool = False,
+    dry_run: bool = False,
+    progress: Progress | None = None,
+) -> Imported:
+    """Merge the documents into the FAQ as one change, which can be undone as a whole."""
+
+    async def prepare() -> tuple[Catalog, Plan]:
+        stored = await library.catalog()
+        bases = await library.database.read(catalog.last_imported)
+        plan = await asyncio.to_thread(
+            plan_import, documents, stored.faq, bases, replace_all=replace_all, overwrite=overwrite
+        )
+        masked = [Suggestion(entry, clean(text)) for entry, text in plan.suggestions]
+        unseen = await library.database.read(importing.unseen, masked)
+        return stored, replace(plan, suggestions=tuple(unseen))
+
+    stored, plan = await prepare()
+    if dry_run:
+        return Imported(plan)
+    if plan.added or plan.updated:
+        # Encoded first, so that a running bot has only to load the vectors.
+        await library.preview(stored.after(_change(plan, stored, documents, author)), progress)
+        if (await library.catalog()).version != stored.version:  # a curator was at work meanwhile
+            stored, plan = await prepare()
+    change = _change(plan, stored, documents, author)
+    number = await library.database.write(importing.commit, change, plan.suggestions)
+    if library.ready:
+        await library.refresh()
+    return Imported(plan, number)
+
+
+def _change(plan: Plan, stored: Catalog, documents: Sequence[Document], author: str) -> Change:
+    put = (*plan.added, *(update.after for update in plan.updated))
+    names = [PurePath(document.name).name or document.name for document in documents]
+    more = f" and {len(names) - 3} more" if len(names) > 3 else ""
+    return Change(
+        author,
+        f"Import {', '.join(names[:3])}{more}",
+        put,
+        tuple(entry.id for entry in plan.removed),
+        plan.vocabulary,
+        expected={
+            entry.id: seen.revision if (seen := stored.stored.get(entry.id)) else 0
+            for entry in (*put, *plan.removed)
+        },
+        imported=plan.bases,
+    )

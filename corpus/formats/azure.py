@@ -1,0 +1,162 @@
+"""Azure QnA Maker and Custom Question Answering: TSV, xlsx, JSON and whole-project ZIP."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+from corpus.entries import Entry, FollowUp, fold
+from corpus.formats.document import TEMPLATE, Reading
+from corpus.formats.source import Kind, Source
+from corpus.formats.structured import as_dict, as_list, as_text, as_texts, get, is_true
+from corpus.formats.tables import Record, headed_sheets, records
+
+_LISTS = (["qnaList"], ["qnaDocuments"], ["assets", "qnas"], ["kb", "qnaList"], ["value"], ["qnas"])
+_SYNONYMS = (["assets", "synonyms"], ["wordAlterations"], ["alterations", "wordAlterations"])
+_SUGGESTIONS = ("alternateQuestionClusters", "activeLearningSuggestions", "suggestedQuestions")
+_TOPIC_KEYS = ("topic", "category")
+_RESTRICTING = re.compile(
+    r"audience|role|access|permission|visib|confidential|internal|client|tenant|usertype|group"
+)
+
+
+def claims(source: Source) -> bool:
+    if source.kind is Kind.BUNDLE:
+        return any(PurePosixPath(path).stem.lower() == "qnas" for path in source.members)
+    if source.kind is Kind.DATA:
+        return bool(_items(source.data)) or any(get(source.data, *path) for path in _SYNONYMS)
+    marks = (["qnaid"], ["source", "metadata"], ["iscontextonly", "prompts"])
+    return any(headed_sheets(source, ["question", "answer", *mark]) for mark in marks)
+
+
+def read(source: Source, into: Reading) -> None:
+    if source.kind is Kind.BUNDLE:
+        _read_project(source, into)
+    elif source.kind is Kind.DATA:
+        add_pairs([(f"item {n}", item) for n, item in enumerate(_items(source.data), 1)], into)
+        for group in (g for path in _SYNONYMS for g in as_list(get(source.data, *path))):
+            into.synonyms.append(as_texts(get(group, "alterations")))
+        if get(source.data, "urls") or get(source.data, "files"):
+            into.leave_out("the pages and files that the knowledge base points to")
+    else:
+        add_pairs(_from_rows(source, into), into)
+        _read_synonyms(source, into)
+
+
+def _items(data: Any) -> list[Any]:
+    lists = (as_list(get(data, *path)) for path in _LISTS)
+    return next((items for items in lists if items and get(items[0], "questions")), [])
+
+
+def _read_project(source: Source, into: Reading) -> None:
+    for path, member in source.members.items():
+        into.member = path
+        name = PurePosixPath(path).stem.lower()
+        if name == "qnas":
+            read(member, into)
+        elif name == "synonyms":
+            _read_synonyms(member, into)
+        else:
+            into.leave_out("project settings and other files")
+
+
+def _read_synonyms(source: Source, into: Reading) -> None:
+    for sheet, header in headed_sheets(source, ["synonyms"]):
+        for row in sheet.rows[header + 1 :]:
+            into.synonyms.append([term.strip('" ') for term in ",".join(row.cells).split(",")])
+
+
+def _from_rows(source: Source, into: Reading) -> list[tuple[str, Any]]:
+    """Rows in the shape of the JSON export."""
+    pairs: dict[object, tuple[str, Any]] = {}
+    for row in records(source, ["question", "answer"]):
+        metadata = [tag.partition(":") for tag in row["metadata"].split("|") if tag]
+        key = row["qnaid"] or (row["answer"] or row.place, row["metadata"])
+        pair = {
+            "id": row["qnaid"],
+            "questions": [],
+            "answer": row["answer"].replace("\\r\\n", "\n").replace("\\n", "\n"),
+            "metadata": {name: value for name, _, value in metadata},
+            "context": {
+                "isContextOnly": row["iscontextonly"],
+                "prompts": _json(row, "prompts", into),
+            },
+            "suggestedQuestions": [],
+        }
+        place, first = pairs.setdefault(key, (row.place, pair))
+        if row["answer"] and first["answer"] != pair["answer"]:
+            problem = f"its answer differs from that of {place}, which has the same QnaId."
+            raise into.error(row.place, f"{problem} Make them agree.")
+        first["questions"].append(row["question"].replace("\\n", " "))
+        first["suggestedQuestions"] += _json(row, "suggestedquestions", into)
+    return list(pairs.values())
+
+
+def _json(row: Record, column: str, into: Reading) -> list[Any]:
+    try:
+        return as_list(json.loads(row[column] or "[]", parse_int=str, strict=False))
+    except ValueError as error:
+        raise into.error(
+            row.place, f"its {column} cell is not JSON. Correct or clear it."
+        ) from error
+
+
+def add_pairs(pairs: list[tuple[str, Any]], into: Reading) -> None:
+    """Add question-answer pairs, each with its place, in the shape of the JSON export."""
+    from corpus.formats.markup import tidy, without_code
+
+    uses = Counter(q for _, pair in pairs for q in set(map(fold, as_texts(get(pair, "questions")))))
+    for place, pair in pairs:
+        questions = as_texts(get(pair, "questions"))
+        answer = tidy(_repaired(as_text(get(pair, "answer"))))
+        tags = _metadata(get(pair, "metadata"))
+        topic = next((tags.pop(key) for key in _TOPIC_KEYS if key in tags), "")
+        restricted = next(filter(_RESTRICTING.search, tags), "")
+        hold = f"its metadata “{restricted}” may restrict who sees it" if restricted else ""
+        if re.search(r"\{\{.+?\}\}|\$\{.+?\}", without_code(answer)):
+            hold = TEMPLATE
+        labels = [value for value in tags.values() if value not in ("true", "false")]
+        if labels and not topic and any(uses[fold(question)] > 1 for question in questions):
+            topic = ", ".join(labels)  # what tells apart the answers to one question
+        elif tags:
+            into.leave_out("metadata", place)
+        dialog = get(pair, "context") or get(pair, "dialog")
+        only = is_true(get(dialog, "isContextOnly"))
+        number = as_text(get(pair, "id"))  # 0 asks the service to give one
+        into.add(
+            place,
+            Entry("" if number == "0" else number, questions, answer, topic, follow_up_only=only),
+            stated=("follow_ups", "follow_up_only") if dialog else (),
+            hold=hold,
+            buttons=_prompts(dialog),
+            suggestions=_suggestions(pair),
+        )
+
+
+def _repaired(answer: str) -> str:
+    """Undo what the service's extraction from manuals does to bold text and lists."""
+    answer = re.sub(r"(?m)^\*\* *([^*\n]+?) *\*\*", r"**\1**", answer)
+    return re.sub(r"(?m)^(\d+\.|\*|•) *\n\n(?=\S)", r"\1 ", answer)
+
+
+def _metadata(tags: Any) -> dict[str, str]:
+    if isinstance(tags, list):
+        tags = {as_text(get(tag, "name")): get(tag, "value") for tag in tags}
+    return {fold(name): as_text(value) for name, value in as_dict(tags).items()}
+
+
+def _prompts(dialog: Any) -> Iterator[FollowUp]:
+    def order(prompt: Any) -> str:
+        return as_text(get(prompt, "displayOrder")).zfill(9)
+
+    for prompt in sorted(as_list(get(dialog, "prompts")), key=order):
+        yield FollowUp(as_text(get(prompt, "qnaId")), as_text(get(prompt, "displayText")))
+
+
+def _suggestions(pair: Any) -> Iterator[str]:
+    for cluster in (cluster for key in _SUGGESTIONS for cluster in as_list(get(pair, key))):
+        listed = get(cluster, "alternateQuestionList") or get(cluster, "suggestedQuestions")
+        yield as_text(get(cluster, "clusterHead"))
+        yield from (as_text(get(suggestion, "question")) for suggestion in as_list(listed))

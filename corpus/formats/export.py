@@ -1,0 +1,98 @@
+"""Write an FAQ as YAML, JSON, CSV, TSV or xlsx, each of which imports as the same FAQ."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from corpus.entries import Entry, Faq
+from corpus.errors import FaqtotumError
+from corpus.formats.corpus_table import CORE_COLUMNS, LISTS, split
+from corpus.formats.fields import KEYS, to_entry, to_mapping
+from corpus.formats.native import to_data, to_yaml
+from corpus.formats.sheets import FORMULA
+
+SUFFIXES = (".yaml", ".yml", ".json", ".csv", ".tsv", ".xlsx")
+_MAX_XLSX_CELL = 32_767
+_WIDTHS = {"id": 24, "question": 50, "answer": 80}
+
+
+def export_faq(faq: Faq, suffix: str) -> bytes:
+    suffix = suffix.lower()
+    if suffix not in SUFFIXES:
+        raise FaqtotumError(f"Cannot export as “{suffix}”. End the name in {', '.join(SUFFIXES)}.")
+    if suffix in (".yaml", ".yml"):
+        return to_yaml(faq).encode()
+    if suffix == ".json":
+        return json.dumps(to_data(faq), ensure_ascii=False, indent=2, default=str).encode() + b"\n"
+    rows = [row for entry in faq.entries for row in _rows(entry)]
+    rows += [{"synonyms": _cell("synonyms", list(group))} for group in faq.vocabulary.synonyms]
+    rows += [{"non_question": text} for text in faq.vocabulary.non_questions]
+    header = list(dict.fromkeys([*CORE_COLUMNS, *(column for row in rows for column in row)]))
+    table = [header, *([row.get(column, "") for column in header] for row in rows)]
+    return (
+        _xlsx(table) if suffix == ".xlsx" else delimited(table, "\t" if suffix == ".tsv" else ",")
+    )
+
+
+def _rows(entry: Entry) -> Iterator[dict[str, str]]:
+    """Every row repeats the entry's settings, so that deleting one cannot open the entry up."""
+    values = to_mapping(entry)
+    for name in ("phrasings", "answer", "variants", "slot"):
+        values.pop(name, None)
+    shared = {KEYS.get(name, name): _cell(name, value) for name, value in values.items()}
+    for phrasing in entry.phrasings:
+        yield shared | {"question": phrasing, "answer": entry.answer}
+    shared["question"] = entry.question
+    for variant in entry.variants:
+        yield shared | {"answer": variant.answer, "variant_for": variant.audience}
+    if entry.slot:
+        for value in entry.slot.values:
+            aliases = _cell("aliases", list(value.aliases))
+            about = {"slot": entry.slot.name, "slot_value": value.value, "aliases": aliases}
+            yield shared | {"answer": value.answer} | about
+
+
+def _cell(name: str, value: Any) -> str:
+    if name not in LISTS:
+        return "yes" if value is True else str(value)
+    items = [": ".join(item.values()) if isinstance(item, dict) else item for item in value]
+    plain = ("\n" if name == "patterns" else " | ").join(items)
+    if name == "follow_ups":
+        returns = to_entry({name: split(name, plain)}) == to_entry({name: value})
+    else:
+        returns = split(name, plain) == value
+    return plain if returns else json.dumps(value, ensure_ascii=False)
+
+
+def delimited(table: list[list[str]], separator: str = ",") -> bytes:
+    """CSV in which no cell is a formula, with the mark by which Excel knows UTF-8."""
+    text = io.StringIO()
+    guarded = ([f"'{cell}" if FORMULA.match(cell) else cell for cell in row] for row in table)
+    csv.writer(text, delimiter=separator).writerows(guarded)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _xlsx(table: list[list[str]]) -> bytes:
+    from xlsxwriter import Workbook
+
+    content = io.BytesIO()
+    with Workbook(content, {"in_memory": True}) as workbook:
+        sheet = workbook.add_worksheet("FAQ")
+        sheet.freeze_panes(1, 0)
+        # As text, a cell stays text when someone edits it.
+        as_text = workbook.add_format({"num_format": "@", "text_wrap": True, "valign": "top"})
+        bold = workbook.add_format({"bold": True})
+        for column, name in enumerate(table[0]):
+            sheet.set_column(column, column, _WIDTHS.get(name, 18), as_text)
+        for number, row in enumerate(table):
+            for column, cell in enumerate(row):
+                if len(cell) > _MAX_XLSX_CELL:
+                    raise FaqtotumError(
+                        f"Entry {row[0]!r} has more than the {_MAX_XLSX_CELL:,} characters that "
+                        "a cell can hold. Export as .yaml or .csv."
+                    )
+                if cell:
+                    sheet.write_string(number, column, cell, as_text if number else bold)
+    return content.getvalue()

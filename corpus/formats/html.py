@@ -1,0 +1,106 @@
+"""A web page: schema.org questions, or else headings, terms, summaries or bold lines."""
+
+import re
+
+from bs4 import BeautifulSoup, Tag
+
+from corpus.entries import Entry, fold
+from corpus.formats import corpus_table, schema_org
+from corpus.formats.document import Reading
+from corpus.formats.headers import role_of
+from corpus.formats.markup import absolute, from_html, parse_html
+from corpus.formats.outline import Part, outline
+from corpus.formats.page import content_of, find_marks, line_of, stretch, text_of
+from corpus.formats.sheets import Row, Sheet
+from corpus.formats.source import Kind, Source
+from corpus.formats.tables import column_key
+
+_ANSWER_LABEL = re.compile(
+    r"(?i)^(\*\*)?(a|ans|answer)\s*\d*(\*\*)?(:|\.(?=\s|\*))(?(1)(\*\*)?)\s*"
+)
+_FOOTER = re.compile(r"\n\n(---\n|©|Copyright\b)")
+
+
+def claims(source: Source) -> bool:
+    return source.kind is Kind.HTML or bool(re.match(r"(?i)\s*<(!doctype html|html)", source.text))
+
+
+def read(source: Source, into: Reading) -> None:
+    read_page(source, source.text, into)
+
+
+def read_page(source: Source, markup: str, into: Reading) -> None:
+    page = parse_html(markup)
+    url = _address(page, source.url)
+    declared = list(schema_org.in_page(page, url))
+    content = content_of(page)
+    if not url and content.find("a", href=lambda to: bool(to and not absolute(to, ""))):
+        into.leave_out("relative links, which lead nowhere from a chat; their words are kept")
+    sheets = _tables(content, url)
+    parts = outline(find_marks(content), source.name)
+    asked = sum(part.is_question and not part.mark.element.find_parent("table") for part in parts)
+    if declared:
+        _add_declared(declared, parts, into)
+    elif sum(len(sheet.rows) - 1 for sheet in sheets) > asked:
+        corpus_table.read_sheets(source, sheets, into)
+    else:
+        _add_outlined(parts, url, into)
+
+
+def _address(page: BeautifulSoup, url: str) -> str:
+    """Where the page lives, which a saved copy may still say."""
+    base = page.select_one("base[href]") or (
+        None if url else page.select_one("link[rel=canonical]")
+    )
+    return (absolute(str(base.get("href", "")), url) if base else "") or url
+
+
+def _add_declared(declared: list[Entry], parts: list[Part], into: Reading) -> None:
+    shown = {fold(part.mark.title): part for part in parts if part.is_question}
+    for number, entry in enumerate(dict.fromkeys(declared), 1):
+        part = shown.pop(fold("".join(entry.phrasings)), None)
+        topic = part.topic if part else ""
+        into.add(f"question {number}", Entry("", entry.phrasings, entry.answer, topic))
+    for part in shown.values():
+        into.skip(line_of(part.mark.element), f"“{part.mark.title}” is not in the page's FAQPage")
+
+
+def _add_outlined(parts: list[Part], url: str, into: Reading) -> None:
+    last = next((part for part in reversed(parts) if part.is_question), None)
+    terms: list[str] = []
+    for index, part in enumerate(parts, 1):
+        following = parts[index] if index < len(parts) else None
+        mark, place = part.mark, line_of(part.mark.element)
+        if not part.is_question:
+            if mark.filled and not mark.children and len(into):
+                into.skip(place, f"“{mark.title}” is not a question")
+            continue
+        end = following.mark.element if following else None
+        answer = from_html(stretch(mark, end, last=part is last), url)
+        if part is last and (footer := _FOOTER.search(answer)):
+            answer = answer[: footer.start()]
+            into.leave_out("the footer under the last answer", place)
+        answer = _ANSWER_LABEL.sub("", re.sub(r"^(---\s+)+|(\s+---)+$|^---$", "", answer))
+        terms.append(mark.title)
+        if answer or mark.style != "dt" or not following or not following.is_question:
+            into.add(place, Entry("", tuple(terms), answer, part.topic))
+            terms = []
+
+
+def _tables(content: Tag, url: str) -> list[Sheet]:
+    """The tables whose header names a question and an answer column."""
+    sheets = []
+    for table in content.find_all("table"):
+        rows = [row for row in table.find_all("tr") if row.find_parent("table") is table]
+        cells = [row.find_all(["td", "th"], recursive=False) for row in rows]
+        roles = [role_of(column_key(text_of(cell))) for cell in cells[0]] if cells else []
+        if "question" not in roles or "answer" not in roles:
+            continue
+        sheets.append(Sheet("", []))
+        for row, own in zip(rows, cells, strict=True):
+            texts = [
+                from_html(cell, url) if role == "answer" and row is not rows[0] else text_of(cell)
+                for role, cell in zip(roles, own, strict=False)
+            ]
+            sheets[-1].rows.append(Row(line_of(row), texts))
+    return sheets

@@ -1,0 +1,162 @@
+"""Tell a document's questions from its sections, and from headings inside its answers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import zip_longest
+
+from bs4 import Tag
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_LOOSE = ("bold", "line")  # styles that answers use too, so they count only when they ask
+
+LABEL = re.compile(r"(q|question|frage|pregunta|вопрос|问|問)\s*\d*(\.\d+)*\s*[:：.)]\s*", re.I)
+_NUMBER = re.compile(r"(\d{1,3}[.)]|\d{1,3}(\.\d{1,3})+[.)]|q\d+\s*[-–]?)\s+", re.I)
+_OPENER = re.compile(
+    r"(how|what|why|when|where|which|who|(can|do|should|am) i|is (it|there))\b", re.I
+)
+TITLE = re.compile(
+    r"\bfaqs?\b|f\.a\.q|(asked|common) questions|q ?& ?a|questions (and|&) answers", re.I
+)
+_FURNITURE = re.compile(
+    r"((table of )?contents|toc|index|(foot)?notes?|see also|references|related \w+|navigation|"
+    r"on this page|comments|feedback|share( this)?|(was|is) this (\w+ )?(helpful|useful)|"
+    r"(still )?(need|have) (more |a |any |other )?(help|questions?)|(more |any |other )?questions|"
+    r"(can[’']?t|didn[’']?t) find (what|an|the|your)\b.*)\W*",
+    re.I,
+)
+
+
+@dataclass(eq=False)
+class Mark:
+    """A heading, term, summary or prominent line: something that might be a question."""
+
+    element: Tag
+    style: str
+    text: str
+    filled: bool = False  # text stands between it and the next mark
+    children: list["Mark"] = field(default_factory=list)
+
+    @cached_property
+    def title(self) -> str:
+        """Without its number or "Q:"."""
+        text = self.text
+        for prefix in (_NUMBER, LABEL):
+            text = text[found.end() :] if (found := prefix.match(text)) else text
+        return text
+
+    @cached_property
+    def asks(self) -> bool:
+        if _FURNITURE.fullmatch(self.title):
+            return False
+        if LABEL.match(self.text) or re.search(r"[?？؟](\W|$)|？", self.text):
+            return True
+        return (
+            bool(_OPENER.match(self.title)) and len(self.title.split()) > 3 and self.text[-1] != ":"
+        )
+
+    def descendants(self) -> list["Mark"]:
+        return [mark for child in self.children for mark in (child, *child.descendants())]
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A question, or else a section or other heading at which the answer before it ends."""
+
+    mark: Mark
+    is_question: bool
+    topic: str = ""
+
+
+def outline(roots: list[Mark], name: str) -> list[Part]:
+    marks = [mark for root in roots for mark in (root, *root.descendants())]
+    style = _question_style(marks, name)
+    return list(_Outliner(marks, style).visit(roots, "")) if style else []
+
+
+class _Outliner:
+    def __init__(self, marks: list[Mark], style: str) -> None:
+        peers = [mark for mark in marks if mark.style == style]
+        tops = [mark for mark in marks if mark.style == "h1"]
+        self._style = style
+        self._mostly_ask = sum(mark.asks for mark in peers) >= 0.7 * len(peers)
+        self._titles = [mark for mark in marks[:2] if TITLE.search(mark.text)]
+        self._titles += tops if len(tops) == 1 and len(marks) > 1 else []
+
+    def visit(self, siblings: list[Mark], topic: str) -> Iterator[Part]:
+        answering = False
+        own_topic = topic
+        for mark, following in zip_longest(siblings, siblings[1:]):
+            inner = [m for m in mark.descendants() if self._might_be_question(m)]
+            if mark.style == self._style and self._is_question(mark, inner):
+                answering = True
+                yield Part(mark, True, own_topic)
+                if not mark.filled and mark.children and mark.children[0].style == self._style:
+                    yield from self.visit(mark.children, mark.title)
+            elif mark.style in HEADINGS:
+                answering = False
+                yield from self._other_heading(mark, inner, topic)
+            elif inner or (mark.style == self._style and mark.style not in _LOOSE):
+                yield Part(mark, False)
+                yield from self.visit(mark.children, self._topic(mark) or topic)
+            elif self._heads_questions(mark, following):
+                own_topic = self._topic(mark) or topic
+                yield Part(mark, False)
+            elif not answering and self._might_be_question(mark) and mark.asks:
+                yield Part(mark, True, own_topic)
+
+    def _other_heading(self, mark: Mark, inner: list[Mark], topic: str) -> Iterator[Part]:
+        """A section; or a question, where the document is not consistent about its levels."""
+        questions = [m for m in inner if m.style in (self._style, *HEADINGS)]
+        asks = mark.asks and not (questions and (not mark.filled or mark in self._titles))
+        yield Part(mark, asks, topic)
+        if questions or not asks:
+            yield from self.visit(mark.children, topic if asks else self._topic(mark) or topic)
+
+    def _heads_questions(self, mark: Mark, following: Mark | None) -> bool:
+        """A bold line straight above a question is a section's title."""
+        leads = following is not None and self._might_be_question(following) and following.asks
+        return (
+            mark.style == "bold"
+            and leads
+            and not (mark.filled or mark.asks or mark.text.endswith("."))
+        )
+
+    def _might_be_question(self, mark: Mark) -> bool:
+        return mark.style == self._style or (mark.asks and mark.style != "line")
+
+    def _is_question(self, mark: Mark, inner: list[Mark]) -> bool:
+        if mark.asks:
+            return True
+        if _FURNITURE.fullmatch(mark.title) or mark in self._titles or TITLE.fullmatch(mark.title):
+            return False
+        short = len(mark.title.split()) < 3
+        if mark.style in _LOOSE:
+            states_problem = bool(re.match(r"(I|My)\b", mark.title))
+            plausible = states_problem or not self._mostly_ask
+            return plausible and mark.filled and not short and not mark.text.endswith(":")
+        asking = [m for m in inner if m.asks]
+        if asking and (short or not mark.filled or len(asking) > 1):
+            return False
+        return not (short and self._mostly_ask and mark.style in HEADINGS)
+
+    def _topic(self, mark: Mark) -> str:
+        is_title = mark in self._titles or re.match(r"(?i)frequently|faqs?$", mark.title)
+        return "" if is_title else mark.title.rstrip(":")
+
+
+def _question_style(marks: list[Mark], name: str) -> str:
+    """How most of the questions are set."""
+    answered = [mark for mark in marks if mark.filled or mark.children]
+    asking = Counter(mark.style for mark in answered if mark.asks)
+    prominent = Counter({style: count for style, count in asking.items() if style != "line"})
+    if prominent and prominent.total() * 4 > asking["line"]:
+        return max(prominent, key=lambda style: (prominent[style], style in HEADINGS))
+    if asking:
+        return "line"
+    # With no question in sight, headings stand for them only in what calls itself an FAQ.
+    titles = " ".join([name.replace("_", " "), *(mark.text for mark in marks[:2])])
+    stated = Counter(m.style for m in marks if m.filled and not TITLE.search(m.text))
+    return stated.most_common(1)[0][0] if stated and TITLE.search(titles) else ""

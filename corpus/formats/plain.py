@@ -1,0 +1,87 @@
+"""Text with `Q:` and `A:` lines."""
+
+import re
+import textwrap
+from itertools import pairwise
+
+from corpus.entries import Entry
+from corpus.formats.document import Reading
+from corpus.formats.markup import tidy
+from corpus.formats.outline import TITLE
+from corpus.formats.source import Source
+
+_LABEL = (
+    r"[ \t]*(?:[-*] |\d+[.)] *)?(?:\*\*)?(?:{}) ?\d*(?:\.\d+)*(?:\*\*)?"
+    r"(?: ?[:：]|[.)](?=\s)| [-–] )(?:\*\*(?=\s))?[ \t]*"
+)
+_QUESTION = re.compile(_LABEL.format("q|question|frage|pregunta|вопрос|问|問"), re.I)
+_ANSWER = re.compile(_LABEL.format("a|ans|answer|antwort|réponse|respuesta|ответ|答"), re.I)
+_HEADING = re.compile(
+    r"#{1,6} +(.+?)[ #]*|={2,} *(\w.*?) *=*|\[([^\[\]]+)\]|(?i:topic|category|section): *(.+)"
+)
+_RULE = re.compile(r"([-=_*])\1{2,}")
+
+
+def claims(source: Source) -> bool:
+    lines = source.text.split("\n")
+    asked = sum(bool(_QUESTION.match(line)) for line in lines)
+    headed = sum(line.startswith("#") and "?" in line for line in lines)
+    return asked > headed and any(_ANSWER.match(line) for line in lines)
+
+
+def read(source: Source, into: Reading) -> None:
+    lines = source.text.split("\n")
+    starts = _question_lines(lines)
+    topic = _take_heading(lines[: starts[0]]) if starts else ""
+    topic = "" if TITLE.search(topic) else topic
+    phrasings: list[str] = []
+    for start, end in pairwise([*starts, len(lines)]):
+        block = lines[start:end]
+        next_topic = _take_heading(block) if end < len(lines) else ""
+        question, answer = _split(block)
+        phrasings.append(question)
+        # Questions on adjacent lines share the answer that follows them.
+        if answer or end > start + 1 or end == len(lines):
+            entry = Entry("", tuple(phrasings), tidy(answer, source.url), topic)
+            into.add(f"line {start + 1}", entry)
+            phrasings = []
+        topic = next_topic or topic
+
+
+def _question_lines(lines: list[str]) -> list[int]:
+    starts, fenced = [], False
+    for index, line in enumerate(lines):
+        fenced ^= line.count("```") == 1
+        if not fenced and _QUESTION.match(line):
+            starts.append(index)
+    return starts
+
+
+def _split(block: list[str]) -> tuple[str, str]:
+    """A question, which may wrap, and its answer."""
+    labelled = (i for i, line in enumerate(block) if i and _ANSWER.match(line))
+    if (at := next(labelled, None)) is None:
+        head, *answer = re.split(r"(?<=\?)\s+A: *|(?<=\?)\n|\n\n", "\n".join(block), maxsplit=1)
+    else:
+        head = " ".join(block[:at])
+        answer = [_ANSWER.sub("", block[at], count=1), textwrap.dedent("\n".join(block[at + 1 :]))]
+    question = _QUESTION.sub("", head, count=1).strip().removesuffix("**")
+    return question, "\n".join(answer).strip()
+
+
+def _take_heading(lines: list[str]) -> str:
+    """Remove from the end of the lines any rule, and a section heading, which is returned."""
+    underlined = False
+    while lines and (not lines[-1].strip() or _RULE.fullmatch(lines[-1].strip())):
+        underlined = bool(lines.pop().strip())
+    last = lines[-1].strip() if lines else ""
+    stands_alone = len(lines) < 2 or not lines[-2].strip()
+    if found := _HEADING.fullmatch(last):
+        last = next(filter(None, found.groups()))
+    elif not (
+        stands_alone and (underlined or last.isupper()) and re.fullmatch(r"[\w &/,'-]{3,60}", last)
+    ):
+        return ""
+    lines.pop()
+    _take_heading(lines)
+    return last

@@ -1,0 +1,42 @@
+"""Keyword scripts: `<SCRIPT>` elements with a topic, keyword lists and answers."""
+
+import html
+import re
+import textwrap
+
+from corpus.entries import Entry
+from corpus.formats.document import Reading, distinct
+from corpus.formats.source import Source
+
+# Not an XML parser's job: these files have no root, and leave & and < unescaped.
+_OPENING = re.compile(r"<script\b[^<>]*>", re.I)
+
+
+def claims(source: Source) -> bool:
+    return bool(_OPENING.search(source.text)) and "<keyword" in source.text.lower()
+
+
+def read(source: Source, into: Reading) -> None:
+    text = re.sub(r"(?s)<!--.*?(-->|\Z)", lambda found: "\n" * found[0].count("\n"), source.text)
+    before, *scripts = _OPENING.split(text)
+    line = before.count("\n") + 1
+    for script in scripts:
+        place = f"line {line}"
+        line += script.count("\n")
+        topics, keywords, answers = (
+            _elements(name, script, place, into) for name in ("topic", "keyword", "answer")
+        )
+        lists = distinct(words.replace(",", " ") for words in keywords)
+        topic = "".join(distinct(topics)[:1])
+        into.add(place, Entry("", lists, "\n\n".join(answers), topic, keywords=lists))
+
+
+def _elements(name: str, script: str, place: str, into: Reading) -> list[str]:
+    texts = []
+    for element in re.split(rf"(?i)<{name}\b[^<>]*>", script)[1:]:
+        inner, *after = re.split(rf"(?i)</{name}\s*>", element)
+        if not after:
+            raise into.error(place, f"a <{name.upper()}> of this script is never closed. Close it.")
+        literal = re.fullmatch(r"(?s)\s*<!\[CDATA\[(.*)\]\]>\s*", inner)
+        texts.append(textwrap.dedent(literal[1] if literal else html.unescape(inner)).strip())
+    return texts

@@ -1,0 +1,223 @@
+"""Plan an import: merge each file with what curators have done since the last one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from corpus.entries import Entry, Faq, Status, Vocabulary, fold
+from corpus.errors import FaqtotumError
+from corpus.formats.document import BLANK, FIELDS, Document, Ids, Origin, Suggestion, distinct
+from corpus.formats.source import FormatError
+from corpus.recognition import is_serial, recognise
+from corpus.validation import check_entry
+
+
+class Update(NamedTuple):
+    before: Entry
+    after: Entry
+
+    @property
+    def fields(self) -> list[str]:
+        return [f for f in FIELDS if getattr(self.before, f) != getattr(self.after, f)]
+
+
+class Conflict(NamedTuple):
+    """A field that the file and a curator both changed. The curator's value is kept."""
+
+    entry: str
+    field: str
+    kept: Any
+    offered: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    added: tuple[Entry, ...]
+    updated: tuple[Update, ...]
+    removed: tuple[Entry, ...]
+    unchanged: int
+    conflicts: tuple[Conflict, ...]
+    vocabulary: Vocabulary | None  # None if it stays as it is
+    old_vocabulary: Vocabulary
+    bases: Mapping[str, Entry | None]  # what the next import will be merged against
+    suggestions: tuple[Suggestion, ...]
+    notes: tuple[str, ...]
+
+
+class _Incoming(NamedTuple):
+    entry: Entry  # under its stored id
+    origin: Origin
+    file: str
+
+
+def plan_import(
+    documents: Sequence[Document],
+    stored: Faq,
+    bases: Mapping[str, Entry],
+    *,
+    replace_all: bool = False,
+    overwrite: bool = False,
+) -> Plan:
+    """`bases` holds each entry as its last import brought it, even if since removed.
+
+    `replace_all` removes what the files lack. `overwrite` lets them win over curators' edits.
+    """
+    current = {entry.id: entry for entry in stored.entries}
+    incoming, suggestions = _identify(documents, current, bases, replace_all)
+    offered = {fold(text) for item in incoming.values() for text in item.entry.phrasings}
+    added, updated, conflicts, left_removed = [], [], [], []
+    new_bases: dict[str, Entry | None] = {}
+    for name, (theirs, origin, file) in incoming.items():
+        ours = current.get(name)
+        if ours is None and name in bases and not overwrite:
+            left_removed.append(name)
+        elif ours is None:
+            added.append(theirs)
+            new_bases[name] = theirs
+        else:
+            base = ours if overwrite else bases.get(name, BLANK)
+            # Without --replace a phrasing goes only when the file has moved it to another entry.
+            droppable = {fold(t) for t in base.phrasings if replace_all or fold(t) in offered}
+            merged, new_base, clashes = _merge(
+                bases.get(name, BLANK), base, ours, theirs, origin, droppable
+            )
+            try:
+                check_entry(merged)
+            except FaqtotumError as error:
+                raise FormatError(file, str(error), origin.place) from error
+            new_bases[name] = new_base
+            conflicts += clashes
+            updated += [Update(ours, merged)] if merged != ours else []
+    removed = [entry for entry in stored.entries if replace_all and entry.id not in incoming]
+    new_bases |= {entry.id: None for entry in removed}
+    vocabulary = _vocabulary(stored.vocabulary, [d.faq.vocabulary for d in documents], replace_all)
+
+    result = current | {entry.id: entry for entry in (*added, *(u.after for u in updated))}
+    for entry in removed:
+        del result[entry.id]
+    return Plan(
+        tuple(added),
+        tuple(updated),
+        tuple(removed),
+        len(incoming) - len(added) - len(updated) - len(left_removed),
+        tuple(conflicts),
+        vocabulary if vocabulary != stored.vocabulary else None,
+        stored.vocabulary,
+        {name: base for name, base in new_bases.items() if base != bases.get(name)},
+        tuple(suggestion for suggestion in suggestions if suggestion.entry in result),
+        tuple(_notes(result, incoming, left_removed)),
+    )
+
+
+def _identify(
+    documents: Sequence[Document],
+    current: Mapping[str, Entry],
+    bases: Mapping[str, Entry],
+    whole: bool,
+) -> tuple[dict[str, _Incoming], list[Suggestion]]:
+    """The files' entries and suggestions, under the ids that they have or will get here."""
+    known = {
+        name: [entry for entry in (current.get(name), bases.get(name)) if entry]
+        for name in {**current, **bases}
+    }
+    reserved = {
+        name
+        for document in documents
+        for name, origin in document.origins.items()
+        if origin.named and not is_serial(name)
+    }
+    ids = Ids([*known, *(name for document in documents for name in document.origins)])
+    incoming: dict[str, _Incoming] = {}
+    suggestions = []
+    for document in documents:
+        own = {name for name, origin in document.origins.items() if origin.named} & reserved
+        free = {n: v for n, v in known.items() if n in own or not (n in incoming or n in reserved)}
+        renamed = recognise(document, free, whole=whole)
+        for entry in document.faq.entries:
+            clashes = entry.id in known or entry.id in incoming or entry.id in reserved
+            if entry.id not in renamed:
+                renamed[entry.id] = (
+                    ids.make(entry.question) if clashes and entry.id not in own else entry.id
+                )
+        for entry in document.faq.entries:
+            links = (replace(f, entry=renamed.get(f.entry, f.entry)) for f in entry.follow_ups)
+            moved = replace(entry, id=renamed[entry.id], follow_ups=tuple(links))
+            item = _Incoming(moved, document.origins[entry.id], document.name)
+            if (first := incoming.setdefault(moved.id, item)).entry != moved:
+                problem = f"{first.file} has another entry with the id {moved.id}. Change one id."
+                raise FormatError(document.name, problem, item.origin.place)
+        suggestions += [Suggestion(renamed[name], text) for name, text in document.suggestions]
+    return incoming, suggestions
+
+
+def _merge(
+    imported: Entry, base: Entry, ours: Entry, theirs: Entry, origin: Origin, droppable: set[str]
+) -> tuple[Entry, Entry, list[Conflict]]:
+    """The merged entry, its next base, and the fields that both sides changed."""
+    taken: dict[str, Any] = {}
+    agreed: dict[str, Any] = {}
+    conflicts = []
+    for name in (name for name in FIELDS if name in origin.stated and name != "phrasings"):
+        was, kept, offered = (getattr(entry, name) for entry in (base, ours, theirs))
+        if kept == was:
+            taken[name] = offered
+        elif offered not in (was, kept):
+            conflicts.append(Conflict(ours.id, name, kept, offered))
+            continue  # the base stays, so the conflict shows until it is settled
+        agreed[name] = offered
+    if (
+        theirs.status is Status.DRAFT
+        and ours.status is Status.LIVE
+        and taken.get("answer", ours.answer) != ours.answer
+    ):
+        taken["status"] = Status.DRAFT  # the curator approved the old answer, not this one
+    taken["phrasings"] = _phrasings(base, ours, theirs, droppable)
+    lingering = (t for t in imported.phrasings if t in taken["phrasings"])
+    agreed["phrasings"] = distinct((*theirs.phrasings, *lingering))
+    return replace(ours, **taken), replace(imported, id=ours.id, **agreed), conflicts
+
+
+def _phrasings(base: Entry, ours: Entry, theirs: Entry, droppable: set[str]) -> tuple[str, ...]:
+    was, kept, offered = ({fold(text): text for text in e.phrasings} for e in (base, ours, theirs))
+    # A spelling that the file has corrected wins; what a curator removed stays removed.
+    new = {
+        key: text
+        for key, text in offered.items()
+        if text != was.get(key) and (key in kept or key not in was)
+    }
+    merged = {
+        key: text for key, text in kept.items() if key in offered or key not in droppable
+    } | new
+    order = [key for key in offered if key in merged]
+    if base is not ours and (base is BLANK or theirs.question == base.question):
+        order = []  # the file has not changed which question heads the answer
+    return tuple(merged[key] for key in dict.fromkeys([*order, *merged])) or theirs.phrasings
+
+
+def _vocabulary(stored: Vocabulary, offered: list[Vocabulary], replace_all: bool) -> Vocabulary:
+    groups = [group for vocabulary in offered for group in vocabulary.synonyms]
+    remarks = [text for vocabulary in offered for text in vocabulary.non_questions]
+    if not (replace_all and groups):
+        held = {frozenset(map(fold, group)) for group in stored.synonyms}
+        groups = [*stored.synonyms, *(g for g in groups if frozenset(map(fold, g)) not in held)]
+    if not (replace_all and remarks):
+        remarks = [*stored.non_questions, *remarks]
+    return Vocabulary(tuple(dict.fromkeys(groups)), distinct(remarks))
+
+
+def _notes(
+    result: Mapping[str, Entry], incoming: Mapping[str, _Incoming], left_removed: list[str]
+) -> Iterable[str]:
+    targets = {link.entry for entry in result.values() for link in entry.follow_ups}
+    present = [result[name] for name in incoming if name in result]
+    remarks = {
+        "removed by a curator, and left so (--overwrite brings them back)": left_removed,
+        "follow-ups lead to these ids, which no entry has": sorted(targets - result.keys()),
+        "only reachable as follow-ups, but no entry leads to them": [
+            entry.id for entry in present if entry.follow_up_only and entry.id not in targets
+        ],
+    }
+    for remark, names in remarks.items():
+        if names:
+            more = f" and {len(names) - 10} more" if len(names) > 10 else ""
+            yield f"{remark}: {', '.join(names[:10])}{more}"
