@@ -1,38 +1,16 @@
 """Where `serve` may run, and where its web server listens."""
 
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 from aiohttp import web
-from filelock import FileLock, Timeout
 
 from adapters.settings import Settings
-from corpus.database import Database
 from corpus.errors import FaqtotumError
 
 LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 8321
 _BACKLOG = 4096  # a burst of events must queue, not be refused
-
-
-@contextmanager
-def sole_server(database: Database) -> Iterator[None]:
-    """An SQLite file has one `serve` at a time. The system frees the lock however that ends."""
-    if database.file is None:
-        yield
-        return
-    lock = FileLock(f"{database.file.resolve()}-lock", mode=0o600)
-    try:
-        lock.acquire(timeout=1)
-    except Timeout:
-        raise FaqtotumError(
-            f"Another `faqtotum serve` is using {database.file}. "
-            "Stop it, or use PostgreSQL to run several."
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 @asynccontextmanager

@@ -24,6 +24,7 @@ from bot.sign_in import ADDRESS_OPTION
 from corpus import configuration, retention
 from corpus.database import open_database
 from corpus.errors import FaqtotumError
+from corpus.exclusion import sole_server
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +42,7 @@ async def serve(
     async with AsyncExitStack() as stack:
         url = settings.database_url.get_secret_value()
         database = await stack.enter_async_context(open_database(url))
-        stack.enter_context(hosting.sole_server(database))
+        stack.enter_context(sole_server(database))
         service = Service(settings, Desk(Library(database, settings.matcher_options), policy))
         await service.prepare()
         stack.push_async_callback(service.wind_down)

@@ -46,7 +46,7 @@ class Library:
         self.configuration = Configuration()
         self._catalog = Catalog()
         self._snapshot: Snapshot | None = None
-        self._snapshot_version = -1
+        self._snapshot_age = self._catalog.age
         self._rebuilding = asyncio.Lock()
 
     @property
@@ -56,7 +56,7 @@ class Library:
     async def catalog(self) -> Catalog:
         """The stored FAQ as it is now."""
         loaded = await self.database.read(catalog.load, self._catalog)
-        if loaded.version > self._catalog.version:
+        if loaded.age > self._catalog.age:
             self._catalog = loaded
         return self._catalog
 
@@ -72,9 +72,9 @@ class Library:
         async with self._rebuilding:
             await self.refresh_configuration()
             current = await self.catalog()
-            if self._snapshot is None or current.version != self._snapshot_version:
+            if self._snapshot is None or current.age != self._snapshot_age:
                 self._snapshot = await asyncio.to_thread(self._build, current)
-                self._snapshot_version = current.version
+                self._snapshot_age = current.age
             return self._snapshot
 
     async def preview(self, faq: Faq, progress: Progress | None = None) -> Matcher:

@@ -30,38 +30,42 @@ _SECRETS = re.compile(
 # unless it is assigned outright.
 _STATED = re.compile(
     r"""(?ix)
-    (?P<lead> (?<![a-z]) (?:pass(?:word|wd|code|phrase)?|pwd|pin|secret|token|api[ _-]?key|cvv)
+    (?P<lead> (?<![a-z]) (?:pass(?:word|wd|code|phrase)?|pwd|pin|secret|token|api[ _-]?key)
               (?: ["']?\s{0,3}=\s{0,3}
                 | (?: ["']?\s{0,3}: | \s{1,3}(?:is|was):? )? \s{1,3}
-                  (?=\S{0,60}?(?:\d|[!@#$%^&*_+]\w)) (?=\S{3})
+                  (?=\S{0,60}?(?:\d|[!@#$%^&*_+]\w)) (?=\S{4})
                 | ["']?: (?!\s) ) )
     \S+"""
 )
-_CARD = re.compile(r"(?<![\w-])\d(?:[ -]?\d){12,18}(?!\d)")
+_NUMBERS = re.compile(r"(?<![\w-])\d(?:[ -]?\d){12,60}(?!\d)")
 _IBAN = re.compile(r"(?i)\b[A-Z]{2}\d{2}(?: ?[A-Z0-9]){11,30}\b")
 
 
 def clean(text: str) -> str:
     text = _SECRETS.sub(MASK, UNSTORABLE.sub(" ", text[:MAX_TEXT]))
-    text = _IBAN.sub(lambda found: _mask_valid_start(found[0], 15, _is_iban), text)
-    text = _CARD.sub(lambda found: _mask_valid_start(found[0], 13, _is_card), text)
+    text = _IBAN.sub(lambda found: _mask_within(found[0], _is_iban), text)
+    text = _NUMBERS.sub(lambda found: _mask_within(found[0], _is_card), text)
     return _STATED.sub(rf"\g<lead>{MASK}", text).strip()
 
 
-def _mask_valid_start(run: str, shortest: int, is_valid: Callable[[str], bool]) -> str:
-    """Mask the longest start whose checksum holds: an expiry date or a word may follow it."""
-    for word in reversed(list(re.finditer(r"\w+", run))):
-        compact = re.sub("[ -]", "", run[: word.end()])
-        if len(compact) >= shortest and is_valid(compact):
-            return MASK + run[word.end() :]
+def _mask_within(run: str, is_valid: Callable[[str], bool]) -> str:
+    """Mask the groups whose checksum holds: an expiry date or a word may stand next to them."""
+    groups = list(re.finditer(r"\w+", run))
+    for index, first in enumerate(groups):
+        # Such numbers begin with a group of four or more, and have no more than nine groups.
+        for last in reversed(groups[index : index + 9] if len(first[0]) >= 4 else []):
+            if is_valid(re.sub("[ -]", "", run[first.start() : last.end()])):
+                return run[: first.start()] + MASK + _mask_within(run[last.end() :], is_valid)
     return run
 
 
 def _is_card(digits: str) -> bool:
     """Luhn's check."""
     weighted = (int(digit) * (1 + place % 2) for place, digit in enumerate(reversed(digits)))
-    return sum(sum(divmod(number, 10)) for number in weighted) % 10 == 0
+    return 13 <= len(digits) <= 19 and sum(sum(divmod(number, 10)) for number in weighted) % 10 == 0
 
 
 def _is_iban(code: str) -> bool:
-    return code.isascii() and int("".join(str(int(c, 36)) for c in code[4:] + code[:4])) % 97 == 1
+    if not (_IBAN.fullmatch(code) and code.isascii()):
+        return False
+    return int("".join(str(int(c, 36)) for c in code[4:] + code[:4])) % 97 == 1

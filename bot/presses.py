@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from bot.actions import Action, Verb, fingerprint
 from bot.cases import Response
+from bot.decision import worth_offering
+from bot.matching.interface import Scope
 from bot.messages import Reply
 from bot.replies import Composer, title
 from corpus.entries import Entry, fold
@@ -117,8 +119,9 @@ def _up_vote(composer: Composer, about: Question) -> Response:
 def _down_vote(composer: Composer, about: Question) -> Response:
     if about.feedback is Feedback.UNHELPFUL:
         return Response()
-    others = tuple(entry.id for entry in composer.visible(*about.choices))
-    others = tuple(entry_id for entry_id in others if entry_id != about.entry_id)
+    snapshot = composer.snapshot
+    rest = Scope(snapshot.scope(composer.case.access.person).hidden | {about.entry_id})
+    others = worth_offering(snapshot.matcher.match(about.understood or about.text, rest))
     voted = replace(about, feedback=Feedback.UNHELPFUL, review=Review.OPEN, choices=others)
     if others:
         return Response((composer.choices(voted, composer.wording.runners_up),), amended=(voted,))

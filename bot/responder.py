@@ -6,6 +6,7 @@ from bot import actions, presses, small_talk
 from bot.actions import Action, Verb
 from bot.cases import Case, Response
 from bot.context.interface import Reading, Turn
+from bot.decision import decide, worth_offering
 from bot.matching.interface import Match, Scope, Thresholds
 from bot.matching.text import looks_like_question
 from bot.messages import Letter, Reply
@@ -15,20 +16,6 @@ from bot.snapshot import Snapshot
 from bot.wording import Wording
 from corpus.entries import fold
 from corpus.records import Feedback, Manner, Outcome, Question, Review
-
-MAX_CHOICES = 3
-# A choice with less than this share of the best one's confidence would only be noise.
-FAINT_CHOICE = 0.02
-
-
-def decide(match: Match, thresholds: Thresholds) -> Outcome:
-    """The outcome of a whole question that was put to the bot."""
-    confidences = [candidate.confidence for candidate in match.candidates[:MAX_CHOICES]]
-    if not (confidences and match.asks):
-        return Outcome.UNKNOWN
-    if confidences[0] >= thresholds.answer:
-        return Outcome.ANSWER
-    return Outcome.CHOICES if sum(confidences) >= thresholds.choices else Outcome.UNKNOWN
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,16 +106,13 @@ class Responder:
         if outcome is Outcome.UNKNOWN:
             return question
 
-        floor = question.confidence * FAINT_CHOICE
-        likely = tuple(c.entry.id for c in match.candidates if c.confidence >= floor)
         if outcome is Outcome.CHOICES or reading.needs_more:
-            return replace(question, outcome=Outcome.CHOICES, choices=likely[:MAX_CHOICES])
+            return replace(question, outcome=Outcome.CHOICES, choices=worth_offering(match))
         entry = match.candidates[0].entry
         value = "" if reading.unknown_value else reading.slot_value
         question = composer.given(question, entry, value)
         if composer.answer_text(entry, value) is not None:
-            runners_up = tuple(c.entry.id for c in match.candidates[1 : 1 + MAX_CHOICES])
-            return replace(question, outcome=Outcome.ANSWER, choices=runners_up, review=Review.NONE)
+            return replace(question, outcome=Outcome.ANSWER, review=Review.NONE)
         if reading.unknown_value:
             return question
         return replace(question, outcome=Outcome.CHOICES, choices=(entry.id,))
@@ -141,7 +125,8 @@ class Responder:
         complete = question.outcome is Outcome.ANSWER or (tete_a_tete and question.entry_id)
         if complete and question.confidence >= bar:
             repeated = (question.entry_id, question.slot_value) in case.said
-            if not (repeated or ((case.muted or case.joined) and not case.following)):
+            invited = case.following or (case.listening and not (case.muted or case.joined))
+            if invited and not repeated:
                 return replace(question, manner=Manner.OVERHEARD)
             return replace(question, manner=Manner.SHADOW if case.listening else Manner.IGNORED)
         silent = replace(question, outcome=Outcome.UNKNOWN, entry_id="", revision=0, choices=())

@@ -36,6 +36,12 @@ class Catalog:
     version: int = 0
     stored: Mapping[str, Stored] = field(default_factory=dict)
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    restores: int = 0
+
+    @property
+    def age(self) -> tuple[int, int]:
+        """Grows with every change, though restoring a backup sets the version back."""
+        return self.restores, self.version
 
     @cached_property
     def faq(self) -> Faq:
@@ -77,8 +83,9 @@ def version(connection: Connection) -> int:
 
 def load(connection: Connection, known: Catalog | None = None) -> Catalog:
     """The current catalog. Given an earlier one, reads only what has changed since."""
-    known = known or Catalog()
-    latest = version(connection)
+    latest, restores = connection.execute(select(state.c.version, state.c.restores)).one()
+    if known is None or known.restores != restores:
+        known = Catalog(restores=restores)
     if latest == known.version:
         return known
     stored = dict(known.stored)
@@ -92,7 +99,7 @@ def load(connection: Connection, known: Catalog | None = None) -> Catalog:
             stored.pop(entry_id, None)
         else:
             stored[entry_id] = Stored(decode(body), revision)
-    return Catalog(latest, stored, vocabulary(connection))
+    return Catalog(latest, stored, vocabulary(connection), restores)
 
 
 def vocabulary(connection: Connection, before: int | None = None) -> Vocabulary:

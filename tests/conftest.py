@@ -1,5 +1,9 @@
+import asyncio
 import os
+import secrets
+from concurrent.futures import ThreadPoolExecutor
 
+import asyncpg
 import pytest
 from hypothesis import settings as hypothesis_settings
 
@@ -12,19 +16,50 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 
+def _on_postgres(url, statement):
+    async def execute():
+        connection = await asyncpg.connect(url)
+        await connection.execute(statement)
+        await connection.close()
+
+    with ThreadPoolExecutor(1) as pool:  # away from the test's own event loop
+        pool.submit(asyncio.run, execute()).result()
+
+
 @pytest.fixture
-def database_url(tmp_path):
+def postgres_url():
+    """An empty schema of its own on the server that TEST_POSTGRES_URL names."""
+    server = os.environ.get("TEST_POSTGRES_URL")
+    if not server:
+        assert not os.environ.get("CI"), "CI must set TEST_POSTGRES_URL"
+        pytest.skip("needs PostgreSQL: set TEST_POSTGRES_URL")
+    schema = f"test_{secrets.token_hex(6)}"
+    _on_postgres(server, f"CREATE SCHEMA {schema}")
+    yield f"{server}?search_path={schema}&application_name={schema}"
+    _on_postgres(server, f"DROP SCHEMA {schema} CASCADE")
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
     return f"sqlite:///{tmp_path / 'faqtotum.db'}"
 
 
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request, monkeypatch):
+    """Every test that needs a database runs on both."""
+    url = request.getfixturevalue(f"{request.param}_url")
+    monkeypatch.setenv("DATABASE_URL", url)
+    return url
+
+
 @pytest.fixture(autouse=True)
-def _isolated(monkeypatch, tmp_path, database_url):
+def _isolated(monkeypatch, tmp_path, sqlite_url):
     """No test sees the developer's settings, `.env` or database, or can reach a live service."""
     for name in list(os.environ):
         if name.lower() in Settings.model_fields:
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("DATABASE_URL", database_url)
+    monkeypatch.setenv("DATABASE_URL", sqlite_url)
     monkeypatch.setenv("SLACK_API_URL", "http://127.0.0.1:1/api/")
     monkeypatch.setenv("TELEGRAM_API_URL", "http://127.0.0.1:1")
 

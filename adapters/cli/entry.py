@@ -146,9 +146,9 @@ def list_entries(
     found, _ = shell.with_library(lambda library: library.database.read(catalog.find, search))
     entries = [stored.entry for stored in found]
     if as_json:
-        from corpus.formats.fields import to_mapping
+        from corpus.formats.native import to_data
 
-        return shell.say_json([to_mapping(each) for each in entries])
+        return shell.say_json(to_data(Faq(tuple(entries)))["entries"])
     rows = [(each.id, each.status, each.topic, each.question) for each in entries]
     return shell.say_rows(rows, "No entry matches." if search else "The FAQ has no entries yet.")
 
@@ -159,10 +159,9 @@ def show(
 ) -> None:
     """Show all of an entry, in the form that `import` reads."""
     from corpus import catalog
-    from corpus.formats.fields import to_mapping
-    from corpus.formats.native import to_yaml
+    from corpus.formats.native import to_data, to_yaml
 
     found = shell.with_library(lambda library: library.database.read(catalog.get, entry_id)).entry
-    return (
-        shell.say_json(to_mapping(found)) if as_json else shell.say(to_yaml(Faq((found,))).strip())
-    )
+    if as_json:
+        return shell.say_json(to_data(Faq((found,)))["entries"][0])
+    return shell.say(to_yaml(Faq((found,))).strip())

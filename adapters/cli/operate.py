@@ -1,5 +1,6 @@
 """Running the bot and looking after its data."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -57,3 +58,40 @@ def forget(person: Annotated[str, typer.Argument(help="Such as slack:U0123ABC.")
         return erased
 
     shell.say(f"Erased {shell.counted(shell.with_library(erase), 'question')}.")
+
+
+@commands.command()
+def backup(file: Path) -> None:
+    """Copy the whole database to a new file. Safe while the bot runs."""
+    from corpus import copying
+
+    shell.with_library(lambda library: copying.back_up(library.database, file))
+    shell.say(f"Backed up to {file}.")
+
+
+@commands.command()
+def restore(
+    file: Path,
+    replace: Annotated[bool, typer.Option("--replace", help="Overwrite what is there.")] = False,
+) -> None:
+    """Put a backup in the database's place. Safe while the bot runs."""
+    from corpus import copying
+
+    shell.with_library(lambda library: copying.restore(library.database, file, replace=replace))
+    shell.say(f"Restored {file}.")
+
+
+@commands.command()
+def move(url: Annotated[str, typer.Argument(help="An empty database: postgresql://…")]) -> None:
+    """Copy this SQLite installation, whole, to PostgreSQL. Stop the bot first."""
+    from corpus import copying
+    from corpus.database import open_database
+
+    async def run(library: "Library") -> None:
+        async with open_database(url) as target:
+            await copying.move(library.database, target)
+
+    shell.with_library(run)
+    shell.say(
+        "Moved. Set DATABASE_URL to the new database, start the bot, and delete the old file."
+    )

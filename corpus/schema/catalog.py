@@ -5,7 +5,12 @@ from sqlalchemy import JSON, Column, Double, ForeignKey, Integer, LargeBinary, T
 from corpus.schema.base import metadata, text_column
 
 # One row, with the number of the latest change. On PostgreSQL, writers lock it.
-state = Table("state", metadata, Column("version", Integer, nullable=False))
+state = Table(
+    "state",
+    metadata,
+    Column("version", Integer, nullable=False),
+    Column("restores", Integer, nullable=False, server_default="0"),  # each begins a new history
+)
 
 changes = Table(
     "changes",

@@ -169,7 +169,11 @@ def upgrade() -> None:
         sqlite_where=sa.text("filed = 0"),
         postgresql_where=sa.text("NOT filed"),
     )
-    op.create_table("state", sa.Column("version", sa.Integer(), nullable=False))
+    op.create_table(
+        "state",
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("restores", sa.Integer(), server_default="0", nullable=False),
+    )
     op.create_table(
         "tags",
         sa.Column("platform", sa.Text(), nullable=False),

@@ -1,0 +1,154 @@
+"""Backups, restores and the move to PostgreSQL. One side of each is an SQLite file."""
+
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import (
+    URL,
+    Connection,
+    NullPool,
+    Table,
+    create_engine,
+    delete,
+    func,
+    insert,
+    inspect,
+    null,
+    select,
+    update,
+)
+from sqlalchemy.exc import DatabaseError
+
+from corpus import migrations
+from corpus.database import Database, open_database
+from corpus.errors import FaqtotumError
+from corpus.exclusion import sole_server
+from corpus.schema import metadata
+from corpus.schema.catalog import changes, state
+from corpus.schema.delivery import inbox, marks, outbox, roles, workers
+from corpus.schema.log import questions
+
+_ROWS_AT_ONCE = 2_000
+_RUNNING = (workers, roles)  # these describe processes, so no copy takes them along
+# A restore leaves what is in flight alone: nothing waiting is lost, and nothing old is resent.
+_IN_FLIGHT = (inbox, outbox, marks)
+
+
+async def back_up(database: Database, file: Path) -> None:
+    """Write one consistent moment of the database to a new SQLite file."""
+    _check_is_free(file)
+    try:
+        # A half-written backup must never stand under the final name.
+        with tempfile.TemporaryDirectory(dir=file.parent, prefix=".faqtotum-") as folder:
+            draft = Path(folder) / "backup.db"
+            draft.touch(mode=0o600)
+            await database.read(_vacuum_into if database.file else _copy_out, draft)
+            draft.rename(file)
+    except OSError as error:
+        raise FaqtotumError(f"{file} cannot be written: {error.strerror}.") from None
+
+
+async def restore(database: Database, file: Path, *, replace: bool) -> None:
+    """Put a backup in the database's place, in one transaction."""
+    with tempfile.TemporaryDirectory(prefix="faqtotum-") as folder:
+        copy = Path(folder) / "backup.db"  # an older backup is migrated, and the original must stay
+        _copy_backup(file, copy)
+        async with open_database(f"sqlite:///{copy}"):
+            pass
+        await database.write(_restore_from, copy, replace)
+
+
+async def move(source: Database, target: Database) -> None:
+    """Copy a stopped SQLite installation, waiting messages too, into an empty PostgreSQL one."""
+    if source.file is None or target.file is not None:
+        raise FaqtotumError("DATABASE_URL must name the SQLite file, and the argument PostgreSQL.")
+    with sole_server(source):
+        await target.write(_move_from, source.file)
+
+
+@contextmanager
+def _opened(file: Path) -> Iterator[Connection]:
+    engine = create_engine(URL.create("sqlite", database=str(file)), poolclass=NullPool)
+    with engine.begin() as connection:
+        connection.exec_driver_sql("BEGIN")  # reads too must see a single moment
+        yield connection
+
+
+def _check_is_free(file: Path) -> None:
+    if file.exists():
+        raise FaqtotumError(f"{file} exists already. Choose another name, or remove it first.")
+
+
+def _copy_backup(file: Path, copy: Path) -> None:
+    try:
+        shutil.copyfile(file, copy)
+        with _opened(copy) as backup:
+            whole = backup.exec_driver_sql("PRAGMA quick_check").scalar() == "ok"
+            if whole and inspect(backup).has_table(questions.name):
+                return
+    except OSError as error:
+        raise FaqtotumError(f"{file} cannot be read: {error.strerror}.") from None
+    except DatabaseError:
+        pass
+    raise FaqtotumError(f"{file} is damaged or is no backup. Make one with `faqtotum backup`.")
+
+
+def _vacuum_into(connection: Connection, file: Path) -> None:
+    connection.exec_driver_sql("VACUUM INTO ?", (str(file),))
+
+
+def _copy_out(source: Connection, file: Path) -> None:
+    source.execution_options(isolation_level="REPEATABLE READ")
+    with _opened(file) as target:
+        migrations.upgrade(target)
+        _copy(source, target, leaving=_RUNNING)
+
+
+def _restore_from(target: Connection, file: Path, replace: bool) -> None:
+    if not (replace or _is_empty(target)):
+        raise FaqtotumError(
+            "The database is not empty, and a restore replaces all that is in it. "
+            "Run `faqtotum backup` first, then restore with --replace."
+        )
+    restores = target.scalar(select(state.c.restores)) or 0
+    target.execute(update(outbox).values(question_id=None))  # or they would go with the log
+    with _opened(file) as source:
+        _copy(source, target, leaving=(*_RUNNING, *_IN_FLIGHT))
+    target.execute(update(state).values(restores=restores + 1))
+
+
+def _move_from(target: Connection, file: Path) -> None:
+    if not _is_empty(target):
+        raise FaqtotumError("The PostgreSQL database already holds an FAQ. Use an empty one.")
+    with _opened(file) as source:
+        _copy(source, target, leaving=_RUNNING)
+
+
+def _is_empty(connection: Connection) -> bool:
+    tables = (changes, questions)
+    return not any(connection.execute(select(table).limit(1)).first() for table in tables)
+
+
+def _copy(source: Connection, target: Connection, leaving: Iterable[Table]) -> None:
+    tables = [table for table in metadata.sorted_tables if table not in {state, *leaving}]
+    for table in reversed(tables):
+        target.execute(delete(table))
+    for table in tables:
+        # No process of the copy holds any row.
+        columns = [null().label(c.name) if c.references(workers.c.id) else c for c in table.c]
+        rows = source.execute(select(*columns).execution_options(yield_per=_ROWS_AT_ONCE))
+        for chunk in rows.mappings().partitions():
+            target.execute(insert(table), [dict(row) for row in chunk])
+        _continue_numbering(target, table)
+    # Other writers wait on this very row, so it is changed and never replaced.
+    target.execute(update(state).values(**source.execute(select(state)).one()._asdict()))
+
+
+def _continue_numbering(connection: Connection, table: Table) -> None:
+    column = table.autoincrement_column
+    if column is not None and connection.dialect.name == "postgresql":
+        sequence = func.pg_get_serial_sequence(table.name, column.name)
+        connection.execute(select(func.setval(sequence, func.max(column))))

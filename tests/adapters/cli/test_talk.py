@@ -1,0 +1,60 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SCRIPT = Path(sys.executable).with_name("faqtotum")
+
+
+def run(*arguments, typed=b""):
+    return subprocess.run([SCRIPT, *arguments], input=typed, capture_output=True, check=True)
+
+
+def test_the_demo_answers_from_the_example_and_leaves_the_real_faq_empty(faqtotum):
+    assert b"equipment shop" in run("demo", typed=b"how can I get a monitor\n").stdout
+    assert "no entries" in faqtotum("entry", "list").out
+
+
+def test_chat_reads_any_piped_bytes_to_their_end(faqtotum):
+    faqtotum("entry", "add", "-q", "When is payday?", "-a", "The \x1b[2J25th.")
+    output = run("chat", typed=b"\xff\0\n\nwhen is payday\r\nthanks").stdout
+    assert b"The [2J25th." in output
+    assert output.endswith(b"You're welcome!\n\n")
+
+
+def test_help_loads_nothing_heavy():
+    code = "import sys, adapters.cli.main; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    heavy = "sklearn nltk onnxruntime numpy slack_bolt telegram sqlalchemy aiohttp pydantic"
+    assert loaded.isdisjoint(heavy.split())
+
+
+@pytest.mark.parametrize(
+    ("variables", "complaint"),
+    [
+        ({"PORT": "eighty"}, "PORT is not valid"),
+        ({"SLACK_BOT_TOKEN": "hunter2"}, "SLACK_BOT_TOKEN is not valid"),
+        ({"SLACK_BOT_TOKEN": "xoxb-hunter2"}, "SLACK_APP_TOKEN"),
+        ({"TELEGRAM_BOT_TOKEN": "1:hunter2"}, "TELEGRAM_ALLOW"),
+        ({"DYNO": "web.1", "DATABASE_URL": "sqlite:///faq.db"}, "Heroku wipes its disk"),
+        ({"ENCODER": "./no-such-folder"}, "no-such-folder"),
+    ],
+)
+def test_serve_stops_on_a_bad_setting_with_one_line(monkeypatch, variables, complaint):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    result = subprocess.run([SCRIPT, "serve"], capture_output=True, text=True, timeout=60)
+    assert result.returncode == 1
+    assert complaint in result.stderr.splitlines()[-1]
+    assert "Traceback" not in result.stderr
+    assert "hunter2" not in result.stderr
+
+
+def test_doctor_says_what_to_fix(faqtotum):
+    empty = faqtotum("doctor")
+    assert (empty.code, "faqtotum import" in empty.out) == (1, True)
+    faqtotum("entry", "add", "-q", "Bands?", "-a", "A to F.", "--audience", "managers")
+    assert "Nobody is in audience 'managers'" in faqtotum("doctor").out
+    faqtotum("audience", "add", "managers", "slack:S1")
+    assert faqtotum("doctor").code == 0

@@ -1,0 +1,43 @@
+import pytest
+
+from bot.small_talk import Talk, picked_position, recognise
+
+
+@pytest.mark.parametrize(
+    ("text", "talk"),
+    [
+        ("Hi there!", Talk.GREETING),
+        ("good morning :wave:", Talk.GREETING),
+        ("OK, thanks a lot 🙏", Talk.THANKS),
+        ("HELP", Talk.HELP),
+        ("No, that’s not it.", Talk.REJECTION),
+        ("forget me", Talk.FORGET),
+        ("hi, when is payday?", None),
+        ("help with my VPN", None),
+        ("forget it", None),
+        ("I forget my password", None),
+        ("no wifi", None),
+        ("🙂", None),
+    ],
+)
+def test_only_a_whole_message_is_small_talk(text, talk):
+    assert recognise(text) is talk
+
+
+@pytest.mark.parametrize(
+    ("text", "position"),
+    [
+        ("2", 1),
+        ("#1.", 0),
+        ("the second one", 1),
+        ("Option three please", 2),
+        ("the last one", 2),
+        ("3rd", 2),
+        ("one", 0),
+        ("4", None),
+        ("0", None),
+        ("2 monitors", None),
+    ],
+)
+def test_typed_picks_among_three(text, position):
+    assert picked_position(text, 3) == position

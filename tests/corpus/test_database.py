@@ -1,0 +1,85 @@
+import asyncio
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from corpus import configuration, engines
+from corpus.database import open_database
+from corpus.errors import FaqtotumError, StoreError
+from corpus.schema import metadata
+
+
+async def test_the_migrations_build_exactly_the_schema(database):
+    def differences(connection):
+        return compare_metadata(MigrationContext.configure(connection), metadata)
+
+    assert await database.read(differences) == []
+
+
+async def test_a_failing_write_leaves_no_trace_and_spares_its_batch(database):
+    def fail_halfway(connection):
+        configuration.set_option(connection, "bad", 1)
+        raise ValueError("halfway")
+
+    results = await asyncio.gather(
+        database.write(configuration.set_option, "before", 1),
+        database.write(fail_halfway),
+        database.write(configuration.set_option, "after", 2),
+        return_exceptions=True,
+    )
+    assert isinstance(results[1], ValueError)
+    assert (await database.read(configuration.load)).options == {"before": 1, "after": 2}
+
+
+async def test_two_processes_may_create_the_database_at_once(database_url):
+    async def start(name):
+        async with open_database(database_url) as database:
+            await database.write(configuration.set_option, name, 1)
+            return set((await database.read(configuration.load)).options)
+
+    assert {"a", "b"} in await asyncio.gather(start("a"), start("b"))
+
+
+async def test_the_file_is_readable_by_its_owner_alone(tmp_path):
+    async with open_database(f"sqlite:///{tmp_path}/new folder/faq.db") as database:
+        await database.write(configuration.set_option, "a", 1)
+        modes = {file.name: file.stat().st_mode & 0o777 for file in database.file.parent.iterdir()}
+    assert modes == dict.fromkeys(["faq.db", "faq.db-wal", "faq.db-shm"], 0o600)
+
+
+async def test_a_database_from_a_newer_release_is_refused_untouched(tmp_path):
+    file = tmp_path / "newer.db"
+    with closing(sqlite3.connect(file)) as connection:
+        connection.executescript(
+            "CREATE TABLE alembic_version (version_num);INSERT INTO alembic_version VALUES ('9999')"
+        )
+    before = file.read_bytes()
+    with pytest.raises(FaqtotumError, match="newer faqtotum"):
+        async with open_database(f"sqlite:///{file}"):
+            pass
+    assert file.read_bytes() == before
+
+
+async def test_a_file_that_is_no_database_is_named(tmp_path):
+    (tmp_path / "notes.db").write_text("Just some notes. " * 100)
+    with pytest.raises(StoreError, match=r"notes\.db cannot be used: file is not a database"):
+        async with open_database(f"sqlite:///{tmp_path}/notes.db"):
+            pass
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["mysql://me:hunter2@host/db", "hunter2", "sqlite://", "postgres://me:hunter2@127.0.0.1:1/db"],
+)
+async def test_an_unusable_url_is_refused_without_showing_it(url):
+    with pytest.raises(FaqtotumError, match="DATABASE_URL") as raised:
+        async with open_database(url):
+            pass
+    assert "hunter2" not in str(raised.value)
+
+
+def test_both_spellings_of_postgresql_are_taken():
+    assert engines.parse_url("postgres://h/db") == engines.parse_url("postgresql://h/db")
