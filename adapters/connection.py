@@ -7,7 +7,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 
-from adapters.platform import Inlet
+from adapters.platform import Inlet, RetryError
 from bot.messages import Event
 
 TIMEOUT_SECONDS = 20
@@ -25,8 +25,23 @@ def open_session(api_url: str) -> aiohttp.ClientSession:
     proxy = None if proxy_bypass(address.netloc) else getproxies().get(address.scheme)
     return aiohttp.ClientSession(
         proxy=proxy,
-        timeout=aiohttp.ClientTimeout(total=TIMEOUT_SECONDS),
+        timeout=time_limit(),
         cookie_jar=aiohttp.DummyCookieJar(),
+    )
+
+
+def time_limit(seconds: float = TIMEOUT_SECONDS) -> aiohttp.ClientTimeout:
+    # Connecting has its own, shorter limit, so that failing there can be told from a lost answer.
+    return aiohttp.ClientTimeout(total=seconds, connect=TIMEOUT_SECONDS / 2)
+
+
+def unreachable(platform: str, error: Exception) -> RetryError:
+    """Names only the error's type: its text may quote an address that holds a token."""
+    never_sent = isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError)
+    cut_off = isinstance(error, aiohttp.ClientConnectionError | aiohttp.ClientPayloadError)
+    uncertain = (cut_off or isinstance(error, TimeoutError)) and not never_sent
+    return RetryError(
+        f"{platform} cannot be reached ({type(error).__name__}).", uncertain=uncertain
     )
 
 

@@ -17,9 +17,10 @@ Part = dict[str, Any]  # one message of a reply, ready for the platform's API
 class RetryError(Exception):
     """The send failed for now: the platform is down, throttling, or refuses the token."""
 
-    def __init__(self, reason: str, after: float | None = None) -> None:
+    def __init__(self, reason: str, after: float | None = None, *, uncertain: bool = False) -> None:
         super().__init__(reason)
         self.after = after  # seconds, where the platform says how long
+        self.uncertain = uncertain  # the platform may have taken it without saying so
 
 
 class RefusedError(Exception):

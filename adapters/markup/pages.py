@@ -1,6 +1,7 @@
 """Cuts a reply into messages that each fit a platform's limits."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -91,36 +92,45 @@ def _disarmed(spans: Iterable[Span], limits: Limits) -> Iterator[Span]:
 
 
 def _split(spans: list[Span], limits: Limits) -> Iterator[list[Span]]:
-    waiting = spans[::-1]
+    waiting = deque(spans)
     while waiting:
-        page: list[Span] = []
-        room, marks = limits.size, limits.marks
-        while waiting:
-            span = waiting[-1]
-            room -= len(span.link)
-            marks -= 1 + len(span.styles) + bool(span.link)
-            if marks < 0 or room < 2:
-                break
-            if (size := units(span.text)) > room:
-                if cut := _cut(span, room, must=room > limits.size // 2 or not page):
-                    page.append(span.saying(span.text[:cut]))
-                    waiting[-1] = span.saying(span.text[cut:])
-                break
-            room -= size
-            page.append(waiting.pop())
+        fitting = list(_fitting(waiting, limits))
+        if len(fitting) == len(waiting) and fitting[-1].text == waiting[-1].text:
+            yield fitting
+            return
+        page, left = [], _best_cut(fitting)
+        while left > 0:
+            span = waiting.popleft()
+            page.append(span.saying(span.text[:left]))
+            if rest := span.text[left:]:
+                waiting.appendleft(span.saying(rest))
+            left -= len(span.text)
         yield page
 
 
-def _cut(span: Span, room: int, must: bool) -> int:
-    """How many characters of the span stay on this page. Links and code move whole if they can."""
-    if not must and (span.link or span.frame == "pre" or "code" in span.styles):
-        return 0
-    fits = _prefix(span.text, room)
-    for earliest in (len(fits) // 2, 0):
+def _fitting(spans: Iterable[Span], limits: Limits) -> Iterator[Span]:
+    """As much from the start as one message can hold."""
+    room, marks = limits.size, limits.marks
+    for span in spans:
+        room -= len(span.link)
+        marks -= 1 + len(span.styles) + bool(span.link)
+        if marks < 0 or room <= 0:
+            return
+        text = _prefix(span.text, room)
+        yield span.saying(text)
+        if text != span.text:
+            return
+        room -= units(text)
+
+
+def _best_cut(spans: list[Span]) -> int:
+    """After how many characters to end a full message: late, and not inside a link or code."""
+    text = "".join(span.text.replace(" ", "_") if span.verbatim else span.text for span in spans)
+    for earliest in (len(text) // 2, 0):
         for mark in _BREAKS:
-            if (place := fits.rfind(mark, earliest)) >= 0:
+            if (place := text.rfind(mark, earliest)) >= 0:
                 return place + len(mark)
-    return len(fits) if must else 0
+    return len(text)
 
 
 def _prefix(text: str, size: int) -> str:

@@ -33,6 +33,11 @@ class Span:
     frame: Frame = ""
     inert: bool = False  # people's words: nothing in them may notify anyone
 
+    @property
+    def verbatim(self) -> bool:
+        """A link or code: nothing inside it is looked at, and it is not cut at a space."""
+        return bool(self.link) or self.frame == "pre" or "code" in self.styles
+
     def saying(self, text: str) -> "Span":
         return Span(text, self.styles, self.link, self.frame, self.inert)
 
@@ -107,9 +112,7 @@ def from_markdown(markdown: str) -> tuple[Span, ...]:
 
 
 def _with_addresses(span: Span) -> Iterable[Span]:
-    if span.link or span.frame == "pre" or "code" in span.styles:
-        return [span]
-    return from_text(span.text, span)
+    return [span] if span.verbatim else from_text(span.text, span)
 
 
 def _blocks(

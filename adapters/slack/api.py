@@ -11,7 +11,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from adapters.connection import open_session
+from adapters.connection import open_session, unreachable
 from adapters.platform import RefusedError, RetryError
 
 Json = dict[str, Any]
@@ -109,7 +109,7 @@ class Api:
             async with self.session.post(response_url, json=body) as response:
                 await response.read()
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise _unreachable(error) from None
+            raise unreachable("Slack", error) from None
         if response.status != HTTPStatus.OK:
             raise _failure(response.status, "", response.headers.get("Retry-After", ""))
 
@@ -132,18 +132,14 @@ class Api:
         except SlackApiError as error:
             response = error.response
             if not isinstance(response, AsyncSlackResponse) or not isinstance(response.data, dict):
-                raise _unreachable(error) from None
+                raise unreachable("Slack", error) from None
             # With no error code, the answer came from something between us and Slack.
             code = response.get("error") or "service_unavailable"
             after = response.headers.get("Retry-After", "")
             raise _failure(response.status_code, code, after) from None
         except (aiohttp.ClientError, TimeoutError, AttributeError) as error:
             # The SDK raises AttributeError on an error page in plain text.
-            raise _unreachable(error) from None
-
-
-def _unreachable(error: Exception) -> RetryError:
-    return RetryError(f"Slack cannot be reached ({type(error).__name__}).")
+            raise unreachable("Slack", error) from None
 
 
 def _failure(status: int, code: str, retry_after: str) -> Exception:

@@ -29,6 +29,7 @@ class Directory:
     def __init__(self, api: Api, me: Identity) -> None:
         self._api = api
         self._me = me
+        self.names: dict[str, str] = {}  # as of the last reading of the member list
         self._roster = Lookups("the member list", self._fetch_roster, 1, _ROSTER_WAIT_SECONDS)
         self._groups = Lookups("user groups", self._fetch_groups, 1, _WAIT_SECONDS)
         self._people = Lookups("a person", self._fetch_person, 20_000, _WAIT_SECONDS)
@@ -115,8 +116,13 @@ class Directory:
 
     async def _fetch_roster(self, _: str) -> dict[str, bool | None]:
         """Whether each person is a full member; None if deactivated, and so no reader either."""
-        users = self.pages("users.list", "members", limit=500)
-        return {u["id"]: None if u.get("deleted") else self._belongs(u) async for u in users}
+        roster, names = {}, {}
+        async for user in self.pages("users.list", "members", limit=500):
+            roster[user["id"]] = None if user.get("deleted") else self._belongs(user)
+            if name := user.get("profile", {}).get("display_name") or user.get("real_name"):
+                names[user["id"]] = name
+        self.names = names
+        return roster
 
     async def _fetch_person(self, person: str) -> bool:
         return self._belongs((await self._read("users.info", user=person))["user"])

@@ -1,6 +1,7 @@
 """Slack's payloads as the bot's events."""
 
 import re
+from collections.abc import Mapping
 
 from adapters.markup import typed
 from adapters.slack.api import Json
@@ -9,16 +10,18 @@ from corpus.records import Venue
 
 NAME = "slack"
 
+Names = Mapping[str, str]  # user id -> what others call them
+
 _SPOKEN = (None, "thread_broadcast", "file_share")  # the subtypes in which people speak
 _SLACKBOT = "USLACKBOT"
 _TOKEN = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
 _CODE_BLOCK = re.compile(r"```(.+?)```", re.DOTALL)
 
 
-def to_event(payload: Json, bot: str) -> Event | None:
+def to_event(payload: Json, bot: str, names: Names) -> Event | None:
     """What a payload means to the bot, whose user id is `bot`; None if nothing."""
     if "command" in payload:
-        return _command(payload, bot)
+        return _command(payload, bot, names)
     if payload.get("type") == "block_actions":
         return _press(payload)
     event = payload.get("event", {})
@@ -29,17 +32,17 @@ def to_event(payload: Json, bot: str) -> Event | None:
     # A deleted message that has replies is replaced with a notice.
     if event.get("message", {}).get("subtype") == "tombstone":
         return Deletion(NAME, event["channel"], event["message"]["ts"])
-    return to_message(event, event["channel"], bot)
+    return to_message(event, event["channel"], bot, names)
 
 
-def to_message(event: Json, chat: str, bot: str) -> Message | None:
+def to_message(event: Json, chat: str, bot: str, names: Names) -> Message | None:
     """The same message from both of the events that one mention raises."""
     person = event.get("user")
     if event.get("subtype") not in _SPOKEN or event.get("bot_id"):
         return None
     if person in (None, bot, _SLACKBOT):
         return None
-    text, mentioned = _words(event.get("text") or "", bot)
+    text, mentioned = _words(event.get("text") or "", bot, names)
     if not text:
         return None
     venue = Venue.DIRECT if event.get("channel_type") == "im" else _venue(chat)
@@ -58,13 +61,13 @@ def to_message(event: Json, chat: str, bot: str) -> Message | None:
     )
 
 
-def _command(payload: Json, bot: str) -> Message:
+def _command(payload: Json, bot: str, names: Names) -> Message:
     return Message(
         platform=NAME,
         chat=payload["channel_id"],
         person=payload["user_id"],
         id=f"command:{payload['trigger_id']}",
-        text=_words(payload.get("text") or "", bot)[0] or typed.HELP,
+        text=_words(payload.get("text") or "", bot, names)[0] or typed.HELP,
         venue=Venue.COMMAND,
         route=payload.get("response_url", ""),
     )
@@ -102,10 +105,10 @@ def _thread(message: Json) -> str:
     return "" if thread == message["ts"] else thread
 
 
-def _words(mrkdwn: str, bot: str) -> tuple[str, bool]:
+def _words(mrkdwn: str, bot: str, names: Names) -> tuple[str, bool]:
     """The text without Slack's tokens and escapes, and whether it mentions the bot."""
     text, mentions = re.subn(rf"<@{bot}(\|[^<>]*)?> ?", "", mrkdwn)
-    text = _TOKEN.sub(_resolve, _CODE_BLOCK.sub(_fence, text))
+    text = _TOKEN.sub(lambda token: _resolve(token, names), _CODE_BLOCK.sub(_fence, text))
     text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
     return typed.request(text) if mentions else text.strip(), bool(mentions)
 
@@ -116,10 +119,10 @@ def _fence(match: re.Match[str]) -> str:
     return typed.code_block(match[1], text[max(start - 1, 0) : start], text[end : end + 1])
 
 
-def _resolve(token: re.Match[str]) -> str:
+def _resolve(token: re.Match[str], names: Names) -> str:
     target, label = token[1], token[2]
     if target[0] in "@#":
-        return target[0] + (label or target[1:])
+        return target[0] + (label or names.get(target[1:], target[1:]))
     if target[0] == "!":
         return label or "@" + target[1:]
     return typed.link(label, target) if label else target

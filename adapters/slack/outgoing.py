@@ -4,6 +4,7 @@ They are rich text blocks, whose text is literal: mrkdwn cannot escape `*`, `_` 
 """
 
 import re
+from collections.abc import Iterator
 from html import escape
 from itertools import groupby
 
@@ -24,6 +25,7 @@ LIMITS = Limits(
     links=re.compile(r"(https?://|mailto:|tel:|slack://)\S", re.IGNORECASE),
 )
 _RESPONSE_URL_USES = 5
+_CHANNEL = re.compile(r"#(C0[A-Z0-9]{7,10})\b")
 _FRAMES = {"": "rich_text_section", "quote": "rich_text_quote", "pre": "rich_text_preformatted"}
 
 
@@ -104,7 +106,16 @@ def _elements(run: list[Span]) -> list[Json]:
     # Each section starts on a line of its own already.
     run[0] = run[0].saying(run[0].text.lstrip("\n"))
     run[-1] = run[-1].saying(run[-1].text.rstrip("\n"))
-    return [_element(span) for span in run if span.text]
+    return [element for span in run for element in _with_channels(span)]
+
+
+def _with_channels(span: Span) -> Iterator[Json]:
+    """Slack hands over a typed channel as its id, which means nothing to readers until linked."""
+    for number, text in enumerate([span.text] if span.verbatim else _CHANNEL.split(span.text)):
+        if number % 2:
+            yield {"type": "channel", "channel_id": text}
+        elif text:
+            yield _element(span.saying(text))
 
 
 def _element(span: Span) -> Json:

@@ -52,7 +52,7 @@ class _StoreFirst(AsyncMiddleware):
             return BoltResponse(status=HTTPStatus.OK, body={"challenge": req.body.get("challenge")})
         try:
             self._directory.notice(req.body)
-            event = incoming.to_event(req.body, self._bot)
+            event = incoming.to_event(req.body, self._bot, self._directory.names)
         except (LookupError, TypeError, ValueError, AttributeError) as error:
             log.warning("Ignored a Slack event of an unknown shape (%s).", type(error).__name__)
             event = None
@@ -132,7 +132,7 @@ class Slack:
         async for item in self._directory.pages(
             "conversations.replies", "messages", channel=chat, ts=thread, limit=200
         ):
-            if message := incoming.to_message(item, chat, self._bot):
+            if message := incoming.to_message(item, chat, self._bot, self._directory.names):
                 messages.append(message)
             if len(messages) == _LONGEST_THREAD:
                 break

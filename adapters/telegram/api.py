@@ -22,7 +22,7 @@ from telegram.error import (
 )
 from telegram.request import BaseRequest, RequestData
 
-from adapters.connection import TIMEOUT_SECONDS, open_session
+from adapters.connection import TIMEOUT_SECONDS, open_session, time_limit, unreachable
 from adapters.platform import RefusedError, RetryError
 
 BAD_TOKEN = "Telegram refuses TELEGRAM_BOT_TOKEN: get the bot's current token from @BotFather."
@@ -31,6 +31,14 @@ BAD_TOKEN = "Telegram refuses TELEGRAM_BOT_TOKEN: get the bot's current token fr
 logging.getLogger("telegram").setLevel(logging.INFO)
 # It warns on every 429 that the type of `retry_after` will change. Both types are handled below.
 warnings.filterwarnings("ignore", ".*`retry_after`")
+
+
+class _NoAnswerError(NetworkError):
+    """Carries our own error through the library, which rewraps any that is not of its kind."""
+
+    def __init__(self, reason: RetryError) -> None:
+        super().__init__(str(reason))
+        self.reason = reason
 
 
 class _Transport(BaseRequest):
@@ -67,12 +75,11 @@ class _Transport(BaseRequest):
         form = request_data.json_parameters if request_data else None
         try:
             async with self._session.request(
-                method, url, data=form, timeout=aiohttp.ClientTimeout(total=seconds)
+                method, url, data=form, timeout=time_limit(seconds)
             ) as response:
                 return response.status, await response.read()
         except (aiohttp.ClientError, TimeoutError) as error:
-            # Only the type: the error quotes the address, which holds the token.
-            raise NetworkError(type(error).__name__) from None
+            raise _NoAnswerError(unreachable("Telegram", error)) from None
 
 
 class _Bot(Bot):
@@ -103,6 +110,8 @@ class Api:
             yield
         except ChatMigrated:
             raise
+        except _NoAnswerError as error:
+            raise error.reason from None
         except InvalidToken:
             self.token_trouble = BAD_TOKEN
             raise RetryError(BAD_TOKEN) from None

@@ -106,6 +106,11 @@ def test_a_link_that_the_platform_would_drop_is_written_out(show):
     assert all(target in shown for target in ("/help/vpn", "it@a.example", "http://localhost/x"))
 
 
+def test_a_channels_id_links_to_it_outside_code():
+    (sent,) = on_slack(Reply("Ask in #C0123ABCD about `#C0123ABCD` and #C0FFEE."))
+    assert sent.text == "Ask in #channel about #C0123ABCD and #C0FFEE."
+
+
 @both
 def test_peoples_words_stay_text(show):
     words = "<!channel> <@U2> @here @someone *a* <b>b</b> [c](tg://user?id=1) ``` &amp;"

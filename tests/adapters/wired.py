@@ -17,7 +17,6 @@ class Wired:
         self.storing = asyncio.Event()  # clear it to hold up the inlet
         self.storing.set()
         self.offered = 0
-        self.url = ""
         self.platform = adapter(Settings(**fake.settings | settings), self._inlet)
 
     async def _inlet(self, events):
@@ -49,8 +48,7 @@ async def wired(adapter, fake, **settings):
         app = web.Application()
         app.add_routes(wire.platform.routes())
         async with TestServer(app) as server:
-            wire.url = str(server.make_url(""))
-            fake.point_at(wire.url)
+            fake.point_at(str(server.make_url("")))
             try:
                 await wire.platform.start()
                 listening = asyncio.create_task(wire.platform.listen())

@@ -9,8 +9,6 @@ import asyncio
 import itertools
 from contextlib import asynccontextmanager
 
-from aiohttp.test_utils import unused_port
-
 from adapters.service import serve
 from adapters.settings import Settings
 from tests.fakes.slack import FakeSlack
@@ -25,7 +23,6 @@ class Chat:
     def __init__(self, fake):
         self.fake = fake
         self.name = fake.name
-        self.url = ""  # of the bot's web server
         self._read = 0
         self._numbers = itertools.count(1000)
 
@@ -118,30 +115,26 @@ _PLATFORMS = {"slack": (FakeSlack, SlackChat), "telegram": (FakeTelegram, Telegr
 
 @asynccontextmanager
 async def serving(fake, database_url, **settings):
-    """The whole service against a stand-in that is already running. Yields its address."""
-    port = unused_port()
-    url = f"http://127.0.0.1:{port}"
-    fake.point_at(url)
-    options = {"database_url": database_url, "port": port, "pacing": False, "rate_limit": 0}
+    """The whole service against a stand-in that is already running."""
+    options = {"database_url": database_url, "port": 0, "pacing": False, "rate_limit": 0}
     stop = asyncio.Event()
-    service = asyncio.create_task(serve(Settings(**fake.settings | options | settings), stop))
+    before = fake.calls.copy()
+    settings = Settings(**fake.settings | options | settings)
+    service = asyncio.create_task(serve(settings, stop, fake.point_at))
     try:
-        before = fake.calls.copy()
         await fake.until(lambda: service.done() or fake.is_heard(before), 60)
         if service.done():
             service.result()
-        yield url
+        yield
     finally:
         stop.set()
-        await service
+        await asyncio.wait_for(service, 20)
 
 
 @asynccontextmanager
 async def running(platform, database_url, fake=None, **settings):
     """A `Chat` with the bot. `fake` is a stand-in of your own making, not yet started."""
     make_fake, make_chat = _PLATFORMS[platform]
-    async with fake or make_fake() as fake, serving(fake, database_url, **settings) as url:
-        chat = make_chat(fake)
-        chat.url = url
-        yield chat
+    async with fake or make_fake() as fake, serving(fake, database_url, **settings):
+        yield make_chat(fake)
     assert fake.violations == []

@@ -47,6 +47,7 @@ class FakeServer:
     def __init__(self, paced=False):
         self.paced = paced
         self.url = ""
+        self.bot_url = ""
         self.sent = []
         self.on_sent = self.sent.append  # a long benchmark replaces this, to keep nothing
         self.calls = Counter()  # by API method
@@ -54,6 +55,7 @@ class FakeServer:
         self.throttled = 0  # requests answered with 429
         self.ack_seconds = []
         self.down = False  # answer everything with 503
+        self.refused_while_down = 0
         self.revoked = False
         self.blocked = set()  # chats that refuse the bot
         self.cuts = 0  # accept this many sends, but drop the connection before saying so
@@ -87,6 +89,10 @@ class FakeServer:
         """`env` as arguments for `Settings`."""
         return {name.lower(): value for name, value in self.env.items()}
 
+    def point_at(self, url):
+        """Say where the bot's web server is. Events go there, whatever its public name."""
+        self.bot_url = url
+
     def throttle(self, key, seconds):
         """Answer 429 for a chat or an API method for so long."""
         self._penalties[key] = monotonic() + seconds
@@ -105,6 +111,7 @@ class FakeServer:
     @web.middleware
     async def _faults(self, request, handler):
         if self.down:
+            self.refused_while_down += 1
             return web.Response(status=503, text="Service Unavailable")
         if self.latency:
             await asyncio.sleep(self.latency)

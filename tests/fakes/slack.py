@@ -35,7 +35,6 @@ class FakeSlack(SlackApi):
     def __init__(self, paced=False, http=False):
         super().__init__(paced)
         self.http = http
-        self.events_url = ""
         self.ack_deadline = 3.0
         self.retry_pauses = (0, 0.5, 2.5)  # Slack's are 0, 60 and 300 seconds
         self.unacked = 0  # deliveries still under way
@@ -56,9 +55,9 @@ class FakeSlack(SlackApi):
     def routes(self):
         return [*super().routes(), web.get("/link/{ticket}", self._link)]
 
-    def point_at(self, url):
-        """Say where the bot's web server is."""
-        self.events_url = url + "/slack/events"
+    @property
+    def events_url(self):
+        return self.bot_url + "/slack/events"
 
     def is_heard(self, calls_before):
         """Whether a bot has begun to listen since `calls` was copied."""
@@ -154,6 +153,11 @@ class FakeSlack(SlackApi):
         """Cut every socket with no goodbye."""
         for socket in self.sockets:
             socket[_TRANSPORT].abort()
+
+    def freeze_sockets(self):
+        """Leave every socket open but deaf, as a lost route does."""
+        for socket in self.sockets:
+            socket[_TRANSPORT].pause_reading()
 
     def _interaction(self, chat, person):
         return {"trigger_id": self.new_ts(), "response_url": self._response_url(chat, person)}

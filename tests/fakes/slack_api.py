@@ -69,6 +69,7 @@ class SlackApi(FakeServer):
             "is_restricted": person in self.guests,
             "is_bot": person == BOT,
             "deleted": False,
+            "real_name": f"Person {person}",
         }
 
     def _remember(self, chat, message):

@@ -57,6 +57,9 @@ def _element(element, sent):
     if element["type"] in ("broadcast", "user", "usergroup"):
         sent.mentions.append(element["type"])
         return "@"
+    if element["type"] == "channel":
+        sent.links.append(("#channel", element["channel_id"]))
+        return "#channel"
     _valid(element["type"] in ("text", "link") and element["text"])
     if element["type"] == "link":
         _valid(re.fullmatch(r"\w+:\S{1,3000}", element["url"]))

@@ -56,7 +56,6 @@ class FakeTelegram(FakeServer):
         self.moves = {}
         self._pending = deque()  # (update, when it was first handed out)
         self._posting = 0
-        self._server = ""
         self._arrived = asyncio.Event()
         self._poller = None
         self._update_ids = itertools.count(1000)
@@ -76,10 +75,6 @@ class FakeTelegram(FakeServer):
 
     def routes(self):
         return [web.route("*", "/bot{token}/{method}", self._api)]
-
-    def point_at(self, url):
-        """Say where the bot's web server is: the webhook goes there, whatever its public name."""
-        self._server = url
 
     def is_heard(self, calls_before):
         """Whether a bot has begun to listen since `calls` was copied."""
@@ -170,7 +165,7 @@ class FakeTelegram(FakeServer):
     async def _post(self, update):
         while self.webhook:
             headers = {"X-Telegram-Bot-Api-Secret-Token": self.webhook.get("secret_token", "")}
-            url, began = self._server + urlsplit(self.webhook["url"]).path, time.monotonic()
+            url, began = self.bot_url + urlsplit(self.webhook["url"]).path, time.monotonic()
             with suppress(aiohttp.ClientError):
                 async with self._client.post(url, json=update, headers=headers) as response:
                     if response.ok:

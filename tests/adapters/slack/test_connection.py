@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from adapters.cli.main import app
 from adapters.platform import RetryError
 from adapters.settings import Settings
-from adapters.slack import platform
+from adapters.slack import platform, socket_mode
 from adapters.slack.platform import Slack
 from corpus.errors import FaqtotumError
 from tests.adapters.wired import Wired, wired
@@ -50,6 +50,13 @@ async def test_a_dropped_socket_is_trouble_until_it_is_replaced(wire, slack):
     slack.say("still there?")
     assert len(await wire.heard()) == 1
     assert wire.platform.trouble() == ""
+
+
+async def test_a_socket_that_falls_silent_is_replaced(monkeypatch):
+    monkeypatch.setattr(socket_mode, "HEARTBEAT_SECONDS", 0.1)
+    async with wired(Slack, FakeSlack()) as wire:
+        wire.fake.freeze_sockets()
+        assert await wire.fake.until(lambda: wire.fake.calls["apps.connections.open"] > 1)
 
 
 async def test_the_old_socket_is_served_until_slack_closes_it(wire, slack):

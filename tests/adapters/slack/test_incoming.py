@@ -12,7 +12,9 @@ both_transports = pytest.mark.parametrize("wire", ["socket", "http"], indirect=T
 
 
 def words(text):
-    return to_message({"user": "U1", "ts": "1.1", "text": text}, "C1", BOT).text
+    return to_message(
+        {"user": "U1", "ts": "1.1", "text": text}, "C1", BOT, {"U3": "Help Desk"}
+    ).text
 
 
 @pytest.mark.parametrize(
@@ -23,6 +25,7 @@ def words(text):
         (f" <@{BOT}> ", "help"),
         ("a &lt;b&gt; &amp;lt; c", "a <b> &lt; c"),
         ("<!channel> <@U2> <#C2|it> <!subteam^S1|@ops>", "@channel @U2 #it @ops"),
+        ("ask <@U3> in <#C0123ABCD|>", "ask @Help Desk in #C0123ABCD"),
         ("<https://a.example/?x=1&amp;y=2>", "https://a.example/?x=1&y=2"),
         ("<http://a.example|a.example> <mailto:x@a.example|x@a.example>", "a.example x@a.example"),
         ("see <https://a.example/p|the page>", "see [the page](https://a.example/p)"),

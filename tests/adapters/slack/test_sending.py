@@ -55,23 +55,6 @@ async def test_the_id_of_the_sent_message_is_returned(wire, slack):
     assert await wire.platform.send(part) == slack.sent[0].id
 
 
-async def test_throttling_says_how_long_to_wait(wire, slack):
-    slack.throttle("C1", 7)
-    with pytest.raises(RetryError) as caught:
-        await wire.deliver(OPEN)
-    assert caught.value.after == 7
-
-
-async def test_outages_can_be_retried_and_are_not_retried_unasked(wire, slack):
-    slack.down = True
-    with pytest.raises(RetryError):
-        await wire.deliver(OPEN)
-    slack.down, slack.cuts = False, 1
-    with pytest.raises(RetryError):
-        await wire.deliver(OPEN)
-    assert len(slack.sent) == 1
-
-
 async def test_a_revoked_token_is_trouble_until_it_works_again(wire, slack):
     slack.revoked = True
     with pytest.raises(RetryError):

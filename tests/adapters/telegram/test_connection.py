@@ -72,7 +72,8 @@ async def test_the_webhook_wants_its_secret(wire, telegram):
 
         async def post(secret, **body):
             headers = {"X-Telegram-Bot-Api-Secret-Token": secret}
-            async with client.post(f"{wire.url}/telegram/webhook", headers=headers, **body) as sent:
+            url = f"{telegram.bot_url}/telegram/webhook"
+            async with client.post(url, headers=headers, **body) as sent:
                 return sent.status
 
         for secret in ("", "wrong", "é"):

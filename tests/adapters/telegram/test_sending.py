@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from adapters.platform import RefusedError, RetryError
+from adapters.platform import RefusedError
 from adapters.telegram.access import Access
 from bot.messages import Letter, Message, Move, Rank, Reply, Standing
 from corpus.records import Venue
@@ -44,24 +44,6 @@ async def test_groups_are_paced_slower_than_people(wire):
     group, person = wire.platform.pace(OPEN), wire.platform.pace(replace(OPEN, private=True))
     assert group.burst + 60 * group.per_second <= 20
     assert person.per_second == 1
-
-
-@pytest.mark.filterwarnings("ignore:.*`retry_after`")
-async def test_throttling_says_how_long_to_wait(wire, telegram):
-    telegram.throttle("-100", 7)
-    with pytest.raises(RetryError) as caught:
-        await wire.deliver(OPEN)
-    assert caught.value.after == 7
-
-
-async def test_outages_can_be_retried_and_are_not_retried_unasked(wire, telegram):
-    telegram.down = True
-    with pytest.raises(RetryError):
-        await wire.deliver(OPEN)
-    telegram.down, telegram.cuts = False, 1
-    with pytest.raises(RetryError):
-        await wire.deliver(OPEN)
-    assert len(telegram.sent) == 1
 
 
 @pytest.mark.parametrize("announced", [True, False])
