@@ -1,0 +1,80 @@
+"""Trying the FAQ on an export of a chat's history."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from adapters.cli import shell
+from adapters.cli.review_output import one_line, people
+from adapters.cli.shell import counted, say
+
+if TYPE_CHECKING:
+    from bot.library import Library
+    from bot.review.replay import Replay
+
+commands = typer.Typer()
+
+
+@commands.command()
+def replay(
+    export: Annotated[Path, typer.Argument(help="A Slack export ZIP or a Telegram result.json.")],
+    channel: Annotated[
+        list[str] | None,
+        typer.Option(help="Read only this chat, by name; it may be private. Repeatable."),
+    ] = None,
+    top: Annotated[int, typer.Option(min=1, help="How many to list, and to draft.")] = 20,
+    drafts: Annotated[
+        bool, typer.Option("--drafts", help="Draft entries for the repeated questions.")
+    ] = False,
+    as_json: shell.JsonOption = False,
+) -> None:
+    """See what the bot would have answered in a chat's history. Sends nothing."""
+    from adapters.exports import read_history
+
+    history = read_history(export, channel or ())
+
+    async def run(library: "Library") -> None:
+        from bot.review import replay
+
+        with shell.progress_bar("Replaying") as progress:
+            found = await replay.replay(library, history, progress)
+        drafted: list[str] = []
+        if drafts:
+            repeated = [gap for gap in found.gaps if gap.count > 1][:top]
+            change = replay.drafts(repeated, await library.catalog(), shell.author())
+            await library.commit(change)
+            drafted = [entry.id for entry in change.put]
+        if as_json:
+            shell.say_json(asdict(found) | {"drafts": drafted})
+            return
+        _show(found, top)
+        if drafted:
+            say(f"\nSaved {counted(len(drafted), 'draft')}: {', '.join(drafted)}")
+            say("Read each with `entry show ID`; publish with `entry edit ID --status live`.")
+        elif drafts:
+            say("\nNo draft was saved: no repeated question lacks one.")
+
+    shell.with_library(run)
+
+
+def _show(found: "Replay", top: int) -> None:
+    unknown = found.questions - found.answered - found.choices
+    say(f"{counted(found.messages, 'message')}, with {counted(found.questions, 'question')}.")
+    say(
+        f"Put to the bot: {found.answered:,} answered, {found.choices:,} offered choices, "
+        f"{unknown:,} unknown. Listening unasked, it would have answered {found.unasked:,}."
+    )
+    if found.answers:
+        say("\nIt would have answered:")
+    for topic in found.answers[:top]:
+        say(f"{topic.count:5,}×  {topic.entry_id}")
+        for text in topic.questions[:3]:
+            say(f"{'':10}{one_line(text)}")
+    if found.gaps:
+        say("\nThe most repeated questions with no entry:")
+    for topic in found.gaps[:top]:
+        say(f"{topic.count:5,}×  {one_line(topic.questions[0])}  ({people(topic.people)})")
+        for text in topic.replies[:1]:
+            say(f"{'':10}reply: {one_line(text)}")

@@ -1,0 +1,119 @@
+"""How the bot is doing: the report, the error budget and the digest."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from adapters.cli import shell
+from adapters.cli.review_output import one_line
+from adapters.cli.shell import say
+from corpus.errors import FaqtotumError
+
+if TYPE_CHECKING:
+    from bot.library import Library
+    from bot.review.report import Line
+
+commands = typer.Typer()
+
+_FIGURES = ("asked", "answered", "helpful", "unconfirmed", "wrong", "handed_over", "unknown")
+
+
+@commands.command()
+def report(
+    weeks: Annotated[int, typer.Option(min=1, max=520, help="This week and those before.")] = 12,
+    as_json: shell.JsonOption = False,
+) -> None:
+    """Show what became of the questions, by week, topic and channel."""
+
+    async def run(library: "Library") -> None:
+        from bot.review.report import report
+
+        found = await report(library, weeks)
+        if as_json:
+            parts = {"weeks": found.weeks, "topics": found.topics, "channels": found.channels}
+            lists = {name: list(map(_figures, lines)) for name, lines in parts.items()}
+            shell.say_json({"total": _figures(found.total)} | lists)
+            return
+        if not found.total.asked:
+            say(f"Nothing was asked in the last {shell.counted(weeks, 'week')}.")
+            return
+        first = next(place for place, line in enumerate(found.weeks) if line.asked)
+        tables = {
+            "Week of": (*found.weeks[first:], found.total),
+            "Topic": found.topics,
+            "Channel": found.channels,
+        }
+        rows: list[tuple[str, ...]] = []
+        for heading, lines in tables.items():
+            rows.append((heading, *(name.replace("_", " ") for name in _FIGURES)))
+            rows += [
+                (one_line(line.name, 40), *(f"{getattr(line, n):{len(n)},}" for n in _FIGURES))
+                for line in lines
+            ]
+            rows.append(("",) * len(rows[0]))
+        shell.say_rows(rows, "")
+        say("Answered is helpful + unconfirmed + wrong. Unconfirmed means that nobody voted.")
+
+    shell.with_library(run)
+
+
+@commands.command()
+def budget(
+    share: Annotated[
+        str, typer.Argument(help="The wrong answers that you accept, such as 5%; or off.")
+    ] = "",
+    as_json: shell.JsonOption = False,
+) -> None:
+    """Show or set the error budget, from which the bot sets its thresholds."""
+
+    async def run(library: "Library") -> None:
+        from bot.review import budget
+
+        if share:
+            found = await budget.set_budget(library, _share(share))
+        else:
+            found = await budget.recalibrate(library)
+        if as_json:
+            shell.say_json({"share": found.share} | asdict(found.calibration))
+        else:
+            say(found.summary)
+
+    shell.with_library(run)
+
+
+@commands.command()
+def digest(
+    send: Annotated[bool, typer.Option("--send", help="Also have the bot send it now.")] = False,
+) -> None:
+    """Show the weekly digest: top gaps, answers voted down and overdue entries."""
+    policy = shell.settings().policy()
+    if send and not (policy.curators or policy.experts_chat):
+        raise FaqtotumError("The digest has nobody to go to. Set CURATORS or EXPERTS_CHAT.")
+
+    async def run(library: "Library") -> None:
+        from bot.review import digest
+
+        content = await digest.digest(library)
+        gaps = [f"{digest.gap_line(gap)}: {gap.title}" for gap in content.gaps]
+        for heading, lines in (*digest.overview(content), ("Top gaps", gaps or ["None"])):
+            say("\n  ".join((heading, *(one_line(line, 200) for line in lines))))
+        if send:
+            say(f"\nQueued for {shell.counted(await digest.send_now(library, policy), 'chat')}.")
+
+    shell.with_library(run)
+
+
+def _figures(line: "Line") -> dict[str, object]:
+    return {name: getattr(line, name) for name in ("name", *_FIGURES)}
+
+
+def _share(text: str) -> float | None:
+    if text.lower() == "off":
+        return None
+    try:
+        number = float(text.removesuffix("%"))
+    except ValueError:
+        raise FaqtotumError(f"{text!r} is no share. Write it like 5%, or write off.") from None
+    # A bare 0.05 is a share; 5 and 0.5 are per cent, since nobody accepts half.
+    return number / 100 if text.endswith("%") or number >= 0.5 else number

@@ -1,0 +1,214 @@
+"""The review queue: listing what went unanswered, and settling it."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from adapters.cli import replay, report, shell
+from adapters.cli import review_output as output
+from adapters.cli.shell import counted, say
+from corpus.entries import MEMBERS, Entry, Status, fold
+from corpus.errors import FaqtotumError
+from corpus.records import Review
+
+if TYPE_CHECKING:
+    from bot.library import Library
+    from bot.review.settling import Plan, Selection
+
+commands = typer.Typer()
+review = typer.Typer(no_args_is_help=True, help="See what went unanswered, and settle it.")
+commands.add_typer(review, name="review")
+commands.add_typer(report.commands)
+commands.add_typer(replay.commands)
+
+GroupId = Annotated[int, typer.Argument(metavar="GROUP", help="Its id in `review list`.")]
+Without = Annotated[
+    list[str] | None,
+    typer.Option("--without", help="Leave out this wording: its key in `review show`. Repeatable."),
+]
+Tell = Annotated[bool, typer.Option(help="Tell the people who asked in the last 14 days.")]
+
+_LISTED = 20
+
+
+@review.command("list")
+def list_groups(
+    suggestions: Annotated[
+        bool, typer.Option("--suggestions", help="Only suggested phrasings.")
+    ] = False,
+    dismissed: Annotated[bool, typer.Option("--dismissed", help="Dismissed groups.")] = False,
+    limit: Annotated[
+        int | None, typer.Option(min=1, max=10**9, help=f"By default {_LISTED}; with --json, all.")
+    ] = None,
+    as_json: shell.JsonOption = False,
+) -> None:
+    """List groups of unanswered questions, those that matter most first, then suggestions."""
+    kinds = [Review.SUGGESTED] if suggestions else [Review.OPEN, Review.SUGGESTED]
+    most = limit or (None if as_json else _LISTED)
+
+    async def run(library: "Library") -> None:
+        from bot.review import queue
+
+        pages = [
+            await queue.page(library, kind, limit=most, sample=None if as_json else _LISTED)
+            for kind in ([Review.DISMISSED] if dismissed else kinds)
+        ]
+        groups = [group for page in pages for group in page.groups]
+        if as_json:
+            shell.say_json(list(map(output.group_json, groups[:most])))
+        elif groups:
+            for group in groups:
+                output.list_group(group)
+            total = counted(sum(page.total for page in pages), "group")
+            say(f"\n{len(groups):,} of {total}. `faqtotum review show GROUP` shows one in full.")
+        else:
+            say("No group is dismissed." if dismissed else "Nothing to review.")
+
+    shell.with_library(run)
+
+
+@review.command()
+def show(group_id: GroupId, as_json: shell.JsonOption = False) -> None:
+    """Show a group's wordings and the nearest entries."""
+
+    async def run(library: "Library") -> None:
+        from bot.review import queue
+
+        group = await queue.group(library, group_id, nearest=True)
+        if as_json:
+            shell.say_json(output.details_json(group))
+        else:
+            output.show_group(group)
+
+    shell.with_library(run)
+
+
+@review.command()
+def answer(
+    group_id: GroupId,
+    text: Annotated[str, typer.Argument(metavar="ANSWER", help="The answer, in Markdown.")] = "",
+    named: Annotated[str, typer.Option("--answer", "-a", help="The same as ANSWER.")] = "",
+    question: Annotated[
+        str, typer.Option("--question", "-q", help="Its heading; by default, the top wording.")
+    ] = "",
+    entry_id: Annotated[str, typer.Option("--id", help="By default, made from the question.")] = "",
+    topic: Annotated[str, typer.Option("--topic", "-t")] = "",
+    audience: Annotated[list[str] | None, typer.Option(help="members, public or a name.")] = None,
+    draft: Annotated[bool, typer.Option("--draft", help="Do not publish it yet.")] = False,
+    without: Without = None,
+    tell: Tell = True,
+    dry_run: shell.DryRunOption = False,
+) -> None:
+    """Make a new entry from a group."""
+    if not ((text or named).strip() or draft) or (text and named):
+        raise FaqtotumError(f'Give one answer, as in: review answer {group_id} "The answer."')
+    entry = Entry(
+        entry_id.strip(),
+        (question.strip(),),
+        (text or named).strip(),
+        topic.strip(),
+        Status.DRAFT if draft else Status.LIVE,
+        tuple(map(fold, audience or [MEMBERS])),
+    )
+
+    async def run(library: "Library") -> None:
+        from bot.review import settling
+
+        selection = await _selection(library, group_id, without)
+        plan = await settling.plan_answer(library, selection, entry, shell.author())
+        await _carry_out(library, plan, tell, dry_run)
+
+    shell.with_library(run)
+
+
+@review.command()
+def link(
+    group_id: GroupId,
+    entry_id: Annotated[str, typer.Argument(metavar="ENTRY", help="Its id.")] = "",
+    without: Without = None,
+    tell: Tell = True,
+    dry_run: shell.DryRunOption = False,
+) -> None:
+    """Add a group's wordings to an entry. Suggested phrasings need no ENTRY."""
+
+    async def run(library: "Library") -> None:
+        from bot.review import settling
+
+        selection = await _selection(library, group_id, without)
+        plan = await settling.plan_link(library, selection, entry_id, shell.author())
+        await _carry_out(library, plan, tell, dry_run)
+
+    shell.with_library(run)
+
+
+@review.command()
+def dismiss(group_id: GroupId, without: Without = None) -> None:
+    """Take a group out of the queue, also when it is asked again."""
+
+    async def run(library: "Library") -> None:
+        from bot.review import settling
+
+        kept, count = await settling.dismiss(library, await _selection(library, group_id, without))
+        say(f"Dismissed {counted(count, 'question')}. `review reopen {kept}` takes that back.")
+
+    shell.with_library(run)
+
+
+@review.command()
+def reopen(group_id: GroupId) -> None:
+    """Put a dismissed or settled group back in the queue. The FAQ stays as it is."""
+
+    async def run(library: "Library") -> None:
+        from bot.review import settling
+
+        say(f"Reopened {counted(await settling.reopen(library, group_id), 'question')}.")
+
+    shell.with_library(run)
+
+
+@review.command("send-correction")
+def send_correction(
+    entry_id: Annotated[str, typer.Argument(metavar="ENTRY")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count them.")] = False,
+) -> None:
+    """Send an entry's corrected answer to those who got an earlier one in the last 14 days."""
+
+    async def run(library: "Library") -> None:
+        from bot.review import notices
+
+        if dry_run:
+            people = len(await notices.misinformed(library, entry_id))
+        else:
+            people = await notices.send_correction(library, shell.settings().policy(), entry_id)
+        say(f"{output.people(people)} {'would' if dry_run else 'will'} be told.")
+
+    shell.with_library(run)
+
+
+async def _selection(library: "Library", group_id: int, without: list[str] | None) -> "Selection":
+    from bot.review import queue
+    from bot.review.settling import Selection
+
+    if not without:
+        return Selection(group_id)
+    keys = {asking.key for asking in (await queue.group(library, group_id)).askings}
+    for key in set(without) - keys:
+        raise FaqtotumError(f"Group {group_id} has no wording {key!r}. See `review show`.")
+    return Selection(group_id, keys - set(without))
+
+
+async def _carry_out(library: "Library", plan: "Plan", tell: bool, dry_run: bool) -> None:
+    from bot.review import impact, settling
+
+    if dry_run:
+        say(f"Entry {plan.entry.id} would get {counted(len(plan.added), 'phrasing')}.")
+    else:
+        done = await settling.settle(library, shell.settings().policy(), plan, tell=tell)
+        saved = f"saved as change {done.change}" if done.change else "the FAQ needed no change"
+        say(f"Settled {counted(done.questions, 'question')} with entry {done.entry.id}: {saved}.")
+    for phrasing in plan.added:
+        say(f"  + {phrasing}")
+    if dry_run:
+        output.show_impact(await impact.preview(library, plan.change))
+    elif done.told:
+        say(f"{output.people(done.told)} will be told.")

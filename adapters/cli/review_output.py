@@ -1,0 +1,100 @@
+"""How groups and impact previews are printed."""
+
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from adapters.cli.shell import counted, say, say_rows
+from corpus.records import Review
+
+if TYPE_CHECKING:
+    from bot.review.impact import Impact
+    from bot.review.queue import Group
+
+_WORDINGS_LISTED = 3
+_SHIFTS_SHOWN = 20
+
+
+def one_line(text: str, width: int = 100) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= width else f"{line[: width - 1]}…"
+
+
+def people(number: int) -> str:
+    return counted(number, "person", "people")
+
+
+def list_group(group: "Group") -> None:
+    say(_heading(group))
+    for asking in group.askings[:_WORDINGS_LISTED]:
+        say(f"    {one_line(asking.understood or asking.text)}")
+
+
+def show_group(group: "Group") -> None:
+    say(f"{_heading(group)}\n")
+    for asking in group.askings:
+        say(f"  {asking.key}  {asking.count:>3}×  {one_line(asking.text, 2000)}")
+        notes = {
+            "after": asking.before,
+            "taken as": asking.understood,
+            "voted down": asking.refused_id,
+            "no phrasing": "" if asking.phrasing else "it cannot stand alone",
+        }
+        for label, note in notes.items():
+            if note:
+                say(f"{'':22}{label}: {one_line(note)}")
+    if group.nearest:
+        say("\nNearest entries:")
+        say_rows(
+            [
+                (f"{n.confidence:6.0%}", n.entry.id, one_line(n.entry.question))
+                for n in group.nearest
+            ],
+            "",
+        )
+
+
+def show_impact(impact: "Impact") -> None:
+    sections = {
+        "Would now be answered": impact.answered,
+        "Confirmed answers that would change": impact.changed,
+        "Confirmed answers that would be reworded": impact.reworded,
+    }
+    say(f"Tried on {counted(impact.tried, 'logged wording')}.")
+    for heading, shifts in sections.items():
+        say(f"{heading}: {len(shifts)}")
+        for shift in shifts[:_SHIFTS_SHOWN]:
+            before, after = shift.before or "no answer", shift.after or "no answer"
+            say(f"  {one_line(shift.text)}  ({before} → {after})")
+
+
+def group_json(group: "Group") -> dict[str, object]:
+    return {
+        "id": group.id,
+        "count": group.count,
+        "questions": [asking.text for asking in group.askings for _ in asking.question_ids],
+        "people": group.people,
+        "last_asked": datetime.fromtimestamp(group.last_asked, UTC).isoformat(timespec="seconds"),
+        "kind": group.review,
+        "entry": group.entry_id or None,
+    }
+
+
+def details_json(group: "Group") -> dict[str, object]:
+    wordings = [
+        asdict(asking) | {"question_ids": list(map(str, asking.question_ids))}
+        for asking in group.askings
+    ]
+    nearest = [
+        {"id": near.entry.id, "question": near.entry.question, "confidence": near.confidence}
+        for near in group.nearest
+    ]
+    return group_json(group) | {"wordings": wordings, "nearest": nearest}
+
+
+def _heading(group: "Group") -> str:
+    if group.review is Review.SUGGESTED:
+        return f"Group {group.id}: {counted(group.count, 'suggestion')} for {group.entry_id}"
+    last = datetime.fromtimestamp(group.last_asked).date()
+    figures = f"{counted(group.count, 'question')}, {people(group.people)}"
+    return f"Group {group.id}: {figures}, last on {last}"

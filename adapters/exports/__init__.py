@@ -1,0 +1,46 @@
+"""Reading the history that Slack and Telegram export, as the bot's own messages."""
+
+import zipfile
+import zlib
+from collections.abc import Collection
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from adapters.exports import slack, telegram
+from bot.messages import Message
+from corpus.errors import FaqtotumError
+
+_EXPECTED = "Give the ZIP that Slack exports, or the result.json of Telegram Desktop."
+
+
+def read_history(path: Path, chats: Collection[str] = ()) -> list[Message]:
+    """What people wrote in the named chats or, by default, in all that are not private."""
+    wanted = {name.removeprefix("#").casefold() for name in chats}
+    try:
+        if (path / "result.json").is_file():
+            found = telegram.read(path / "result.json", wanted)
+        elif path.is_dir():
+            found = slack.read_folder(path, wanted)
+        elif path.suffix.lower() == ".zip" or zipfile.is_zipfile(path):
+            found = slack.read_archive(path, wanted)
+        else:
+            found = telegram.read(path, wanted)
+    except OSError as error:
+        raise FaqtotumError(f"{path}: {error.strerror}. Check the path.") from None
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
+        raise FaqtotumError(f"{path} is damaged or has a password. Export it again.") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        problem = f"{where}: {first['msg']}" if where else first["msg"]
+        name = "".join(f", {note}" for note in getattr(error, "__notes__", ()))
+        raise FaqtotumError(f"{path}{name} cannot be read ({problem}). {_EXPECTED}") from None
+    for name in sorted(wanted - {chat.casefold() for chat in found}):
+        raise FaqtotumError(f"{path} has no chat named {name!r}. Check --channel.")
+    if not found:
+        raise FaqtotumError(
+            f"{path} holds no public channel or group. {_EXPECTED} "
+            "Name a private one with --channel."
+        )
+    return [message for messages in found.values() for message in messages]

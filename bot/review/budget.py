@@ -1,0 +1,110 @@
+"""The share of wrong answers that the curator accepts, and the thresholds that follow from it."""
+
+import asyncio
+import time
+from dataclasses import asdict, dataclass, replace
+
+from bot.desk import thresholds_option
+from bot.library import Library
+from bot.review import calibration
+from bot.review.calibration import CONFIDENCE, Calibration
+from corpus import configuration, evidence
+from corpus.errors import FaqtotumError
+
+RENEW_SECONDS = 3600
+_EVIDENCE = 200_000  # the latest questions
+
+_BUDGET = "error budget"
+_RESULT = "error budget result"
+_EPOCH = "matcher in use"
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    share: float | None = None  # None: no budget is set
+    calibration: Calibration = Calibration(0)  # noqa: RUF009
+
+    @property
+    def summary(self) -> str:
+        """The state of the budget, in words for the curator."""
+        if self.share is None:
+            return "No error budget is set, so the matcher's own thresholds apply."
+        found = self.calibration
+        opening = f"You accept {self.share * 100:.3g}% wrong answers."
+        threshold = f"answers from a confidence of {found.threshold}"
+        if found.promised:
+            return (
+                f"{opening} The bot {threshold}. Going by {found.confirmed:,} confirmed outcomes, "
+                f"about {found.error:.1%} of its answers are wrong, and at most {found.bound:.1%} "
+                f"with {CONFIDENCE:.0%} confidence."
+            )
+        if found.threshold is not None:
+            return (
+                f"{opening} Votes show more than that at the usual threshold, so the bot only "
+                f"{threshold}. It cannot promise that this is enough."
+            )
+        return (
+            f"{opening} With {found.confirmed:,} confirmed outcomes there are too few to promise "
+            f"anything: that takes at least {calibration.needed(self.share):,} answers voted "
+            "helpful, and more for each wrong one. The matcher's own thresholds apply."
+        )
+
+
+async def current(library: Library) -> Budget:
+    """The budget as last worked out. Loads no model."""
+    await library.refresh_configuration()
+    options = library.configuration.options
+    result = options.get(_RESULT)
+    if not result or result["for"] != thresholds_option(library.options):
+        return Budget(options.get(_BUDGET))
+    return Budget(options.get(_BUDGET), Calibration(**result["calibration"]))
+
+
+async def set_budget(library: Library, share: float | None) -> Budget:
+    """Set the share, such as 0.05, or with None go back to the matcher's own thresholds."""
+    if share is not None and not 0.001 <= share <= 0.5:
+        raise FaqtotumError("An error budget is a share of wrong answers from 0.1% to 50%.")
+    await library.database.write(configuration.set_option, _BUDGET, share)
+    return await recalibrate(library)
+
+
+async def recalibrate(library: Library) -> Budget:
+    name, since = thresholds_option(library.options), await _matcher_since(library)
+    share = library.configuration.options.get(_BUDGET)
+    found, thresholds = Calibration(0), None
+    if share is not None:
+        own = (await library.snapshot()).matcher.thresholds
+        cells = await library.database.read(evidence.cells, since, _EVIDENCE)
+        found = await asyncio.to_thread(
+            calibration.calibrate, cells, share, own.answer, min(own.choices, own.answer)
+        )
+        if (answer := found.threshold) is not None:
+            thresholds = asdict(replace(own, answer=answer, overheard=max(answer, own.overheard)))
+    # Thresholds that were set for another matcher must not wake up when it returns.
+    kind = name.split()[0]
+    options = dict.fromkeys(n for n in library.configuration.options if n.startswith(kind))
+    result = {"for": name, "at": time.time(), "calibration": asdict(found)}
+    for option, value in (options | {name: thresholds, _RESULT: result}).items():
+        await library.database.write(configuration.set_option, option, value)
+    return await current(library)
+
+
+async def renew(library: Library) -> None:
+    """Work the thresholds out again when they are old, or were set for another matcher."""
+    await _matcher_since(library)
+    options = library.configuration.options
+    if options.get(_BUDGET) is not None:
+        result = options.get(_RESULT) or {"for": "", "at": 0}
+        foreign = result["for"] != thresholds_option(library.options)
+        if foreign or result["at"] < time.time() - RENEW_SECONDS:
+            await recalibrate(library)
+
+
+async def _matcher_since(library: Library) -> float:
+    """Since when the logged confidences are this matcher's."""
+    await library.refresh_configuration()
+    name, epoch = thresholds_option(library.options), library.configuration.options.get(_EPOCH)
+    if not epoch or epoch["name"] != name:
+        epoch = {"name": name, "since": time.time() if epoch else 0}
+        await library.database.write(configuration.set_option, _EPOCH, epoch)
+    return float(epoch["since"])

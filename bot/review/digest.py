@@ -1,0 +1,139 @@
+"""The weekly digest: the top gaps, the answers most often wrong, and the overdue entries."""
+
+import time
+from dataclasses import dataclass
+from datetime import date
+
+from bot.audiences import INSIDERS
+from bot.desk import Policy
+from bot.library import Library
+from bot.messages import Letter, Reply
+from bot.post import outbox_items
+from bot.replies import escape_markdown, title
+from bot.review import queue, report
+from bot.review.queue import Group
+from bot.review.report import Line
+from corpus import evidence, notices, tallies
+from corpus.entries import Entry, Status
+from corpus.records import Venue
+
+WEEK = 7 * 24 * 3600
+_HOUR = 8  # on Monday, in UTC
+_SHOWN = 5
+_OVERDUE_SHOWN = 20
+_QUOTED = 300  # characters
+
+
+@dataclass(frozen=True, slots=True)
+class Digest:
+    week: Line  # the last whole one
+    open_groups: int
+    gaps: tuple[Group, ...]
+    voted_down: tuple[tuple[Entry, int], ...]  # in the last seven days
+    overdue: tuple[Entry, ...]  # the longest overdue first
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.week.asked or self.gaps or self.voted_down or self.overdue)
+
+
+async def digest(library: Library) -> Digest:
+    gaps = await queue.page(library, limit=_SHOWN)
+    entries = {entry.id: entry for entry in (await library.catalog()).faq.entries}
+    votes = await library.database.read(evidence.down_votes, time.time() - WEEK)
+    due = [
+        entry
+        for entry in entries.values()
+        if entry.status is Status.LIVE and entry.review_by and entry.review_by < date.today()
+    ]
+    return Digest(
+        (await report.report(library, weeks=2)).weeks[0],
+        gaps.total,
+        gaps.groups,
+        tuple((entries[entry_id], n) for entry_id, n in votes if entry_id in entries)[:_SHOWN],
+        tuple(sorted(due, key=lambda entry: entry.review_by or date.max)),
+    )
+
+
+def overview(content: Digest, *, restricted: bool = True) -> list[tuple[str, list[str]]]:
+    """All but the gaps, as plain headings with lines. `restricted` names every entry."""
+
+    def name(entry: Entry) -> str:
+        return title(entry) if restricted or entry.is_for(INSIDERS) else "(a restricted entry)"
+
+    week = content.week
+    figures = (
+        f"{week.asked:,} asked, {week.answered:,} answered ({week.helpful:,} confirmed helpful, "
+        f"{week.unconfirmed:,} unconfirmed, {week.wrong:,} wrong), "
+        f"{week.handed_over:,} handed over, {week.unknown:,} unknown"
+    )
+    overdue = [
+        f"{name(entry)} (due {entry.review_by}{entry.owner and f', owner {entry.owner}'})"
+        for entry in content.overdue[:_OVERDUE_SHOWN]
+    ]
+    sections = [
+        (f"Week of {week.name}", [figures, f"Groups to review: {content.open_groups:,}"]),
+        ("Most voted down", [f"{name(entry)} ({n:,})" for entry, n in content.voted_down]),
+        (f"Overdue for review: {len(content.overdue):,}", overdue),
+    ]
+    return [(heading, lines) for heading, lines in sections if lines]
+
+
+def gap_line(group: Group) -> str:
+    return (
+        f"Group {group.id}, asked by {group.people:,} {'people' if group.people > 1 else 'person'}"
+    )
+
+
+async def send_if_due(library: Library, policy: Policy) -> None:
+    """Once a week, from the first Monday on which the bot has run before."""
+    week = tallies.week_of(time.time() - _HOUR * 3600)
+    last = await library.database.read(notices.digest_week)
+    if last is None or last < week:
+        letters = [] if last is None else letters_of(await digest(library), policy)
+        await library.database.write(notices.send_digest, week, outbox_items(letters))
+
+
+async def send_now(library: Library, policy: Policy) -> int:
+    """Queue the digest out of turn, and return to how many chats."""
+    letters = letters_of(await digest(library), policy)
+    await library.database.write(notices.push_unerased, outbox_items(letters))
+    return len({(letter.platform, letter.chat, letter.person) for letter in letters})
+
+
+def letters_of(content: Digest, policy: Policy) -> list[Letter]:
+    """For each curator in private or, where none is named, for the experts' chat."""
+    if content.is_empty:
+        return []
+    letters = []
+    if policy.curators:
+        replies = _replies(content, for_curators=True)
+        for platform, _, person in (each.partition(":") for each in sorted(policy.curators)):
+            letters += [Letter(platform, "", person, r, question_id=n) for r, n in replies]
+    elif policy.experts_chat:
+        platform, _, chat = policy.experts_chat.partition(":")
+        replies = _replies(content, for_curators=False)
+        letters += [Letter(platform, chat, "", r, Venue.CHANNEL, question_id=n) for r, n in replies]
+    return letters
+
+
+def _replies(content: Digest, for_curators: bool) -> list[tuple[Reply, int | None]]:
+    """Each quoted question goes in a message of its own, which is erased with it."""
+    sections = overview(content, restricted=for_curators)
+    quoted: list[tuple[Reply, int | None]] = []
+    unquoted = []
+    for group in content.gaps:
+        # Experts see a question only with its asker's consent.
+        asking = next((a for a in group.askings if for_curators or a.handed_over), None)
+        if asking is None:
+            unquoted.append(gap_line(group))
+        else:
+            reply = Reply(gap_line(group), "Unanswered", asking.text[:_QUOTED])
+            quoted.append((reply, asking.question_ids[0]))
+    if unquoted:
+        sections.append(("Unanswered; see the review page", unquoted))
+    text = "\n\n".join(
+        "\n".join((f"**{heading}**", "", *(f"- {escape_markdown(line)}" for line in lines)))
+        for heading, lines in sections
+    )
+    return [(Reply(text, "FAQ digest"), None), *quoted]

@@ -1,0 +1,80 @@
+"""Recognising a question that a curator has dismissed before.
+
+The bar is far higher than for joining an open group, since nobody will look at what passes it.
+"""
+
+import asyncio
+from collections.abc import Sequence
+
+from bot.context.words import keywords, word_set
+from bot.matching.encoder import Floats
+from bot.review.spaces import Space, to_matrix
+from corpus import group_figures
+from corpus.database import Database
+from corpus.entries import fold
+from corpus.group_figures import Centre, Exemplar
+from corpus.groups import chunks
+from corpus.search import terms
+
+_COMPARED = 500  # wordings of one group
+_GROUPS_TRIED = 2
+# Words of grammar that change what is asked. "t" is the end of "don't".
+_NEGATIONS = word_set("no not t never cannot cant dont doesnt isnt without")
+_ASKING = word_set("when where who why much many before after")
+
+
+class Dismissed:
+    def __init__(self, database: Database, space: Space, centres: Sequence[Centre]) -> None:
+        self._database = database
+        self._space = space
+        self._centres = centres
+
+    async def repeated(self, texts: Sequence[str], vectors: Sequence[bytes]) -> list[int | None]:
+        """For each question, the dismissed group that it repeats, if any."""
+        found: list[int | None] = [None] * len(texts)
+        if not self._centres:
+            return found
+        matrix = to_matrix(vectors)
+        suspects = await asyncio.to_thread(self._suspects, matrix)
+        for ids in chunks(list(suspects), 20):
+            members = await self._database.read(group_figures.exemplars, ids, _COMPARED)
+            for group_id, exemplars in members.items():
+                rows = suspects[group_id]
+                asked = [texts[row] for row in rows]
+                repeats = await asyncio.to_thread(self._repeats, asked, matrix[rows], exemplars)
+                for row, repeat in zip(rows, repeats, strict=True):
+                    found[row] = group_id if repeat else found[row]
+        return found
+
+    def _suspects(self, matrix: Floats) -> dict[int, list[int]]:
+        centres = to_matrix([centre.vector for centre in self._centres])
+        suspects: dict[int, list[int]] = {}
+        for row, vector in enumerate(matrix):
+            cosines = centres @ vector
+            for place in (-cosines).argsort()[:_GROUPS_TRIED]:
+                if cosines[place] >= self._space.alike * 0.7:
+                    suspects.setdefault(self._centres[place].id, []).append(row)
+        return suspects
+
+    def _repeats(self, texts: list[str], matrix: Floats, exemplars: list[Exemplar]) -> list[bool]:
+        old, stored = zip(*exemplars, strict=True)
+        cosines = matrix @ to_matrix(self._space.vectors(old, stored)).T
+        wordings = set(map(fold, old))
+        known = frozenset[str]().union(*map(_stems, old))
+        repeats = []
+        for text, row in zip(texts, cosines, strict=True):
+            stems, nearest = _stems(text), old[row.argmax()]
+            contrary = _particulars(text) != _particulars(nearest)
+            bar = self._space.reworded if stems and stems <= known else self._space.same
+            repeats.append(fold(text) in wordings or (not contrary and bool(row.max() >= bar)))
+        return repeats
+
+
+def _stems(text: str) -> frozenset[str]:
+    return keywords(text) | _ASKING.intersection(terms(text))
+
+
+def _particulars(text: str) -> tuple[bool, set[str]]:
+    """An encoder hardly tells "is" from "is not", or "floor 2" from "floor 3"."""
+    words = terms(text)
+    return _NEGATIONS.isdisjoint(words), {word for word in words if word.isdigit()}

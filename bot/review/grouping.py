@@ -1,0 +1,119 @@
+"""Putting questions that are new or have changed in their groups, away from the event loop."""
+
+import asyncio
+from collections.abc import Sequence
+
+from bot.library import Library
+from bot.review import clustering
+from bot.review.clustering import Clusters
+from bot.review.dismissed import Dismissed
+from bot.review.spaces import Space, space_for, to_bytes, to_matrix
+from corpus import filing, group_figures, groups, settlements
+from corpus.entries import fold
+from corpus.filing import Placement, Unfiled
+from corpus.group_figures import Centre, Recount
+from corpus.records import Review
+
+
+class Filer:
+    """One pass over what is unfiled. It keeps the groups' centres from batch to batch."""
+
+    def __init__(self, library: Library) -> None:
+        self._database = library.database
+        self._space = space_for(library.options)
+        self._known: tuple[Clusters, Dismissed] | None = None
+
+    async def run(self) -> None:
+        if await self._database.read(settlements.any_undone):
+            await self._database.write(settlements.reopen_undone)
+        more = True
+        while more and (batch := await self._database.read(filing.unfiled, clustering.BATCH)):
+            stored = [
+                await self._database.write(filing.file, chunk)
+                for chunk in groups.chunks(await self._place(batch), 250)
+            ]
+            if not all(stored):
+                self._known = None
+            more = len(batch) == clustering.BATCH or not all(stored)
+        await self._recount()
+
+    async def _place(self, batch: Sequence[Unfiled]) -> list[Placement]:
+        gaps, suggestions, placed = [], [], []
+        for each in batch:
+            if each.group_id is None and each.review == Review.SUGGESTED and each.entry_id:
+                suggestions.append(each)
+            elif each.group_id is None and each.review in (Review.OPEN, Review.SUGGESTED):
+                gaps.append(each)
+            else:
+                vector = each.vector if each.review else None
+                placed.append(Placement(each, each.review, each.group_id, vector))
+        for chunk in groups.chunks(suggestions):
+            placed += await self._place_suggestions(chunk)
+        return placed + (await self._place_gaps(gaps) if gaps else [])
+
+    async def _place_suggestions(self, batch: Sequence[Unfiled]) -> list[Placement]:
+        entry_ids = sorted({each.entry_id for each in batch})
+        refusals = await self._database.read(filing.refused_suggestions, entry_ids)
+        refused = {(entry_id, fold(text)) for entry_id, text in refusals}
+        homes = await self._database.write(filing.suggestion_groups, entry_ids)
+        return [
+            Placement(each, Review.NONE, None, None)
+            if (each.entry_id, fold(each.text)) in refused
+            else Placement(each, each.review, homes[each.entry_id], each.vector)
+            for each in batch
+        ]
+
+    async def _place_gaps(self, batch: Sequence[Unfiled]) -> list[Placement]:
+        texts = [each.text for each in batch]
+        stored = [each.vector for each in batch]
+        vectors = await asyncio.to_thread(self._space.vectors, texts, stored)
+        clusters, dismissed = self._known = self._known or await self._load(len(vectors[0]))
+        repeats = await dismissed.repeated(texts, vectors)
+
+        fresh = [vector for vector, group in zip(vectors, repeats, strict=True) if group is None]
+        labels = await asyncio.to_thread(clusters.add, fresh)
+        new = sorted({label for label in labels if label < 0}, reverse=True)
+        made = await self._database.write(groups.create, Review.OPEN, [""] * len(new))
+        ids = dict(zip(new, made, strict=True))
+        clusters.rename(ids)
+        homes = (ids.get(label, label) for label in labels)
+        return [
+            Placement(each, Review.OPEN, next(homes), vector)
+            if group is None
+            else Placement(each, Review.DISMISSED, group, vector)
+            for each, vector, group in zip(batch, vectors, repeats, strict=True)
+        ]
+
+    async def _load(self, size: int) -> tuple[Clusters, Dismissed]:
+        clusters = Clusters(self._space.alike, await self._centres(Review.OPEN, size))
+        closed = await self._centres(Review.DISMISSED, size)
+        return clusters, Dismissed(self._database, self._space, closed)
+
+    async def _centres(self, review: Review, size: int) -> list[Centre]:
+        """The leading groups' centres. Any that another encoder made are made anew."""
+        for _ in range(2):
+            await self._recount()
+            found = await self._database.read(
+                group_figures.leading_centres, review, clustering.MAX_GROUPS
+            )
+            if not (foreign := [each.id for each in found if each.space != self._space.name]):
+                break
+            for chunk in groups.chunks(foreign, 50):
+                await self._database.write(group_figures.drop_vectors, chunk)
+        return [c for c in found if c.space == self._space.name and len(c.vector) == size]
+
+    async def _recount(self) -> None:
+        while recounts := await self._database.read(group_figures.recount, 250):
+            made = await asyncio.to_thread(_centres_of, self._space, recounts)
+            await self._database.write(group_figures.store, recounts, self._space.name, made)
+
+
+def _centres_of(space: Space, recounts: Sequence[Recount]) -> dict[int, bytes]:
+    made = {}
+    for each in recounts:
+        if each.exemplars:
+            texts, stored = zip(*each.exemplars, strict=True)
+            foreign = each.space not in ("", space.name)
+            vectors = space.vectors(texts, [None] * len(texts) if foreign else stored)
+            made[each.id] = to_bytes(to_matrix(list(set(vectors))).mean(axis=0))
+    return made

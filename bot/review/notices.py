@@ -1,0 +1,122 @@
+"""Telling people that their question now has an answer, or that their answer was corrected.
+
+A letter names the entry but holds nothing of it: the sender adds what its reader may see by then.
+"""
+
+import time
+from collections.abc import Iterable
+
+from bot.desk import Policy
+from bot.library import Library
+from bot.messages import Letter, Reply
+from bot.post import outbox_items
+from corpus import catalog, notices
+from corpus.catalog import Stored
+from corpus.entries import Entry, Status
+from corpus.errors import FaqtotumError
+from corpus.records import Manner, Mode, Question, Venue
+
+REACH_SECONDS = 14 * 24 * 3600
+_PLATFORMS = ("slack", "telegram")  # nobody waits at a terminal or an API for a later answer
+
+Person = tuple[str, str]
+
+
+async def tell_askers(library: Library, policy: Policy) -> dict[str, int]:
+    """Tell those whose settled question has a live entry. Returns how many, by entry."""
+    told = {}
+    for entry_id in await library.database.read(notices.awaited_entries):
+        stored = (await library.catalog()).stored.get(entry_id)
+        if stored is None or stored.entry.status is not Status.LIVE:
+            continue
+        waiting = await library.database.read(notices.awaiting, entry_id)
+        current, _ = await _receivers(library, stored)
+        askers = await _reachable(library, (q for q in waiting if _person(q) not in current))
+        ids = [question.id for question in waiting]
+        told[entry_id] = await _send(library, stored, askers, policy.wording.now_answered, ids)
+    return told
+
+
+async def misinformed(library: Library, entry_id: str) -> list[Question]:
+    """The latest question of each person who lately got an answer that has since changed."""
+    stored = await library.database.read(catalog.get, entry_id)
+    current, outdated = await _receivers(library, stored)
+    return await _reachable(library, (q for q in outdated if _person(q) not in current))
+
+
+async def send_correction(library: Library, policy: Policy, entry_id: str) -> int:
+    """Send the entry's present answer to the `misinformed`, and return how many they are."""
+    stored = await library.database.read(catalog.get, entry_id)
+    if stored.entry.status is not Status.LIVE:
+        raise FaqtotumError(f"Entry {entry_id!r} is not live. Publish it before sending it.")
+    askers = await misinformed(library, entry_id)
+    return await _send(library, stored, askers, policy.wording.corrected, [])
+
+
+async def _receivers(library: Library, stored: Stored) -> tuple[set[Person], list[Question]]:
+    """Who has the entry's present answer, and which questions got an earlier one."""
+    entry, since = stored.entry, time.time() - REACH_SECONDS
+    versions = await library.database.read(notices.versions, entry.id)
+    current, outdated = set(), []
+    for question, revision in await library.database.read(notices.receipts, entry.id, since):
+        if question.settled_id not in ("", entry.id):  # another entry is the correction
+            continue
+        if _content(versions.get(revision, entry), question) == _content(entry, question):
+            current.add(_person(question))
+        else:
+            outdated.append(question)
+    return current, outdated
+
+
+def _content(entry: Entry, question: Question) -> object:
+    values = entry.slot.values if entry.slot else ()
+    own = [each.answer for each in values if each.value == question.slot_value]
+    return own or entry.answer, entry.variants
+
+
+def _person(question: Question) -> Person:
+    return question.platform, question.person
+
+
+async def _reachable(library: Library, questions: Iterable[Question]) -> list[Question]:
+    """Each person's latest question under which the bot may speak."""
+    await library.refresh_configuration()
+    since = time.time() - REACH_SECONDS
+
+    def may_speak(question: Question) -> bool:
+        mode = library.configuration.mode(question.platform, question.chat)
+        muted = question.venue is Venue.CHANNEL and mode in (Mode.OFF, Mode.SHADOW)
+        return not (muted or question.manner in (Manner.SHADOW, Manner.IMPORTED))
+
+    latest = {
+        _person(question): question
+        for question in sorted(questions, key=lambda question: question.id)
+        if question.platform in _PLATFORMS and question.person and question.asked_at >= since
+        if may_speak(question)
+    }
+    return list(latest.values())
+
+
+async def _send(
+    library: Library, stored: Stored, askers: list[Question], sentence: str, told: list[int]
+) -> int:
+    letters = outbox_items(_letter(question, stored.entry.id, sentence) for question in askers)
+    return await library.database.write(
+        notices.send, stored.entry.id, stored.revision, letters, told
+    )
+
+
+def _letter(question: Question, entry_id: str, sentence: str) -> Letter:
+    # Nobody else saw a command, so it is not taken up in its channel.
+    in_place = question.venue is not Venue.COMMAND
+    return Letter(
+        question.platform,
+        question.chat if in_place else "",
+        question.person,
+        Reply(sentence),
+        question.venue if in_place else Venue.DIRECT,
+        question.thread if in_place else "",
+        question.message_id if in_place else "",
+        question_id=question.id,
+        entry_id=entry_id,
+    )

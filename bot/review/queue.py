@@ -1,0 +1,142 @@
+"""The review queue as a curator sees it: groups of questions that ask the same thing."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from weakref import WeakKeyDictionary
+
+from bot.library import Library
+from bot.matching.interface import Candidate, Matcher
+from bot.review.grouping import Filer
+from bot.review.wordings import stands_alone
+from corpus import groups
+from corpus.entries import fold
+from corpus.groups import Head, Member
+from corpus.records import Feedback, Review
+
+_NEAREST = 3
+
+_filing: WeakKeyDictionary[Library, asyncio.Lock] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, slots=True)
+class Asking:
+    """One wording, however often it was asked. All of it is people's text."""
+
+    key: str  # names it in a `Selection`
+    text: str
+    question_ids: tuple[int, ...]  # newest first
+    understood: str = ""  # what the bot took an elliptic wording to mean
+    before: str = ""  # the same person's turn before
+    refused_id: str = ""  # the entry that was given, and voted down
+    handed_over: bool = False  # its latest asker chose to put it to the experts
+
+    @property
+    def count(self) -> int:
+        return len(self.question_ids)
+
+    @property
+    def phrasing(self) -> str:
+        """The wording as an entry would get it; blank if it must not become a phrasing."""
+        return "" if self.understood or not stands_alone(self.text) else " ".join(self.text.split())
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    id: int
+    review: Review  # OPEN, SUGGESTED or DISMISSED
+    count: int
+    people: int
+    last_asked: float
+    askings: tuple[Asking, ...]  # the most asked first
+    entry_id: str = ""  # the entry that suggested phrasings are for
+    nearest: tuple[Candidate, ...] = ()
+
+    @property
+    def title(self) -> str:
+        best = next((each for each in self.askings if each.phrasing), self.askings[0])
+        return best.understood or best.text
+
+    @property
+    def newest(self) -> int:
+        return max(asking.question_ids[0] for asking in self.askings)
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    groups: tuple[Group, ...]
+    total: int
+
+
+async def catch_up(library: Library) -> None:
+    """Group and count whatever has been logged, voted on, undone or erased since the last time."""
+    async with _filing.setdefault(library, asyncio.Lock()):
+        await Filer(library).run()
+
+
+async def page(
+    library: Library,
+    review: Review = Review.OPEN,
+    *,
+    offset: int = 0,
+    limit: int | None = 20,
+    sample: int | None = 20,
+    nearest: bool = False,
+) -> Page:
+    """The groups that matter most, each with the wordings of its latest `sample` questions."""
+    await catch_up(library)
+    heads, total = await library.database.read(groups.page, review, offset, limit)
+    return Page(await _filled(library, heads, sample, nearest), total)
+
+
+async def group(
+    library: Library, group_id: int, *, sample: int | None = None, nearest: bool = False
+) -> Group:
+    await catch_up(library)
+    while True:  # its last question may be erased between the two reads
+        head = await library.database.read(groups.get, group_id)
+        for found in await _filled(library, [head], sample, nearest):
+            return found
+        await catch_up(library)
+
+
+async def group_of(library: Library, question_id: int) -> int | None:
+    await catch_up(library)
+    return await library.database.read(groups.holding, question_id)
+
+
+async def _filled(
+    library: Library, heads: Sequence[Head], sample: int | None, nearest: bool
+) -> tuple[Group, ...]:
+    members = await library.database.read(groups.members, heads, sample)
+    matcher = (await library.snapshot()).matcher if nearest and heads else None
+    return await asyncio.to_thread(
+        lambda: tuple(_group(head, members[head.id], matcher) for head in heads if members[head.id])
+    )
+
+
+def _group(head: Head, members: Sequence[Member], matcher: Matcher | None) -> Group:
+    alike: dict[str, list[Member]] = {}
+    for member in members:
+        alike.setdefault(f"{fold(member.text)}\n{fold(member.understood)}", []).append(member)
+    askings = [_asking(wording, same) for wording, same in alike.items()]
+    askings.sort(key=lambda asking: (-asking.count, len(asking.text)))
+    figures = (head.size, head.people, head.last_asked)
+    found = Group(head.id, Review(head.review), *figures, tuple(askings), head.entry_id)
+    if matcher is None:
+        return found
+    return replace(found, nearest=matcher.match(found.title).candidates[:_NEAREST])
+
+
+def _asking(wording: str, members: Sequence[Member]) -> Asking:
+    refused = (Feedback.UNHELPFUL, Feedback.HANDED_OVER)
+    return Asking(
+        blake2b(wording.encode(errors="replace"), digest_size=6).hexdigest(),
+        members[0].text,
+        tuple(member.id for member in members),
+        members[0].understood,
+        members[0].before or "",
+        next((member.entry_id for member in members if member.feedback in refused), ""),
+        members[0].feedback == Feedback.HANDED_OVER,
+    )

@@ -1,0 +1,80 @@
+"""What became of people's questions. An answer that nobody voted on is not called a success."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from bot.library import Library
+from bot.review import queue
+from corpus import tallies
+from corpus.tallies import Facet
+
+MAX_WEEKS = 520
+NO_TOPIC = "(no topic)"
+NO_ENTRY = "(no entry)"
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    name: str  # a week's Monday in ISO form, a topic, a platform:chat or an entry's id
+    helpful: int = 0
+    unconfirmed: int = 0
+    wrong: int = 0
+    handed_over: int = 0
+    unknown: int = 0
+
+    @property
+    def answered(self) -> int:
+        return self.helpful + self.unconfirmed + self.wrong
+
+    @property
+    def asked(self) -> int:
+        return self.answered + self.handed_over + self.unknown
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    total: Line
+    weeks: tuple[Line, ...]  # oldest first, with none left out
+    topics: tuple[Line, ...]  # the most asked first
+    channels: tuple[Line, ...]
+    most_wrong: tuple[Line, ...]  # ten entries at most
+
+
+async def report(library: Library, weeks: int = 12) -> Report:
+    """The figures of this week and those before it, `weeks` in all."""
+    await queue.catch_up(library)
+    last = tallies.week_of(time.time())
+    mondays = range(last - 7 * (max(1, min(weeks, MAX_WEEKS)) - 1), last + 1, 7)
+    read = library.database.read
+    by_week = await read(tallies.totals, Facet.CHAT, mondays[0], by_week=True)
+    by_chat = await read(tallies.totals, Facet.CHAT, mondays[0])
+    by_entry = await read(tallies.totals, Facet.ENTRY, mondays[0])
+    stored = (await library.catalog()).stored
+
+    def topic(entry_id: str) -> str:
+        return stored[entry_id].entry.topic or NO_TOPIC if entry_id in stored else NO_ENTRY
+
+    counted = {line.name: line for line in _lines((_day(int(w)), f, n) for w, f, n in by_week)}
+    wrong = [line for line in _lines(by_entry) if line.wrong and line.name in stored]
+    return Report(
+        next(iter(_lines(("All", fate, n) for _, fate, n in by_week)), Line("All")),
+        tuple(counted.get(day, Line(day)) for day in map(_day, mondays)),
+        _lines((topic(entry_id), fate, n) for entry_id, fate, n in by_entry),
+        _lines(by_chat),
+        tuple(sorted(wrong, key=lambda line: -line.wrong)[:10]),
+    )
+
+
+def _day(ordinal: int) -> str:
+    return date.fromordinal(ordinal).isoformat()
+
+
+def _lines(totals: Iterable[tuple[str, str, int]]) -> tuple[Line, ...]:
+    fates: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for name, fate, total in totals:
+        fates[name][fate] += total
+    lines = (Line(name, **counts) for name, counts in fates.items())
+    return tuple(sorted(lines, key=lambda line: (-line.asked, line.name)))

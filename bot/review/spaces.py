@@ -1,0 +1,69 @@
+"""Questions as vectors, by the encoder or, under a matcher that has none, by their spelling."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bot.context.words import FUNCTION_WORDS
+from bot.matching.encoder import MAX_CHARACTERS, Floats, load_encoder, pack, unit, unpack
+from bot.matching.interface import MatcherOptions
+from corpus.entries import fold
+from corpus.search import terms
+
+_SPELLING_DIMENSIONS = 509
+
+
+@dataclass(frozen=True, slots=True)
+class Space:
+    name: str
+    encode: Callable[[str], Floats]
+    alike: float  # the mean cosine from which two sets of questions ask the same
+    reworded: float  # the cosine from which a question with no new word repeats another
+    same: float  # the cosine from which it does so in any words
+
+    def vectors(self, texts: Sequence[str], stored: Sequence[bytes | None]) -> list[bytes]:
+        """Each text's packed vector. Only those that are not stored are worked out."""
+        sizes = {len(vector) for vector in stored if vector}
+        # Stored vectors of one size need no model, which takes a second to load.
+        spelt = 2 * _SPELLING_DIMENSIONS
+        if len(sizes) > 1 or (spelt in sizes) != (self.encode is _spelling):
+            size = 2 * len(self.encode("")) if sizes else 0
+            stored = [vector if vector and len(vector) == size else None for vector in stored]
+        missing = {text for text, vector in zip(texts, stored, strict=True) if not vector}
+        made = {text: to_bytes(self.encode(text)) for text in missing}
+        return [vector or made[text] for text, vector in zip(texts, stored, strict=True)]
+
+
+def space_for(options: MatcherOptions) -> Space:
+    if options.name != "default":
+        return Space("spelling", _spelling, alike=0.45, reworded=0.6, same=0.95)
+    return Space(
+        options.encoder,
+        lambda text: load_encoder(options.encoder).encode(text),
+        alike=0.66,
+        reworded=0.8,
+        same=0.95,
+    )
+
+
+def to_bytes(vector: Floats) -> bytes:
+    return pack(vector).astype("<i2").tobytes()
+
+
+def to_matrix(vectors: Sequence[bytes]) -> Floats:
+    return unpack(np.frombuffer(b"".join(vectors), "<i2").reshape(len(vectors), -1))
+
+
+def _spelling(text: str) -> Floats:
+    """Hashed runs of letters, so that typos and endings matter little, in any script."""
+    vector = np.zeros(_SPELLING_DIMENSIONS, np.float32)
+    text = text[:MAX_CHARACTERS]
+    for word in set(terms(text) or [fold(text)]):
+        runs = [f" {word} "[start : start + 3] for start in range(len(word))] or [""]
+        weight = (0.3 if word in FUNCTION_WORDS else 1) / len(runs) ** 0.25
+        for run in runs:
+            place, sign = divmod(zlib.crc32(run.encode(errors="replace")), 2)
+            vector[place % _SPELLING_DIMENSIONS] += weight if sign else -weight
+    return unit(vector)

@@ -1,0 +1,12 @@
+"""Review's periodic work, which one process does every few seconds."""
+
+from bot.desk import Policy
+from bot.library import Library
+from bot.review import budget, digest, notices, queue
+
+
+async def tend(library: Library, policy: Policy) -> None:
+    await queue.catch_up(library)
+    await notices.tell_askers(library, policy)
+    await budget.renew(library)
+    await digest.send_if_due(library, policy)

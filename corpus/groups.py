@@ -1,0 +1,134 @@
+"""The review queue's groups, with figures that are stored so that a page costs little."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, fields
+from typing import NamedTuple, TypeVar
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    and_,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
+
+from corpus.errors import NotFoundError
+from corpus.records import Review
+from corpus.schema.log import questions
+from corpus.schema.review import centres, groups
+
+Item = TypeVar("Item")
+
+MAX_ID = 2**31 - 1
+MEMBERSHIP = and_(questions.c.group_id == groups.c.id, questions.c.review == groups.c.review)
+
+
+@dataclass(frozen=True, slots=True)
+class Head:
+    id: int
+    review: str
+    entry_id: str
+    size: int
+    people: int
+    last_asked: float
+
+
+class Member(NamedTuple):
+    id: int
+    text: str
+    understood: str
+    before: str | None  # the same person's turn before
+    entry_id: str
+    feedback: str
+
+
+_HEADS = select(*(groups.c[field.name] for field in fields(Head))).where(groups.c.size > 0)
+
+
+def chunks(items: Sequence[Item], size: int = 500) -> Iterator[Sequence[Item]]:
+    """Pieces that keep a statement, and the time for which it holds the lock, short."""
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def create(connection: Connection, review: Review, entry_ids: Sequence[str]) -> list[int]:
+    """Make an empty group for each entry id, blank or not."""
+    if not entry_ids:
+        return []
+    rows = [{"review": review, "entry_id": entry_id} for entry_id in entry_ids]
+    made = connection.execute(insert(groups).returning(groups.c.id, groups.c.entry_id), rows)
+    by_entry = defaultdict(list)
+    for group_id, entry_id in sorted(made, reverse=True):
+        by_entry[entry_id].append(group_id)
+    return [by_entry[entry_id].pop() for entry_id in entry_ids]
+
+
+def mark_stale(connection: Connection, ids: Collection[int]) -> None:
+    connection.execute(update(groups).where(groups.c.id.in_(ids)).values(stale=groups.c.stale + 1))
+
+
+def forget(connection: Connection, leaving: ColumnElement[bool]) -> None:
+    """Drop what their groups have derived from questions that are about to leave them."""
+    affected = select(questions.c.group_id).where(leaving)
+    connection.execute(delete(centres).where(centres.c.group_id.in_(affected)))
+    connection.execute(
+        update(groups).where(groups.c.id.in_(affected)).values(stale=groups.c.stale + 1)
+    )
+
+
+def page(
+    connection: Connection, review: Review, offset: int, limit: int | None
+) -> tuple[list[Head], int]:
+    """The groups that matter most, and how many there are in all."""
+    ranked = _HEADS.where(groups.c.review == review).order_by(groups.c.priority.desc())
+    total = select(func.count()).where(groups.c.review == review, groups.c.size > 0)
+    rows = connection.execute(ranked.offset(offset).limit(limit))
+    return [Head(*row) for row in rows], connection.scalar(total) or 0
+
+
+def get(connection: Connection, group_id: int) -> Head:
+    query = _HEADS.where(groups.c.id == group_id)
+    if not 0 < group_id <= MAX_ID or (row := connection.execute(query).first()) is None:
+        raise NotFoundError(
+            f"There is no group {group_id} to review; it may have been settled. "
+            "`faqtotum review list` shows the open ones."
+        )
+    return Head(*row)
+
+
+def members(
+    connection: Connection, heads: Sequence[Head], limit: int | None = None
+) -> dict[int, list[Member]]:
+    """Each group's latest questions, newest first."""
+    earlier = questions.alias()
+    query = (
+        select(
+            *questions.c["group_id", "id", "text", "understood"],
+            earlier.c.text,
+            *questions.c["entry_id", "feedback"],
+        )
+        .outerjoin(earlier, earlier.c.id == questions.c.previous_id)
+        .order_by(questions.c.id.desc())
+    )
+    large = [head for head in heads if limit is not None and head.size > limit]
+    small = list({head.id for head in heads} - {head.id for head in large})
+    queries = [query.join(groups, MEMBERSHIP).where(groups.c.id.in_(ids)) for ids in chunks(small)]
+    queries += [
+        query.where(questions.c.group_id == head.id, questions.c.review == head.review).limit(limit)
+        for head in large
+    ]
+    found: dict[int, list[Member]] = {head.id: [] for head in heads}
+    for each in queries:
+        for row in connection.execute(each):
+            found[row[0]].append(Member._make(row[1:]))
+    return found
+
+
+def holding(connection: Connection, question_id: int) -> int | None:
+    """The group that a question is in."""
+    query = select(groups.c.id).join(questions, MEMBERSHIP).where(questions.c.id == question_id)
+    group_id: int | None = connection.scalar(query)
+    return group_id

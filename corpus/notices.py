@@ -1,0 +1,93 @@
+"""Who is owed an answer or a correction, and who has had it."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, func, select, update
+
+from corpus import catalog, configuration, groups, log, queues
+from corpus.entries import Entry
+from corpus.queues import Item, Queue
+from corpus.records import SPOKEN, Question, first_id_at
+from corpus.schema.base import upsert
+from corpus.schema.catalog import options, revisions
+from corpus.schema.log import questions
+from corpus.schema.review import notices, settlements
+
+_DIGEST_WEEK = "week of the last digest"
+
+
+def awaited_entries(connection: Connection) -> list[str]:
+    """The entries of settled questions whose askers have not been told."""
+    waiting = select(settlements.c.question_id).filter_by(to_tell=True)
+    query = select(questions.c.settled_id).where(questions.c.id.in_(waiting))
+    return list(connection.scalars(query.distinct()))
+
+
+def awaiting(connection: Connection, entry_id: str) -> list[Question]:
+    waiting = select(settlements.c.question_id).filter_by(to_tell=True)
+    return log.where(connection, questions.c.id.in_(waiting), questions.c.settled_id == entry_id)
+
+
+def receipts(connection: Connection, entry_id: str, since: float) -> list[tuple[Question, int]]:
+    """Recent questions that were sent the entry, at once or later, with the revision sent."""
+    recent = questions.c.id >= first_id_at(since)
+    given = log.where(
+        connection, recent, questions.c.entry_id == entry_id, questions.c.manner.in_(SPOKEN)
+    )
+    told = select(notices.c.question_id).filter_by(entry_id=entry_id)
+    latest = told.add_columns(func.max(notices.c.revision)).group_by(notices.c.question_id)
+    sent = {row[0]: row[1] for row in connection.execute(latest)}
+    return [(question, question.revision) for question in given] + [
+        (question, sent[question.id])
+        for question in log.where(connection, recent, questions.c.id.in_(told))
+        if question.id in sent
+    ]
+
+
+def versions(connection: Connection, entry_id: str) -> dict[int, Entry]:
+    query = select(*revisions.c["revision", "body"]).filter_by(entry_id=entry_id)
+    return {number: catalog.decode(body) for number, body in connection.execute(query) if body}
+
+
+def send(
+    connection: Connection,
+    entry_id: str,
+    revision: int,
+    letters: Sequence[Item],
+    told: Sequence[int] = (),
+) -> int:
+    """Queue the letters that have not been sent before, and stop waiting for `told`."""
+    sent = 0
+    for chunk in groups.chunks(letters):
+        unerased = _unerased(connection, chunk)
+        rows = [{"question_id": n, "entry_id": entry_id, "revision": revision} for n in unerased]
+        query = upsert(connection, notices).on_conflict_do_nothing()
+        new = set(connection.scalars(query.returning(notices.c.question_id), rows) if rows else ())
+        queues.push(connection, Queue.OUTBOX, [item for item in chunk if item.question_id in new])
+        sent += len(new)
+    for ids_told in groups.chunks(told):
+        done = update(settlements).where(settlements.c.question_id.in_(ids_told))
+        connection.execute(done.values(to_tell=False))
+    return sent
+
+
+def digest_week(connection: Connection) -> int | None:
+    week: int | None = connection.scalar(select(options.c.value).filter_by(name=_DIGEST_WEEK))
+    return week
+
+
+def send_digest(connection: Connection, week: int, letters: Sequence[Item]) -> None:
+    """Queue the week's digest, unless another process has."""
+    if (digest_week(connection) or 0) < week:
+        configuration.set_option(connection, _DIGEST_WEEK, week)
+        push_unerased(connection, letters)
+
+
+def push_unerased(connection: Connection, letters: Sequence[Item]) -> None:
+    known = {None, *_unerased(connection, letters)}
+    queues.push(connection, Queue.OUTBOX, [item for item in letters if item.question_id in known])
+
+
+def _unerased(connection: Connection, letters: Sequence[Item]) -> list[int]:
+    ids = [letter.question_id for letter in letters]
+    return list(connection.scalars(select(questions.c.id).where(questions.c.id.in_(ids))))
