@@ -1,18 +1,33 @@
 """Reads a message in the light of the same person's earlier turns."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from bot.context import values
+from bot.context.completion import MAX_RECALLED, Conversation
+from bot.context.index import Index
+from bot.context.inquiry import Inquiry
 from bot.context.interface import Reading, Turn
+from bot.context.network import TopicNetwork
+from bot.context.sentence import MAX_ELLIPTIC, parse
 from bot.matching.interface import EVERYTHING, Matcher, Scope
-from corpus.entries import Entry, Faq, fold
+from corpus.entries import Entry, Faq
 
 
 class Reader:
-    def __init__(self, faq: Faq, matcher: Matcher) -> None:
+    """Synchronous and never changing, like the matcher that it asks."""
+
+    def __init__(self, faq: Faq, matcher: Matcher, previous: "Reader | None" = None) -> None:
         self._matcher = matcher
+        self._index: Index = Index(faq.live(), previous._index if previous else None)
+        self._network = TopicNetwork(self._index)
 
     def updated(self, faq: Faq, matcher: Matcher) -> "Reader":
-        return Reader(faq, matcher)
+        return Reader(faq, matcher, self)
+
+    def value_for(self, entry: Entry, text: str) -> tuple[str, str]:
+        """The `slot_value` and `unknown_value` that a text names for this entry's slot."""
+        return values.value_for(entry, text)
 
     def read(
         self,
@@ -22,15 +37,31 @@ class Reader:
         *,
         explain: bool = False,
     ) -> Reading:
-        match = self._matcher.match(text, scope, explain=explain)
-        value, unknown = (
-            self.value_for(match.candidates[0].entry, text) if match.candidates else ("", "")
-        )
-        return Reading(match, text, slot_value=value, unknown_value=unknown)
+        """`history` holds this person's recent turns, oldest first."""
+        reading = self._read(text, history, scope, explain)
+        if not explain:
+            return reading
+        earlier = [turn.text[-MAX_RECALLED:] for turn in history]
+        return replace(reading, topics=self._network.infer(text, earlier, scope))
 
-    def value_for(self, entry: Entry, text: str) -> tuple[str, str]:
-        """The `slot_value` and `unknown_value` that a text names for this entry's slot."""
-        for value in entry.slot.values if entry.slot else ():
-            if any(fold(name) in fold(text) for name in (value.value, *value.aliases)):
-                return value.value, ""
-        return "", ""
+    def _read(self, text: str, history: Sequence[Turn], scope: Scope, explain: bool) -> Reading:
+        if len(text) > MAX_ELLIPTIC:
+            match = values.match_around_value(self._matcher, text, scope, explain=explain)
+            return values.with_value(Reading(match, text), text, (), self._index)
+        sentence = parse(text)
+        if swap := values.swapped(sentence, history, self._index, scope):
+            return _of_message(swap, text)
+        inquiry = Inquiry(text, sentence, self._matcher, self._index, scope, explain)
+        if history:
+            reading = inquiry.within(Conversation(history, self._index, self._network, scope))
+        else:
+            reading = inquiry.alone()
+        reading = values.with_value(reading, text, history, self._index)
+        return reading if reading.understood == text else _of_message(reading, text)
+
+
+def _of_message(reading: Reading, text: str) -> Reading:
+    """`Match.text` is the person's own wording; what was filled in goes in `understood`."""
+    if reading.match.further:
+        return replace(reading, understood=reading.match.text)
+    return replace(reading, match=replace(reading.match, text=text))

@@ -1,0 +1,167 @@
+"""The choice, for one message, between reading it alone and reading it in its conversation."""
+
+from dataclasses import dataclass, replace
+
+from bot.context import weighing
+from bot.context.completion import Conversation
+from bot.context.index import Index
+from bot.context.interface import Reading
+from bot.context.sentence import Sentence, parse
+from bot.context.values import match_around_value
+from bot.matching.interface import Candidate, Matcher, Scope
+
+# The part of a message's keywords that an entry near the conversation must hold to be considered.
+SUPPORTED = 0.6
+# How much worse such an entry may fit the message than the best of all, and still win:
+# for a message that is plainly elliptic, that only points ("this form"), and for any other.
+ELLIPTIC_SLACK = 0.1
+POINTING_SLACK = 0.05
+# It must also have this part of the other's confidence, unless the message is plainly elliptic.
+FAINT = 0.1
+# What is left of the confidence in entries about some other thing than the one referred to.
+ELSEWHERE = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Inquiry:
+    text: str
+    sentence: Sentence
+    matcher: Matcher
+    index: Index
+    scope: Scope
+    explain: bool
+
+    def alone(self) -> Reading:
+        reading = self._matched(self.text, self.scope)
+        if not self.sentence.is_elliptic or len(self._phrased(self.text)) == 1:
+            return reading
+        # A curator may well have written a question that needs no subject: "what time is it?".
+        best = _best(reading)
+        complete = best and (_is_unspecific(best.phrasing) or not self._says_more(best))
+        return replace(reading, needs_more=not complete)
+
+    def within(self, talk: Conversation) -> Reading:
+        exact = self._phrased(self.text)
+        if len(exact) == 1:
+            return self._word_for_word(talk, exact)
+        if found := self._settled(talk, exact) or self._guided(talk):
+            return found
+        return self._elliptic(talk) if self.sentence.is_elliptic else self._whole(talk)
+
+    def _word_for_word(self, talk: Conversation, exact: frozenset[str]) -> Reading:
+        """A stored phrasing gets its entry, unless its "it" or "this" now means something else."""
+        if self.sentence.points and exact.isdisjoint(talk.neighbours) and self._near(talk) > 0.99:
+            completed = self._completed(talk)
+            if self._support(completed) >= SUPPORTED:
+                return completed
+        return self._matched(self.text, self.scope)
+
+    def _settled(self, talk: Conversation, sharers: frozenset[str]) -> Reading | None:
+        """Of entries that share a phrasing, the one that the conversation leads to."""
+        if len(sharers) < 2:
+            return None
+        for group in (talk.guided, talk.members, talk.neighbours):
+            if len(chosen := sharers & group) == 1:
+                scope = replace(self.scope, hidden=self.scope.hidden | (sharers - chosen))
+                understood = talk.with_subject(self.sentence)
+                return replace(self._matched(self.text, scope), understood=understood)
+        return None
+
+    def _guided(self, talk: Conversation) -> Reading | None:
+        """Follow-up-only entries are worded as follow-ups, so the message is tried as it stands."""
+        if not any(self.index.entries[key].follow_up_only for key in talk.guided):
+            return None
+        reading = self._matched(self.text, self.scope)
+        best = _best(reading)
+        return reading if best and best.entry.id in talk.guided and self._is_sure(reading) else None
+
+    def _elliptic(self, talk: Conversation) -> Reading:
+        completed = self._completed(talk)
+        if self._is_sure(completed) and self._support(completed) >= SUPPORTED:
+            return completed
+        alone = self.alone()
+        best = _best(alone)
+        if best is None or best.entry.id == talk.previous:
+            return completed
+        if self._is_sure(alone) and not alone.needs_more:
+            # "Can I cancel it?" may be a phrasing of an entry about something else.
+            question = replace(best, phrasing=best.entry.question)
+            elsewhere = (
+                self.sentence.refers_back
+                and best.entry.id not in talk.neighbours
+                and self._says_more(question)
+            )
+            settled = self._settled(talk, self._phrased(best.phrasing))
+            return settled or replace(alone, needs_more=elsewhere)
+        if self._fit(alone) <= self._fit(completed) + ELLIPTIC_SLACK or self._is_sure(completed):
+            return completed
+        if alone.needs_more and not self.sentence.things:
+            faint = (weighing.discounted(each, ELSEWHERE) for each in alone.match.candidates)
+            return Reading(weighing.ranked(alone.match, faint), completed.understood)
+        return replace(alone, understood=completed.understood)
+
+    def _whole(self, talk: Conversation) -> Reading:
+        """No word marks an ellipsis, but there may be one: "what are the opening hours?"."""
+        alone = self.alone()
+        best = _best(alone)
+        if best and (found := self._settled(talk, self._phrased(best.phrasing))):
+            return found
+        sure = best and self._is_sure(alone)
+        if best and sure and (not self._says_more(best) or best.entry.id in talk.members):
+            return alone
+        slack = POINTING_SLACK if self.sentence.points else 0.0
+        if self._near(talk) < max(SUPPORTED, self._support(alone) - 4 * slack):
+            return alone
+        completed = self._completed(talk)
+        rival = _best(completed)
+        if rival is None or self._support(completed) < SUPPORTED or not self._says_more(rival):
+            return alone
+        if best and rival.entry.id == best.entry.id:
+            # A subject that the entry does not name adds nothing but false confidence.
+            return completed if talk.names_subject(rival.phrasing) else alone
+        if best and rival.confidence < FAINT * best.confidence:
+            return alone
+        return completed if self._fit(completed) >= self._fit(alone) - slack else alone
+
+    def _completed(self, talk: Conversation) -> Reading:
+        if self.sentence.continues:
+            reading = self._matched(talk.with_question(self.sentence), self.scope)
+        else:
+            near = talk.neighbours if self.scope.only is None else talk.neighbours & self.scope.only
+            scope = replace(self.scope, only=near) if near else self.scope
+            reading = self._matched(talk.with_subject(self.sentence), scope)
+        match = weighing.vetted(reading.match, self.sentence, talk.answered, self.index)
+        return replace(reading, match=match)
+
+    def _matched(self, text: str, scope: Scope) -> Reading:
+        return Reading(match_around_value(self.matcher, text, scope, explain=self.explain), text)
+
+    def _phrased(self, text: str) -> frozenset[str]:
+        return frozenset(filter(self.scope.admits, self.index.phrased(text)))
+
+    def _near(self, talk: Conversation) -> float:
+        return self.index.best_share(self.sentence.keywords, talk.neighbours - {talk.previous})
+
+    def _is_sure(self, reading: Reading) -> bool:
+        best = _best(reading)
+        return best is not None and best.confidence >= self.matcher.thresholds.answer
+
+    def _fit(self, reading: Reading) -> float:
+        best = _best(reading)
+        return weighing.fit(self.sentence, best, self.index) if best else 0.0
+
+    def _support(self, reading: Reading) -> float:
+        best = _best(reading)
+        return weighing.support(self.sentence, best, self.index) if best else 0.0
+
+    def _says_more(self, candidate: Candidate) -> bool:
+        return weighing.says_more(candidate, self.sentence, self.index)
+
+
+def _best(reading: Reading) -> Candidate | None:
+    return reading.match.candidates[0] if reading.match.candidates else None
+
+
+def _is_unspecific(phrasing: str) -> bool:
+    sentence = parse(phrasing)
+    return sentence.points or sentence.is_elliptic
