@@ -9,7 +9,6 @@ import threading
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import replace
-from importlib.resources import files
 
 from rich.console import Console
 from rich.markdown import Markdown
@@ -79,10 +78,9 @@ async def run_demo(library: Library, settings: Settings) -> None:
     from adapters import hosting
     from adapters.web.app import install
     from bot import sign_in
-    from corpus.formats import read_faq
+    from corpus.formats import read_example
 
-    example = files("corpus") / "example.yaml"
-    faq = read_faq(example.name, content=example.read_bytes()).faq
+    faq = read_example().faq
     await library.commit(Change("demo", "Load the example", faq.entries, (), faq.vocabulary))
     desk, app = desk_for(library, settings), web.Application()
     install(app, settings, desk)

@@ -3,6 +3,7 @@
 Queries are plain functions that take a connection first; `read` and `write` run them.
 """
 
+import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -70,6 +71,9 @@ class Database:
         except (IntegrityError, ProgrammingError):
             raise  # our own fault, which waiting would not mend
         except Exception as error:
+            if (task := asyncio.current_task()) and task.cancelling():
+                # Cleaning up after a cancellation can fail, and must not look like an outage.
+                raise asyncio.CancelledError from None
             # asyncpg's errors are not wrapped while it connects.
             from_driver = type(error).__module__.startswith("asyncpg")
             if not (from_driver or isinstance(error, SQLAlchemyError | OSError)):

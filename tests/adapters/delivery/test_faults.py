@@ -1,0 +1,116 @@
+import asyncio
+import time
+from dataclasses import replace
+
+import aiohttp
+import aiosqlite
+import pytest
+from sqlalchemy import event
+
+from adapters.delivery import answering
+from bot import post
+from bot.messages import Message
+from bot.responder import Responder
+from corpus import engines, log, queues
+from corpus.queues import Queue
+from corpus.records import Manner, Review
+from tests.conversations.driver import running
+
+
+async def health(chat):
+    async with aiohttp.request("GET", f"{chat.fake.bot_url}/healthz") as response:
+        return response.status, await response.json()
+
+
+async def until_health(chat, status):
+    async with asyncio.timeout(20):
+        while (await health(chat))[0] != status:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+
+
+@pytest.mark.parametrize("platform", ["slack", "telegram"])
+async def test_a_locked_database_delays_the_ack_and_loses_nothing(
+    platform, sqlite_url, monkeypatch
+):
+    monkeypatch.setattr(engines, "LOCK_SECONDS", 0.1)
+    async with running(platform, sqlite_url) as chat:
+        chat.fake.retry_pauses = (0.5,) * 20
+        await until_health(chat, 200)
+        async with aiosqlite.connect(sqlite_url.removeprefix("sqlite:///")) as other:
+            await other.execute("BEGIN IMMEDIATE")
+            chat.say("When is payday?")
+            await until_health(chat, 503)
+            assert (chat.fake.unacked, chat.fake.sent) == (1, [])
+        assert "I don't know" in (await chat.reply()).text
+        await until_health(chat, 200)
+
+
+async def test_a_full_database_is_waited_out(sqlite_url, monkeypatch):
+    pages = [10**6]
+    create_engine = engines.create_engine
+
+    def limit(connection, *_):
+        cursor = connection.cursor()
+        cursor.execute(f"PRAGMA max_page_count={pages[0]}")
+        cursor.close()
+
+    def with_a_small_disk(url):
+        engine = create_engine(url)
+        event.listen(engine.sync_engine, "checkout", limit)
+        return engine
+
+    monkeypatch.setattr(engines, "create_engine", with_a_small_disk)
+    async with running("telegram", sqlite_url) as chat:
+        await until_health(chat, 200)
+        pages[0] = 1
+        polls = chat.fake.calls["getUpdates"]
+        chat.say("Who won the cup? " * 200)
+        chat.say("And who lost it? " * 200)
+        await chat.fake.until(lambda: chat.fake.calls["getUpdates"] > polls + 2)
+        assert (chat.fake.unacked, chat.fake.sent) == (2, [])
+        pages[0] = 10**6
+        assert len(await chat.rest()) == 2
+
+
+async def test_a_message_that_crashes_the_responder_is_set_aside(
+    faq, database, database_url, monkeypatch
+):
+    respond = Responder.respond
+
+    def fragile(self, case, **options):
+        assert "poison" not in case.message.text
+        return respond(self, case, **options)
+
+    monkeypatch.setattr(Responder, "respond", fragile)
+    async with running("slack", database_url) as chat:
+        assert "noted" in (await chat.ask("poison")).text
+        assert "25th" in (await chat.ask("When is payday?")).text
+    poison, _ = await database.read(log.where)
+    assert (poison.text, poison.manner, poison.review) == ("poison", Manner.MISSED, Review.OPEN)
+
+
+async def test_a_message_that_kept_killing_the_process_is_set_aside(faq, database, database_url):
+    def left_behind(number, **history):
+        message = Message("slack", "DU1", "U1", number, "When is payday?", sent_at=time.time())
+        return replace(post.inbox_item(message), taken=9, **history)
+
+    rows = [left_behind("1", progress=answering.LONE_ATTEMPTS), left_behind("2")]
+    await database.write(queues.push, Queue.INBOX, rows)
+    async with running("slack", database_url) as chat:
+        assert "noted" in (await chat.reply()).text
+        assert "25th" in (await chat.reply()).text
+
+
+async def test_a_reply_that_waited_too_long_is_not_posted_out_of_the_blue(
+    faq, database, database_url
+):
+    async with running("slack", database_url, stale_minutes=1 / 60) as chat:
+        await chat.ask("hello")
+        chat.fake.throttle(chat.channel, 2)
+        chat.say("When is payday?", chat=chat.channel, mention=True, ts=f"{time.time():.6f}")
+        await chat.fake.until(lambda: chat.fake.throttled)
+        while await database.read(queues.length, Queue.OUTBOX):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        assert len(chat.fake.sent) == 1
+    question = (await database.read(log.where))[-1]
+    assert (question.manner, question.review) == (Manner.MISSED, Review.OPEN)

@@ -1,0 +1,86 @@
+"""Real `serve` processes that are killed, stopped and doubled. benchmarks/crashes.py does more."""
+
+import asyncio
+import json
+
+import aiohttp
+import pytest
+from sqlalchemy import text
+
+from adapters.delivery.sending import IN_FLIGHT
+from corpus import catalog, log
+from corpus.database import open_database
+from tests.fakes.crowd import Crowd
+from tests.fakes.process import ServeProcess
+from tests.fakes.slack import FakeSlack
+from tests.fakes.telegram import FakeTelegram
+from tests.faqs import FAQ
+
+QUESTIONS = ["When is payday?", "Who won the cup in 1974?"]
+
+
+@pytest.fixture
+async def fakes():
+    async with FakeSlack() as slack, FakeTelegram() as telegram:
+        yield slack, telegram
+
+
+async def in_full_swing(crowd, fakes):
+    """Ask a burst, and return while it is being answered."""
+    answered = len(crowd.seconds)
+    await crowd.ask_steadily(100, 10_000)
+    await fakes[0].until(lambda: len(crowd.seconds) > answered + 10, 60)
+
+
+async def test_sigkill_under_load_loses_nothing(fakes, faq, database, database_url):
+    crowd = Crowd(fakes, QUESTIONS)
+    async with ServeProcess(database_url, *fakes) as bot:
+        await in_full_swing(crowd, fakes)
+        await bot.kill()
+        await bot.start()
+        await crowd.all_answered()
+    assert crowd.repeated <= IN_FLIGHT * len(fakes)
+    assert len(await database.read(log.where)) == crowd.asked
+
+
+async def test_sigterm_under_load_exits_cleanly_and_repeats_nothing(fakes, sqlite_url):
+    crowd = Crowd(fakes, QUESTIONS)
+    async with ServeProcess(sqlite_url, *fakes, LOG_FORMAT="json", LOG_LEVEL="debug") as bot:
+        await in_full_swing(crowd, fakes)
+        assert await bot.terminate() == 0
+        await bot.start()
+        await bot.ready()
+        await crowd.ask_steadily(2, 100)
+        await crowd.all_answered()
+        async with aiohttp.request("GET", f"{bot.url}/metrics") as response:
+            assert 'faqtotum_sends_total{platform="slack",result="sent"}' in await response.text()
+        async with ServeProcess(sqlite_url) as second:
+            with pytest.raises(AssertionError, match="Stop it first"):
+                await second.ready()
+    assert crowd.repeated == 0
+    assert all("payday" not in json.loads(line)["message"] for line in bot.log)
+
+
+async def test_two_processes_share_postgresql_through_its_restart(fakes, postgres_url):
+    crowd = Crowd(fakes, QUESTIONS)
+    cut_others = text(
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE pid != pg_backend_pid() "
+        "AND application_name = current_setting('application_name')"
+    )
+    async with (
+        open_database(postgres_url) as database,
+        ServeProcess(postgres_url, *fakes) as first,
+        ServeProcess(postgres_url, *fakes) as second,
+    ):
+        await database.write(catalog.commit, catalog.Change("test", "Load", FAQ.entries))
+        await asyncio.gather(first.ready(), second.ready())
+        await in_full_swing(crowd, fakes)
+        await database.read(lambda connection: connection.execute(cut_others))
+        await crowd.all_answered()
+        assert crowd.repeated == 0
+
+        await in_full_swing(crowd, fakes)
+        await first.kill()
+        await crowd.all_answered()
+        assert len(await database.read(log.where)) == crowd.asked
+    assert crowd.repeated <= IN_FLIGHT * len(fakes)
