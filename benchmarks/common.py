@@ -3,8 +3,9 @@
 import argparse
 import os
 import platform
+import random
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from bot.evaluation.files import read_trials
@@ -14,6 +15,10 @@ from bot.responder import Responder
 from bot.snapshot import Snapshot
 from corpus.entries import Faq
 from corpus.formats import read_faq
+
+Timer = Callable[[Sequence[Trial]], list[float]]
+
+_TURN = 50  # questions
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -40,6 +45,26 @@ def run(
     """What `faqtotum eval` predicts."""
     responder = Responder(Snapshot.build(faq, options or MatcherOptions()))
     return predict(responder, trials, overheard=overheard)
+
+
+def spread(trials: Sequence[Trial], count: int) -> list[Trial]:
+    """At most `count` of them, the same on every run."""
+    return random.Random(0).sample(trials, min(count, len(trials)))
+
+
+def timer(responder: Responder) -> Timer:
+    return lambda trials: [prediction.ms for prediction in predict(responder, trials)]
+
+
+def interleaved(timers: Mapping[str, Timer], trials: Sequence[Trial]) -> dict[str, list[float]]:
+    """Each one's milliseconds for each question. They take turns, so noise falls on all alike."""
+    for each in timers.values():
+        each([Trial("Is this the first question of the day?")])
+    times: dict[str, list[float]] = {name: [] for name in timers}
+    for start in range(0, len(trials), _TURN):
+        for name, each in timers.items():
+            times[name] += each(trials[start : start + _TURN])
+    return times
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,28 +1,33 @@
 """`eval` and `check`: how well an FAQ is answered, and where it is weak."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli.shell import printable, progress_bar, say, say_json, settings
+from adapters.cli.shell import (
+    JsonOption,
+    MatcherOption,
+    counted,
+    printable,
+    progress_bar,
+    say,
+    say_json,
+    settings,
+    with_library,
+)
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
+    from bot.library import Library
     from bot.matching.interface import MatcherOptions
     from bot.snapshot import Snapshot
     from corpus.entries import Faq
 
 commands = typer.Typer()
 
-MatcherName = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The matcher, in place of MATCHER.")
-]
-EncoderName = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The encoder, in place of ENCODER.")
-]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+EncoderOption = Annotated[str | None, typer.Option(help="Use this encoder in place of ENCODER.")]
 
 
 @commands.command("eval")
@@ -42,8 +47,8 @@ def evaluate(
     overheard: Annotated[
         bool, typer.Option("--overheard", help="Treat each row as talk in a listening channel.")
     ] = False,
-    matcher: MatcherName = None,
-    encoder: EncoderName = None,
+    matcher: MatcherOption = None,
+    encoder: EncoderOption = None,
     folds: Annotated[int, typer.Option(min=2, help="Folds for cross-validation.")] = 10,
     fail_under: Annotated[
         list[str] | None,
@@ -56,7 +61,7 @@ def evaluate(
         float | None,
         typer.Option(min=0, max=100, metavar="PERCENT", help="Exit 1 if there are more."),
     ] = None,
-    as_json: AsJson = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Score an FAQ file on test questions, without touching the database."""
     from adapters.cli.scorecard import show_report
@@ -103,6 +108,51 @@ def evaluate(
         show_report(report)
     if shortfalls := [why for bar in bars if (why := bar.shortfall(report.measures))]:
         raise FaqtotumError("; ".join(shortfalls) + ".")
+
+
+@commands.command()
+def check(
+    faq_file: Annotated[
+        str | None, typer.Argument(metavar="[FAQ]", help="A file, in place of the stored FAQ.")
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit 1 on any finding, not only a failed correction.")
+    ] = False,
+    matcher: MatcherOption = None,
+    encoder: EncoderOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find duplicate phrasings and confusable entries, and rerun the saved corrections."""
+    from adapters.cli.scorecard import show_audit, show_corrections
+    from bot.evaluation.audit import audit
+    from bot.review.impact import Trial, check_corrections
+
+    async def stored(library: "Library") -> "tuple[Snapshot, list[Trial]]":
+        return await library.snapshot(), await check_corrections(library)
+
+    chosen = settings(matcher=matcher, encoder=encoder)
+    corrections: list[Trial] = []  # they are saved in the database, so a file has none
+    if faq_file:
+        snapshot = _snapshot(_read(faq_file), chosen.matcher_options)
+    else:
+        snapshot, corrections = with_library(stored, chosen)
+    with progress_bar("Checking") as progress:
+        found = audit(snapshot.faq, snapshot.matcher, progress)
+
+    failed = [trial for trial in corrections if not trial.passed]
+    if as_json:
+        outcome = {"run": len(corrections), "failed": [asdict(trial) for trial in failed]}
+        say_json(asdict(found) | {"corrections": outcome})
+    else:
+        show_audit(snapshot.faq, found)
+        show_corrections(len(corrections), failed)
+    if failed:
+        raise FaqtotumError(
+            f"{counted(len(failed), 'saved correction')} failed. Add each as a phrasing of its "
+            "entry, or undo the change that broke it (`faqtotum history`)."
+        )
+    if strict and not found.clean:
+        raise FaqtotumError("The FAQ has findings, and --strict allows none.")
 
 
 def _read(source: str) -> "Faq":

@@ -1,11 +1,17 @@
 """What `eval` and `check` print for people."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from adapters.cli.shell import say
+from adapters.cli.shell import counted, say
+from bot.evaluation.audit import Audit
 from bot.evaluation.measures import Confusion
 from bot.evaluation.plot import text_plot
 from bot.evaluation.report import Report
+from corpus.entries import Faq
+
+if TYPE_CHECKING:
+    from bot.review.impact import Trial
 
 ROWS_SHOWN = 10
 _QUOTED_CHARACTERS = 70
@@ -39,6 +45,39 @@ def show_report(report: Report) -> None:
             say(f"  {bounds:>10}{band.questions:>11,}{band.claimed:>8.1f}%{band.right:>8.1f}%")
     confused = [_confusion(confusion) for confusion in report.confusions]
     _section("Confused pairs: expected -> ranked first", confused)
+
+
+def show_audit(faq: Faq, found: Audit) -> None:
+    entries = counted(len(faq.entries), "live entry", "live entries")
+    phrasings = counted(sum(len(entry.phrasings) for entry in faq.entries), "phrasing")
+    say(f"Checked {entries} with {phrasings}{': no findings' if found.clean else ''}.")
+    _section(
+        "Duplicate phrasings. Unless the conversation settles it, whoever types one must choose.",
+        [f"{_quoted(each.phrasing)} is in {', '.join(each.entries)}" for each in found.duplicates],
+    )
+    _section(
+        "Entries that get confused. Merge them, or add phrasings that tell them apart.",
+        [
+            f"{' and '.join(pair.entries)}: {counted(pair.count, 'time')}, "
+            f"e.g. {_quoted(pair.example)}"
+            for pair in found.confused
+        ],
+    )
+    _section(
+        "Phrasings that lead to another entry when left out. Move any that are misfiled.",
+        [
+            f"{_quoted(stray.phrasing)}: {stray.entry} -> {stray.leads_to}, "
+            f"{'answered' if stray.answered else 'offered'} at {stray.confidence:.2f}"
+            for stray in found.strays
+        ],
+    )
+
+
+def show_corrections(run: int, failed: Sequence["Trial"]) -> None:
+    if run:
+        say(f"\nSaved corrections: {run - len(failed):,} of {run:,} pass.")
+    for trial in failed:
+        say(f"  {_quoted(trial.text)} should get {trial.expected}, and gets {trial.got or 'none'}")
 
 
 def _confusion(confusion: Confusion) -> str:

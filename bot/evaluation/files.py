@@ -1,7 +1,5 @@
 """Question files in, prediction files out."""
 
-import csv
-import io
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
@@ -9,9 +7,9 @@ from pathlib import Path
 from bot.evaluation.trials import Prediction, Trial
 from corpus.entries import Faq
 from corpus.formats import FormatError, read_table
-from corpus.formats.sheets import FORMULA
+from corpus.formats.export import delimited
 
-PREDICTION_COLUMNS = ("text", "outcome", "best", "confidence", "choices", "ms")
+PREDICTION_COLUMNS = ["text", "outcome", "best", "confidence", "choices", "ms"]
 
 
 def read_trials(path: str | Path, faq: Faq) -> list[Trial]:
@@ -36,11 +34,9 @@ def read_trials(path: str | Path, faq: Faq) -> list[Trial]:
 
 
 def predictions_csv(predictions: Iterable[Prediction]) -> str:
-    out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow(PREDICTION_COLUMNS)
-    for p in predictions:
-        choices = "|".join(p.choices)
-        cells = (p.trial.text, p.outcome, p.best, f"{p.confidence:.6f}", choices, f"{p.ms:.3f}")
-        writer.writerow(f"'{cell}" if FORMULA.match(cell) else cell for cell in cells)
-    return out.getvalue()
+    rows = [
+        [p.trial.text, p.outcome, p.best, f"{p.confidence:.6f}", "|".join(p.choices), f"{p.ms:.3f}"]
+        for p in predictions
+    ]
+    # Programs read this file, and would take a byte order mark for part of the first header.
+    return delimited([PREDICTION_COLUMNS, *rows]).decode("utf-8-sig")

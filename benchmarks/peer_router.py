@@ -1,0 +1,48 @@
+"""semantic-router on an FAQ. It runs in the peer's environment, without the product."""
+
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from huggingface_hub import hf_hub_download
+from semantic_router import IndexedRouter, Route
+from semantic_router.encoders import DenseEncoder
+from tokenizers import Tokenizer
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+MODELS = {"fp32": "onnx/model.onnx", "int8": "onnx/model_quantized.onnx"}
+
+
+class MiniLm(DenseEncoder):
+    """all-MiniLM-L6-v2 at its fastest: ONNX Runtime, no padding, no hop to another thread."""
+
+    _session: Any
+    _tokenizer: Any
+
+    def __init__(self, precision: str) -> None:
+        super().__init__(name=f"{REPOSITORY} {precision}")
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        model = hf_hub_download(REPOSITORY, MODELS[precision])
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        self._tokenizer = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
+        self._tokenizer.no_padding()
+
+    def __call__(self, docs: list[str]) -> list[list[float]]:
+        return [self.vector(text) for text in docs]
+
+    async def acall(self, docs: list[str]) -> list[list[float]]:
+        return self(docs)
+
+    def vector(self, text: str) -> list[float]:
+        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        vector = self._session.run(None, feed)[0][0].mean(axis=0)
+        unit: list[float] = (vector / np.linalg.norm(vector)).tolist()
+        return unit
+
+
+def build_router(phrasings: dict[str, list[str]], encoder: MiniLm, **settings: Any) -> Any:
+    """A route for each entry id. The settings are `IndexedRouter`'s."""
+    routes = [Route(name=name, utterances=texts) for name, texts in phrasings.items()]
+    return IndexedRouter(encoder, routes, **settings)

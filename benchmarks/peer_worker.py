@@ -1,0 +1,60 @@
+"""The peer's side of `benchmarks.peer_environment.Peer`: a line of JSON in, a line out."""
+
+import asyncio
+import json
+import logging
+import sys
+import time
+from typing import Any
+
+from benchmarks.peer_router import MiniLm, build_router
+from benchmarks.peer_tuning import SPARSE, RememberingMiniLm, best_settings
+
+
+class Worker:
+    def __init__(self, precision: str) -> None:
+        self._precision = precision
+        self._encoder = MiniLm(precision)
+        self._router: Any = None
+
+    async def load(self, phrasings: dict[str, list[str]]) -> None:
+        """Without a sparse encoder, which would only slow it down."""
+        self._router = build_router(phrasings, self._encoder, aggregation="max")
+
+    async def time(self, texts: list[str], awaited: bool) -> list[float]:
+        times = []
+        for text in texts:
+            started = time.perf_counter()
+            if awaited:
+                await self._router.acall(text)
+            else:
+                self._router(text)
+            times.append((time.perf_counter() - started) * 1000)
+        return times
+
+    async def judge(
+        self, phrasings: dict[str, list[str]], texts: list[str], expected: list[str], right: int
+    ) -> dict[str, Any]:
+        encoder = RememberingMiniLm(self._precision)
+        settings, ranked_right = best_settings(phrasings, encoder, texts, expected, right)
+        given = {name: value for name, value in settings.items() if name != "sparse"}
+        if "sparse" in settings:
+            given["sparse_encoder"] = SPARSE[settings["sparse"]]()
+        router = build_router(phrasings, encoder, **given)
+        choices = [await router.acall(text) for text in texts]
+        picks = [(choice.name, choice.confidence) for choice in choices]
+        return {"settings": settings, "ranked_right": ranked_right, "picks": picks}
+
+
+def main() -> None:
+    logging.disable(logging.INFO)
+    replies, sys.stdout = sys.stdout, sys.stderr  # a library's print must not end up among them
+    worker = Worker(sys.argv[1])
+    for line in sys.stdin:
+        method, arguments = json.loads(line)
+        result = asyncio.run(getattr(worker, method)(*arguments))
+        print(json.dumps(result), file=replies, flush=True)
+
+
+if __name__ == "__main__":
+    main()

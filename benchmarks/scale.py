@@ -1,0 +1,171 @@
+"""Time, edits, restarts and memory as the FAQ grows from 750 to 150,000 phrasings."""
+
+import asyncio
+import multiprocessing
+import os
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import NamedTuple
+from unittest.mock import patch
+
+from adapters.settings import Settings
+from benchmarks import common
+from benchmarks.common import against, print_table
+from benchmarks.peer_environment import Peer
+from bot.dialogue import Dialogue
+from bot.evaluation.measures import percentile
+from bot.evaluation.trials import Trial
+from bot.library import Library
+from bot.matching.encoder import load_encoder
+from bot.matching.interface import MatcherOptions
+from bot.responder import Responder
+from corpus.catalog import Change
+from corpus.database import open_database
+from corpus.entries import Faq
+from tests.fakes.slack import FakeSlack
+from tests.fakes.telegram import FakeTelegram
+
+QUESTIONS = 1000
+EDITS = 9
+SMALL, MEDIUM, LARGE = 750, 15_000, 150_000
+SLOWDOWN_TARGETS = {MEDIUM: 2, LARGE: 10}
+_PLACES = ("Oslo", "Lima", "Cairo", "Tokyo", "Paris", "Delhi", "Sydney", "Dublin", "Nairobi")
+
+METHOD = f"""
+The FAQs are clinc150 with five and with all its phrasings; the largest adds nine copies of every
+entry, each about another city. Each gets the same {QUESTIONS:,} test questions, in turns.
+A restart is a new process on the same database. An edit adds one phrasing, and is timed from before
+it is stored until a question gets that phrasing's entry, in one process (median of {EDITS})."""
+
+
+class Upkeep(NamedTuple):
+    restart_seconds: float
+    restart_encoded: int
+    edit_ms: float
+    edit_encoded: int
+
+
+def _enlarged(faq: Faq) -> Faq:
+    copies = (
+        replace(e, id=f"{e.id}-{place}", phrasings=tuple(f"{p} in {place}" for p in e.phrasings))
+        for place in _PLACES
+        for e in faq.entries
+    )
+    return Faq((*faq.entries, *copies))
+
+
+async def _store(url: str, faq: Faq) -> Responder:
+    async with open_database(url) as database:
+        library = Library(database, MatcherOptions())
+        await library.commit(Change("benchmark", "Load the FAQ", put=faq.entries))
+        return Responder(await library.snapshot())
+
+
+async def _restart_and_edit(url: str) -> Upkeep:
+    started = perf_counter()
+    encoder = load_encoder()
+    with patch.object(encoder, "encode", wraps=encoder.encode) as encode:
+        async with open_database(url) as database:
+            library = Library(database, MatcherOptions())
+            entries = (await library.snapshot()).faq.entries
+            restart = (perf_counter() - started, encode.call_count)
+            times, encoded = [], []
+            for entry, place in zip(entries[:EDITS], _PLACES, strict=True):
+                phrasing = f"Who waters the orchids on the roof in {place}?"
+                edited = replace(entry, phrasings=(*entry.phrasings, phrasing))
+                encode.reset_mock()
+                started = perf_counter()
+                await library.commit(Change("benchmark", "Add a phrasing", put=(edited,)))
+                encoded.append(encode.call_count)
+                response = Dialogue(Responder(await library.snapshot())).ask(phrasing)
+                times.append((perf_counter() - started) * 1000)
+                assert response.questions[0].entry_id == entry.id, "the edit was not taken up"
+    assert min(encoded), "the count of encoded texts missed the new phrasing"
+    return Upkeep(*restart, median(times), max(encoded))
+
+
+def _upkeep(url: str) -> Upkeep:
+    return asyncio.run(_restart_and_edit(url))
+
+
+async def _serve_memory(url: str, folder: str, trials: list[Trial]) -> tuple[float, float]:
+    """Resident and peak memory of `serve`, once it has answered on both platforms."""
+    async with FakeSlack() as slack, FakeTelegram() as telegram:
+        inherited = {k: v for k, v in os.environ.items() if k.lower() not in Settings.model_fields}
+        own = {"DATABASE_URL": url, "PACING": "false", "LOG_LEVEL": "warning"}
+        serve = await asyncio.create_subprocess_exec(
+            Path(sys.executable).with_name("faqtotum"),
+            "serve",
+            cwd=folder,  # away from the developer's .env
+            env=inherited | slack.env | telegram.env | own,
+        )
+        try:
+            await slack.until(lambda: slack.sockets, 120)
+            for number, trial in enumerate(trials, 1):
+                slack.say(trial.text, f"U{number}")
+                telegram.say(trial.text, str(number))
+            await slack.until(lambda: min(len(slack.sent), len(telegram.sent)) >= len(trials), 120)
+            return common.resident_mb(serve.pid), common.resident_mb(serve.pid, peak=True)
+        finally:
+            if serve.returncode is None:
+                serve.terminate()
+            await serve.wait()
+
+
+def _compare_memory(url: str, folder: str, faq: Faq, trials: list[Trial]) -> None:
+    resident, peak = asyncio.run(_serve_memory(url, folder, trials))
+    with Peer("int8") as peer:
+        peer.load(faq)
+        peer.time(trials)
+        theirs = common.resident_mb(peer.pid), common.resident_mb(peer.pid, peak=True)
+    rows = [
+        ("`faqtotum serve`, on Slack and Telegram", against(resident, 300, most=True), peak),
+        ("semantic-router with the int8 model, and no chat SDK", *theirs),
+    ]
+    title = f"Memory at {MEDIUM:,} phrasings, after {len(trials)} questions"
+    print_table(title, ["Process", "Resident MB", "Peak MB"], rows)
+
+
+def main() -> None:
+    command = common.parser(__doc__)
+    command.add_argument("--quick", action="store_true", help=f"leave out {LARGE:,} phrasings")
+    arguments = command.parse_args()
+    print(common.machine())
+    small, trials = common.load(arguments.data, "clinc150/faq-5.csv")
+    medium, _ = common.load(arguments.data, "clinc150/faq-full.csv")
+    faqs = {SMALL: small, MEDIUM: medium} | ({} if arguments.quick else {LARGE: _enlarged(medium)})
+    trials = common.spread(trials, QUESTIONS)
+
+    with TemporaryDirectory() as folder:
+        urls = {size: f"sqlite:///{folder}/{size}.db" for size in faqs}
+        timers = {urls[n]: common.timer(asyncio.run(_store(urls[n], faqs[n]))) for n in faqs}
+        times = common.interleaved(timers, trials)
+        rows = []
+        for size, url in urls.items():
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+                upkeep = fresh.submit(_upkeep, url).result()
+            slowdown = median(times[url]) / median(times[urls[SMALL]])
+            rows.append(
+                {
+                    "Phrasings": sum(len(entry.phrasings) for entry in faqs[size].entries),
+                    "Median ms": f"{median(times[url]):.2f}",
+                    "p99 ms": f"{percentile(times[url], 99):.2f}",
+                    "Slowdown": against(slowdown, SLOWDOWN_TARGETS.get(size), most=True, digits=2),
+                    "Edit ms": against(upkeep.edit_ms, 100, most=True, digits=0),
+                    "Encoded by an edit": against(upkeep.edit_encoded, 1, most=True, digits=0),
+                    "Restart s": upkeep.restart_seconds,
+                    "Encoded by a restart": against(upkeep.restart_encoded, 0, most=True, digits=0),
+                }
+            )
+        print_table("Scale", list(rows[0]), (list(row.values()) for row in rows))
+        print(METHOD)
+        _compare_memory(urls[MEDIUM], folder, medium, trials[:100])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,132 @@
+"""What `check` finds in an FAQ without any test questions."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from bot.audiences import INSIDERS
+from bot.evaluation.folds import as_asked, phrasing_folds, testable, wording
+from bot.matching.interface import Matcher, Progress, Scope
+from corpus.entries import Entry, Faq
+
+# Each fold updates the matcher, at a cost that grows with the FAQ. Within this budget of
+# folds × phrasings, up to 300 phrasings are left out strictly one at a time.
+_FOLD_BUDGET = 90_000
+_FEWEST_FOLDS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Duplicate:
+    phrasing: str
+    entries: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Stray:
+    """A text that led away from its own entry."""
+
+    phrasing: str
+    entry: str
+    leads_to: str
+    confidence: float
+    answered: bool  # outright, and not only offered
+
+
+@dataclass(frozen=True, slots=True)
+class Confused:
+    entries: tuple[str, str]
+    count: int  # of times that one was taken for the other
+    example: str
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    duplicates: list[Duplicate]
+    confused: list[Confused]
+    strays: list[Stray]
+
+    @property
+    def clean(self) -> bool:
+        return not (self.duplicates or self.confused or self.strays)
+
+
+def audit(faq: Faq, matcher: Matcher, progress: Progress | None = None) -> Audit:
+    """`matcher` is the one built for this FAQ's live entries."""
+    faq = faq.live()
+    # A follow-up is found only after its own entry, so its wording competes with nothing.
+    tested = {entry.id: entry for entry in faq.entries if not entry.follow_up_only}
+    hidden = frozenset(entry.id for entry in faq.entries if entry.follow_up_only)
+    entries = list(tested.values())
+    duplicates = _duplicates(entries)
+    shared = {wording(duplicate.phrasing) for duplicate in duplicates}  # reported once is enough
+    phrasings = sum(len(entry.phrasings) for entry in entries)
+    total, done = len(entries) + sum(len(testable(entry)) for entry in entries), 0
+
+    def ask(asked: Matcher, text: str, entry: Entry, scope: Scope) -> Stray | None:
+        nonlocal done
+        done += 1
+        if progress:
+            progress(done, total)
+        return None if wording(text) in shared else _stray(asked, text, entry, scope)
+
+    strays = []
+    for fold in phrasing_folds(faq, entries, max(_FOLD_BUDGET // (phrasings or 1), _FEWEST_FOLDS)):
+        reduced = matcher.updated(fold.faq)
+        found = (ask(reduced, t.text, tested[t.expected], Scope(hidden)) for t in fold.trials)
+        strays += list(filter(None, found))
+    strays.sort(key=lambda stray: -stray.confidence)
+    # The only test that an entry with one phrasing can take: would another answer in its place?
+    stand_ins = [
+        stray
+        for e in entries
+        if (stray := ask(matcher, as_asked(e, e.question), e, Scope(hidden | {e.id})))
+        and stray.answered
+    ]
+    return Audit(duplicates, _confused(strays, stand_ins), strays)
+
+
+def _compete(one: Entry, other: Entry) -> bool:
+    """Whether the two are meant for some of the same people."""
+    audiences = set(one.audiences)
+    return bool(
+        audiences.intersection(other.audiences) or INSIDERS & {*audiences, *other.audiences}
+    )
+
+
+def _duplicates(entries: list[Entry]) -> list[Duplicate]:
+    holders: dict[str, dict[str, tuple[Entry, str]]] = defaultdict(dict)
+    for entry in entries:
+        for phrasing in entry.phrasings:
+            holders[wording(phrasing)].setdefault(entry.id, (entry, phrasing))
+    duplicates = []
+    for group in (list(held.values()) for held in holders.values() if len(held) > 1):
+        rivals = [e.id for e, _ in group if any(e is not o and _compete(e, o) for o, _ in group)]
+        if rivals:
+            duplicates.append(Duplicate(group[0][1], tuple(rivals)))
+    return duplicates
+
+
+def _stray(matcher: Matcher, text: str, entry: Entry, scope: Scope) -> Stray | None:
+    match = matcher.match(text, scope)
+    rivals = tuple(c for c in match.candidates if _compete(entry, c.entry))
+    if not (match.asks and rivals) or rivals[0].entry.id == entry.id:
+        return None
+    best, bars = rivals[0], matcher.thresholds
+    # Something always ranks first. A faint lead only shows that the phrasing was needed.
+    if best.confidence < (bars.choices + bars.answer) / 2:
+        return None
+    confidence = float(best.confidence)
+    return Stray(text, entry.id, best.entry.id, confidence, confidence >= bars.answer)
+
+
+def _confused(strays: list[Stray], stand_ins: list[Stray]) -> list[Confused]:
+    """Pairs that drew a wrong answer outright, or were mixed up more than once."""
+    pairs: dict[tuple[str, str], list[Stray]] = defaultdict(list)
+    for stray in {(s.entry, s.phrasing, s.leads_to): s for s in strays + stand_ins}.values():
+        first, second = sorted((stray.entry, stray.leads_to))
+        pairs[first, second].append(stray)
+    found = [
+        Confused(pair, len(group), group[0].phrasing)
+        for pair, group in pairs.items()
+        if len(group) > 1 or group[0].answered
+    ]
+    return sorted(found, key=lambda confused: -confused.count)
