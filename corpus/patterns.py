@@ -21,7 +21,12 @@ MAX_DEPTH = 16
 _SETTING = re.compile(r"([ap]):(-?\d*\.?\d+) ")
 _MACRO = re.compile(r"<([\w-]+)>")
 _TOKEN = re.compile(rf"\\.|{_MACRO.pattern}|.")
-_SCRIPT_TOKEN = re.compile(rf"{_MACRO.pattern}|[\\()|^$]")
+_SCRIPT_TOKEN = re.compile(rf"{_MACRO.pattern}|[\\()|^$\[]")
+_REGEX_CLASS = re.compile(r"(?<!\\)\[(?:0-9|a-z)")
+_NO_REGEX = (
+    "is no regular expression: write <number> for digits, * for any text "
+    r"and \\ for a backslash"
+)
 
 
 class Sign(Enum):
@@ -97,6 +102,8 @@ def _parse(body: str) -> Pattern:
         raise ValueError(f"needs a strength (p:) from 0 to {MAX_STRENGTH}")
     if not body:
         raise ValueError("is empty: give the text to look for")
+    if _REGEX_CLASS.search(body):
+        raise ValueError(_NO_REGEX)
     return Pattern(_parts(body), settings["a"], settings["p"])
 
 
@@ -129,10 +136,7 @@ def _part(token: str) -> Part:
     if token.startswith("<"):
         return Macro(token[1:-1])
     if token[1].isalnum():
-        raise ValueError(
-            f"has {token}, but is no regular expression: "
-            r"write <number> for digits, * for any text and \\ for a backslash"
-        )
+        raise ValueError(_NO_REGEX)
     return token[1]
 
 

@@ -11,7 +11,7 @@ from bot.decision import MAX_CHOICES
 from bot.evaluation.measures import curve, percentile
 from bot.evaluation.trials import Prediction
 from bot.matchers import MATCHER_NAMES, build_matcher
-from bot.matching.interface import MatcherOptions
+from bot.matching.interface import MatcherOptions, Thresholds
 from bot.papers.ranking import Calibration
 
 REFUSED = 0.87  # of off-topic questions get no answer, as in the Caesar paper
@@ -41,8 +41,9 @@ def calibrate(name: str, trials: Sequence[Split]) -> list[str]:
             off_topic_sums.append(sum(confidences))
     answer = best_threshold(predictions, REFUSED)
     precise = [p.threshold for p in curve(predictions) if p.precision >= OVERHEARD_PRECISION]
+    overheard = max(min(precise, default=1.0), Thresholds().overheard)
     choices = min(percentile(off_topic_sums, NOT_OFFERED), 1.0)
-    numbers = (calibration.slope, calibration.offset, answer, choices, min(precise, default=1.0))
+    numbers = (calibration.slope, calibration.offset, answer, choices, overheard)
     return [name, *(f"{number:.2f}" for number in numbers)]
 
 

@@ -27,7 +27,7 @@ class FullTextRanker:
 
 
 # As in the paper, the baseline answers whenever the search finds anything.
-METHOD = Method(FullTextRanker, Calibration(0.3, -3.0), Thresholds(0.0, 0.0, 0.95))
+METHOD = Method(FullTextRanker, Calibration(0.39, -4.04), Thresholds(0.0, 0.0, 0.94))
 
 
 def build(faq: Faq, options: MatcherOptions) -> Matcher:

@@ -69,7 +69,7 @@ class PaperMatcher:
         if not exact:
             return Match(text, tuple(ranked.values()))
         candidates = [
-            Candidate(entry, phrasing, 1 / len(exact), _scores(ranked.get(entry.id)))
+            Candidate(entry, phrasing, self._shared(1.0, len(exact)), _scores(ranked.get(entry.id)))
             for entry, phrasing in exact
         ]
         candidates += [Candidate(c.entry, c.phrasing, 0.0, c.scores) for c in ranked.values()]
@@ -80,11 +80,16 @@ class PaperMatcher:
         ceiling = 1.0
         for scored in found:
             confidence = self._method.calibration.confidence(scored.score)
-            # A phrasing that several entries share cannot tell them apart.
-            confidence /= len(self._worded(scored.phrasing, scope)) or 1
-            ceiling = min(ceiling, confidence)
+            owners = len(self._worded(scored.phrasing, scope))
+            ceiling = min(ceiling, self._shared(confidence, owners))
             scores = {"score": scored.score, **scored.parts} if explain else {}
             yield Candidate(scored.entry, scored.phrasing, ceiling, scores)
+
+    def _shared(self, confidence: float, owners: int) -> float:
+        """A phrasing that several entries share cannot tell them apart, so they are offered."""
+        if owners <= 1:
+            return confidence
+        return min(confidence / owners, math.nextafter(self.thresholds.answer or 1.0, 0.0))
 
     def _worded(self, text: str, scope: Scope) -> list[tuple[Entry, str]]:
         owners = self._by_wording.get(fold(text), {})

@@ -53,8 +53,8 @@ def train_on_faq(faq: Faq, seed: int = 0) -> Classifier | None:
     return train(chance.sample(pairs[True], size), chance.sample(pairs[False], size))
 
 
-GENESIS = Method(CaesarRanker, Calibration(1.0, 0.0), Thresholds(0.5, 0.5, 0.95))
-OWN_PHRASINGS = Method(CaesarRanker, Calibration(1.0, 0.0), Thresholds(0.5, 0.5, 0.95))
+GENESIS = Method(CaesarRanker, Calibration(0.27, -1.91), Thresholds(0.46, 0.59, 0.98))
+OWN_PHRASINGS = Method(CaesarRanker, Calibration(0.94, -0.47), Thresholds(0.55, 0.66, 0.96))
 
 
 class SelfTrainedCaesar(PaperMatcher):

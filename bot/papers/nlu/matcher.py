@@ -75,12 +75,12 @@ def _dictionary_terms(faq: Faq) -> Iterator[tuple[str, str]]:
         yield from ((f"synonym {group[0]}", term) for term in group)
 
 
-PLAIN = Method(IntentRanker, Calibration(2.0, 1.0), Thresholds(0.5, 0.5, 0.95))
+PLAIN = Method(IntentRanker, Calibration(3.08, 2.15), Thresholds(0.37, 0.49, 0.98))
 WITH_RECORDS = Method(
-    partial(IntentRanker, use=Use.RECORDS), Calibration(2.0, 1.0), Thresholds(0.5, 0.5, 0.95)
+    partial(IntentRanker, use=Use.RECORDS), Calibration(2.65, 1.73), Thresholds(0.33, 0.51, 0.97)
 )
 WITH_FEATURES = Method(
-    partial(IntentRanker, use=Use.FEATURES), Calibration(2.0, 1.0), Thresholds(0.5, 0.5, 0.95)
+    partial(IntentRanker, use=Use.FEATURES), Calibration(3.21, 2.16), Thresholds(0.38, 0.52, 0.98)
 )
 
 

@@ -1,12 +1,14 @@
 """The pattern matcher: the strongest rule that fits fires.
 
 Most FAQs have few patterns or none, so keyword lists and phrasings are rules too, below every
-written one: each fits a message that holds all its content words, in any order.
+written one: a message must hold all of a list's words, or all of a phrasing's content words.
 """
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
+from bot.context.slots import placeholder
 from bot.matching.interface import (
     EVERYTHING,
     Candidate,
@@ -17,7 +19,7 @@ from bot.matching.interface import (
     Thresholds,
 )
 from bot.papers import english
-from bot.papers.patterns.rules import Rules, leaders
+from bot.papers.patterns.rules import FIRED, Rules, leaders
 from bot.papers.ranking import Calibration, Method, PaperMatcher, Scored, best_candidates
 from corpus.entries import Entry, Faq
 
@@ -31,7 +33,10 @@ class KeywordRanker:
         self._holding: dict[str, list[int]] = {}
         for entry in faq.entries:
             for text in dict.fromkeys((*entry.phrasings, *entry.keywords)):
-                stems = _content_stems(english.tagged(text))
+                # A slot is a wildcard.
+                blanked = text.replace(placeholder(entry.slot), " ") if entry.slot else text
+                words = english.tagged(blanked)
+                stems = _stems(words if text in entry.keywords else english.content(words))
                 for stem in stems:
                     self._holding.setdefault(stem, []).append(len(self._lists))
                 phrasing = text if text in entry.phrasings else entry.question
@@ -39,20 +44,20 @@ class KeywordRanker:
 
     def rank(self, text: str, scope: Scope) -> Iterator[Scored]:
         message = english.tagged(text)
-        weighty = _content_stems(message)
-        present = {word.stem for word in message}
-        hits = Counter(key for stem in present for key in self._holding.get(stem, ()))
+        weighty = _stems(english.content(message))
+        hits = Counter(key for stem in _stems(message) for key in self._holding.get(stem, ()))
         for key in sorted(hits):
             entry, phrasing, stems = self._lists[key]
             if hits[key] == len(stems) and scope.admits(entry.id):
-                yield Scored(entry, phrasing, len(stems & weighty) / len(weighty))
+                yield Scored(entry, phrasing, len(stems) / len(stems | weighty))
 
 
-def _content_stems(sentence: list[english.Word]) -> frozenset[str]:
-    return frozenset(word.stem for word in english.content(sentence))
+def _stems(sentence: list[english.Word]) -> frozenset[str]:
+    return frozenset(word.stem for word in sentence)
 
 
-KEYWORDS = Method(KeywordRanker, Calibration(4.0, -1.0), Thresholds(0.55, 0.3, 0.95))
+# A tie, which halves the confidence, must stay below the threshold to answer.
+KEYWORDS = Method(KeywordRanker, Calibration(9.36, -4.4), Thresholds(0.55, 0.08, 1.0))
 
 
 class PatternMatcher:
@@ -73,18 +78,26 @@ class PatternMatcher:
             # A catch-all rule is the script's last resort.
             match = self._keywords.match(text, scope, explain=explain)
             if match.candidates or not fired:
-                return match
+                return _without_guessing(match)
         winners = len(leaders(fired))
         candidates = (
             Candidate(
                 rule.entry,
                 rule.entry.question,
                 1 / winners if place < winners else 0.0,
-                {"activation": rule.pattern.activation, "strength": rule.pattern.strength},
+                {FIRED: rule.pattern.weight},
             )
             for place, rule in enumerate(fired)
         )
         return Match(text, best_candidates(candidates))
+
+
+def _without_guessing(match: Match) -> Match:
+    """Entries that fit equally well share their confidence, so that they are offered."""
+    confidences = [candidate.confidence for candidate in match.candidates]
+    ties = confidences.count(max(confidences, default=0.0))
+    shared = (replace(each, confidence=each.confidence / ties) for each in match.candidates)
+    return replace(match, candidates=tuple(shared))
 
 
 def build(faq: Faq, options: MatcherOptions) -> Matcher:

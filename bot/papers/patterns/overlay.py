@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.matching.interface import EVERYTHING, Candidate, Match, Matcher, Scope, Thresholds
-from bot.papers.patterns.rules import Rules, leaders
+from bot.papers.patterns.rules import FIRED, Rules, leaders
 from bot.papers.ranking import best_candidates
 from corpus.entries import Faq, fold
 
@@ -49,7 +49,7 @@ class PatternOverlay:
             candidates[rule.entry.id] = replace(
                 known,
                 confidence=max(known.confidence, weight / len(fired)),
-                scores={**known.scores, "pattern": weight},
+                scores={**known.scores, FIRED: weight},
             )
         return replace(match, candidates=best_candidates(candidates.values()), asks=True)
 

@@ -10,6 +10,9 @@ from corpus.entries import Entry, Faq
 from corpus.errors import FaqtotumError
 from corpus.patterns import Either, Macro, Part, Pattern, Sign, comparable, parse_pattern
 
+# The score, set even when not explaining, that marks a candidate as found by a pattern.
+FIRED = "pattern"
+
 logger = logging.getLogger(__name__)
 
 

@@ -30,11 +30,11 @@ class SimilarityRanker:
                 yield Scored(entry, phrasing, parts.pop("total"), parts)
 
 
-EXTENDED = Method(SimilarityRanker, Calibration(10.0, -6.0), Thresholds(0.5, 0.5, 0.95))
+EXTENDED = Method(SimilarityRanker, Calibration(7.6, -3.93), Thresholds(0.4, 0.5, 0.95))
 NOUNS_ONLY = Method(
     lambda faq: SimilarityRanker(faq, extended=False),
-    Calibration(10.0, -6.0),
-    Thresholds(0.5, 0.5, 0.95),
+    Calibration(8.75, -6.6),
+    Thresholds(0.5, 0.77, 0.9),
 )
 
 

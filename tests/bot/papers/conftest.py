@@ -1,0 +1,16 @@
+import os
+
+import pytest
+
+from bot.papers.wordnet import database
+from corpus.errors import FaqtotumError
+
+
+@pytest.fixture
+def wordnet():
+    try:
+        return database.wordnet()
+    except FaqtotumError as error:
+        if os.environ.get("CI") == "true":
+            raise
+        pytest.skip(str(error))
