@@ -24,7 +24,8 @@ def issue(connection: Connection, kind: Kind, secret: str, curator: str, seconds
 def holder(connection: Connection, kind: Kind, secret: str) -> str | None:
     """The curator whose unexpired pass this is."""
     query = select(passes.c.curator).filter_by(digest=_digest(secret), kind=kind)
-    return connection.scalar(query.where(passes.c.expires_at > time.time()))
+    curator: str | None = connection.scalar(query.where(passes.c.expires_at > time.time()))
+    return curator
 
 
 def exchange(connection: Connection, link: str, session: str, seconds: float) -> bool:

@@ -3,16 +3,16 @@
 from aiohttp import web
 
 from adapters.settings import Settings
+from adapters.web import api, pages
+from adapters.web.api import calls
 from adapters.web.gate import Gate
-from adapters.web.pages import session
 from bot.desk import Desk
-
-_PAGES = (session,)
 
 
 def install(app: web.Application, settings: Settings, desk: Desk) -> None:
     """Each route is guarded by itself, with no middleware, so other routes are left alone."""
     gate = Gate(settings, desk)
-    for module in _PAGES:
-        for route in module.routes:
-            app.add_routes([web.route(route.method, route.path, gate.guarding(route))])
+    app.add_routes(web.route(r.method, r.path, gate.guarding(r)) for r in pages.ROUTES)
+    app.add_routes(
+        web.route(r.method, r.path, calls.guarding(r, settings, desk)) for r in api.ROUTES
+    )

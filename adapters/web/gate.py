@@ -27,6 +27,7 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",
 }
+_MAX_FIELDS = 20_000  # the editor sends three for each slot value
 _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip")
 
 
@@ -38,7 +39,7 @@ class Gate:
     def guarding(self, route: Route) -> Handler:
         async def handle(request: web.Request) -> web.Response:
             if self._settings.public_url or _is_local(request):
-                sized = request.clone(client_max_size=route.max_body)
+                sized = request.clone(client_max_size=route.max_body, client_max_fields=_MAX_FIELDS)
                 response = await self._serve(route, Visit(sized, self._settings, self._desk))
             else:
                 text = "The review page is only on the machine that runs it. Set PUBLIC_URL."

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from adapters.cli.shell import counted
 from bot.replies import title
 
 # Without HTML and images, an answer can bring nothing into the page but text and links.
@@ -19,10 +20,6 @@ _SPANS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 
 def markdown(text: str) -> Markup:
     return Markup(_MARKDOWN.render(text))
-
-
-def counted(number: int, singular: str, plural: str = "") -> str:
-    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 
 def address(path: str, **query: object) -> str:

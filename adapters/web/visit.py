@@ -4,21 +4,28 @@ import hmac
 import json
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from enum import StrEnum
+from typing import Any, Literal, TypeVar
 from urllib.parse import quote, unquote
 
 from aiohttp import web
 from multidict import MultiDict
+from pydantic import TypeAdapter
 
 from adapters.settings import Settings
 from adapters.web.rendering import render
 from bot.desk import Desk
 from bot.library import Library
 from corpus.database import Database
+from corpus.entries import MEMBERS, PUBLIC
 from corpus.errors import FaqtotumError
 from corpus.validation import UNSTORABLE
 
-MEGABYTE = 2**20
+Undo = tuple[Literal["change", "group"], int]  # a change to take back, or a group to reopen
+Choice = TypeVar("Choice", bound=StrEnum)
+
+MEGABYTE = 10**6
+_NOTICE = TypeAdapter(tuple[str, str, int])  # its text, and what can be undone
 _NOTICE_COOKIE = "faqtotum_notice"
 _LONGEST_NOTICE = 300  # characters, so that any script fits in a cookie
 
@@ -66,11 +73,23 @@ class Visit:
     def numbers(self, name: str) -> list[int]:
         values = self.texts(name)
         if not all(v.isdecimal() and len(v) < 20 and int(v) < 2**63 for v in values):
-            raise FaqtotumError(f"The value of {name!r} is not a whole number. Reload the page.")
+            raise FaqtotumError(f"The value of {name!r} must be a whole number.")
         return [int(value) for value in values]
 
     def number(self, name: str, default: int = 0) -> int:
         return next(iter(self.numbers(name)), default)
+
+    def choice(self, name: str, options: type[Choice]) -> Choice:
+        try:
+            return options(self.text(name))
+        except ValueError:
+            raise FaqtotumError(f"Choose the {name} from {', '.join(options)}.") from None
+
+    async def audiences(self) -> dict[str, str]:
+        """The audiences that people can be in, each with how the page calls it."""
+        await self.library.refresh_configuration()
+        named = sorted(set[str]().union(*self.library.configuration.audiences.values()))
+        return {MEMBERS: "Members", PUBLIC: "Anyone, guests included"} | {n: n for n in named}
 
     def page(self, template: str, status: int = 200, **values: Any) -> web.Response:
         notice = self._notice()
@@ -80,11 +99,12 @@ class Visit:
             response.del_cookie(_NOTICE_COOKIE)
         return response
 
-    def redirect(self, path: str, notice: str = "", undo: int | None = None) -> web.Response:
-        """The next page shows `notice`, with a button that takes back change `undo`."""
+    def redirect(self, path: str, notice: str = "", undo: Undo | None = None) -> web.Response:
+        """The next page shows `notice`, with a button for `undo`."""
         response = web.Response(status=303, headers={"Location": path})
         if notice:
-            value = quote(json.dumps([notice[:_LONGEST_NOTICE], undo], ensure_ascii=False), "")
+            parts = [notice[:_LONGEST_NOTICE], *(undo or ("", 0))]
+            value = quote(json.dumps(parts, ensure_ascii=False), safe="")
             self.set_cookie(response, _NOTICE_COOKIE, value, seconds=60)
         return response
 
@@ -94,15 +114,15 @@ class Visit:
             name, value, max_age=seconds, httponly=True, secure=self.secure, samesite="Lax"
         )
 
-    def _notice(self) -> tuple[str, int] | None:
+    def _notice(self) -> tuple[str, str, int] | None:
         try:
-            text, undo = json.loads(unquote(self.request.cookies[_NOTICE_COOKIE]))
-            return str(text), int(undo or 0)
-        except (KeyError, ValueError, TypeError):
+            return _NOTICE.validate_json(unquote(self.request.cookies[_NOTICE_COOKIE]))
+        except (KeyError, ValueError):
             return None
 
 
 Handler = Callable[[Visit], Awaitable[web.Response]]
+Decorated = TypeVar("Decorated", bound=Handler)
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,8 +143,8 @@ class Routes:
     def __iter__(self) -> Iterator[Route]:
         return iter(self._routes)
 
-    def on(self, method: str, path: str, **options: Any) -> Callable[[Handler], Handler]:
-        def add(handler: Handler) -> Handler:
+    def on(self, method: str, path: str, **options: Any) -> Callable[[Decorated], Decorated]:
+        def add(handler: Decorated) -> Decorated:
             self._routes.append(Route(method, path, handler, **options))
             return handler
 

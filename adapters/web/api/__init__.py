@@ -1,0 +1,14 @@
+"""The JSON API. Each module lists its handlers in `routes`."""
+
+from aiohttp import web
+
+from adapters.web.api import asking, entries, groups
+from adapters.web.visit import Route, Visit
+from corpus.errors import NotFoundError
+
+
+async def _unknown(visit: Visit) -> web.Response:
+    raise NotFoundError("There is no such call. Check the path and the method.")
+
+
+ROUTES = [*asking.routes, *entries.routes, *groups.routes, Route("*", "/api/{rest:.*}", _unknown)]

@@ -1,0 +1,89 @@
+"""Reading and settling the review queue."""
+
+from aiohttp import web
+
+from adapters.cli.review_output import details_json, group_json
+from adapters.web.api import calls
+from adapters.web.visit import Routes, Visit
+from bot.review import queue, settling
+from bot.review.settling import Plan, Selection
+from corpus.entries import Entry
+from corpus.errors import FaqtotumError
+from corpus.records import Review
+from corpus.validation import UNSTORABLE
+
+routes = Routes()
+
+_ONE = "/api/queue/{id:[0-9]{1,9}}"
+_KINDS = (Review.OPEN, Review.SUGGESTED, Review.DISMISSED)
+
+
+class Wordings(calls.Body):
+    keys: list[str] | None = None
+
+
+class Link(Wordings):
+    entry: str = ""
+    tell: bool = True
+
+
+class Answer(Wordings):
+    answer: str
+    question: str = ""
+    topic: str = ""
+    tell: bool = True
+
+
+@routes.on("GET", "/api/queue")
+async def groups(visit: Visit) -> web.Response:
+    if (kind := visit.text("kind") or Review.OPEN) not in _KINDS:
+        raise FaqtotumError(f"The kind must be one of {', '.join(_KINDS)}.")
+    offset, limit = calls.window(visit, 20, most=100)
+    page = await queue.page(visit.library, Review(kind), offset=offset, limit=limit)
+    return calls.reply({"groups": list(map(group_json, page.groups)), "total": page.total})
+
+
+@routes.on("GET", _ONE)
+async def group(visit: Visit) -> web.Response:
+    return calls.reply(details_json(await queue.group(visit.library, _id(visit), nearest=True)))
+
+
+@routes.on("POST", f"{_ONE}/answer")
+async def answer(visit: Visit) -> web.Response:
+    sent = await calls.body(visit, Answer)
+    selection, entry = (
+        Selection(_id(visit), sent.keys),
+        Entry("", (sent.question,), sent.answer, sent.topic),
+    )
+    plan = await settling.plan_answer(visit.library, selection, entry, visit.curator)
+    return await _settle(visit, plan, sent.tell)
+
+
+@routes.on("POST", f"{_ONE}/link")
+async def link(visit: Visit) -> web.Response:
+    sent = await calls.body(visit, Link)
+    selection, entry_id = Selection(_id(visit), sent.keys), UNSTORABLE.sub("", sent.entry)
+    plan = await settling.plan_link(visit.library, selection, entry_id, visit.curator)
+    return await _settle(visit, plan, sent.tell)
+
+
+@routes.on("POST", f"{_ONE}/dismiss")
+async def dismiss(visit: Visit) -> web.Response:
+    sent = await calls.body(visit, Wordings)
+    group_id, count = await settling.dismiss(visit.library, Selection(_id(visit), sent.keys))
+    return calls.reply({"group": group_id, "questions": count})
+
+
+@routes.on("POST", f"{_ONE}/reopen")
+async def reopen(visit: Visit) -> web.Response:
+    return calls.reply({"questions": await settling.reopen(visit.library, _id(visit))})
+
+
+def _id(visit: Visit) -> int:
+    return int(visit.request.match_info["id"])
+
+
+async def _settle(visit: Visit, plan: Plan, tell: bool) -> web.Response:
+    done = await settling.settle(visit.library, visit.desk.policy, plan, tell=tell)
+    figures = {"questions": done.questions, "change": done.change, "told": done.told}
+    return calls.reply({"entry": done.entry.id, "added": done.added} | figures)

@@ -1,0 +1,39 @@
+"""The geometry of the report's stacked bars. Templates draw them as SVG."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from bot.review.report import Line
+
+FATES = {
+    "helpful": "Confirmed helpful",
+    "unconfirmed": "Unconfirmed",
+    "wrong": "Wrong",
+    "handed_over": "Handed over",
+    "unknown": "Unknown",
+}
+GRID_STEPS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    fate: str
+    count: int
+    start: float  # in percent of the axis
+    size: float
+
+
+def segments(line: Line, top: int) -> Iterator[Segment]:
+    start = 0.0
+    for fate in FATES:
+        if number := getattr(line, fate):
+            yield Segment(fate, number, start, size := 100 * number / top)
+            start += size
+
+
+def axis_top(lines: Sequence[Line]) -> int:
+    """The lowest that holds every bar and divides into `GRID_STEPS` round steps."""
+    most = max(line.asked for line in lines)
+    steps = (digit * int(10**power) for power in count() for digit in (1, 2, 3, 4, 5, 6, 8))
+    return next(step * GRID_STEPS for step in steps if step * GRID_STEPS >= most)

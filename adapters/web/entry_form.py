@@ -1,0 +1,71 @@
+"""The entry editor's fields as an entry. Reading keeps all that was typed; checking comes after."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import date
+from itertools import zip_longest
+
+from adapters.web.visit import Visit
+from corpus.catalog import Stored
+from corpus.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant
+from corpus.errors import FaqtotumError
+from corpus.formats.document import distinct, trim
+
+
+def read_entry(visit: Visit) -> Entry:
+    values = tuple(
+        SlotValue(value.strip(), trim(answer), _lines(aliases))
+        for value, aliases, answer in _rows(visit, "value", "value_aliases", "value_answer")
+    )
+    slot_name = visit.text("slot").strip("{} ")
+    variants = _rows(visit, "variant_audience", "variant_answer")
+    follow_ups = _rows(visit, "follow_up", "follow_up_label")
+    return Entry(
+        id=visit.text("id").strip(),
+        phrasings=distinct(visit.text("questions").split("\n")),
+        answer=trim(visit.text("answer")),
+        topic=visit.text("topic").strip(),
+        status=visit.choice("status", Status),
+        audiences=tuple(visit.texts("audience")),
+        variants=tuple(Variant(name.strip(), trim(answer)) for name, answer in variants),
+        follow_ups=tuple(FollowUp(target.strip(), label.strip()) for target, label in follow_ups),
+        follow_up_only=bool(visit.text("follow_up_only")),
+        slot=Slot(slot_name, values) if slot_name or values else None,
+        keywords=_lines(visit.text("keywords")),
+        patterns=_lines(visit.text("patterns")),
+        owner=visit.text("owner").strip(),
+        review_by=_date(visit.text("review_by")),
+    )
+
+
+def check_form(visit: Visit, entry: Entry, stored: Mapping[str, Stored]) -> None:
+    """What the store would let pass: half-filled rows, and new follow-ups that lead nowhere."""
+    if not entry.phrasings:
+        raise FaqtotumError("Write at least one question.")
+    if visit.text("review_by") and entry.review_by is None:
+        raise FaqtotumError("Write the review date as year-month-day, such as 2030-01-31.")
+    if not all(variant.audience for variant in entry.variants):
+        raise FaqtotumError("Choose an audience for each of the other answers, or clear it.")
+    if not all(link.entry for link in entry.follow_ups):
+        raise FaqtotumError("Choose the entry that each follow-up leads to, or clear its label.")
+    if entry.slot and not all(known.value for known in entry.slot.values):
+        raise FaqtotumError("Name each value that the answer varies by, or clear its row.")
+    had = stored[entry.id].entry.follow_ups if entry.id in stored else ()
+    for link in entry.follow_ups:
+        if link.entry not in stored and link not in had:
+            raise FaqtotumError(f"There is no entry with the id {link.entry!r} to follow up with.")
+
+
+def _rows(visit: Visit, *names: str) -> Iterator[tuple[str, ...]]:
+    rows = zip_longest(*map(visit.texts, names), fillvalue="")
+    return (row for row in rows if "".join(row).strip())
+
+
+def _lines(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split("\n"))))
+
+
+def _date(text: str) -> date | None:
+    with suppress(ValueError):
+        return date.fromisoformat(text.strip())
+    return None

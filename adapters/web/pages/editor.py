@@ -1,0 +1,157 @@
+"""Writing and changing one entry. Nothing is saved that has not been previewed as it stands."""
+
+from dataclasses import dataclass, fields, replace
+from hashlib import sha256
+from itertools import chain, islice
+
+from aiohttp import web
+
+from adapters.cli.shell import counted
+from adapters.web import confirming, ticking
+from adapters.web.confirming import Preview
+from adapters.web.differences import between_entries
+from adapters.web.entry_form import check_form, read_entry
+from adapters.web.problems import status_of
+from adapters.web.rendering import address
+from adapters.web.visit import Routes, Visit
+from bot.review import notices, settling
+from corpus import catalog, history, revisions
+from corpus.catalog import Change
+from corpus.entries import Entry, Status
+from corpus.errors import ConflictError, FaqtotumError, NotFoundError
+from corpus.formats.document import Ids
+from corpus.validation import check_entry
+
+routes = Routes()
+
+_SUGGESTED = 200  # topics, and entries to follow up with; any other can be typed
+
+
+@dataclass(slots=True)
+class _Sheet:
+    """The editor's state."""
+
+    entry: Entry
+    revision: int = 0  # that the curator started from; 0 for a new entry
+    preview: Preview | None = None
+    previewed: str = ""  # a digest of the entry that the preview is of
+    overtaken: tuple[Entry | None, Entry | None] | None = None  # by another's edit: before, after
+
+
+@routes.on("GET", "/entry")
+async def existing(visit: Visit) -> web.Response:
+    stored = await visit.database.read(catalog.get, visit.text("id"))
+    return await _show(visit, _Sheet(stored.entry, stored.revision))
+
+
+@routes.on("GET", "/entry/new")
+async def new(visit: Visit) -> web.Response:
+    return await _show(visit, _Sheet(Entry("", (visit.text("question"),))))
+
+
+@routes.on("POST", "/group/answer")
+async def for_group(visit: Visit) -> web.Response:
+    left_out = ticking.unticked(visit)
+    askings = (await ticking.shown_group(visit)).askings
+    usable = (each.phrasing for each in askings if each.phrasing and each.key not in left_out)
+    return await _show(visit, _Sheet(Entry("", (next(usable, ""),))))
+
+
+@routes.on("POST", "/entry")
+async def submit(visit: Visit) -> web.Response:
+    sheet = _Sheet(read_entry(visit), visit.number("revision"))
+    if visit.text("more"):
+        return await _show(visit, sheet)
+    try:
+        if sheet.revision:
+            await _catch_up(visit, sheet)
+        return await _preview_or_save(visit, sheet)
+    except FaqtotumError as error:
+        return await _show(visit, sheet, status_of(error), str(error))
+
+
+@routes.on("POST", "/entry/remove")
+async def remove(visit: Visit) -> web.Response:
+    entry_id = visit.text("id")
+    expected = {entry_id: visit.number("revision")}
+    change = Change(visit.curator, f"Remove {entry_id}", remove=(entry_id,), expected=expected)
+    return await confirming.save_once_confirmed(visit, change, "/entries", verb="Remove")
+
+
+@routes.on("POST", "/entry/correction")
+async def send_correction(visit: Visit) -> web.Response:
+    entry_id = visit.text("id")
+    told = await notices.send_correction(visit.library, visit.desk.policy, entry_id)
+    notice = f"The correction is on its way to {counted(told, 'person', 'people')}."
+    return visit.redirect(address("/entry", id=entry_id), notice)
+
+
+async def _catch_up(visit: Visit, sheet: _Sheet) -> None:
+    """If someone else has saved meanwhile, take their fields where this curator changed none."""
+    mine = sheet.entry
+    stored = (await visit.library.catalog()).stored.get(mine.id)
+    if stored and stored.revision == sheet.revision:
+        return
+    base = await visit.database.read(revisions.entry_at, mine.id, sheet.revision)
+    sheet.revision = stored.revision if stored else 0
+    sheet.overtaken = (base, stored.entry if stored else None)
+    if stored and base:
+        names = (f.name for f in fields(Entry) if getattr(mine, f.name) == getattr(base, f.name))
+        sheet.entry = replace(mine, **{name: getattr(stored.entry, name) for name in names})
+
+
+async def _preview_or_save(visit: Visit, sheet: _Sheet) -> web.Response:
+    stored, entry, plan = (await visit.library.catalog()).stored, sheet.entry, None
+    check_form(visit, entry, stored)
+    entry = replace(entry, id=entry.id or Ids(stored).make(entry.question))
+    if entry.id in stored and not sheet.revision:
+        raise ConflictError(f"There is already an entry {entry.id!r}. Choose another id.")
+    check_entry(entry)
+    summary = f"{'Edit' if sheet.revision else 'Add'} {entry.id}"
+    change = Change(visit.curator, summary, (entry,), expected={entry.id: sheet.revision})
+    if visit.text("group"):
+        selection = await ticking.selection(visit)
+        plan = await settling.plan_answer(visit.library, selection, entry, visit.curator)
+        change = plan.change
+
+    sheet.previewed = sha256(repr(change.put).encode()).hexdigest()
+    if sheet.overtaken or visit.text("save") != sheet.previewed:
+        sheet.preview = await confirming.preview(visit, change)
+        return await _show(visit, sheet, 409 if sheet.overtaken else 200)
+    if plan:
+        return await ticking.settle(visit, plan)
+    number = await visit.library.commit(change)
+    return confirming.saved(visit, address("/entry", id=entry.id), number)
+
+
+async def _show(visit: Visit, sheet: _Sheet, status: int = 200, problem: str = "") -> web.Response:
+    entry, current = sheet.entry, await visit.library.catalog()
+    every = current.faq.entries
+    related = chain((other for other in every if other.topic == entry.topic), every)
+    targets = {other.id: other for other in islice(related, _SUGGESTED) if other.id != entry.id}
+    used = (*entry.audiences, *(variant.audience for variant in entry.variants))
+    audiences = await visit.audiences()
+    audiences |= {name: name for name in used if name and name not in audiences}
+    latest = await visit.database.read(history.recent, entry.id, 1) if entry.id else []
+    at_rest = visit.request.method != "POST" and sheet.revision and entry.status is Status.LIVE
+    try:
+        group = await ticking.shown_group(visit) if visit.text("group") else None
+    except NotFoundError:
+        group = None
+        problem = "Someone else has settled these questions. You can still save this as an entry."
+    return visit.page(
+        "editor.html",
+        status,
+        sheet=sheet,
+        entry=entry,
+        problem=problem,
+        theirs=between_entries(*sheet.overtaken) if sheet.overtaken else [],
+        latest=next(iter(latest), None),
+        misinformed=len(await notices.misinformed(visit.library, entry.id)) if at_rest else 0,
+        topics=sorted({other.topic for other in every} - {""})[:_SUGGESTED],
+        targets=targets,
+        audiences=audiences,
+        stored=current.stored,
+        group=group,
+        unticked=ticking.unticked(visit),
+    )

@@ -1,0 +1,42 @@
+"""Finding entries."""
+
+from collections.abc import Callable
+from datetime import date
+
+from aiohttp import web
+
+from adapters.web.paging import Paging
+from adapters.web.visit import Routes, Visit
+from corpus import catalog
+from corpus.entries import Entry, Status
+
+routes = Routes()
+
+
+@routes.on("GET", "/entries")
+async def entries(visit: Visit) -> web.Response:
+    today = date.today()
+    tests: dict[str, Callable[[Entry], bool]] = {
+        "": lambda entry: True,
+        "draft": lambda entry: entry.status is Status.DRAFT,
+        "off": lambda entry: entry.status is Status.OFF,
+        "due": lambda entry: entry.review_by is not None and entry.review_by <= today,
+    }
+    every = (await visit.library.catalog()).faq.entries
+    lists = {name: list(filter(test, every)) for name, test in tests.items()}
+    paging, words = Paging.of(visit), visit.text("q").strip()
+    show = visit.text("show") if visit.text("show") in lists and not words else ""
+    if words:
+        found, total = await visit.database.read(catalog.find, words, paging.offset, paging.size)
+        shown = [stored.entry for stored in found]
+    else:
+        shown, total = list(paging.cut(lists[show])), len(lists[show])
+    return visit.page(
+        "entries.html",
+        entries=shown,
+        paging=paging.among(total),
+        words=words,
+        show=show,
+        counts={name: len(members) for name, members in lists.items()},
+        is_due=tests["due"],
+    )

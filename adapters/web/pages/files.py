@@ -1,0 +1,108 @@
+"""The FAQ in from a file, after a dry run, and out to one."""
+
+import asyncio
+import base64
+import zlib
+from datetime import date
+from itertools import islice
+
+from aiohttp import web
+
+from adapters.web import confirming
+from adapters.web.problems import status_of
+from adapters.web.visit import MEGABYTE, Routes, Visit
+from bot import import_report
+from bot.importing import Imported, import_documents
+from bot.importing import _change as change_of
+from corpus.errors import FaqtotumError
+from corpus.formats import Columns, Document, read_faq
+from corpus.formats.export import export_faq
+from corpus.formats.source import MAX_BYTES
+from corpus.validation import UNSTORABLE
+
+routes = Routes()
+
+_LINES_SHOWN = 200
+# An impact preview encodes what is new, at about a millisecond a phrasing.
+_MOST_PREVIEWED = 3_000
+
+
+@routes.on("GET", "/files")
+async def files(visit: Visit, status: int = 200, problem: str = "") -> web.Response:
+    return visit.page("files.html", status, limit=MAX_BYTES // MEGABYTE, problem=problem)
+
+
+@routes.on("POST", "/files", max_body=MAX_BYTES + MEGABYTE)
+async def dry_run(visit: Visit) -> web.Response:
+    upload = visit.fields.get("file")
+    if not isinstance(upload, web.FileField):
+        return await files(visit, 400, "Choose a file to import.")
+    name = UNSTORABLE.sub("", upload.filename)
+    with upload.file:
+        content = await asyncio.to_thread(upload.file.read)
+    try:
+        document, imported = await _import(visit, name, content, dry_run=True)
+    except FaqtotumError as error:
+        return await files(visit, status_of(error), str(error))
+    plan = imported.plan
+    change = change_of(plan, await visit.library.catalog(), [document], visit.curator)
+    small = sum(len(entry.phrasings) for entry in change.put) <= _MOST_PREVIEWED
+    return visit.page(
+        "dry_run.html",
+        name=name,
+        plan=plan,
+        findings=list(import_report.findings([document])),
+        warnings=await asyncio.to_thread(
+            lambda: list(islice(import_report.warnings(plan), _LINES_SHOWN + 1))
+        ),
+        shown=_LINES_SHOWN,
+        preview=await confirming.preview(visit, change, tried=small),
+        # The page carries the file, so that any process can take the next step and none stores it.
+        packed=await asyncio.to_thread(_pack, content),
+    )
+
+
+@routes.on("POST", "/files/import", max_body=2 * MAX_BYTES)
+async def import_file(visit: Visit) -> web.Response:
+    content = await asyncio.to_thread(lambda: _unpack(visit.text("packed")))
+    _, imported = await _import(visit, visit.text("name"), content, dry_run=False)
+    notice = f"Imported: {import_report.totals(imported.plan)}."
+    return confirming.saved(visit, "/entries", imported.change, notice)
+
+
+@routes.on("GET", "/files/export")
+async def export(visit: Visit) -> web.Response:
+    suffix, faq = f".{visit.text('format')}", (await visit.library.catalog()).faq
+    content = await asyncio.to_thread(export_faq, faq, suffix)  # which refuses any other suffix
+    disposition = f'attachment; filename="faq-{date.today()}{suffix}"'
+    return web.Response(body=content, headers={"Content-Disposition": disposition})
+
+
+async def _import(
+    visit: Visit, name: str, content: bytes, *, dry_run: bool
+) -> tuple[Document, Imported]:
+    columns = Columns(visit.text("question_column").strip(), visit.text("answer_column").strip())
+    document = await asyncio.to_thread(read_faq, name, content=content, columns=columns)
+    return document, await import_documents(
+        visit.library,
+        [document],
+        visit.curator,
+        replace_all=bool(visit.text("replace")),
+        overwrite=bool(visit.text("overwrite")),
+        dry_run=dry_run,
+    )
+
+
+def _pack(content: bytes) -> str:
+    return base64.b64encode(zlib.compress(content)).decode()
+
+
+def _unpack(packed: str) -> bytes:
+    inflater = zlib.decompressobj()
+    try:
+        content = inflater.decompress(base64.b64decode(packed), MAX_BYTES + 1)
+    except (ValueError, zlib.error):
+        content = b""
+    if not inflater.eof:
+        raise FaqtotumError("The file did not arrive whole. Choose it again.")
+    return content

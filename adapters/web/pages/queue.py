@@ -1,0 +1,83 @@
+"""The review queue, and what can be done with a group other than writing a new entry."""
+
+from aiohttp import web
+
+from adapters.cli.shell import counted
+from adapters.web import confirming, ticking
+from adapters.web.paging import Paging
+from adapters.web.problems import status_of
+from adapters.web.visit import Routes, Visit
+from bot.review import queue, settling
+from corpus import catalog
+from corpus.errors import FaqtotumError
+from corpus.records import Review
+
+routes = Routes()
+
+_SAMPLE = 8  # questions of each group in the list
+_FOUND_SHOWN = 10
+
+
+@routes.on("GET", "/")
+async def groups(visit: Visit) -> web.Response:
+    show = visit.choice("show", Review) if visit.text("show") in ticking.QUEUES else Review.OPEN
+    paging = Paging.of(visit, 10)
+    page = await queue.page(
+        visit.library,
+        show,
+        offset=paging.offset,
+        limit=paging.size,
+        sample=_SAMPLE,
+        nearest=show is Review.OPEN,
+    )
+    return visit.page(
+        "queue.html",
+        show=show,
+        groups=page.groups,
+        paging=paging.among(page.total),
+        stored=(await visit.library.catalog()).stored,
+    )
+
+
+@routes.on("GET", "/group")
+@routes.on("POST", "/group")
+async def group(visit: Visit, status: int = 200, problem: str = "") -> web.Response:
+    """One group, with a search for its entry. Searching posts, to keep what is unticked."""
+    words = visit.text("q").strip()
+    found = (await visit.database.read(catalog.find, words, 0, _FOUND_SHOWN))[0] if words else []
+    return visit.page(
+        "group.html",
+        status,
+        group=await ticking.shown_group(visit, nearest=True),
+        unticked=ticking.unticked(visit),
+        words=words,
+        found=[stored.entry for stored in found],
+        stored=(await visit.library.catalog()).stored,
+        problem=problem,
+    )
+
+
+@routes.on("POST", "/group/attach")
+async def attach(visit: Visit) -> web.Response:
+    try:
+        selection = await ticking.selection(visit)
+        plan = await settling.plan_link(visit.library, selection, visit.text("to"), visit.curator)
+        if confirming.is_confirmed(visit):
+            return await ticking.settle(visit, plan)
+    except FaqtotumError as error:
+        return await group(visit, status_of(error), str(error))
+    back = ticking.QUEUES.get(plan.review, "/")
+    return await confirming.ask_to_confirm(visit, plan.change, back, "attach.html", plan=plan)
+
+
+@routes.on("POST", "/group/dismiss")
+async def dismiss(visit: Visit) -> web.Response:
+    group_id, count = await settling.dismiss(visit.library, await ticking.selection(visit))
+    back = ticking.QUEUES[Review.SUGGESTED] if visit.text("show") == Review.SUGGESTED else "/"
+    return visit.redirect(back, f"Dismissed {counted(count, 'question')}.", ("group", group_id))
+
+
+@routes.on("POST", "/group/reopen")
+async def reopen(visit: Visit) -> web.Response:
+    count = await settling.reopen(visit.library, visit.number("number"))
+    return visit.redirect("/", f"Put {counted(count, 'question')} back in the queue.")

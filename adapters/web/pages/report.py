@@ -1,0 +1,28 @@
+"""What became of people's questions."""
+
+from datetime import date
+
+from aiohttp import web
+
+from adapters.web import charts
+from adapters.web.visit import Routes, Visit
+from bot.review.report import report
+
+routes = Routes()
+
+_SPANS = (4, 12, 26, 52)  # weeks
+
+
+@routes.on("GET", "/report")
+async def figures(visit: Visit) -> web.Response:
+    weeks = visit.number("weeks") if visit.number("weeks") in _SPANS else 12
+    found = await report(visit.library, weeks)
+    return visit.page(
+        "report.html",
+        report=found,
+        weeks=weeks,
+        spans=_SPANS,
+        mondays=[date.fromisoformat(line.name) for line in found.weeks],
+        charts=charts,
+        stored=(await visit.library.catalog()).stored,
+    )

@@ -1,0 +1,51 @@
+"""Trying a question, with nothing logged or sent."""
+
+import asyncio
+
+from aiohttp import web
+
+from adapters.web.rendering import markdown
+from adapters.web.visit import Routes, Visit
+from bot.audiences import INSIDERS, OUTSIDERS, Access
+from bot.cases import Response
+from bot.dialogue import Dialogue
+from corpus.entries import MEMBERS, PUBLIC
+from corpus.validation import MAX_ANSWER
+
+routes = Routes()
+
+
+@routes.on("GET", "/try")
+async def trial(visit: Visit) -> web.Response:
+    question, before = visit.text("q").strip(), visit.text("before").strip()
+    audience, overheard = visit.text("audience") or MEMBERS, bool(visit.text("overheard"))
+    response = thresholds = None
+    if question:
+        responder = await visit.desk.responder()
+        seen = OUTSIDERS if audience == PUBLIC else INSIDERS | {audience}
+        dialogue = Dialogue(responder, overheard=overheard, access=Access(seen, seen))
+        response = await asyncio.to_thread(_ask, dialogue, before, question)
+        thresholds = responder.thresholds
+    return visit.page(
+        "trial.html",
+        question=question,
+        before=before,
+        audience=audience,
+        audiences=await visit.audiences(),
+        overheard=overheard,
+        response=response,
+        thresholds=thresholds,
+    )
+
+
+@routes.on("POST", "/markdown")
+async def preview(visit: Visit) -> web.Response:
+    """The editor's live preview of an answer."""
+    html = await asyncio.to_thread(markdown, visit.text("text")[:MAX_ANSWER])
+    return web.Response(text=html, content_type="text/html")
+
+
+def _ask(dialogue: Dialogue, before: str, question: str) -> Response:
+    if before:
+        dialogue.ask(before)
+    return dialogue.ask(question, explain=True)

@@ -1,0 +1,42 @@
+"""Synonyms, and messages that are not questions."""
+
+from collections.abc import Callable
+
+from aiohttp import web
+
+from adapters.web.confirming import save_once_confirmed
+from adapters.web.paging import Paging
+from adapters.web.problems import status_of
+from adapters.web.visit import Routes, Visit
+from corpus import catalog, vocabulary
+from corpus.entries import Vocabulary
+from corpus.errors import FaqtotumError
+
+routes = Routes()
+
+# By the name of the form's field.
+_ACTIONS: dict[str, tuple[str, Callable[[Vocabulary, str], Vocabulary]]] = {
+    "synonyms": ("Add synonyms", lambda old, text: vocabulary.with_synonyms(old, text.split(","))),
+    "old_synonym": ("Remove a synonym", vocabulary.without_synonym),
+    "non_question": ("Add a non-question", vocabulary.with_non_question),
+    "old_non_question": ("Remove a non-question", vocabulary.without_non_question),
+}
+
+
+@routes.on("GET", "/words")
+async def words(visit: Visit, status: int = 200, problem: str = "") -> web.Response:
+    known = await visit.database.read(catalog.vocabulary)
+    paging = Paging.of(visit, 100).among(max(len(known.synonyms), len(known.non_questions)))
+    return visit.page("words.html", status, vocabulary=known, paging=paging, problem=problem)
+
+
+@routes.on("POST", "/words")
+async def teach(visit: Visit) -> web.Response:
+    name = next((name for name in _ACTIONS if name in visit.fields), "synonyms")
+    summary, alter = _ACTIONS[name]
+    try:
+        altered = alter(await visit.database.read(catalog.vocabulary), visit.text(name))
+    except FaqtotumError as error:
+        return await words(visit, status_of(error), str(error))
+    change = catalog.Change(visit.curator, summary, vocabulary=altered)
+    return await save_once_confirmed(visit, change, "/words")

@@ -1,0 +1,30 @@
+// Comforts only: every page works without this script.
+
+const PREVIEW_DELAY = 250;
+
+for (const preview of document.querySelectorAll("[data-previews]")) {
+  const form = preview.closest("form");
+  const source = form.elements[preview.dataset.previews];
+  let timer;
+  source.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(async () => {
+      const text = source.value;
+      const body = new URLSearchParams({ csrf: form.elements.csrf.value, text });
+      const response = await fetch("/markdown", { method: "POST", body });
+      const html = await response.text();
+      if (response.ok && text === source.value) preview.innerHTML = html;
+    }, PREVIEW_DELAY);
+  });
+}
+
+// A second click would send the change twice, and meet the first as a conflict.
+for (const form of document.querySelectorAll("form[method=post]")) {
+  form.addEventListener("submit", (event) => {
+    if (form.hasAttribute("aria-busy")) event.preventDefault();
+    form.setAttribute("aria-busy", "true");
+  });
+  const release = () => form.removeAttribute("aria-busy");
+  form.addEventListener("input", release);
+  addEventListener("pageshow", release);
+}

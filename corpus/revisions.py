@@ -1,0 +1,63 @@
+"""What one past change did, for showing it to people."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, func, select
+
+from corpus import catalog
+from corpus.entries import Entry, Vocabulary
+from corpus.errors import NotFoundError
+from corpus.schema.catalog import changes, revisions
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    number: int
+    made_at: float
+    author: str
+    summary: str
+    undone_by: int | None
+    touched: int  # how many entries in all
+    entries: list[tuple[Entry | None, Entry | None]]  # some of them, before and after
+    vocabularies: tuple[Vocabulary, Vocabulary]
+
+
+def details(connection: Connection, number: int, offset: int, limit: int) -> Details:
+    if not 0 < number <= catalog.version(connection):
+        raise NotFoundError(f"There is no change {number}.")
+    made_at, author, summary = connection.execute(
+        select(*changes.c["made_at", "author", "summary"]).filter_by(version=number)
+    ).one()
+    earlier = revisions.alias()
+    before = (
+        select(earlier.c.body)
+        .where(earlier.c.entry_id == revisions.c.entry_id, earlier.c.revision < number)
+        .order_by(earlier.c.revision.desc())
+        .limit(1)
+        .scalar_subquery()
+    )
+    made = revisions.c.revision == number
+    page = select(before, revisions.c.body).where(made).order_by(revisions.c.entry_id)
+    rows = connection.execute(page.offset(offset).limit(limit)).all()
+    return Details(
+        number,
+        made_at,
+        author,
+        summary,
+        connection.scalar(select(func.max(changes.c.version)).where(changes.c.undoes == number)),
+        connection.scalar(select(func.count()).where(made)) or 0,
+        [(_entry(old), _entry(new)) for old, new in rows],
+        (catalog.vocabulary(connection, number), catalog.vocabulary(connection, number + 1)),
+    )
+
+
+def entry_at(connection: Connection, entry_id: str, number: int) -> Entry | None:
+    """The entry as change `number` left it, if that change touched it."""
+    if number > catalog.version(connection):
+        return None
+    query = select(revisions.c.body).filter_by(entry_id=entry_id, revision=number)
+    return _entry(connection.scalar(query))
+
+
+def _entry(body: str | None) -> Entry | None:
+    return catalog.decode(body) if body else None
