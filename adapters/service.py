@@ -20,6 +20,7 @@ from adapters.settings import Settings
 from adapters.web.app import install
 from bot.desk import Desk
 from bot.library import Library
+from bot.review.upkeep import tend
 from bot.sign_in import ADDRESS_OPTION
 from corpus import configuration, retention
 from corpus.database import open_database
@@ -137,3 +138,4 @@ class Service:
         while await database.write(retention.expire, before):
             pass
         await database.scrub()
+        await tend(self._library, self._desk.policy)

@@ -102,10 +102,12 @@ class Desk:
         letters = tuple(replace(letter, expires_at=deadline) for letter in response.letters)
         return replace(response, letters=letters)
 
-    async def converse(self, message: Message, explain: bool = False) -> Response:
-        """Answer and log a member's message, for a caller that shows the letters itself."""
+    async def converse(
+        self, message: Message, explain: bool = False, standing: Standing | None = None
+    ) -> Response:
+        """Answer and log a message, for a caller that shows the letters itself."""
         message = self.admit(message) or message
-        response = await self.respond(message, Standing(), explain)
+        response = await self.respond(message, standing or Standing(), explain)
         await self.library.database.write(ledger.book, [post.booking(message, response)])
         return response
 

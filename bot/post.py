@@ -31,7 +31,7 @@ def outbox_items(letters: Iterable[Letter]) -> list[Item]:
             letter.platform,
             letter.chat,
             letter.person,
-            letter.replies_to,
+            "" if letter.entry_id else letter.replies_to,  # later news is not the reply to it
             _LETTER.dump_json(letter, exclude_defaults=True).decode(),
             letter.question_id,
         )

@@ -43,4 +43,4 @@ def book(connection: Connection, bookings: Sequence[Booking]) -> None:
 def give_up(connection: Connection, queue: Queue, item: Item) -> None:
     """Remove a row that cannot be handled. If it was a reply, its question goes to review."""
     if queues.finish(connection, queue, [item]) and item.question_id:
-        log.mark_missed(connection, item.question_id)
+        log.mark_missed(connection, item.question_id, item.message_id)

@@ -74,13 +74,13 @@ def amend(connection: Connection, changed: Sequence[Question]) -> None:
         connection.execute(_AMEND, rows)
 
 
-def mark_missed(connection: Connection, question_id: int) -> None:
-    """The reply never reached the person, so the question goes to review."""
+def mark_missed(connection: Connection, question_id: int, message_id: str) -> None:
+    """The reply to this message never reached the person, so the question goes to review."""
     connection.execute(
         update(questions)
         .where(questions.c.id == question_id, questions.c.manner == Manner.ASKED)
         .where(questions.c.feedback == Feedback.NONE, questions.c.settled_id == "")
-        .where(questions.c.review != Review.DISMISSED)
+        .where(questions.c.message_id == message_id, questions.c.review != Review.DISMISSED)
         .values(manner=Manner.MISSED, review=Review.OPEN)
     )
 

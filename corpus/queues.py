@@ -115,15 +115,21 @@ def held_by(connection: Connection, queue: Queue, owner: str, platform: str) -> 
     return [Item(*row) for row in connection.execute(query.order_by(queue.table.c.id))]
 
 
+@cache
+def _finish(queue: Queue) -> Executable:
+    table = queue.table
+    return delete(table).where(table.c.id.in_(bindparam("ids"))).returning(table.c.id)
+
+
 def finish(connection: Connection, queue: Queue, items: Sequence[Item]) -> set[int]:
     """Remove the rows, and return the ids of those that were still there."""
-    table = queue.table
-    query = delete(table).where(table.c.id.in_([item.id for item in items]))
-    return set(connection.scalars(query.returning(table.c.id)))
+    return set(connection.scalars(_finish(queue), {"ids": [item.id for item in items]}))
 
 
-def is_waiting(connection: Connection, queue: Queue, item: Item) -> bool:
-    return connection.scalar(select(queue.table.c.id).filter_by(id=item.id)) is not None
+def are_waiting(connection: Connection, queue: Queue, items: Sequence[Item]) -> list[bool]:
+    query = select(queue.table.c.id).where(queue.table.c.id.in_([item.id for item in items]))
+    waiting = set(connection.scalars(query))
+    return [item.id in waiting for item in items]
 
 
 def set_progress(connection: Connection, queue: Queue, item: Item, progress: int) -> None:

@@ -58,8 +58,14 @@ def author() -> str:
 
 async def save(library: "Library", change: "Change", *, dry_run: bool = False) -> None:
     """Store a change and say so; or, in a dry run, show what it would do."""
+    if dry_run:
+        from adapters.cli.review_output import show_impact
+        from bot.review.impact import preview
+
+        show_impact(await preview(library, change))
+        return say("This was a dry run: nothing was saved.")
     number = await library.commit(change)
-    say(f"{change.summary}: saved as change {number}." if number else "Nothing changed.")
+    return say(f"{change.summary}: saved as change {number}." if number else "Nothing changed.")
 
 
 def chat(text: str) -> tuple[str, str]:

@@ -48,6 +48,9 @@ class Sending:
         self._overall = _limiter(platform.overall_pace) if platform.overall_pace else None
         self._in_flight = asyncio.Semaphore(IN_FLIGHT)
         self._finish: Batcher[Item, None] = Batcher(self._finish_many)
+        self._is_waiting: Batcher[Item, bool] = Batcher(
+            lambda items: self._database.read(queues.are_waiting, Queue.OUTBOX, items)
+        )
 
     async def __call__(self, item: Item) -> None:
         try:
@@ -76,9 +79,11 @@ class Sending:
         uncertain_waits = iter(UNCERTAIN_WAITS)
         for attempt in count():
             await self._keep_pace(item, letter)
+            await self._check_wanted(item, letter)
             try:
                 async with self._in_flight:
-                    await self._check_wanted(item, letter)
+                    if not await self._lease.holds(item.owner):
+                        raise _WithdrawnError
                     message_id = await self._platform.send(part)
                     await patiently(partial(self._mark, item, letter, message_id, parts_left))
             except RetryError as error:
@@ -104,12 +109,10 @@ class Sending:
 
     async def _check_wanted(self, item: Item, letter: Letter) -> None:
         now = time.time()
-        if not await self._lease.holds(item.owner):
-            raise _WithdrawnError
         if letter.expires_at and now > letter.expires_at and not item.progress:
             raise RefusedError("it is too late to answer in the channel")
-        still_there = partial(self._database.read, queues.is_waiting, Queue.OUTBOX, item)
-        if now - item.made_at > RECHECK_AFTER_SECONDS and not await patiently(still_there):
+        waited = now - item.made_at > RECHECK_AFTER_SECONDS
+        if waited and not await patiently(partial(self._is_waiting, item)):
             raise _WithdrawnError
 
     async def _mark(self, item: Item, letter: Letter, message_id: str, parts_left: int) -> None:
