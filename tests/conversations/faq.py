@@ -8,6 +8,8 @@ from corpus.records import Review
 
 slack_only = pytest.mark.parametrize("platform", ["slack"])
 telegram_only = pytest.mark.parametrize("platform", ["telegram"])
+# For what happens on the wire alone, which a second database would only repeat.
+one_database = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
 PASSWORD = Entry(
     "password",

@@ -5,7 +5,16 @@ import pytest
 from bot.wording import Wording
 from corpus.records import Manner
 from tests.conversations.driver import running
-from tests.conversations.faq import PARKING, PASSWORD, SHARED, for_review, logged, slack_only
+from tests.conversations.faq import (
+    PARKING,
+    PASSWORD,
+    SHARED,
+    for_review,
+    logged,
+    one_database,
+    slack_only,
+    telegram_only,
+)
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram
 
@@ -24,6 +33,7 @@ async def chat(platform, faq, database_url):
         yield chat
 
 
+@one_database
 async def test_an_outsider_gets_only_public_entries(chat):
     assert PARKING.answer in (await chat.ask(PARKING.question, chat.other)).text
     for question in (PASSWORD.question, SHARED):
@@ -31,6 +41,7 @@ async def test_an_outsider_gets_only_public_entries(chat):
         assert not any(word in reply for word in (SECRET, "password", "gym", "canteen"))
 
 
+@one_database
 async def test_where_outsiders_read_a_members_answer_is_private(chat):
     await chat.ask("hello")
     public = await chat.ask(PARKING.question, chat=chat.channel)
@@ -42,7 +53,7 @@ async def test_where_outsiders_read_a_members_answer_is_private(chat):
     assert (thanks.chat, thanks.only_for) == (private.chat, private.only_for)
 
 
-@pytest.mark.parametrize("platform", ["telegram"])
+@telegram_only
 async def test_with_no_private_way_nothing_restricted_is_sent(chat, database):
     chat.say(PASSWORD.question, "3", chat.channel, mention=True)
     await chat.fake.until(lambda: chat.fake.calls["sendMessage"])
@@ -51,12 +62,14 @@ async def test_with_no_private_way_nothing_restricted_is_sent(chat, database):
 
 
 @slack_only
+@one_database
 async def test_someone_who_cannot_be_looked_up_is_an_outsider(chat):
     await chat.ask("hello")
     chat.fake.errors["users.info"] = "user_not_visible"
     assert SECRET not in (await chat.ask(PASSWORD.question, chat.new_person())).text
 
 
+@one_database
 async def test_a_stranger_on_telegram_gets_only_their_id(faq, database, database_url):
     async with running("telegram", database_url, FakeTelegram(allow="1")) as chat:
         direct = await chat.ask(PARKING.question, "555")

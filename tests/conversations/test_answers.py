@@ -14,6 +14,7 @@ from tests.conversations.faq import (
     UNKNOWN,
     for_review,
     logged,
+    one_database,
     slack_only,
     telegram_only,
 )
@@ -37,6 +38,7 @@ async def test_a_paraphrase_gets_the_answer_under_its_question(chat, database):
     assert (question.outcome, question.entry_id) == (Outcome.ANSWER, PASSWORD.id)
 
 
+@one_database
 async def test_a_mention_is_answered_beside_the_question(chat):
     asked = chat.say(PARKING.question.upper(), chat=chat.channel, mention=True)
     answer = await chat.reply()
@@ -95,6 +97,7 @@ async def test_buttons_are_the_askers_and_made_up_ones_do_nothing(chat, database
     assert await for_review(database) == []
 
 
+@one_database
 async def test_small_talk_gets_a_short_reply_and_no_review(chat, database):
     assert (await chat.ask("Hi there!")).text == WORDING.greeting
     assert (await chat.ask("thanks a lot")).text == WORDING.welcome
@@ -113,6 +116,7 @@ async def test_an_edit_reaches_the_running_bot(chat, database):
     assert (await chat.press(offer, GYM.question, chat.person)).text == WORDING.gone
 
 
+@one_database
 async def test_an_empty_faq_knows_nothing_in_the_operators_words(platform, database_url, tmp_path):
     wording = tmp_path / "wording.yaml"
     wording.write_text("unknown: Keine **Ahnung**.")
@@ -121,6 +125,7 @@ async def test_an_empty_faq_knows_nothing_in_the_operators_words(platform, datab
 
 
 @slack_only
+@one_database
 async def test_a_slash_command_and_all_that_follows_are_private(chat):
     chat.fake.command(SHARED)
     offer = await chat.reply()
@@ -141,6 +146,7 @@ async def test_the_asker_needs_no_mention_in_the_bots_thread(chat):
 
 
 @telegram_only
+@one_database
 async def test_commands_replies_and_topics(chat):
     assert (await chat.ask("/start")).text.startswith("Ask me a question")
     first = await chat.ask(

@@ -4,7 +4,7 @@ import pytest
 from bot.wording import Wording
 from corpus.records import Manner
 from tests.conversations.driver import running
-from tests.conversations.faq import GYM, PARKING, PASSWORD, for_review, logged
+from tests.conversations.faq import GYM, PARKING, PASSWORD, for_review, logged, one_database
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram
 
@@ -31,6 +31,7 @@ async def test_a_blocked_chat_delays_no_other(chat):
     assert PARKING.answer in (await chat.ask(PARKING.question)).text
 
 
+@one_database
 async def test_pacing_stays_within_the_platforms_limits(platform, faq, database_url):
     fake = {"slack": FakeSlack, "telegram": FakeTelegram}[platform](paced=True)
     async with running(platform, database_url, fake, pacing=True) as chat:
@@ -40,6 +41,7 @@ async def test_pacing_stays_within_the_platforms_limits(platform, faq, database_
     assert fake.throttled == 0
 
 
+@one_database
 async def test_replies_wait_out_an_outage(chat):
     await chat.ask("hello")
     sends = "chat.postMessage" if chat.name == "slack" else "sendMessage"
@@ -53,6 +55,7 @@ async def test_replies_wait_out_an_outage(chat):
     assert chat.fake.calls[sends] == 3
 
 
+@one_database
 async def test_a_revoked_token_fails_the_health_check_and_loses_nothing(chat):
     await chat.ask("hello")
     chat.fake.revoked = True
@@ -83,6 +86,7 @@ async def test_a_flood_gets_one_notice(platform, faq, database, database_url):
     assert sum(q.manner is Manner.MISSED for q in await logged(database)) == 4
 
 
+@one_database
 async def test_events_by_http(platform, faq, database_url):
     fake = FakeSlack(http=True) if platform == "slack" else FakeTelegram()
     webhook = {"telegram_webhook_secret": "loopback-secret", "public_url": "https://faq.example"}

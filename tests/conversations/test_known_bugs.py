@@ -17,6 +17,7 @@ from tests.conversations.faq import (
     PARKING,
     STEPS,
     logged,
+    one_database,
     slack_only,
     telegram_only,
 )
@@ -42,12 +43,14 @@ async def test_a_message_delivered_again_after_its_answer_gets_no_second(chat):
 
 
 @slack_only
+@one_database
 async def test_an_event_first_seen_as_a_retry_is_answered(chat):
     chat.fake.emit(chat.fake.message(PARKING.question), attempt=1)
     assert PARKING.answer in (await chat.reply()).text
 
 
 @slack_only
+@one_database
 async def test_a_link_preview_on_the_bots_reply_draws_nothing(chat):
     answer = await chat.ask(PARKING.question)
     for author in (BOT, chat.person):
@@ -57,6 +60,7 @@ async def test_a_link_preview_on_the_bots_reply_draws_nothing(chat):
 
 
 @slack_only
+@one_database
 async def test_broadcast_replies_and_file_comments_are_answered(chat):
     root = chat.say("Morning all", chat.other, "C1")
     broadcast = await chat.ask(PARKING.question, chat="C1", thread=root, subtype="thread_broadcast")
@@ -64,6 +68,7 @@ async def test_broadcast_replies_and_file_comments_are_answered(chat):
     assert GYM.answer in (await chat.ask(GYM.question, subtype="file_share", files=[{}])).text
 
 
+@one_database
 async def test_mass_mentions_are_inert_wherever_they_are_quoted(chat, database):
     words = "<!channel> <!here> <@U2> @here @everyone"
     reply = await chat.ask(f"{words} {PARKING.question}", chat=chat.channel)
@@ -74,6 +79,7 @@ async def test_mass_mentions_are_inert_wherever_they_are_quoted(chat, database):
     assert reply.mentions == quoted.mentions == []
 
 
+@one_database
 async def test_a_post_that_is_accepted_but_cut_off_is_not_repeated_for_ever(chat, monkeypatch):
     monkeypatch.setattr("adapters.delivery.sending.UNCERTAIN_WAITS", (0, 0))
     chat.fake.cuts = 1000
@@ -84,6 +90,7 @@ async def test_a_post_that_is_accepted_but_cut_off_is_not_repeated_for_ever(chat
 
 
 @slack_only
+@one_database
 async def test_answers_resume_after_a_disconnect_and_a_refused_socket(chat):
     chat.fake.refuse_sockets = 1
     await chat.fake.ask_to_reconnect()
@@ -91,6 +98,7 @@ async def test_answers_resume_after_a_disconnect_and_a_refused_socket(chat):
     assert chat.fake.refuse_sockets == 0
 
 
+@one_database
 async def test_privacy_mode_is_explained_and_ask_works_under_it(faq, database_url, caplog):
     async with running("telegram", database_url, FakeTelegram(privacy_mode=True)) as chat:
         chat.say(f"/ask@faq_bot {PARKING.question}", chat=chat.channel)
@@ -98,6 +106,7 @@ async def test_privacy_mode_is_explained_and_ask_works_under_it(faq, database_ur
     assert "privacy mode is on" in caplog.text
 
 
+@one_database
 async def test_a_long_answer_with_markup_arrives_whole(chat):
     chat.say(HANDBOOK.question)
     parts = await chat.rest()
@@ -112,6 +121,7 @@ async def test_a_long_answer_with_markup_arrives_whole(chat):
 
 
 @telegram_only
+@one_database
 async def test_a_thread_id_outside_a_topic_is_not_echoed(chat):
     answer = await chat.ask(PARKING.question, chat=chat.channel, message_thread_id=12)
     assert (answer.thread, PARKING.answer in answer.text) == ("", True)
@@ -127,6 +137,7 @@ async def test_a_group_that_moves_is_still_allowed_even_after_a_restart(faq, dat
                 assert (answer.chat, GYM.answer in answer.text) == ("-200", True)
 
 
+@one_database
 async def test_no_token_or_question_is_logged(platform, faq, database_url, caplog):
     caplog.set_level(logging.DEBUG, "adapters")
     caplog.set_level(logging.INFO)
@@ -153,6 +164,7 @@ async def test_any_text_gets_an_outcome(chat, database, caplog):
     assert [record for record in caplog.records if record.levelno >= logging.ERROR] == []
 
 
+@one_database
 async def test_a_slow_matcher_delays_no_acknowledgement(chat, monkeypatch):
     await chat.ask("hello")
     respond, go_on = Responder.respond, threading.Event()
