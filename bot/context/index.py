@@ -4,9 +4,10 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import chain
 
 from bot.context.sentence import parse
-from bot.context.words import keywords
+from bot.context.words import keywords, spellings
 from corpus.entries import Entry, Faq, fold
 
 # Marks a topic that no curator named. The rest is the keyword that its entries share.
@@ -85,6 +86,18 @@ class Index:
         if entry_id not in self._automatic:
             self._automatic[entry_id] = AUTOMATIC + self._binding_keyword(entry)
         return self._automatic[entry_id]
+
+    def title(self, topic: str) -> str:
+        """A topic's name for people: an automatic one has a whole word in place of its stem."""
+        if topic in self._by_topic:
+            return topic
+        word = topic.removeprefix(AUTOMATIC)
+        return AUTOMATIC + self.spellings(self.members(topic)).get(word, word)
+
+    def spellings(self, entry_ids: Iterable[str]) -> dict[str, str]:
+        entries = [self.entries[key] for key in entry_ids]
+        texts = (*(e.phrasings + e.keywords for e in entries), *self.synonyms)
+        return spellings(" ".join(chain.from_iterable(texts)))
 
     def members(self, topic: str) -> frozenset[str]:
         if topic in self._by_topic:

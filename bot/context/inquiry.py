@@ -164,4 +164,4 @@ def _best(reading: Reading) -> Candidate | None:
 
 def _is_unspecific(phrasing: str) -> bool:
     sentence = parse(phrasing)
-    return sentence.points or sentence.is_elliptic
+    return sentence.has_demonstrative or sentence.is_elliptic

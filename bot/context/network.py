@@ -7,6 +7,7 @@ it, and only the nodes above an observed keyword are worked out.
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from bot.context.index import Index
 from bot.context.words import keywords
@@ -29,20 +30,25 @@ class SubTopic:
     entry_id: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Tree:
     """One topic. A node that gets a fourth child splits in two, so all but the last have two."""
 
     sub_topics: tuple[SubTopic, ...]
     places: Mapping[str, Sequence[int]]  # each entry's sub-topics
 
-    @property
+    @cached_property
     def widths(self) -> list[int]:
         """The number of nodes at each level, from the sub-topics up to the topic."""
         widths = [len(self.sub_topics)]
         while widths[-1] > MAX_CHILDREN:
             widths.append(widths[-1] // 2)
         return [*widths, 1]
+
+    def children(self, level: int, place: int) -> range:
+        """The places, one level down, of a node's children."""
+        below, width = self.widths[level - 1 : level + 1]
+        return range(2 * place, 2 * place + 2 if place < width - 1 else below)
 
     def probability(self, active: Mapping[int, float]) -> float:
         """The topic's probability, from those of its active sub-topics by place."""
@@ -52,7 +58,7 @@ class Tree:
             causes = defaultdict(list)
             for place, probability in sorted(active.items()):
                 parent = min(place // 2, width - 1)
-                children = 2 if parent < width - 1 else widths[level - 1] - 2 * parent
+                children = len(self.children(level, parent))
                 causes[parent].append((alpha + (1 - alpha) / children, probability))
             active = {parent: noisy_or(each) for parent, each in causes.items()}
         return active.get(0, LEAK)

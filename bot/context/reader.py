@@ -42,7 +42,8 @@ class Reader:
         if not explain:
             return reading
         earlier = [turn.text[-MAX_RECALLED:] for turn in history]
-        return replace(reading, topics=self._network.infer(text, earlier, scope))
+        topics = self._network.infer(text, earlier, scope)
+        return replace(reading, topics={self._index.title(t): p for t, p in topics.items()})
 
     def _read(self, text: str, history: Sequence[Turn], scope: Scope, explain: bool) -> Reading:
         if len(text) > MAX_ELLIPTIC:

@@ -40,7 +40,7 @@ _LEAD_IN = re.compile(
 )
 _TRAILER = re.compile(r"(?:\W+(?:then|too|as well|instead|please|though))*[\s?!.,]*$", re.I)
 
-_POINTING = PRONOUNS | POSSESSIVES | word_set("this that these those")
+_DEMONSTRATIVES = word_set("this that these those")
 _BEFORE_VERB = PERSONS | PRONOUNS | word_set("who to t not ll d")
 _OBJECTS = DETERMINERS | word_set("me us it them this that")
 _ADVERBS = word_set("also still just really ever even actually only then now been be")
@@ -86,7 +86,8 @@ class Sentence:
     keywords: frozenset[str]
     things: tuple[Thing, ...]
     pronoun: Piece | None  # the first word that stands for something outside the sentence
-    points: bool  # it has a word that may point outside it, if only as in "this form"
+    has_pronoun: bool  # even one that may stand for a thing inside it
+    has_demonstrative: bool  # "this form"
     led_in: bool
     is_clause: bool
 
@@ -99,6 +100,11 @@ class Sentence:
     def refers_back(self) -> bool:
         """Whether it asks about a thing that it does not name: "who approves it?", "how much?"."""
         return self.pronoun is not None or (self.is_clause and not self.keywords)
+
+    @property
+    def points(self) -> bool:
+        """Whether any word in it may point outside it."""
+        return self.has_pronoun or self.has_demonstrative
 
     @property
     def is_elliptic(self) -> bool:
@@ -125,12 +131,14 @@ def parse(message: str) -> Sentence:
     # In "a new one", the noun is the missing word.
     runs = [run for run in _noun_runs(words) if words[run.stop : run.stop + 1] != ["one"]]
     at = _pronoun(words, runs, text)
+    after_things = {run.stop for run in runs}  # "the room that I booked" points nowhere
     return Sentence(
         text,
         keywords(text),
         tuple(_thing(text, pieces, words, run) for run in runs),
         None if at is None else pieces[at],
-        not _POINTING.isdisjoint(words),
+        any(word in PRONOUNS or word in POSSESSIVES for word in words),
+        any(word in _DEMONSTRATIVES and at not in after_things for at, word in enumerate(words)),
         led_in,
         not _MAKES_CLAUSE.isdisjoint(words),
     )

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from bot.context.sentence import TOKEN, Piece
+from bot.context.sentence import TOKEN, Piece, parse
 from bot.context.tagger import OUTSIDE, Dictionary, Example, Span, Tagger, bio, spans, train
-from bot.context.words import FUNCTION_WORDS, keywords
+from bot.context.words import DETERMINERS, FUNCTION_WORDS, keywords
 from corpus.entries import Entry, Slot
 
 _LABEL = "value"
-_EXAMPLES = 120
+_EXAMPLES = 200
 _MAX_VALUE_WORDS = 4
 _ASIDES = "today tomorrow tonight currently"
 
@@ -69,7 +69,15 @@ class ValueFinder:
         # Only a word that is neither the entry's nor the dictionary's can make an unknown value.
         tagged = spans(self._tagger.tag(words, self._kinds(words))) if foreign else []
         unknown = [span for span in tagged if foreign.intersection(range(span.start, span.end))]
-        return _merged(text, tokens, known, unknown)
+        things = parse(text).things
+        plausible = [  # not the verb in "where is the office located"
+            span
+            for span in unknown
+            if not words[span.start].islower()
+            or any(thing.start <= tokens[span.end - 1].start < thing.end for thing in things)
+            or any(span.start <= each.start < span.end for each in known)
+        ]
+        return _merged(text, tokens, known, plausible)
 
     def fill(self, text: str) -> list[Mention]:
         """The values in a text that holds nothing else: "in Lisbon". Empty for any other text."""
@@ -110,10 +118,12 @@ class ValueFinder:
 
     def _kinds(self, words: Sequence[str]) -> list[list[str]]:
         """Features that carry over to wordings and values that the CRF has never seen."""
-        kinds = ["foreign" if self._is_foreign(word) else "familiar" for word in words]
-        return [
-            [kind, f"{before} {kind}"] for before, kind in zip(["^", *kinds], kinds, strict=False)
+        kinds = [
+            "foreign" if self._is_foreign(word) else "own" if keywords(word) else "grammar"
+            for word in words
         ]
+        around = zip(["^", *kinds], kinds, [*kinds[1:], "$"], strict=False)
+        return [[kind, f"{before}<{kind}", f"{kind}>{after}"] for before, kind, after in around]
 
     @cached_property
     def _tagger(self) -> Tagger:
@@ -138,6 +148,8 @@ class ValueFinder:
                 self._mark,
                 *(word for word in template if word != self._mark and keywords(word)),
             ]
+        if chance.random() < 0.1:
+            template = [*template, "please"]
 
         words: list[str] = []
         tags: list[str] = []
@@ -148,6 +160,8 @@ class ValueFinder:
             elif chance.random() > 0.1:
                 beside_value = self._mark in template[max(0, at - 1) : at + 2]
                 reworded = not beside_value and chance.random() < 0.2
+                if word.casefold() in DETERMINERS:
+                    word = chance.choice(("the", "the", "our", "your", "a"))
                 words.append(_invented(chance) if reworded else word)
                 tags.append(OUTSIDE)
         return [word.lower() for word in words] if chance.random() < 0.5 else words, tags
@@ -156,8 +170,17 @@ class ValueFinder:
 def _merged(
     text: str, tokens: Sequence[Piece], known: Sequence[Span], unknown: Sequence[Span]
 ) -> list[Mention]:
-    """A known value inside an unknown one does not count: "Model 3 Pro" is not "Model 3"."""
-    whole = [k for k in known if not any(u.start < k.end and k.start < u.end for u in unknown)]
+    """A known value inside a longer name does not count: "Model 3 Pro" is not "Model 3".
+
+    Where no capital or digit shows the rest to be part of a name ("lisbon branch"), both stay.
+    """
+
+    def swallows(outer: Span, inner: Span) -> bool:
+        rest = (*tokens[outer.start : inner.start], *tokens[inner.end : outer.end])
+        overlap = outer.start < inner.end and inner.start < outer.end
+        return overlap and not all(token.text.islower() for token in rest)
+
+    whole = [each for each in known if not any(swallows(other, each) for other in unknown)]
     return [
         *(_mention(text, tokens, span, span.label) for span in whole),
         *(_mention(text, tokens, span, "") for span in unknown),

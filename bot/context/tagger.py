@@ -8,13 +8,16 @@ import random
 import re
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import pycrfsuite
 
 OUTSIDE = "O"
+_MANY = 1000
+_ACCENT = re.compile("[\u0300-\u036f]")
 
 # More features for each token of a sentence, such as the words that paraphrases align with it.
 Extra = Sequence[Sequence[str]]
@@ -53,12 +56,12 @@ def bio(label: str, length: int) -> list[str]:
 
 
 class Dictionary:
-    """Known values by label, each a sequence of tokens. Letter case does not count."""
+    """Known values by label, each a sequence of tokens. Case and accents do not count."""
 
     def __init__(self, values: Iterable[tuple[str, Sequence[str]]] = ()) -> None:
         self._labels: dict[tuple[str, ...], list[str]] = {}
         for label, tokens in values:
-            labels = self._labels.setdefault(tuple(t.casefold() for t in tokens), [])
+            labels = self._labels.setdefault(tuple(map(_plain, tokens)), [])
             if label not in labels:
                 labels.append(label)
         self._longest = max(map(len, self._labels), default=0)
@@ -69,7 +72,7 @@ class Dictionary:
 
     def find(self, tokens: Sequence[str]) -> Iterator[Span]:
         """The longest known value at each position, unless it lies inside an earlier one."""
-        folded = tuple(token.casefold() for token in tokens)
+        folded = tuple(map(_plain, tokens))
         reached = 0
         for start in range(len(folded)):
             for end in range(min(start + self._longest, len(folded)), max(start, reached), -1):
@@ -117,8 +120,10 @@ def train(
         ]
     else:
         views = [dictionary, Dictionary()]
-    settings: Mapping[str, object] = {"c2": 0.05, "max_iterations": iterations}
-    trainer = pycrfsuite.Trainer("l2sgd", settings, verbose=False)
+    # L-BFGS always gives the same model. Stochastic descent does not, but is quicker on much data.
+    algorithm, steps = ("lbfgs", 4) if len(order) < _MANY else ("l2sgd", 1)
+    settings = {"c2": 0.05, "max_iterations": iterations * steps}
+    trainer = pycrfsuite.Trainer(algorithm, settings, verbose=False)
     for at, example in enumerate(order):
         items = _features(example.tokens, views[at % len(views)], example.extra)
         trainer.append(items, example.tags)
@@ -157,6 +162,7 @@ def _features(tokens: Sequence[str], dictionary: Dictionary, extra: Extra) -> li
                 f"w+1={word} {after}",
                 f"-2-1={before2} {before}",
                 f"+1+2={after} {after2}",
+                f"opening={words[3]} {words[4]}",
                 f"prefix={word[:3]}",
                 f"suffix={word[-3:]}",
                 f"shape={_shape(token)}",
@@ -168,6 +174,11 @@ def _features(tokens: Sequence[str], dictionary: Dictionary, extra: Extra) -> li
         for at, tag in enumerate(bio(span.label, length), span.start):
             items[at] += (f"known={tag}", f"known={tag}/{min(length, 3)}")
     return items
+
+
+def _plain(token: str) -> str:
+    folded = token.casefold()
+    return folded if folded.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", folded))
 
 
 def _shape(token: str) -> str:

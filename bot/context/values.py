@@ -14,7 +14,9 @@ from corpus.entries import Entry
 
 # A value is looked for in this much of a text.
 MAX_SEARCHED = 1000
-_DENIAL = re.compile(r"\bnot\b", re.IGNORECASE)
+_DENIAL = re.compile(
+    r"\b(?:not|except|other than|outside)\s+(?:(?:in|at|for|of|the)\s+)*$", re.IGNORECASE
+)
 
 
 def value_for(entry: Entry, text: str) -> tuple[str, str]:
@@ -22,7 +24,7 @@ def value_for(entry: Entry, text: str) -> tuple[str, str]:
 
     Both are blank when it names none, or several.
     """
-    return _only(_mentions(entry, text))
+    return _only(_mentions(entry, text), text)
 
 
 def match_around_value(
@@ -85,7 +87,7 @@ def swapped(
     if not mentions:
         return None
     if any(not mention.value for mention in mentions):
-        foreign = _finder(entry).foreign(mentions[0].piece.text)
+        foreign = _finder(entry).foreign(mentions[-1].piece.text)
         if any(scope.admits(key) for word in foreign for key in index.holding(word)):
             return None  # "and the gym?" is about another entry
         offered = sentence.led_in or (awaited and not sentence.is_clause)
@@ -93,14 +95,16 @@ def swapped(
             return None
     if sentence.is_clause and not awaited and mentions[0].piece.text != sentence.fragment:
         return None
-    value, unknown = ("", "") if _DENIAL.search(sentence.text) else _only(mentions)
+    value, unknown = _only(mentions, sentence.fragment)
     understood = filled(entry, value or unknown) if value or unknown else sentence.text
     match = Match(understood, (Candidate(entry, entry.question, 1.0),))
     return Reading(match, understood, slot_value=value, unknown_value=unknown)
 
 
-def _only(mentions: Sequence[Mention]) -> tuple[str, str]:
+def _only(mentions: Sequence[Mention], text: str) -> tuple[str, str]:
     if len({mention.value or mention.piece.text for mention in mentions}) != 1:
+        return "", ""
+    if _DENIAL.search(text, 0, mentions[0].piece.start):
         return "", ""
     return (mentions[0].value, "") if mentions[0].value else ("", mentions[0].piece.text)
 

@@ -57,6 +57,11 @@ def stem(word: str) -> str:
         return str(_stemmer.stemWord(word))
 
 
+def spellings(text: str) -> dict[str, str]:
+    """For showing keywords to people: the shortest word in the text for each stem."""
+    return {stem(word): word for word in sorted(terms(text), key=lambda w: (-len(w), w))}
+
+
 def keywords(text: str) -> frozenset[str]:
     """The stems of a text's words, without those that only do grammar."""
     return frozenset(map(stem, set(terms(text)) - FUNCTION_WORDS))

@@ -1,0 +1,44 @@
+"""Showing the topic network."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from adapters.cli import shell
+from corpus.errors import FaqtotumError
+
+if TYPE_CHECKING:
+    from bot.context.outline import Node
+
+commands = typer.Typer()
+
+
+@commands.command()
+def topics(
+    name: Annotated[str, typer.Argument(help="Show only this topic.", show_default=False)] = "",
+    as_json: shell.JsonOption = False,
+) -> None:
+    """Show the topic network: topics, mid-topics, and each entry's keywords."""
+    from dataclasses import asdict
+
+    from bot.context.outline import outline
+
+    faq = shell.with_library(lambda library: library.catalog()).faq
+    roots = [root for root in outline(faq) if not name or root.name.casefold() == name.casefold()]
+    if name and not roots:
+        raise FaqtotumError(f"There is no topic {name!r}. `faqtotum topics` shows them all.")
+    if as_json:
+        shell.say_json([asdict(root) for root in roots])
+    elif roots:
+        shell.say("\n\n".join("\n".join(_lines(root)) for root in roots))
+    else:
+        shell.say("The FAQ has no live entries, so there are no topics yet.")
+
+
+def _lines(node: "Node") -> Iterator[str]:
+    yield f"{node.name}: {', '.join(node.keywords)}" if node.keywords else node.name or "┐"
+    for child in node.children:
+        first, later = ("└─", "  ") if child is node.children[-1] else ("├─", "│ ")
+        for at, line in enumerate(_lines(child)):
+            yield later + line if at else first + " " * bool(child.name) + line

@@ -1,0 +1,187 @@
+"""Follow-ups through the responder: accuracy with and without memory, and what they cost."""
+
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean, median
+from typing import NamedTuple
+
+from benchmarks.common import against, load, machine, parser, print_table
+from bot.context.reader import Reader
+from bot.dialogue import Dialogue
+from bot.evaluation.measures import measure
+from bot.evaluation.trials import Prediction, Trial, predict
+from bot.matching.interface import MatcherOptions
+from bot.responder import Responder
+from bot.snapshot import Snapshot
+from corpus.entries import Faq
+from corpus.formats import read_faq, read_table
+from corpus.records import Outcome
+
+DIALOGUES = Path(__file__).with_name("dialogues")
+EXAMPLE = Path(__file__).parents[1] / "corpus" / "example.yaml"
+
+
+class Judged(NamedTuple):
+    dialogue: str
+    answerable: bool
+    right: bool
+    offered: bool
+    wrong: bool
+
+
+def responder_for(faq: Faq) -> Responder:
+    return Responder(Snapshot.build(faq, MatcherOptions()))
+
+
+def alone(trials: Sequence[Trial]) -> list[Trial]:
+    return [replace(trial, dialogue="") for trial in trials]
+
+
+def without_topics(faq: Faq) -> Faq:
+    return replace(faq, entries=tuple(replace(entry, topic="") for entry in faq.entries))
+
+
+def canard(data: Path) -> None:
+    faq, trials = load(data, "follow-ups/faq.csv")
+    kinds = [record["kind"] for record in read_table(data / "follow-ups/test.csv", ["kind"])]
+    responder = responder_for(faq)
+    untitled = Responder(responder.snapshot.updated(without_topics(faq)))
+
+    def row(
+        name: str, predictions: Sequence[Prediction], target: int | None = None
+    ) -> list[object]:
+        turns = list(zip(predictions, trials, kinds, strict=True))
+        elliptic = measure([p for p, _, kind in turns if kind == "elliptic"])
+        whole = measure([p for p, _, kind in turns if kind == "whole"])
+        # The reader's constants were chosen on the even dialogues.
+        odd = measure([p for p, t, kind in turns if kind == "elliptic" and int(t.dialogue) % 2])
+        top1 = against(elliptic.top1, target)
+        return [name, top1, odd.top1, elliptic.precision, elliptic.recall, whole.top1]
+
+    print_table(
+        "Elliptic questions",
+        ["follow-ups", "Elliptic top-1", "Odd dialogues", "Precision", "Recall", "Whole top-1"],
+        [
+            row("each turn alone", predict(responder, alone(trials))),
+            row("in its dialogue", predict(responder, trials), 90),
+            row("in its dialogue, topics removed", predict(untitled, trials)),
+        ],
+    )
+
+
+def shuffled(data: Path) -> None:
+    faq, trials = load(data, "clinc150/faq-10.csv")
+    random.Random(0).shuffle(trials)
+    responder = responder_for(faq)
+    apart = measure(predict(responder, trials))
+    together = measure(predict(responder, [replace(trial, dialogue="one") for trial in trials]))
+    assert apart.top1 is not None
+    assert apart.false_answers is not None
+    print_table(
+        "A change of subject in every turn",
+        ["clinc150, faq-10", "Top-1", "False answers", "Recall"],
+        [
+            ["each alone", apart.top1, apart.false_answers, apart.recall],
+            [
+                "shuffled into one dialogue",
+                against(together.top1, round(apart.top1 - 1, 1)),
+                against(together.false_answers, round(apart.false_answers + 1, 1), most=True),
+                together.recall,
+            ],
+        ],
+    )
+
+
+def written(data: Path) -> None:
+    responders = {
+        "office": responder_for(read_faq(data / "office/faq.csv").faq),
+        "example": responder_for(read_faq(EXAMPLE).faq),
+    }
+    parts = {
+        part: [t for name, each in responders.items() for t in _turns(each, f"{name}-{part}.csv")]
+        for part in ("dev", "test")
+    }
+
+    def row(name: str, turns: Sequence[Judged]) -> list[object]:
+        answerable = [turn for turn in turns if turn.answerable]
+        return [
+            name,
+            len({turn.dialogue for turn in turns}),
+            len(turns),
+            against(100 * fmean(turn.right or turn.offered for turn in answerable), 90),
+            100 * fmean(turn.right for turn in answerable),
+            against(100 * fmean(turn.wrong for turn in turns), 3, most=True),
+        ]
+
+    parts["all"] = parts["dev"] + parts["test"]
+    header = ["Part", "Dialogues", "Turns", "Reach", "Recall", "Wrong answers"]
+    print_table("Model-labelled dialogues", header, (row(*part) for part in parts.items()))
+
+
+def _turns(responder: Responder, file: str) -> Iterator[Judged]:
+    """An answer for another slot value counts as wrong, which `faqtotum eval` cannot see."""
+    dialogues: dict[str, Dialogue] = {}
+    for record in read_table(DIALOGUES / file, ["dialogue", "text", "id", "value"]):
+        dialogue = dialogues.setdefault(record["dialogue"], Dialogue(responder))
+        question = dialogue.ask(record["text"]).questions[0]
+        answered = question.outcome is Outcome.ANSWER
+        right = (question.entry_id, question.slot_value) == (record["id"], record["value"])
+        offered = question.outcome is Outcome.CHOICES and record["id"] in question.choices
+        name = file + record["dialogue"]
+        yield Judged(name, bool(record["id"]), answered and right, offered, answered and not right)
+
+
+def speed(data: Path) -> None:
+    """Each follow-up is timed beside the whole question that it stands for, asked alone."""
+    faq, trials = load(data, "follow-ups/faq.csv")
+    responder = responder_for(faq)
+    entries = responder.snapshot.entries
+    follow_ups, wholes = [], []
+    dialogues: dict[str, Dialogue] = {}
+    for trial in trials:
+        dialogue = dialogues.setdefault(trial.dialogue, Dialogue(responder))
+        question = entries[trial.expected].question
+        took = _ms(dialogue.ask, trial.text)
+        if trial.text != question:
+            follow_ups.append(took)
+            # A stored phrasing may take a short cut, which a person's own wording would not.
+            wholes.append(_ms(Dialogue(responder).ask, f"{question} then"))
+    times = [["whole question", median(wholes), fmean(wholes), None]]
+    ratio = against(median(follow_ups) / median(wholes), 2, most=True, digits=2)
+    times.append(["follow-up", median(follow_ups), fmean(follow_ups), ratio])
+    print_table("CPU time from text to reply", ["", "Median ms", "Mean ms", "Ratio"], times)
+
+    large = read_faq(data / "clinc150/faq-full.csv").faq
+    edited = replace(large.entries[0], phrasings=(*large.entries[0].phrasings, "one more phrasing"))
+    after = replace(large, entries=(edited, *large.entries[1:]))
+    matcher = responder.snapshot.matcher  # a reader asks it nothing while being built
+    own = [
+        ["build", _ms(Reader, large, matcher)],
+        ["follow an edit", _ms(Reader(large, matcher).updated, after, matcher)],
+    ]
+    phrasings = sum(len(entry.phrasings) for entry in large.entries)
+    print_table(f"The reader at {phrasings:,} phrasings", ["", "ms"], own)
+
+
+def _ms(action: Callable[..., object], *arguments: object) -> float:
+    started = time.process_time()
+    action(*arguments)
+    return 1000 * (time.process_time() - started)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (canard, shuffled, written, speed)}
+    command = parser(__doc__)
+    command.add_argument("--only", choices=parts)
+    arguments = command.parse_args()
+    print(machine())
+    for name, part in parts.items():
+        if arguments.only in (None, name):
+            part(arguments.data)
+
+
+if __name__ == "__main__":
+    main()

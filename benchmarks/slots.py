@@ -1,0 +1,38 @@
+"""The slot CRF on snips: one model for all intents, with a dictionary from the training values."""
+
+import json
+from pathlib import Path
+
+from benchmarks.common import against, parser, print_table
+from bot.context.tagger import Example, f1, spans, train
+
+
+def examples(file: Path) -> list[Example]:
+    lines = map(json.loads, file.read_text(encoding="utf-8").splitlines())
+    return [Example(line["tokens"], line["tags"]) for line in lines]
+
+
+def main() -> None:
+    folder = parser(__doc__).parse_args().data / "snips"
+    training = examples(folder / "train.jsonl")
+    tagger = train(training)
+    seen = {(s.label, *e.tokens[s.start : s.end]) for e in training for s in spans(e.tags)}
+
+    def row(name: str, target: int | None) -> list[object]:
+        test = examples(folder / f"{name}.jsonl")
+        found = [tagger.tag(example.tokens) for example in test]
+        unseen = [
+            span in spans(tags)
+            for example, tags in zip(test, found, strict=True)
+            for span in spans(example.tags)
+            if (span.label, *example.tokens[span.start : span.end]) not in seen
+        ]
+        score = 100 * f1((example.tags for example in test), found)
+        return [name, against(score, target), len(unseen), 100 * sum(unseen) / len(unseen)]
+
+    header = ["snips", "Slot F1", "Values never seen", "Found of those"]
+    print_table("Slot CRF", header, [row("valid", None), row("test", 93)])
+
+
+if __name__ == "__main__":
+    main()

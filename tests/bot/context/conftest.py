@@ -1,0 +1,17 @@
+from importlib.resources import files
+
+import pytest
+
+from bot.matching.interface import MatcherOptions
+from bot.snapshot import Snapshot
+from corpus.formats import read_faq
+
+
+@pytest.fixture(scope="session")
+def example_faq():
+    return read_faq(str(files("corpus") / "example.yaml")).faq
+
+
+@pytest.fixture(scope="session")
+def example(example_faq):
+    return Snapshot.build(example_faq, MatcherOptions())
