@@ -90,10 +90,12 @@ def _tallies(data: Path, faq_file: str, peers: dict[str, Peer]) -> Iterator[tupl
     right = sum(answers)
     yield OURS, Tally(measure(predictions).top1, right, len(answers) - right)
     for name, peer in peers.items():
-        settings, ranked_right, picks = peer.judge(faq, trials, right)
+        settings, foreseen, ranked_right, picks = peer.judge(faq, trials, right)
         points = curve(picks)
         # Where it cannot give that many right answers, it stops at its last one.
         point = next(p for p in points if p.right >= min(right, points[-1].right))
+        # Ties and rounding may move a few answers. More would mean that its best was missed.
+        assert abs(point.wrong - foreseen) <= 3 + foreseen / 50, "the search misjudged the peer"
         top1 = 100 * ranked_right / sum(bool(trial.expected) for trial in trials)
         chosen = ", ".join(f"{key} {value}" for key, value in settings.items())
         yield name, Tally(top1, point.right, point.wrong, f"{chosen}, from {point.threshold:.2f}")

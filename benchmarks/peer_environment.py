@@ -37,6 +37,7 @@ def peer_python() -> Path:
 
 class Judgement(NamedTuple):
     settings: dict[str, Any]
+    wrong: int  # answers that the search for those settings expects
     ranked_right: int  # under whichever settings give the most
     predictions: list[Prediction]  # with no threshold applied
 
@@ -76,7 +77,7 @@ class Peer:
             Prediction(trial, best=best, confidence=confidence)
             for trial, (best, confidence) in zip(trials, found["picks"], strict=True)
         ]
-        return Judgement(found["settings"], found["ranked_right"], predictions)
+        return Judgement(found["settings"], found["wrong"], found["ranked_right"], predictions)
 
     def _call(self, method: str, *arguments: object) -> Any:
         assert self._process.stdin

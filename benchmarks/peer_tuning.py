@@ -6,7 +6,7 @@ every setting would take an hour. The figures that are reported come from the ro
 
 from collections.abc import Iterator
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,12 @@ ALPHAS = (0.5, 0.7, 0.8, 0.9)
 AGGREGATIONS = [("max", 5), *product(("mean", "sum"), (2, 3, 5, 10, 20))]
 
 Settings = dict[str, Any]
+
+
+class Tuned(NamedTuple):
+    settings: Settings
+    wrong: int  # answers that the router should give with them
+    ranked_right: int  # under whichever settings give the most
 
 
 class RememberingMiniLm(MiniLm):
@@ -43,8 +49,8 @@ def best_settings(
     texts: list[str],
     expected: list[str],
     right: int,
-) -> tuple[Settings, int]:
-    """The settings with the fewest wrong answers at `right` right ones, and the best top-1."""
+) -> Tuned:
+    """The settings with the fewest wrong answers at `right` right ones."""
     names = np.array(list(phrasings))
     owners = np.repeat(np.arange(len(names)), [len(group) for group in phrasings.values()])
     rows = np.arange(len(texts))[:, None]
@@ -63,7 +69,8 @@ def best_settings(
             wrong = int(np.searchsorted(so_far, reached)) + 1 - reached
             settings = {**mix, "aggregation": aggregation, "top_k": top_k}
             tried.append(((-reached, wrong), settings, int(so_far[-1])))
-    return min(tried, key=lambda each: each[0])[1], max(each[2] for each in tried)
+    (_, wrong), settings, _ = min(tried, key=lambda each: each[0])
+    return Tuned(settings, wrong, max(each[2] for each in tried))
 
 
 def _similarities(

@@ -36,14 +36,14 @@ class Worker:
         self, phrasings: dict[str, list[str]], texts: list[str], expected: list[str], right: int
     ) -> dict[str, Any]:
         encoder = RememberingMiniLm(self._precision)
-        settings, ranked_right = best_settings(phrasings, encoder, texts, expected, right)
+        settings, wrong, ranked_right = best_settings(phrasings, encoder, texts, expected, right)
         given = {name: value for name, value in settings.items() if name != "sparse"}
         if "sparse" in settings:
             given["sparse_encoder"] = SPARSE[settings["sparse"]]()
         router = build_router(phrasings, encoder, **given)
         choices = [await router.acall(text) for text in texts]
         picks = [(choice.name, choice.confidence) for choice in choices]
-        return {"settings": settings, "ranked_right": ranked_right, "picks": picks}
+        return {"settings": settings, "wrong": wrong, "ranked_right": ranked_right, "picks": picks}
 
 
 def main() -> None:

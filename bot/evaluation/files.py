@@ -28,7 +28,7 @@ def read_trials(path: str | Path, faq: Faq) -> list[Trial]:
                 record.place,
             )
         trials.append(Trial(record.cells["text"], expected, record["dialogue"]))
-    if not trials:
+    if not any(trial.text.strip() for trial in trials):
         raise FormatError(str(path), "it has no questions. Add a row for each under the header.")
     return trials
 

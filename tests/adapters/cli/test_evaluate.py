@@ -95,6 +95,7 @@ def test_without_questions_the_faq_is_cross_validated(faqtotum):
         ("text,id\nWhen?,paydy\n", [], "line 2: the FAQ has no entry with the id 'paydy'. Did you"),
         ("text,label\nWhen?,payday\n", [], "names the columns text, id"),
         ("text,id\n", [], "no questions"),
+        ("text,id\n,payday\n", [], "no questions"),
         (QUESTIONS, ["--predictions", "./faq.csv"], "already uses that file"),
         (QUESTIONS, ["--predictions", "nowhere/out.csv"], "a folder that exists"),
         (QUESTIONS, ["--plot", "pr.png"], ".svg"),
