@@ -47,17 +47,17 @@ async def import_documents(
         return Imported(plan)
     if plan.added or plan.updated:
         # Encoded first, so that a running bot has only to load the vectors.
-        await library.preview(stored.after(_change(plan, stored, documents, author)), progress)
+        await library.preview(stored.after(change_of(plan, stored, documents, author)), progress)
         if (await library.catalog()).version != stored.version:  # a curator was at work meanwhile
             stored, plan = await prepare()
-    change = _change(plan, stored, documents, author)
+    change = change_of(plan, stored, documents, author)
     number = await library.database.write(importing.commit, change, plan.suggestions)
     if library.ready:
         await library.refresh()
     return Imported(plan, number)
 
 
-def _change(plan: Plan, stored: Catalog, documents: Sequence[Document], author: str) -> Change:
+def change_of(plan: Plan, stored: Catalog, documents: Sequence[Document], author: str) -> Change:
     put = (*plan.added, *(update.after for update in plan.updated))
     names = [PurePath(document.name).name or document.name for document in documents]
     more = f" and {len(names) - 3} more" if len(names) > 3 else ""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Protocol, cast
 
 from corpus.formats.document import Document, Reading, Suggestion
-from corpus.formats.source import FormatError, Kind, Source, open_source
+from corpus.formats.source import WORKBOOKS, FormatError, Kind, Source, open_source
 from corpus.formats.tables import Columns, Record, read_table
 
 __all__ = [
@@ -74,7 +74,7 @@ def _read(source: Source, columns: Columns | None) -> Document:
     try:
         claimed = read_into(source, reading)
     except RecursionError as error:
-        raise source.error("it is nested too deeply. Flatten it.") from error
+        raise source.error("its markup is nested too deeply. Close or flatten it.") from error
     if not claimed:
         raise source.error(
             "this is not an FAQ in any known layout. Save it as CSV with the columns "
@@ -86,11 +86,16 @@ def _read(source: Source, columns: Columns | None) -> Document:
 def read_into(source: Source, reading: Reading) -> bool:
     """Add a source's entries to `reading`. False if no format claims it."""
     names = _FORMATS[source.kind]
+    if source.suffix not in (*WORKBOOKS, ".zip") and "\0" in source.text:
+        line = source.text.count("\n", 0, source.text.index("\0")) + 1
+        raise source.error("it holds a NUL character. Save it as UTF-8 text.", f"line {line}")
     if reading.columns != Columns() and source.kind in (Kind.TABLE, Kind.TEXT):
         names = ("corpus_table",)
     for module in map(_format, names):
         if module.claims(source):
             module.read(source, reading)
+            if source.encoding and not source.encoding.startswith(("utf", "ascii")):
+                reading.note(f"{source.name} is not UTF-8: check its accents and other letters")
             return True
     return False
 

@@ -1,5 +1,6 @@
 """A table with a row for each phrasing: the corpus CSV, and any sheet of questions and answers."""
 
+import html
 import json
 import re
 from collections.abc import Iterator
@@ -111,6 +112,8 @@ def _records(
         for role, cell in pairs:
             if role == "alternative":
                 phrasings += re.split(r"[|;\n]", cell)
+        if not verbatim:
+            phrasings = [_untagged(text) for text in phrasings]
         yield record, [text for text in phrasings if text.strip()]
 
 
@@ -122,6 +125,12 @@ def _meant(roles: list[str], rows: list[Row]) -> list[str]:
     if any(PLACEHOLDER.search(row.cells[asked]) for row in rows):
         return roles
     return ["" if role == "slot_value" else role for role in roles]
+
+
+def _untagged(question: str) -> str:
+    """A question that was copied out of a web page, as plain text."""
+    question = re.sub(r"(?is)<(p|b|i|strong|em|span|h\d)\b[^<>]*>(.*?)</\1>", r"\2", question)
+    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), question)
 
 
 def _asked(cell: str) -> list[str]:

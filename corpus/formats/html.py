@@ -15,6 +15,7 @@ from corpus.formats.sheets import Row, Sheet
 from corpus.formats.source import Kind, Source
 from corpus.formats.tables import column_key
 
+MAX_PAGE = 10_000_000
 _ANSWER_LABEL = re.compile(
     r"(?i)^(\*\*)?(a|ans|answer)\s*\d*(\*\*)?(:|\.(?=\s|\*))(?(1)(\*\*)?)\s*"
 )
@@ -30,6 +31,8 @@ def read(source: Source, into: Reading) -> None:
 
 
 def read_page(source: Source, markup: str, into: Reading) -> None:
+    if len(markup) > MAX_PAGE:
+        raise source.error(f"the page has more than {MAX_PAGE:,} characters. Split it up.")
     page = parse_html(markup)
     url = _address(page, source.url)
     declared = list(schema_org.in_page(page, url))
@@ -97,6 +100,8 @@ def _tables(content: Tag, url: str) -> list[Sheet]:
         if "question" not in roles or "answer" not in roles:
             continue
         sheets.append(Sheet("", []))
+        for cell in (cell for own in cells for cell in own):
+            cell.name = "div"
         for row, own in zip(rows, cells, strict=True):
             texts = [
                 from_html(cell, url) if role == "answer" and row is not rows[0] else text_of(cell)

@@ -19,6 +19,7 @@ _ADMONITION = re.compile(
 )
 _CONTAINER = re.compile(r"^:::+ *(\w*)\[?(.*?)\]? *$", re.M)  # Docusaurus and VuePress
 _ALERT = re.compile(r"^> *\[!(\w+)\]", re.M)  # GitHub
+_WRAPPED = re.compile(r"^(.{55,80})(?<!\?)\n *(?![-*=#]|\d+[.)] |\s)", re.M)
 _HEADING_ID = re.compile(r"^(#.*?) *\{:? ?#[^{}]*\} *$", re.M)
 _DEFINITION = re.compile(r"^(\S.*)\n\n?: +(.*\n(?:(?: {2,}|\t).*\n|\n)*)", re.M)
 
@@ -36,6 +37,9 @@ def read(source: Source, into: Reading) -> None:
     text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), source.text + "\n")
     text = outside_code(_ADMONITION.sub(_admonition, text), _plain_markdown)
     parser = _Parser("commonmark", {"breaks": source.kind is Kind.TEXT})
+    if source.kind is Kind.TEXT:  # where long lines are wrapped, and indented ones are not code
+        text = _WRAPPED.sub(r"\1 ", text)
+        parser.disable("code")
     tokens = parser.enable(["table", "strikethrough"]).parse(text)
     for token in tokens:
         if token.map and token.nesting == 1:
@@ -54,6 +58,7 @@ def _keep_placeholder(token: Token) -> None:
 def _plain_markdown(text: str) -> str:
     text = _CONTAINER.sub(lambda m: f"\n*{m[2].strip() or m[1].title()}:*\n" if m[1] else "", text)
     text = _ALERT.sub(lambda found: f"> *{found[1].title()}:*", text)
+    text = re.sub(r"(?m)^(#+|[-*]|\d+\.)\xa0", r"\1 ", text)
     text = _DEFINITION.sub(_definition, text)
     return _HEADING_ID.sub(r"\1", text)
 

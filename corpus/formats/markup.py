@@ -27,6 +27,9 @@ _LINK = re.compile(
     r"(!?)\[((?:[^\[\]]|\[[^\[\]]*\]){0,1000})\]"
     r"\(\s*(<[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))*)(?:\s+(?:\"[^\"\n]*\"|'[^'\n]*'))?\s*\)"
 )
+MAX_NESTING = 1_000
+_UNCLOSED = "p|li|dt|dd|tr|td|th|option|br|hr|img|input|meta|link|source|col|area|wbr|param|path|a"
+_NESTING = re.compile(rf"<(/?)(?!(?:{_UNCLOSED})\b)[a-z]\w*(?:\s[^<>]*)?(?<!/)>", re.IGNORECASE)
 _MARK = "\ue000"  # a private character, which brackets the number of a piece set aside
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
@@ -87,6 +90,11 @@ class _Converter(MarkdownConverter):
 
 
 def parse_html(markup: str) -> BeautifulSoup:
+    depth = 0
+    for closes in _NESTING.findall(markup):
+        depth = max(depth - 1, 0) if closes else depth + 1
+        if depth > MAX_NESTING:
+            raise RecursionError
     # Unlike the standard library's parser, this one closes the tags that HTML lets authors omit.
     return BeautifulSoup(f"<!doctype html>{markup}", "html5lib")
 
@@ -160,6 +168,7 @@ def _without_tags(text: str, url: str, kept: list[str]) -> str:
         return found[0] if f"<{found[2]}" in found.string else found[1]
 
     text = re.sub(rf"<\w+>([^<>]*)</({_TAGS})>", mend, text)  # a misspelt opening tag
+    text = re.sub(r"&(?!#?\w+;)", "&amp;", text)  # or an address's &copy= would be a ©
     text = _OTHER_TAG.sub("&lt;", re.sub(r"(?i)</br>", "<br>", text))
     text = re.sub(r"(?i)(<br\s*/?>)[ \t]*\n(?!\n)", r"\1", text)
     blocks = r"<(pre|table|ul|ol|dl|p)\b.*?</\1>|<[^<>]*>"

@@ -10,10 +10,11 @@ from itertools import zip_longest
 from bs4 import Tag
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_PLAIN = ("line", "item")  # a line that ends in a question mark, or opens a numbered item
 _LOOSE = ("bold", "line")  # styles that answers use too, so they count only when they ask
 
 LABEL = re.compile(r"(q|question|frage|pregunta|вопрос|问|問)\s*\d*(\.\d+)*\s*[:：.)]\s*", re.I)
-_NUMBER = re.compile(r"(\d{1,3}[.)]|\d{1,3}(\.\d{1,3})+[.)]|q\d+\s*[-–]?)\s+", re.I)
+_NUMBER = re.compile(r"(\(?\d{1,3}[.)]|\d{1,3}(\.\d{1,3})+[.)]?|[Qq]\d+\s*[-–]?)\s+(?![a-z])")
 _OPENER = re.compile(
     r"(how|what|why|when|where|which|who|(can|do|should|am) i|is (it|there))\b", re.I
 )
@@ -57,6 +58,10 @@ class Mark:
             bool(_OPENER.match(self.title)) and len(self.title.split()) > 3 and self.text[-1] != ":"
         )
 
+    @property
+    def numbered(self) -> bool:
+        return bool(_NUMBER.match(self.text))
+
     def descendants(self) -> list["Mark"]:
         return [mark for child in self.children for mark in (child, *child.descendants())]
 
@@ -82,6 +87,7 @@ class _Outliner:
         tops = [mark for mark in marks if mark.style == "h1"]
         self._style = style
         self._mostly_ask = sum(mark.asks for mark in peers) >= 0.7 * len(peers)
+        self._numbered = sum(mark.numbered for mark in peers) >= 0.7 * len(peers)
         self._titles = [mark for mark in marks[:2] if TITLE.search(mark.text)]
         self._titles += tops if len(tops) == 1 and len(marks) > 1 else []
 
@@ -125,7 +131,7 @@ class _Outliner:
         )
 
     def _might_be_question(self, mark: Mark) -> bool:
-        return mark.style == self._style or (mark.asks and mark.style != "line")
+        return mark.style == self._style or (mark.asks and mark.style not in _PLAIN)
 
     def _is_question(self, mark: Mark, inner: list[Mark]) -> bool:
         if mark.asks:
@@ -135,7 +141,7 @@ class _Outliner:
         short = len(mark.title.split()) < 3
         if mark.style in _LOOSE:
             states_problem = bool(re.match(r"(I|My)\b", mark.title))
-            plausible = states_problem or not self._mostly_ask
+            plausible = states_problem or not self._mostly_ask or (self._numbered and mark.numbered)
             return plausible and mark.filled and not short and not mark.text.endswith(":")
         asking = [m for m in inner if m.asks]
         if asking and (short or not mark.filled or len(asking) > 1):
@@ -151,12 +157,13 @@ def _question_style(marks: list[Mark], name: str) -> str:
     """How most of the questions are set."""
     answered = [mark for mark in marks if mark.filled or mark.children]
     asking = Counter(mark.style for mark in answered if mark.asks)
-    prominent = Counter({style: count for style, count in asking.items() if style != "line"})
-    if prominent and prominent.total() * 4 > asking["line"]:
-        return max(prominent, key=lambda style: (prominent[style], style in HEADINGS))
-    if asking:
-        return "line"
+    # A plain line is weaker evidence than a prominent one.
+    weights = {style: count / 4 if style in _PLAIN else count for style, count in asking.items()}
+    if weights:
+        return max(weights, key=lambda style: (weights[style], style in HEADINGS))
     # With no question in sight, headings stand for them only in what calls itself an FAQ.
     titles = " ".join([name.replace("_", " "), *(mark.text for mark in marks[:2])])
-    stated = Counter(m.style for m in marks if m.filled and not TITLE.search(m.text))
+    stated = Counter(
+        m.style for m in marks if m.filled and m.style not in _PLAIN and not TITLE.search(m.text)
+    )
     return stated.most_common(1)[0][0] if stated and TITLE.search(titles) else ""

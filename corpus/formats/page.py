@@ -153,6 +153,8 @@ def _line_mark(first: PageElement) -> Mark | None:
         style, line, text = "bold", [first], lead
     elif LABEL.match(text):
         style = "labelled"
+    elif _opens_numbered_item(first, text):
+        style = "item"
     elif text.endswith(("?", "？")):
         style = "line"
     else:
@@ -162,6 +164,14 @@ def _line_mark(first: PageElement) -> Mark | None:
     wrapper = first.wrap(Tag(name="span"))
     wrapper.extend(line[1:])
     return Mark(wrapper, style, text)
+
+
+def _opens_numbered_item(first: PageElement, text: str) -> bool:
+    items = first.find_parents("li")
+    if len(items) != 1 or not items[0].find_parent("ol"):
+        return False
+    whole = text_of(items[0])
+    return whole.startswith(text) and whole != text
 
 
 def _is_link(string: PageElement) -> bool:

@@ -41,7 +41,7 @@ def read(source: Source, into: Reading) -> None:
         question, answer = _split(block)
         phrasings.append(question)
         # Questions on adjacent lines share the answer that follows them.
-        if answer or end > start + 1 or end == len(lines):
+        if answer or not lines[end - 1].strip() or end == len(lines):
             entry = Entry("", tuple(phrasings), tidy(answer, source.url), topic)
             into.add(f"line {start + 1}", entry)
             phrasings = []
@@ -66,7 +66,7 @@ def _split(block: list[str]) -> tuple[str, str]:
         head = " ".join(block[:at])
         answer = [_ANSWER.sub("", block[at], count=1), textwrap.dedent("\n".join(block[at + 1 :]))]
     question = _QUESTION.sub("", head, count=1).strip().removesuffix("**")
-    return question, "\n".join(answer).strip()
+    return question, re.sub(r"\n[-=_*]{3,}$", "", "\n".join(answer).strip())
 
 
 def _take_heading(lines: list[str]) -> str:

@@ -10,7 +10,7 @@ from corpus.formats.azure import add_pairs
 from corpus.formats.document import Reading
 from corpus.formats.source import Source
 
-_QUESTION = re.compile(r"^[ \t]*#+[ \t]*\?(.*)", re.M)
+_QUESTION = re.compile(r"^[ \t]*#+[^\S\n]*\?(.*)", re.M)
 _ANCHOR = re.compile(r"<a\s+id\s*=\s*[\"'](.*?)[\"']")
 _SECTION = re.compile(r"\*+\s*(filters|prompts)\s*:?\s*\*+:?", re.I)
 _ALTERATIONS = re.compile(r"\$(.+?)\s*:\s*qna-alterations\s*=", re.I)

@@ -3,14 +3,21 @@
 import csv
 import io
 import re
+import zipfile
+import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, time
 from typing import NamedTuple
 
-from corpus.formats.source import MAX_BYTES, WORKBOOKS, Source
+from corpus.formats.source import HEADER, MAX_BYTES, WORKBOOKS, FormatError, Source
 
 MAX_CELLS = 20_000_000
-_SAMPLE_CHARACTERS = 8_000
+_SAMPLE_CHARACTERS = 20_000
+# Weighted against those that sentences and Markdown are full of.
+_SEPARATORS = {",": 1.0, ";": 1.5, "\t": 4.0, "|": 0.5}
+
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,4})(\d{1,9})[^<>]*(?<!/)>""")
 
 # A leading apostrophe keeps a spreadsheet from running a CSV cell as a formula.
 FORMULA = re.compile(r"'*\s*[=+\-@]")
@@ -33,19 +40,38 @@ def read_sheets(source: Source) -> list[Sheet]:
 
 
 def _read_delimited(source: Source) -> Sheet:
-    from clevercsv import Detector
+    from clevercsv.detect_pattern import pattern_score
+    from clevercsv.dialect import SimpleDialect
 
-    dialect = Detector().detect(source.text[:_SAMPLE_CHARACTERS], delimiters=[*",;\t|"])
-    delimiter = dialect.delimiter if dialect and dialect.delimiter else ","
+    sample = source.text[:_SAMPLE_CHARACTERS].replace("\0", "")
+    sample = header[0] if (header := HEADER.search(sample)) else sample
+    separator = max(
+        _SEPARATORS, key=lambda s: _SEPARATORS[s] * pattern_score(sample, SimpleDialect(s, '"', ""))
+    )
+    try:
+        return Sheet("", list(_rows(source, separator, '"')))
+    except FormatError:
+        if separator != "\t":
+            raise
+    # Spreadsheets quote tab-separated cells; the standard, which Azure follows, does not.
+    return Sheet("", list(_rows(source, separator, None)))
+
+
+def _rows(source: Source, separator: str, quote: str | None) -> Iterator[Row]:
     csv.field_size_limit(MAX_BYTES)
     reader = csv.reader(
-        io.StringIO(source.text), delimiter=delimiter, skipinitialspace=True, strict=True
+        io.StringIO(source.text.rstrip(" \n")),
+        delimiter=separator,
+        quotechar=quote,
+        quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
     )
-    rows, line = [], 1
+    line = 1
     try:
         for cells in reader:
             if any(map(str.strip, cells)):
-                rows.append(Row(f"line {line}", [_unguarded(cell) for cell in cells]))
+                yield Row(f"line {line}", [_unguarded(cell) for cell in cells])
             line = reader.line_num + 1
     except csv.Error as error:
         raise source.error(
@@ -53,7 +79,6 @@ def _read_delimited(source: Source) -> Sheet:
             "each quote inside it.",
             f"line {line}",
         ) from error
-    return Sheet("", rows)
 
 
 def _unguarded(cell: str) -> str:
@@ -63,17 +88,18 @@ def _unguarded(cell: str) -> str:
 def _read_workbook(source: Source) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    if source.suffix != ".xls":
-        source.archive().close()
     sheets = []
+    merges = source.suffix != ".ods"
     try:
+        if source.suffix != ".xls":
+            _check_extent(source)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.content))
         for about in workbook.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet:
                 continue
-            sheet = workbook.get_sheet_by_name(about.name)
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=merges)
             grid = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-            for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+            for (top, left), (bottom, _) in (merges and sheet.merged_cell_ranges) or ():
                 # A cell merged downwards, such as one answer beside three questions, is each row's.
                 for cells in grid[top + 1 : bottom + 1]:
                     cells[left : left + 1] = grid[top][left : left + 1]
@@ -83,9 +109,23 @@ def _read_workbook(source: Source) -> list[Sheet]:
                 if any(map(str.strip, cells))
             ]
             sheets.append(Sheet(about.name, rows, about.visible != SheetVisibleEnum.Visible))
-    except CalamineError as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise source.error(f"the workbook cannot be read ({error}). Save it again.") from error
     return sheets
+
+
+def _check_extent(source: Source) -> None:
+    """The reader fills the whole rectangle up to a sheet's farthest cell, however few there are."""
+    with source.archive() as archive:
+        for name in (name for name in archive.namelist() if name.endswith(".xml")):
+            rows = columns = 0
+            for letters, row in _FILLED_CELL.findall(archive.read(name)):
+                column = sum((letter - 64) * 26**n for n, letter in enumerate(letters[::-1]))
+                rows, columns = max(rows, int(row)), max(columns, column)
+            if rows * columns > MAX_CELLS:
+                raise source.error(
+                    f"a sheet spans more than {MAX_CELLS:,} cells. Delete those far from the table."
+                )
 
 
 def _text(cell: object) -> str:

@@ -1,6 +1,7 @@
 """A file, folder or page to import, with the views of it that the formats share."""
 
 import io
+import math
 import re
 import zipfile
 import zlib
@@ -13,6 +14,8 @@ from typing import TYPE_CHECKING, Any
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
     from corpus.formats.sheets import Sheet
 
 MAX_BYTES = 50_000_000
@@ -21,8 +24,8 @@ MAX_MEMBERS = 20_000
 
 # What editors and spreadsheets save in. Rarer code pages would only be mistaken for these.
 _ENCODINGS = [
-    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "koi8_r"),
+    *("ascii", "utf_8", "utf_16", "utf_32"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
     *("cp932", "cp949", "gb18030", "big5"),
 ]
 
@@ -52,7 +55,9 @@ KINDS = {
     **dict.fromkeys((".txt", ".qna", ".lu", ".xml"), Kind.TEXT),
     ".zip": Kind.BUNDLE,
 }
-_HEADER = re.compile(r'(?i)\bquestions?"? ?[,;|\t](.*[,;|\t])? ?"?answers?\b')
+HEADER = re.compile(
+    r'(?i)\bquestions?"? ?[,;|\t]([^\n.?]{0,200}[,;|\t])? ?"?answers?"?(?=[,;|\t\n]|$)'
+)
 _UNREADABLE = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pptx", ".pages", ".numbers")
 
 
@@ -61,6 +66,7 @@ class Source:
         self.name = name
         self.content = content
         self.suffix = suffix or PurePosixPath(name).suffix.lower()
+        self.encoding = ""  # known once it has been read as text
         self.url = url  # what relative links are relative to
         if len(content) > MAX_BYTES:
             raise self.error(f"it is larger than {MAX_BYTES // 10**6} MB. Split it up.")
@@ -78,7 +84,7 @@ class Source:
         # Spreadsheets save tab-separated values as .txt, and a pipe has no name to go by.
         lines = [line.strip() for line in self.text[:5_000].split("\n") if line.strip()]
         tabbed = sum("\t" in line and not re.match(r"\w{1,8}[:.)]\t", line) for line in lines)
-        if tabbed > len(lines) / 2 or (lines and _HEADER.search(lines[0])):
+        if tabbed > len(lines) / 2 or (lines and HEADER.search(lines[0])):
             return Kind.TABLE
         return Kind.DATA if re.match(r'\s*(\[\s*)?\{\s*"', self.text) else kind
 
@@ -86,9 +92,12 @@ class Source:
     def text(self) -> str:
         from charset_normalizer import from_bytes
 
-        decoded = from_bytes(self.content, cp_isolation=_ENCODINGS).best()
-        if decoded is None:
+        # No reading is ruled out for looking messy, which emoji in short UTF-8 files do.
+        readings = from_bytes(self.content, cp_isolation=_ENCODINGS, threshold=math.inf)
+        if not readings:
             raise self.error("it is not text in a known encoding. Save it as UTF-8.")
+        decoded = min(readings, key=_unlikelihood)
+        self.encoding = decoded.encoding
         return str(decoded).replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
@@ -157,6 +166,11 @@ def open_source(where: str | Path) -> Source:
             return Source(str(where), file.read(MAX_BYTES + 1))
     except OSError as error:
         raise FormatError(str(where), f"{error.strerror}. Check the path.") from error
+
+
+def _unlikelihood(reading: "CharsetMatch") -> tuple[bool, float, bool]:
+    names = reading.could_be_from_charset
+    return "utf_8" not in names, reading.chaos, "cp1252" not in names
 
 
 def _walk(folder: Path) -> Iterator[Path]:

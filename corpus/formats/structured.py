@@ -77,6 +77,8 @@ def _parse_yaml(source: Source) -> Any:
         _check_yaml(source)
         return yaml.load(source.text, _Loader)
     except yaml.MarkedYAMLError as error:
+        if "nesting" in str(error.problem):
+            raise _too_deep(source) from error
         line = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
         problem = (
             f"this is not valid YAML ({error.problem}). Check the indentation, and put quotes "
@@ -108,6 +110,8 @@ def _check_yaml(source: Source) -> None:
             anchor, start = open_nodes.pop()
             anchors[anchor] = size - start
         elif isinstance(event, yaml.AliasEvent):
+            if any(anchor == event.anchor for anchor, _ in open_nodes):
+                raise _too_deep(source)  # it would hold itself
             size += anchors.get(event.anchor, 0)
             aliased += anchors.get(event.anchor, 0)
             if aliased > MAX_ALIASED:

@@ -1,0 +1,105 @@
+"""Time a 15,000-phrasing import against its encoding, and beside a running bot."""
+
+import asyncio
+import os
+import re
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks import common, serving
+from bot.matching.encoder import load_encoder
+from corpus.formats import read_faq
+from tests.fakes.crowd import Crowd
+from tests.fakes.process import ServeProcess
+from tests.fakes.slack import FakeSlack
+
+LARGE = "clinc150/faq-full.csv"
+PER_SECOND = 20
+_EXPECTED = re.compile(r"^\| `(.+?)` \| (\d+) \| (\d+) \|", re.MULTILINE)
+
+
+def counts(folder: Path) -> Iterator[list[object]]:
+    for name, entries, phrasings in _EXPECTED.findall((folder / "README.md").read_text()):
+        found = read_faq(folder / name).faq.entries
+        got = [len(found), sum(len(entry.phrasings) for entry in found)]
+        agrees = got == [int(entries), int(phrasings)]
+        yield [name, *got, "yes" if agrees else f"missed: {entries}, {phrasings}"]
+
+
+async def import_seconds(file: Path, url: str) -> float:
+    """The whole command, start-up included."""
+    command = Path(sys.executable).with_name("faqtotum")
+    start = time.monotonic()
+    process = await asyncio.create_subprocess_exec(
+        *(command, "import", file),
+        env=os.environ | {"DATABASE_URL": url},
+        stdout=asyncio.subprocess.DEVNULL,
+        stderr=asyncio.subprocess.PIPE,
+    )
+    _, errors = await process.communicate()
+    if process.returncode:
+        raise RuntimeError(errors.decode())
+    return time.monotonic() - start
+
+
+def against_encoding(file: Path) -> list[object]:
+    texts = {text for entry in read_faq(file).faq.entries for text in entry.phrasings}
+    encoder = load_encoder()
+    start = time.monotonic()
+    for text in texts:
+        encoder.encode(text)
+    encoding = time.monotonic() - start
+    with tempfile.TemporaryDirectory() as folder:
+        whole = asyncio.run(import_seconds(file, f"sqlite:///{folder}/faqtotum.db"))
+    return [len(texts), encoding, whole, common.against(whole / encoding, 1.5, most=True, digits=2)]
+
+
+async def acknowledgements(data: Path) -> list[list[object]]:
+    faq, texts = serving.single_questions(data)
+    async with FakeSlack() as fake, serving.sqlite_with(faq) as url, ServeProcess(url, fake) as bot:
+        await bot.ready()
+        crowd = Crowd([fake], texts)
+
+        async def during(name: str, work: "asyncio.Task[object]") -> list[object]:
+            fake.ack_seconds.clear()
+            while not work.done():
+                await crowd.ask_steadily(PER_SECOND, PER_SECOND)
+            await work
+            await crowd.ask_steadily(5 * PER_SECOND, PER_SECOND)  # while the bot takes it up
+            await crowd.all_answered()
+            delays = sorted(seconds * 1000 for seconds in fake.ack_seconds)
+            return [name, len(delays), delays[len(delays) // 2], delays[-1]]
+
+        return [
+            await during("nothing", asyncio.create_task(asyncio.sleep(5))),
+            await during("the import", asyncio.create_task(import_seconds(data / LARGE, url))),
+        ]
+
+
+def main() -> None:
+    parser = common.parser(__doc__)
+    parser.add_argument(
+        "--files", type=Path, help="a folder of FAQ files whose README.md tabulates their counts"
+    )
+    arguments = parser.parse_args()
+    print(common.machine())
+    if arguments.files:
+        header = ["File", "Entries", "Phrasings", "As expected"]
+        common.print_table("Real files", header, counts(arguments.files))
+    common.print_table(
+        "A large import",
+        ["Phrasings", "Encoding alone, s", "Import, s", "Ratio"],
+        [against_encoding(arguments.data / LARGE)],
+    )
+    common.print_table(
+        f"Acknowledgements at {PER_SECOND} questions a second",
+        ["During", "Questions", "Median ms", "Slowest ms"],
+        asyncio.run(acknowledgements(arguments.data)),
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,45 @@
+"""Small files, made in memory."""
+
+import io
+import json
+import zipfile
+from textwrap import dedent
+
+import xlsxwriter
+
+from corpus.formats import Columns, read_faq
+
+
+def read(name, content, **columns):
+    if isinstance(content, dict | list):
+        content = json.dumps(content)
+    if isinstance(content, str):
+        content = dedent(content).lstrip("\n").encode()
+    return read_faq(name, content=content, columns=Columns(**columns))
+
+
+def entries(name, content, **columns):
+    return read(name, content, **columns).faq.entries
+
+
+def pairs(name, content, **columns):
+    return [(entry.question, entry.answer) for entry in entries(name, content, **columns)]
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, value in files.items():
+            archive.writestr(name, value if isinstance(value, str | bytes) else json.dumps(value))
+    return content.getvalue()
+
+
+def workbook(sheets, finish=lambda book: None):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True, "strings_to_urls": False}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+        finish(book)
+    return content.getvalue()

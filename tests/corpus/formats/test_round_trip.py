@@ -1,0 +1,151 @@
+import csv
+import io
+import zipfile
+from dataclasses import fields
+
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+from corpus.entries import Entry, Faq, FollowUp, Slot, SlotValue, Status, Variant, Vocabulary, fold
+from corpus.formats import FormatError, read_example
+from corpus.formats.document import distinct, trim
+from corpus.formats.export import export_faq
+from corpus.formats.fields import to_mapping
+from tests.corpus.formats.samples import entries, read
+
+AWKWARD = [
+    *("=1+1", "'=x", "- a", "@b", "+", "'", '"', ",", ";", "|", "\t", "\n", ": ", "#", " ", "\\n"),
+    *(
+        "No",
+        "null",
+        "007",
+        "1e3",
+        "2030-01-01",
+        "<b>x</b>",
+        "&amp;",
+        "[a](b)",
+        '["a"]',
+        "{x}",
+        "é👩‍💻",
+    ),
+    *("_x000D_", "\u2028", "\x1b", "\n  - id: ", "question,answer", "<r>a</r>"),
+]
+raw = st.lists(
+    st.sampled_from(AWKWARD) | st.text("abÄя語.?*", max_size=4),
+    min_size=1,
+    max_size=5,
+).map("".join)
+answers = raw.map(trim).filter(str.strip)
+lines = raw.map(lambda text: " ".join(text.split())).filter(fold)
+ids = lines.map(lambda text: text.replace("|", "/"))
+
+
+def several(items, least=0, key=lambda item: item):
+    return st.lists(items, min_size=least, max_size=3, unique_by=key).map(tuple)
+
+
+ENTRY_FIELDS = {
+    "id": ids,
+    "phrasings": several(lines, 1).map(distinct),
+    "answer": answers,
+    "topic": st.just("") | lines,
+    "status": st.sampled_from(Status),
+    "audiences": st.just(("members",)) | several(lines, 1),
+    "variants": several(st.builds(Variant, lines, answers), key=lambda v: v.audience),
+    "follow_ups": several(st.builds(FollowUp, ids, st.just("") | lines)),
+    "follow_up_only": st.booleans(),
+    "slot": st.none()
+    | st.builds(
+        Slot,
+        st.just("office"),
+        several(st.builds(SlotValue, lines, answers, several(lines)), 1, lambda v: fold(v.value)),
+    ),
+    "keywords": several(lines),
+    "patterns": several(st.sampled_from(["error <number>", "(a|b) c*", "p:20 x, y; z"])),
+    "owner": st.just("") | lines,
+    "review_by": st.none() | st.dates(),
+}
+faqs = st.builds(
+    Faq,
+    several(st.builds(Entry, **ENTRY_FIELDS), 1, lambda entry: entry.id),
+    st.builds(Vocabulary, several(several(lines, 2, fold)), several(lines).map(distinct)),
+)
+
+
+def test_the_property_covers_every_field():
+    assert list(ENTRY_FIELDS) == [field.name for field in fields(Entry)]
+
+
+@settings(max_examples=30, phases=[Phase.generate])  # shrinking would take minutes
+@given(faqs)
+def test_every_export_imports_as_the_same_faq(faq):
+    for suffix in (".yaml", ".json", ".csv", ".tsv", ".xlsx"):
+        assert read(f"faq{suffix}", export_faq(faq, suffix)).faq == faq, suffix
+
+
+@pytest.mark.parametrize("suffix", [".yaml", ".csv", ".xlsx"])
+def test_the_example_and_a_draft_with_no_answer_come_back(suffix):
+    example = read_example().faq
+    faq = Faq((*example.entries, Entry("new", ("Why?",), status=Status.DRAFT)), example.vocabulary)
+    assert read(f"faq{suffix}", export_faq(faq, suffix)).faq == faq
+
+
+def test_no_exported_cell_is_a_formula():
+    faq = Faq((Entry("-a", ("=1+1",), "@SUM(A1)", "+x"),))
+    text = export_faq(faq, ".csv").decode("utf-8-sig")
+    assert list(csv.reader(io.StringIO(text))) == [
+        ["id", "question", "answer", "topic"],
+        ["'-a", "'=1+1", "'@SUM(A1)", "'+x"],
+    ]
+    with zipfile.ZipFile(io.BytesIO(export_faq(faq, ".xlsx"))) as book:
+        assert b"<f>" not in book.read("xl/worksheets/sheet1.xml")
+
+
+def test_yaml_by_hand():
+    first, second = entries(
+        "faq.yaml",
+        """
+        - question: Is there parking?
+          answer: No
+          audience: hr
+          variants: {public: Ask us}
+          follow_ups: [010: Bikes]
+        - id: 010
+          questions: ["Where is the {office} bike shed?"]
+          slot:
+            values:
+              Oslo: |
+                Behind.
+              Rome: {aliases: Roma, answer: Under.}
+        """,
+    )
+    assert to_mapping(first) == {
+        "id": "is-there-parking",
+        "phrasings": ["Is there parking?"],
+        "answer": "No",
+        "audiences": ["hr"],
+        "variants": [{"audience": "public", "answer": "Ask us"}],
+        "follow_ups": [{"entry": second.id, "label": "Bikes"}],
+    }
+    assert second.slot == Slot(
+        "office", (SlotValue("Oslo", "Behind."), SlotValue("Rome", "Under.", ("Roma",)))
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("audiance: hr", "line 2: “audiance” is not a field. Use audience"),
+        ("answer: Again", "line 5: .*“answer” is given twice"),
+        ("topic: [a, b]", "line 2: topic: this must be text"),
+        ("topic: a: b", "line 5: this is not valid YAML"),
+        ("topic: !!python/object/apply:os.getcwd []", "line 5: this is not valid YAML"),
+        ("slot: {values: {a: b}}", "line 2: the slot has no name"),
+        ("patterns: ['(a']", "line 2: The pattern"),
+        ("\n- {id: a, q: B, a: C}", r"line 6: the id a is already used \(line 2\)"),
+    ],
+)
+def test_a_mistake_in_yaml_names_its_line(line, message):
+    with pytest.raises(FormatError, match=f"^faq.yaml, {message}"):
+        read("faq.yaml", f"entries:\n- id: a\n  question: Why?\n  answer: So\n  {line}".encode())
