@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run install test lint pins
+.PHONY: run install test lint bench pins
 
 run: .venv/installed
 	@$(BIN)/faqtotum start

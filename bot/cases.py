@@ -1,11 +1,14 @@
 """What the responder is given and what it gives back."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from bot.audiences import Access
 from bot.context.interface import Reading
 from bot.messages import Letter, Message, Reply
 from corpus.records import Manner, Outcome, Question, Review, Venue, new_question_id
+
+_UNANSWERED: dict[str, Any] = {"outcome": Outcome.UNKNOWN, "review": Review.OPEN}
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +26,8 @@ class Case:
     joined: bool = False  # another person has replied in the thread
     said: frozenset[tuple[str, str]] = frozenset()  # entries given in the thread, with slot values
 
-    def question(self) -> Question:
-        """A new log row for the message, as yet unanswered."""
+    def question(self, **known: Any) -> Question:
+        """A new log row for the message: unanswered, but for what is `known`."""
         message = self.message
         return Question(
             id=new_question_id(),
@@ -32,13 +35,11 @@ class Case:
             platform=message.platform,
             chat=message.chat,
             person=message.person,
-            text=message.text,
-            outcome=Outcome.UNKNOWN,
             thread=message.thread,
             message_id=message.id,
             venue=message.venue,
             previous_id=self.turns[-1].id if self.turns else None,
-            review=Review.OPEN,
+            **{"text": message.text, **_UNANSWERED, **known},
         )
 
     def letter(

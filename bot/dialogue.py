@@ -1,7 +1,6 @@
 """One person's conversation with the responder, remembered in memory and stored nowhere."""
 
 import time
-from dataclasses import replace
 
 from bot.audiences import Access
 from bot.cases import Case, Response
@@ -22,8 +21,8 @@ class Dialogue:
 
     def ask(self, text: str, *, explain: bool = False) -> Response:
         venue = Venue.CHANNEL if self._overheard else Venue.DIRECT
-        message = Message("trial", "trial", "trial", "", clean(text), venue, sent_at=time.time())
-        message = replace(message, addressed=not self._overheard)
+        place = ("trial", "trial", "trial", "")
+        message = Message(*place, clean(text), venue, not self._overheard, sent_at=time.time())
         case = Case(message, self._access, self._turns, listening=self._overheard)
         response = self._responder.respond(case, explain=explain)
 

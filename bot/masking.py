@@ -8,6 +8,8 @@ from corpus.validation import UNSTORABLE
 MASK = "[masked]"
 MAX_TEXT = 40_000  # Slack's own limit
 
+# Every pattern below needs one of these, and most questions have none.
+_MAY_HOLD_SECRET = re.compile(r"[\d=:!@#$%^&*_+-]|AKIA|ASIA|AIza|eyJ|Bearer|services/")
 _SECRETS = re.compile(
     r"""
       -----BEGIN[A-Z ]{0,40}PRIVATE\ KEY-----[^-]*(?:-----END[A-Z ]{0,40}-----)?
@@ -42,7 +44,10 @@ _IBAN = re.compile(r"(?i)\b[A-Z]{2}\d{2}(?: ?[A-Z0-9]){11,30}\b")
 
 
 def clean(text: str) -> str:
-    text = _SECRETS.sub(MASK, UNSTORABLE.sub(" ", text[:MAX_TEXT]))
+    text = UNSTORABLE.sub(" ", text[:MAX_TEXT])
+    if not _MAY_HOLD_SECRET.search(text):
+        return text.strip()
+    text = _SECRETS.sub(MASK, text)
     text = _IBAN.sub(lambda found: _mask_within(found[0], _is_iban), text)
     text = _NUMBERS.sub(lambda found: _mask_within(found[0], _is_card), text)
     return _STATED.sub(rf"\g<lead>{MASK}", text).strip()

@@ -1,7 +1,6 @@
 """Putting replies together from entries and the bot's wording."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -14,10 +13,11 @@ from corpus.entries import Entry, Slot
 from corpus.records import Feedback, Outcome, Question
 
 MAX_OPTIONS = 12  # further slot values can be typed
+_MARKUP = re.compile(r"[\\`*_\[\]<>&#~|+-]|(?<=\d)[.)]")
 
 
 def escape_markdown(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>&#~|+-]|(?<=\d)[.)])", r"\\\1", " ".join(text.split()))
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
 def title(entry: Entry, value: str = "") -> str:
@@ -131,9 +131,12 @@ def _button(label: str, verb: Verb, question: Question, target: str = "") -> But
 def _distinct_titles(entries: Sequence[Entry]) -> list[str]:
     """Titles, with the topic or else the id where two would read the same."""
     titles = [title(entry) for entry in entries]
-    times = Counter(titles)
+    if len(set(titles)) == len(titles):
+        return titles
     topics_differ = len({entry.topic for entry in entries if entry.topic}) == len(entries)
     return [
-        text if times[text] == 1 else f"{text} ({entry.topic if topics_differ else entry.id})"
+        text
+        if titles.count(text) == 1
+        else f"{text} ({entry.topic if topics_differ else entry.id})"
         for text, entry in zip(titles, entries, strict=True)
     ]

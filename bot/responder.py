@@ -1,6 +1,7 @@
 """A message in, a response out: the one path for every adapter and for `eval`."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from bot import actions, presses, small_talk
 from bot.actions import Action, Verb
@@ -16,6 +17,8 @@ from bot.snapshot import Snapshot
 from bot.wording import Wording
 from corpus.entries import fold
 from corpus.records import Feedback, Manner, Outcome, Question, Review
+
+_REMARK = {"manner": Manner.REMARK, "review": Review.NONE}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +46,7 @@ class Responder:
 
         reading = self.snapshot.reader.read(message.text, turns, scope, explain=explain)
         further = [
-            self.snapshot.reader.read(other.text, [*turns, _turn_of(reading)], scope)
+            self.snapshot.reader.read(other.text, [*turns, _turn_of(reading)], scope, matched=other)
             for other in reading.match.further
         ]
         letters: list[Letter] = []
@@ -62,7 +65,7 @@ class Responder:
         """The response to a typed pick, a rejection or small talk; None for anything else."""
         case, text = composer.case, composer.case.message.text
         last = case.turns[-1] if case.turns else None
-        if not (case.message.addressed or case.following):
+        if not (case.message.addressed or case.following) or len(text) > small_talk.LONGEST:
             return None
         options = composer.options(last) if last else []
         position = small_talk.picked_position(text, len(options)) if options else None
@@ -90,32 +93,35 @@ class Responder:
             Talk.GREETING: self.wording.greeting,
             Talk.THANKS: self.wording.welcome,
         }.get(talk, self.wording.no_question)
-        remark = replace(_ranked(case.question(), match), manner=Manner.REMARK, review=Review.NONE)
+        remark = case.question(**_best(match), **_REMARK)
         return Response((case.letter(Reply(sentence)),), (remark,), reading=Reading(match, text))
 
     def _judge(self, composer: Composer, reading: Reading, text: str) -> Question:
         """The log row of a question, as if it had been put to the bot."""
         match = reading.match
         understood = "" if reading.understood in (text, match.text) else reading.understood
-        question = replace(
-            _ranked(composer.case.question(), match), text=text, understood=understood
-        )
+        verdict = self._verdict(composer, reading)
+        return composer.case.question(text=text, understood=understood, **_best(match), **verdict)
+
+    def _verdict(self, composer: Composer, reading: Reading) -> dict[str, Any]:
+        """The fields in which a question's log row differs from an unanswered one's."""
+        match = reading.match
         if not match.asks:
-            return replace(question, manner=Manner.REMARK, review=Review.NONE)
+            return _REMARK
         outcome = decide(match, self.thresholds)
         if outcome is Outcome.UNKNOWN:
-            return question
-
+            return {}
         if outcome is Outcome.CHOICES or reading.needs_more:
-            return replace(question, outcome=Outcome.CHOICES, choices=worth_offering(match))
+            return {"outcome": Outcome.CHOICES, "choices": worth_offering(match)}
         entry = match.candidates[0].entry
         value = "" if reading.unknown_value else reading.slot_value
-        question = composer.given(question, entry, value)
+        revision = self.snapshot.revisions.get(entry.id, 0)
+        given = {"entry_id": entry.id, "revision": revision, "slot_value": value}
         if composer.answer_text(entry, value) is not None:
-            return replace(question, outcome=Outcome.ANSWER, review=Review.NONE)
+            return given | {"outcome": Outcome.ANSWER, "review": Review.NONE}
         if reading.unknown_value:
-            return question
-        return replace(question, outcome=Outcome.CHOICES, choices=(entry.id,))
+            return given
+        return given | {"outcome": Outcome.CHOICES, "choices": (entry.id,)}
 
     def _overhear(self, case: Case, question: Question, reading: Reading) -> Question:
         """Hold a question that was not put to the bot to a higher bar."""
@@ -150,11 +156,11 @@ class Responder:
         return [composer.unknown(question, sentence)]
 
 
-def _ranked(question: Question, match: Match) -> Question:
+def _best(match: Match) -> dict[str, Any]:
     if not match.candidates:
-        return question
+        return {}
     best = match.candidates[0]
-    return replace(question, best_id=best.entry.id, confidence=float(best.confidence))
+    return {"best_id": best.entry.id, "confidence": float(best.confidence)}
 
 
 def _turn(question: Question) -> Turn:

@@ -5,7 +5,7 @@ from enum import Enum
 
 from corpus.entries import fold
 
-_LONGEST = 80
+LONGEST = 48  # characters
 
 
 class Talk(Enum):
@@ -40,8 +40,6 @@ _NUMBERS = ("one", "two", "three", "four", "five")
 
 
 def _bare(text: str) -> str:
-    if len(text) > _LONGEST:
-        return ""
     # Slack spells an emoji :like_this:.
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"['’]|:[\w+-]+:", "", fold(text))))
 

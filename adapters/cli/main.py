@@ -2,38 +2,36 @@
 
 import os
 import sys
-from importlib import import_module
 
 import typer
 
+from adapters.cli import (
+    channels,
+    entry,
+    evaluate,
+    files,
+    history,
+    operate,
+    review,
+    slack,
+    talk,
+    topics,
+    vocabulary,
+    web,
+)
 from corpus.errors import FaqtotumError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-
-
-@app.callback()
-def _about() -> None:
-    """An FAQ bot for Slack and Telegram that gives approved answers or none."""
-
-
-for _name in (
-    "talk",
-    "evaluate",
-    "files",
-    "entry",
-    "history",
-    "vocabulary",
-    "channels",
-    "review",
-    "topics",
-    "slack",
-    "operate",
-    "web",
-):
-    try:
-        app.add_typer(import_module(f"adapters.cli.{_name}").commands)
-    except ModuleNotFoundError:
-        continue
+app = typer.Typer(
+    help="An FAQ bot for Slack and Telegram that gives approved answers or none.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"max_content_width": 120, "help_option_names": ["-h", "--help"]},
+)
+_CURATING = (files, entry, vocabulary, history, review, web, evaluate, topics)
+for module in (talk, *_CURATING, operate, slack, channels):
+    app.add_typer(module.commands)
 
 
 def main() -> None:

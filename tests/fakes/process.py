@@ -9,7 +9,8 @@ from pathlib import Path
 
 import aiohttp
 
-SCRIPT = Path(sys.executable).with_name("faqtotum")
+# .ci/wheel names another installation.
+SCRIPT = os.environ.get("FAQTOTUM_SCRIPT") or Path(sys.executable).with_name("faqtotum")
 
 
 class ServeProcess:

@@ -1,10 +1,9 @@
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-SCRIPT = Path(sys.executable).with_name("faqtotum")
+from tests.fakes.process import SCRIPT
 
 
 def run(*arguments, typed=b""):
