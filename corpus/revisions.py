@@ -1,5 +1,6 @@
 """What one past change did, for showing it to people."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, select
@@ -49,6 +50,15 @@ def details(connection: Connection, number: int, offset: int, limit: int) -> Det
         [(_entry(old), _entry(new)) for old, new in rows],
         (catalog.vocabulary(connection, number), catalog.vocabulary(connection, number + 1)),
     )
+
+
+def subjects(connection: Connection, numbers: Collection[int]) -> dict[int, tuple[str, int]]:
+    """For each change to entries, the id of one of them and how many they are."""
+    query = select(revisions.c.revision, func.min(revisions.c.entry_id), func.count())
+    rows = connection.execute(
+        query.where(revisions.c.revision.in_(numbers)).group_by(revisions.c.revision)
+    )
+    return {number: (entry_id, count) for number, entry_id, count in rows}
 
 
 def entry_at(connection: Connection, entry_id: str, number: int) -> Entry | None:

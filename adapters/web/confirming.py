@@ -39,7 +39,7 @@ async def ask_to_confirm(
 ) -> web.Response:
     """The change's preview, in a form that sends the same request again as confirmed."""
     names = dict.fromkeys(name for name in visit.fields if name != "csrf")
-    return visit.page(
+    return await visit.page(
         template,
         change=change,
         preview=await preview(visit, change),

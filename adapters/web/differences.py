@@ -78,7 +78,7 @@ def _by_line(old: Iterable[str], new: Iterable[str]) -> list[Run]:
 
 
 def _by_word(old: str, new: str) -> list[Run]:
-    before, after = (re.findall(r"\S+\s*|\s+", text) for text in (old, new))
+    before, after = (re.findall(r"\s*\S+|\s+", text) for text in (old, new))
     if max(len(before), len(after)) > _MOST_WORDS:
         return _by_line(old.splitlines(), new.splitlines())
     runs: list[Run] = []

@@ -16,7 +16,9 @@ from bot.desk import Desk
 from corpus.errors import FaqtotumError
 from corpus.passes import Kind
 
-HEADERS = {
+_HEADERS = {
+    # Not no-store, with which the Back button would lose a form that was sent.
+    "Cache-Control": "private, no-cache",
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
         "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -44,8 +46,7 @@ class Gate:
             else:
                 text = "The review page is only on the machine that runs it. Set PUBLIC_URL."
                 response = web.Response(status=404, text=text)
-            response.headers.update(HEADERS)
-            response.headers.setdefault("Cache-Control", "no-store")
+            response.headers.update(_HEADERS)
             return response
 
         return handle
@@ -53,14 +54,14 @@ class Gate:
     async def _serve(self, route: Route, visit: Visit) -> web.Response:
         try:
             if not (route.open or await self._recognise(visit)):
-                return visit.page("signed_out.html", 403)
+                return await visit.page("signed_out.html", 403)
             if route.method == "POST":
                 await _read_form(route, visit)
             else:
                 visit.fields = MultiDict(visit.request.query)
             return await route.handler(visit)
         except FaqtotumError as error:
-            return visit.page("problem.html", status_of(error), problem=str(error))
+            return await visit.page("problem.html", status_of(error), problem=str(error))
 
     async def _recognise(self, visit: Visit) -> bool:
         curators = self._desk.policy.curators

@@ -1,5 +1,6 @@
 """The templates, and the filters by which values become text that is safe in a page."""
 
+import re
 import time
 from datetime import UTC, datetime
 from typing import Any
@@ -37,6 +38,11 @@ def ago(moment: float) -> Markup:
     return tag.format(exact, next(spans, "just now"))
 
 
+def without_commands(message: str) -> str:
+    """An error without its closing advice for the terminal."""
+    return re.sub(r" `faqtotum [^`]*`[^.`]*\.$", "", message)
+
+
 def person(key: str) -> str:
     platform, _, name = key.partition(":")
     return name if platform == "terminal" else f"{name} on {platform.title()}" if name else key
@@ -56,6 +62,7 @@ _TEMPLATES.filters.update(
     counted=counted,
     ago=ago,
     person=person,
+    without_commands=without_commands,
     question=title,
     percent="{:.0%}".format,
     thousands="{:,}".format,

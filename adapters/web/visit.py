@@ -1,5 +1,6 @@
 """One request to the review page, as its handlers see it."""
 
+import asyncio
 import hmac
 import json
 from collections.abc import Awaitable, Callable, Iterator
@@ -91,9 +92,9 @@ class Visit:
         named = sorted(set[str]().union(*self.library.configuration.audiences.values()))
         return {MEMBERS: "Members", PUBLIC: "Anyone, guests included"} | {n: n for n in named}
 
-    def page(self, template: str, status: int = 200, **values: Any) -> web.Response:
+    async def page(self, template: str, status: int = 200, **values: Any) -> web.Response:
         notice = self._notice()
-        html = render(template, visit=self, notice=notice, **values)
+        html = await asyncio.to_thread(render, template, visit=self, notice=notice, **values)
         response = web.Response(text=html, status=status, content_type="text/html")
         if notice:
             response.del_cookie(_NOTICE_COOKIE)

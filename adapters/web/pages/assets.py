@@ -25,7 +25,7 @@ async def asset(visit: Visit) -> web.Response:
     if name not in _assets():
         raise NotFoundError("There is no such file.")
     body = _assets()[name]
-    headers = {"ETag": f'"{sha256(body).hexdigest()[:16]}"', "Cache-Control": "no-cache"}
+    headers = {"ETag": f'"{sha256(body).hexdigest()[:16]}"'}
     if visit.request.headers.get("If-None-Match") == headers["ETag"]:
         return web.Response(status=304, headers=headers)
     return web.Response(body=body, content_type=_TYPES[name.rpartition(".")[2]], headers=headers)

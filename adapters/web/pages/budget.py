@@ -12,7 +12,7 @@ routes = Routes()
 @routes.on("GET", "/budget")
 async def current(visit: Visit, status: int = 200, problem: str = "") -> web.Response:
     found = await budget.current(visit.library)
-    return visit.page("budget.html", status, budget=found, problem=problem)
+    return await visit.page("budget.html", status, budget=found, problem=problem)
 
 
 @routes.on("POST", "/budget")

@@ -20,7 +20,7 @@ async def channels(visit: Visit, status: int = 200, problem: str = "") -> web.Re
     seen = await visit.database.read(chats.busiest, _BUSIEST_SHOWN)
     places = sorted({*current.modes, *seen} - current.moves.keys())
     members = [(name, place) for place, names in current.audiences.items() for name in names]
-    return visit.page(
+    return await visit.page(
         "channels.html",
         status,
         modes={place: current.mode(*place) for place in places},

@@ -1,5 +1,6 @@
 """Writing and changing one entry. Nothing is saved that has not been previewed as it stands."""
 
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from hashlib import sha256
 from itertools import chain, islice
@@ -15,11 +16,13 @@ from adapters.web.problems import status_of
 from adapters.web.rendering import address
 from adapters.web.visit import Routes, Visit
 from bot.review import notices, settling
+from bot.review.queue import Group
 from corpus import catalog, history, revisions
 from corpus.catalog import Change
 from corpus.entries import Entry, Status
 from corpus.errors import ConflictError, FaqtotumError, NotFoundError
 from corpus.formats.document import Ids
+from corpus.records import Review
 from corpus.validation import check_entry
 
 routes = Routes()
@@ -134,12 +137,12 @@ async def _show(visit: Visit, sheet: _Sheet, status: int = 200, problem: str = "
     audiences |= {name: name for name in used if name and name not in audiences}
     latest = await visit.database.read(history.recent, entry.id, 1) if entry.id else []
     at_rest = visit.request.method != "POST" and sheet.revision and entry.status is Status.LIVE
-    try:
-        group = await ticking.shown_group(visit) if visit.text("group") else None
-    except NotFoundError:
-        group = None
-        problem = "Someone else has settled these questions. You can still save this as an entry."
-    return visit.page(
+    group = await _waiting_group(visit)
+    if visit.text("group") and group is None:
+        problem = (
+            "Someone else has dealt with these questions. You can still save this as an entry."
+        )
+    return await visit.page(
         "editor.html",
         status,
         sheet=sheet,
@@ -155,3 +158,11 @@ async def _show(visit: Visit, sheet: _Sheet, status: int = 200, problem: str = "
         group=group,
         unticked=ticking.unticked(visit),
     )
+
+
+async def _waiting_group(visit: Visit) -> Group | None:
+    with suppress(NotFoundError):
+        if visit.text("group"):
+            group = await ticking.shown_group(visit)
+            return None if group.review is Review.DISMISSED else group
+    return None

@@ -31,7 +31,7 @@ async def entries(visit: Visit) -> web.Response:
         shown = [stored.entry for stored in found]
     else:
         shown, total = list(paging.cut(lists[show])), len(lists[show])
-    return visit.page(
+    return await visit.page(
         "entries.html",
         entries=shown,
         paging=paging.among(total),

@@ -3,33 +3,36 @@
 import asyncio
 import base64
 import zlib
+from dataclasses import replace
 from datetime import date
-from itertools import islice
 
 from aiohttp import web
 
 from adapters.web import confirming
+from adapters.web.differences import Difference, between_entries
 from adapters.web.problems import status_of
 from adapters.web.visit import MEGABYTE, Routes, Visit
 from bot import import_report
-from bot.importing import Imported, import_documents
-from bot.importing import _change as change_of
+from bot.importing import Imported, change_of, import_documents
 from corpus.errors import FaqtotumError
 from corpus.formats import Columns, Document, read_faq
+from corpus.formats.document import BLANK
 from corpus.formats.export import export_faq
 from corpus.formats.source import MAX_BYTES
+from corpus.merging import Conflict
 from corpus.validation import UNSTORABLE
 
 routes = Routes()
 
 _LINES_SHOWN = 200
+_CONFLICTS_SHOWN = 20
 # An impact preview encodes what is new, at about a millisecond a phrasing.
 _MOST_PREVIEWED = 3_000
 
 
 @routes.on("GET", "/files")
 async def files(visit: Visit, status: int = 200, problem: str = "") -> web.Response:
-    return visit.page("files.html", status, limit=MAX_BYTES // MEGABYTE, problem=problem)
+    return await visit.page("files.html", status, limit=MAX_BYTES // MEGABYTE, problem=problem)
 
 
 @routes.on("POST", "/files", max_body=MAX_BYTES + MEGABYTE)
@@ -47,14 +50,12 @@ async def dry_run(visit: Visit) -> web.Response:
     plan = imported.plan
     change = change_of(plan, await visit.library.catalog(), [document], visit.curator)
     small = sum(len(entry.phrasings) for entry in change.put) <= _MOST_PREVIEWED
-    return visit.page(
+    return await visit.page(
         "dry_run.html",
         name=name,
         plan=plan,
         findings=list(import_report.findings([document])),
-        warnings=await asyncio.to_thread(
-            lambda: list(islice(import_report.warnings(plan), _LINES_SHOWN + 1))
-        ),
+        conflicts=[(each.entry, _disputed(each)) for each in plan.conflicts[:_CONFLICTS_SHOWN]],
         shown=_LINES_SHOWN,
         preview=await confirming.preview(visit, change, tried=small),
         # The page carries the file, so that any process can take the next step and none stores it.
@@ -91,6 +92,11 @@ async def _import(
         overwrite=bool(visit.text("overwrite")),
         dry_run=dry_run,
     )
+
+
+def _disputed(conflict: Conflict) -> list[Difference]:
+    values = (conflict.kept, conflict.offered)
+    return between_entries(*(replace(BLANK, **{conflict.field: value}) for value in values))
 
 
 def _pack(content: bytes) -> str:

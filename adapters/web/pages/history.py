@@ -16,8 +16,14 @@ async def changes(visit: Visit) -> web.Response:
     paging, entry_id = Paging.of(visit), visit.text("entry")
     # One more than fits tells whether there is another page.
     latest = await visit.database.read(history.recent, entry_id, paging.offset + paging.size + 1)
-    return visit.page(
-        "history.html", changes=paging.cut(latest), paging=paging.among(len(latest)), only=entry_id
+    shown = paging.cut(latest)
+    return await visit.page(
+        "history.html",
+        changes=shown,
+        subjects=await visit.database.read(revisions.subjects, [each.number for each in shown]),
+        stored=(await visit.library.catalog()).stored,
+        paging=paging.among(len(latest)),
+        only=entry_id,
     )
 
 
@@ -25,7 +31,7 @@ async def changes(visit: Visit) -> web.Response:
 async def change(visit: Visit) -> web.Response:
     paging, number = Paging.of(visit, 20), visit.number("number")
     past = await visit.database.read(revisions.details, number, paging.offset, paging.size)
-    return visit.page(
+    return await visit.page(
         "change.html",
         change=past,
         edits=[(old, new, differences.between_entries(old, new)) for old, new in past.entries],

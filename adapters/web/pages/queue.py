@@ -10,11 +10,12 @@ from adapters.web.visit import Routes, Visit
 from bot.review import queue, settling
 from corpus import catalog
 from corpus.errors import FaqtotumError
+from corpus.groups import page as heads
 from corpus.records import Review
 
 routes = Routes()
 
-_SAMPLE = 8  # questions of each group in the list
+_SAMPLE = 30  # questions of each group in the list
 _FOUND_SHOWN = 10
 
 
@@ -30,10 +31,11 @@ async def groups(visit: Visit) -> web.Response:
         sample=_SAMPLE,
         nearest=show is Review.OPEN,
     )
-    return visit.page(
+    return await visit.page(
         "queue.html",
         show=show,
         groups=page.groups,
+        totals={kind: (await visit.database.read(heads, kind, 0, 0))[1] for kind in ticking.QUEUES},
         paging=paging.among(page.total),
         stored=(await visit.library.catalog()).stored,
     )
@@ -45,7 +47,7 @@ async def group(visit: Visit, status: int = 200, problem: str = "") -> web.Respo
     """One group, with a search for its entry. Searching posts, to keep what is unticked."""
     words = visit.text("q").strip()
     found = (await visit.database.read(catalog.find, words, 0, _FOUND_SHOWN))[0] if words else []
-    return visit.page(
+    return await visit.page(
         "group.html",
         status,
         group=await ticking.shown_group(visit, nearest=True),

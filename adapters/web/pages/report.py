@@ -17,7 +17,7 @@ _SPANS = (4, 12, 26, 52)  # weeks
 async def figures(visit: Visit) -> web.Response:
     weeks = visit.number("weeks") if visit.number("weeks") in _SPANS else 12
     found = await report(visit.library, weeks)
-    return visit.page(
+    return await visit.page(
         "report.html",
         report=found,
         weeks=weeks,

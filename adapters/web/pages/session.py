@@ -12,9 +12,11 @@ routes = Routes()
 @routes.on("GET", sign_in.PATH, open=True)
 async def offer(visit: Visit) -> web.Response:
     """Only shows a button: chat apps and mail scanners fetch links before people do."""
+    if not visit.text("key"):
+        return await visit.page("signed_out.html")
     if curator := await _invited(visit):
-        return visit.page("sign_in.html", invited=curator, key=visit.text("key"))
-    return _spent(visit)
+        return await visit.page("sign_in.html", invited=curator, key=visit.text("key"))
+    return await _spent(visit)
 
 
 @routes.on("POST", sign_in.PATH, open=True)
@@ -22,7 +24,7 @@ async def enter(visit: Visit) -> web.Response:
     key = visit.text("key")
     session = await _invited(visit) and await sign_in.open_session(visit.database, key)
     if not session:
-        return _spent(visit)
+        return await _spent(visit)
     response = visit.redirect("/")
     visit.set_cookie(response, visit.session_cookie, session, sign_in.SESSION_SECONDS)
     return response
@@ -31,8 +33,9 @@ async def enter(visit: Visit) -> web.Response:
 @routes.on("POST", "/sign-out")
 async def leave(visit: Visit) -> web.Response:
     await visit.database.write(passes.revoke, visit.session)
-    response = visit.redirect("/", "You are signed out.")
+    response = visit.redirect(sign_in.PATH, "You are signed out.")
     visit.set_cookie(response, visit.session_cookie, "", seconds=0)
+    response.headers["Clear-Site-Data"] = '"cache"'
     return response
 
 
@@ -41,5 +44,5 @@ async def _invited(visit: Visit) -> str | None:
     return await sign_in.curator_of(visit.database, passes.Kind.LINK, visit.text("key"), curators)
 
 
-def _spent(visit: Visit) -> web.Response:
-    return visit.page("signed_out.html", 403, spent_after=sign_in.LINK_MINUTES)
+async def _spent(visit: Visit) -> web.Response:
+    return await visit.page("signed_out.html", 403, spent_after=sign_in.LINK_MINUTES)

@@ -26,7 +26,7 @@ async def trial(visit: Visit) -> web.Response:
         dialogue = Dialogue(responder, overheard=overheard, access=Access(seen, seen))
         response = await asyncio.to_thread(_ask, dialogue, before, question)
         thresholds = responder.thresholds
-    return visit.page(
+    return await visit.page(
         "trial.html",
         question=question,
         before=before,

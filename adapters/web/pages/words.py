@@ -27,7 +27,7 @@ _ACTIONS: dict[str, tuple[str, Callable[[Vocabulary, str], Vocabulary]]] = {
 async def words(visit: Visit, status: int = 200, problem: str = "") -> web.Response:
     known = await visit.database.read(catalog.vocabulary)
     paging = Paging.of(visit, 100).among(max(len(known.synonyms), len(known.non_questions)))
-    return visit.page("words.html", status, vocabulary=known, paging=paging, problem=problem)
+    return await visit.page("words.html", status, vocabulary=known, paging=paging, problem=problem)
 
 
 @routes.on("POST", "/words")
