@@ -1,6 +1,7 @@
 """A linear SVM over the domains, then one over the chosen domain's intents."""
 
 import math
+import warnings
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,9 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from scipy import sparse
 from sklearn.svm import LinearSVC
+
+# scikit-learn takes an FAQ with one phrasing an entry for a regression problem.
+warnings.filterwarnings("ignore", "The number of unique classes is greater than 50%")
 
 Label = TypeVar("Label", bound=Hashable)
 Features = frozenset[str]

@@ -40,11 +40,14 @@ class IntentRanker:
         features = self._features(english.words(text))
         if self._classifier is None or self._known.isdisjoint(features):
             return
-        for found in self._classifier.predict(features, scope.admits)[:MAX_CANDIDATES]:
+        predictions = self._classifier.predict(features, scope.admits)[:MAX_CANDIDATES]
+        for found in predictions:
             entry = self._entries[found.intent]
             closest = extractOne(text[:200], entry.phrasings, scorer=ratio, processor=str.lower)
             parts = {"domain": found.domain_margin, "intent": found.intent_margin}
-            yield Scored(entry, closest[0], found.domain_margin + found.intent_margin, parts)
+            # The less sure stage counts. The intent's margin still orders a domain's entries.
+            doubt = max(predictions[0].intent_margin - found.domain_margin, 0.0)
+            yield Scored(entry, closest[0], found.intent_margin - doubt, parts)
 
     def _records(self, faq: Faq) -> Iterator[Record]:
         sizes: Counter[str] = Counter()
@@ -75,12 +78,12 @@ def _dictionary_terms(faq: Faq) -> Iterator[tuple[str, str]]:
         yield from ((f"synonym {group[0]}", term) for term in group)
 
 
-PLAIN = Method(IntentRanker, Calibration(3.08, 2.15), Thresholds(0.37, 0.49, 0.98))
+PLAIN = Method(IntentRanker, Calibration(7.85, 3.89), Thresholds(0.49, 0.46, 0.96))
 WITH_RECORDS = Method(
-    partial(IntentRanker, use=Use.RECORDS), Calibration(2.65, 1.73), Thresholds(0.33, 0.51, 0.97)
+    partial(IntentRanker, use=Use.RECORDS), Calibration(6.64, 3.12), Thresholds(0.41, 0.45, 0.96)
 )
 WITH_FEATURES = Method(
-    partial(IntentRanker, use=Use.FEATURES), Calibration(3.21, 2.16), Thresholds(0.38, 0.52, 0.98)
+    partial(IntentRanker, use=Use.FEATURES), Calibration(8.51, 4.18), Thresholds(0.5, 0.47, 0.95)
 )
 
 
