@@ -45,7 +45,7 @@ class Conversation:
         """That of the last answer, for as long as the unanswered turns since have kept to it."""
         if self.last:
             return self._index.topic_of(self.last.id)
-        topics = self._network.infer(self.texts[-1], self.texts[:-1], self._scope)
+        topics = self._network.infer(self.texts[-1], self.texts[-3:-1], self._scope)
         kept = self._index.topic_of(self.previous) if self.previous else ""
         if topics.get(kept, 0.0) >= max(topics.values(), default=0.0) / 2:
             return kept

@@ -53,6 +53,7 @@ class Index:
             ((e.id, [e.topic]) for e in gone),
             ((e.id, [e.topic]) for e in added),
         )
+        self.has_patterns = any(entry.patterns for entry in faq.entries)
         self._automatic: dict[str, str] = {}
 
     def holding(self, keyword: str) -> frozenset[str]:

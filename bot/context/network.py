@@ -21,13 +21,16 @@ TOPIC_ALPHA = 0.95
 SETTLED = 0.3
 LEAD = 2.0
 # A keyword of more sub-topics than this costs much and tells nothing.
-MAX_PARENTS = 300
+MAX_PARENTS = 100
 
 
 @dataclass(frozen=True, slots=True)
 class SubTopic:
     keywords: frozenset[str]
     entry_id: str
+
+
+_Parent = tuple[str, int, SubTopic]  # with its topic and its place there
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,7 @@ class TopicNetwork:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._trees: dict[str, Tree] = {}
-        self._parents: dict[str, list[tuple[str, int]]] = {}
+        self._parents: dict[str, list[_Parent]] = {}
 
     def topics(self) -> list[str]:
         return sorted(set(map(self._index.topic_of, self._index.entries)))
@@ -108,11 +111,7 @@ class TopicNetwork:
         """The probability of each topic that these keywords reach, likeliest first."""
         causes = defaultdict(list)
         for word in sorted(words):
-            parents = [
-                (topic, place, sub_topic)
-                for topic, place in self._parents_of(word)
-                if scope.admits((sub_topic := self.tree(topic).sub_topics[place]).entry_id)
-            ]
+            parents = [each for each in self._parents_of(word) if scope.admits(each[2].entry_id)]
             for topic, place, sub_topic in parents:
                 own = (1 - SUB_TOPIC_ALPHA) / (len(parents) * len(sub_topic.keywords))
                 causes[topic, place].append((SUB_TOPIC_ALPHA + own, 1.0))
@@ -139,7 +138,7 @@ class TopicNetwork:
         given = self._index.entries[entry_id].keywords
         return {keywords(each) for each in given} or {self._index.keywords[entry_id]}
 
-    def _parents_of(self, word: str) -> list[tuple[str, int]]:
+    def _parents_of(self, word: str) -> list[_Parent]:
         holders = self._index.holding(word)
         if not 0 < len(holders) <= MAX_PARENTS:
             return []
@@ -147,7 +146,7 @@ class TopicNetwork:
             parents = []
             for entry_id in holders:
                 tree = self.tree(topic := self._index.topic_of(entry_id))
-                places = tree.places.get(entry_id, ())
-                parents += [(topic, at) for at in places if word in tree.sub_topics[at].keywords]
+                own = ((topic, at, tree.sub_topics[at]) for at in tree.places.get(entry_id, ()))
+                parents += [each for each in own if word in each[2].keywords]
             self._parents[word] = parents
         return self._parents[word]

@@ -10,7 +10,7 @@ from bot.context.inquiry import Inquiry
 from bot.context.interface import Reading, Turn
 from bot.context.network import TopicNetwork
 from bot.context.sentence import MAX_ELLIPTIC, parse
-from bot.matching.interface import EVERYTHING, Matcher, Scope
+from bot.matching.interface import EVERYTHING, Match, Matcher, Scope
 from corpus.entries import Entry, Faq
 
 
@@ -36,28 +36,34 @@ class Reader:
         scope: Scope = EVERYTHING,
         *,
         explain: bool = False,
+        matched: Match | None = None,
     ) -> Reading:
-        """`history` holds this person's recent turns, oldest first."""
-        reading = self._read(text, history, scope, explain)
+        """`history` holds this person's recent turns, oldest first.
+
+        `matched` saves work where the text has been matched in this scope, as in `Match.further`.
+        """
+        reading = self._read(text, history, scope, explain, matched)
         if not explain:
             return reading
         earlier = [turn.text[-MAX_RECALLED:] for turn in history]
         topics = self._network.infer(text, earlier, scope)
         return replace(reading, topics={self._index.title(t): p for t, p in topics.items()})
 
-    def _read(self, text: str, history: Sequence[Turn], scope: Scope, explain: bool) -> Reading:
+    def _read(
+        self, text: str, history: Sequence[Turn], scope: Scope, explain: bool, matched: Match | None
+    ) -> Reading:
+        index = self._index
         if len(text) > MAX_ELLIPTIC:
-            match = values.match_around_value(self._matcher, text, scope, explain=explain)
-            return values.with_value(Reading(match, text), text, (), self._index)
+            match = values.match_around_value(self._matcher, text, scope, explain, matched)
+            return values.with_value(Reading(match, text), text, (), index)
         sentence = parse(text)
-        if swap := values.swapped(sentence, history, self._index, scope):
+        inquiry = Inquiry(text, sentence, self._matcher, index, scope, explain, matched)
+        talk = Conversation(history, index, self._network, scope) if history else None
+        reading = inquiry.by_pattern(talk)
+        if reading is None and (swap := values.swapped(sentence, history, index, scope)):
             return _of_message(swap, text)
-        inquiry = Inquiry(text, sentence, self._matcher, self._index, scope, explain)
-        if history:
-            reading = inquiry.within(Conversation(history, self._index, self._network, scope))
-        else:
-            reading = inquiry.alone()
-        reading = values.with_value(reading, text, history, self._index)
+        reading = reading or (inquiry.within(talk) if talk else inquiry.alone())
+        reading = values.with_value(reading, text, history, index)
         return reading if reading.understood == text else _of_message(reading, text)
 
 

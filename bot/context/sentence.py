@@ -7,7 +7,7 @@ a sentence goes to the matcher, which judges it like any other question.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from bot.context.words import (
     AUXILIARIES,
@@ -40,6 +40,7 @@ _LEAD_IN = re.compile(
 )
 _TRAILER = re.compile(r"(?:\W+(?:then|too|as well|instead|please|though))*[\s?!.,]*$", re.I)
 
+_REFERRING = PRONOUNS | POSSESSIVES | POINTERS
 _DEMONSTRATIVES = word_set("this that these those")
 _BEFORE_VERB = PERSONS | PRONOUNS | word_set("who to t not ll d")
 _OBJECTS = DETERMINERS | word_set("me us it them this that")
@@ -80,16 +81,41 @@ class Thing(Piece):
     preposition: Piece | None
 
 
-@dataclass(frozen=True, slots=True)
 class Sentence:
-    text: str  # without a lead-in such as "and what about"
-    keywords: frozenset[str]
-    things: tuple[Thing, ...]
-    pronoun: Piece | None  # the first word that stands for something outside the sentence
-    has_pronoun: bool  # even one that may stand for a thing inside it
-    has_demonstrative: bool  # "this form"
-    led_in: bool
-    is_clause: bool
+    """A message without its lead-in ("and what about"). Most are whole and need little work."""
+
+    def __init__(self, message: str) -> None:
+        lead_in = _LEAD_IN.match(message)
+        self.led_in = bool(lead_in and lead_in[1])
+        self.text = (message[lead_in.end() :] if lead_in else "").strip() or message.strip()
+        self._words = [word.casefold() for word in TOKEN.findall(self.text)]
+        self.is_clause = not _MAKES_CLAUSE.isdisjoint(self._words)
+        self.is_personal = "my" in self._words  # it names a thing of the asker's
+        self.keywords = keywords(self.text)
+
+    @cached_property
+    def things(self) -> tuple[Thing, ...]:
+        found = pieces(self.text)
+        return tuple(_thing(self.text, found, self._words, run) for run in self._runs)
+
+    @cached_property
+    def pronoun(self) -> Piece | None:
+        """The first word that stands for something outside the sentence."""
+        if _REFERRING.isdisjoint(self._words):
+            return None
+        at = _pronoun(self._words, self._runs, self.text)
+        return None if at is None else pieces(self.text)[at]
+
+    @property
+    def has_demonstrative(self) -> bool:
+        """As in "this form", but not as in "the room that I booked"."""
+        places = [at for at, word in enumerate(self._words) if word in _DEMONSTRATIVES]
+        return any(all(run.stop != at for run in self._runs) for at in places)
+
+    @cached_property
+    def _runs(self) -> list[range]:
+        words = self._words  # in "a new one", the noun is the missing word
+        return [run for run in _noun_runs(words) if words[run.stop : run.stop + 1] != ["one"]]
 
     @property
     def continues(self) -> bool:
@@ -104,7 +130,7 @@ class Sentence:
     @property
     def points(self) -> bool:
         """Whether any word in it may point outside it."""
-        return self.has_pronoun or self.has_demonstrative
+        return self.has_demonstrative or not (PRONOUNS | POSSESSIVES).isdisjoint(self._words)
 
     @property
     def is_elliptic(self) -> bool:
@@ -123,25 +149,11 @@ class Sentence:
 
 @lru_cache(maxsize=2048)
 def parse(message: str) -> Sentence:
-    lead_in = _LEAD_IN.match(message)
-    led_in = bool(lead_in and lead_in[1])
-    text = (message[lead_in.end() :] if lead_in else "").strip() or message.strip()
-    pieces = [Piece(*token.span(), token[0]) for token in TOKEN.finditer(text)]
-    words = [piece.text.casefold() for piece in pieces]
-    # In "a new one", the noun is the missing word.
-    runs = [run for run in _noun_runs(words) if words[run.stop : run.stop + 1] != ["one"]]
-    at = _pronoun(words, runs, text)
-    after_things = {run.stop for run in runs}  # "the room that I booked" points nowhere
-    return Sentence(
-        text,
-        keywords(text),
-        tuple(_thing(text, pieces, words, run) for run in runs),
-        None if at is None else pieces[at],
-        any(word in PRONOUNS or word in POSSESSIVES for word in words),
-        any(word in _DEMONSTRATIVES and at not in after_things for at, word in enumerate(words)),
-        led_in,
-        not _MAKES_CLAUSE.isdisjoint(words),
-    )
+    return Sentence(message)
+
+
+def pieces(text: str) -> list[Piece]:
+    return [Piece(*token.span(), token[0]) for token in TOKEN.finditer(text)]
 
 
 def is_elliptic(text: str) -> bool:
@@ -184,12 +196,12 @@ def _follows_auxiliary(words: list[str], start: int) -> bool:
     return at >= 0 and words[at] in AUXILIARIES
 
 
-def _thing(text: str, pieces: list[Piece], words: list[str], run: range) -> Thing:
+def _thing(text: str, tokens: list[Piece], words: list[str], run: range) -> Thing:
     first = run.start - (run.start > 0 and words[run.start - 1] in DETERMINERS)
-    start, end = pieces[first].start, pieces[run[-1]].end
-    preposition = pieces[first - 1] if first and words[first - 1] in PREPOSITIONS else None
-    noun = text[pieces[run.start].start : end]
-    is_name = any(pieces[at].text[0].isupper() for at in run if at)
+    start, end = tokens[first].start, tokens[run[-1]].end
+    preposition = tokens[first - 1] if first and words[first - 1] in PREPOSITIONS else None
+    noun = text[tokens[run.start].start : end]
+    is_name = any(tokens[at].text[0].isupper() for at in run if at)
     return Thing(start, end, text[start:end], keywords(noun), noun, is_name, preposition)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from bot.context.sentence import TOKEN, Piece, parse
+from bot.context.sentence import TOKEN, Piece, parse, pieces
 from bot.context.tagger import OUTSIDE, Dictionary, Example, Span, Tagger, bio, spans, train
 from bot.context.words import DETERMINERS, FUNCTION_WORDS, keywords
 from corpus.entries import Entry, Slot
@@ -57,12 +57,12 @@ class ValueFinder:
 
     def known(self, text: str) -> list[Mention]:
         """The dictionary's values in a text."""
-        tokens = _pieces(text)
+        tokens = pieces(text)
         return [_mention(text, tokens, span, span.label) for span in self._known(tokens)]
 
     def find(self, text: str) -> list[Mention]:
         """Every value in a text, known or not."""
-        tokens = _pieces(text)
+        tokens = pieces(text)
         words = [token.text for token in tokens]
         known = list(self._known(tokens))
         foreign = self._foreign_positions(tokens, known)
@@ -81,7 +81,7 @@ class ValueFinder:
 
     def fill(self, text: str) -> list[Mention]:
         """The values in a text that holds nothing else: "in Lisbon". Empty for any other text."""
-        tokens = _pieces(text)
+        tokens = pieces(text)
         known = list(self._known(tokens))
         foreign = self._foreign_positions(tokens, known)
         if not foreign:
@@ -189,10 +189,6 @@ def _merged(
 
 def _invented(chance: random.Random) -> str:
     return "".join(chance.choices(string.ascii_lowercase, k=6))
-
-
-def _pieces(text: str) -> list[Piece]:
-    return [Piece(*token.span(), token[0]) for token in TOKEN.finditer(text)]
 
 
 def _mention(text: str, tokens: Sequence[Piece], span: Span, value: str) -> Mention:

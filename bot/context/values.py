@@ -28,10 +28,10 @@ def value_for(entry: Entry, text: str) -> tuple[str, str]:
 
 
 def match_around_value(
-    matcher: Matcher, text: str, scope: Scope, *, explain: bool = False
+    matcher: Matcher, text: str, scope: Scope, explain: bool, matched: Match | None = None
 ) -> Match:
     """Match a text, and once more with `{name}` for its value if that may be what stood between."""
-    match = matcher.match(text, scope, explain=explain)
+    match = matched or matcher.match(text, scope, explain=explain)
     if not match.candidates or match.candidates[0].confidence >= matcher.thresholds.overheard:
         return match
     best = match.candidates[0]

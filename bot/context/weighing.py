@@ -7,6 +7,7 @@ from dataclasses import replace
 from bot.context.index import Index
 from bot.context.sentence import Sentence, parse
 from bot.matching.interface import Candidate, Match
+from bot.papers.patterns.rules import FIRED
 from corpus.search import terms
 
 # How fast a candidate's confidence falls as it fits the message worse than another does.
@@ -49,7 +50,7 @@ def vetted(match: Match, sentence: Sentence, answered: Sequence[str], index: Ind
         held = support(sentence, candidate, index)
         if candidate.entry.id in answered[-1:]:
             return held < 1 or not sentence.keywords
-        return candidate.entry.id in answered and not held
+        return not held and (candidate.entry.id in answered or FIRED in candidate.scores)
 
     kept = [(each, fit(sentence, each, index)) for each in match.candidates if not is_echo(each)]
     unsupported = UNNAMED if sentence.continues else UNSUPPORTED
