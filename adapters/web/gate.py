@@ -5,6 +5,7 @@ from ipaddress import IPv6Address, ip_address
 from urllib.parse import urlsplit
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 from multidict import MultiDict
 
@@ -80,7 +81,7 @@ async def _read_form(route: Route, visit: Visit) -> None:
         visit.fields = MultiDict(await request.post())
     except web.HTTPRequestEntityTooLarge:
         raise too_large(route.max_body) from None
-    except (ValueError, LookupError, web.HTTPClientError):
+    except (ValueError, LookupError, HttpProcessingError, web.HTTPClientError):
         raise FaqtotumError("That form could not be read. Reload the page and retry.") from None
     sent = visit.text("csrf").encode()
     if not (route.open or hmac.compare_digest(sent, visit.csrf_token.encode())):

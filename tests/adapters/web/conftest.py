@@ -1,0 +1,37 @@
+import pytest
+from aiohttp import web
+
+from adapters.settings import Settings
+from adapters.web.app import install
+from bot.desk import Desk
+from bot.library import Library
+from corpus.catalog import Change
+from tests.adapters.web.site import CURATOR, TOKEN, Site
+from tests.faqs import FAQ
+
+
+@pytest.fixture
+def start(aiohttp_client, database):
+    """Starts a server on the test's database, as one more process would."""
+
+    async def started(**overrides):
+        settings = Settings(**{"curators": CURATOR, "api_token": TOKEN} | overrides)
+        desk = Desk(Library(database, settings.matcher_options), settings.policy())
+        await desk.library.commit(Change("terminal:setup", "Load the FAQ", FAQ.entries))
+        app = web.Application()
+        app.router.add_post("/hook", _hook)
+        install(app, settings, desk)
+        return Site(await aiohttp_client(app), desk)
+
+    return started
+
+
+async def _hook(request):
+    return web.Response(text="taken")
+
+
+@pytest.fixture
+async def site(start):
+    started = await start()
+    await started.sign_in()
+    return started

@@ -1,0 +1,143 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from corpus.catalog import Change
+from corpus.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant
+from corpus.records import Feedback, Outcome, Review
+from tests.faqs import FAQ
+
+FULL = Entry(
+    "a/b ü?&",
+    ("What does the {plan} plan cost?", "Price of {plan}"),
+    "    code\n\nand &amp; more",
+    "billing",
+    Status.OFF,
+    ("public", "sales"),
+    (Variant("sales", "Ask Finance."),),
+    (FollowUp("payday", "Pay"), FollowUp("wifi")),
+    True,
+    Slot("plan", (SlotValue("Pro", "Ten.\n\n- a month", ("Plus, yearly", "Gold")),)),
+    ("cost price",),
+    ("INV-<number>",),
+    "Finance",
+    date(2020, 1, 31),
+)
+
+
+async def save(page, **typed):
+    return await (await page.press("Preview", **typed)).press("Save")
+
+
+@pytest.fixture
+def database_url(sqlite_url):
+    return sqlite_url
+
+
+async def test_opening_and_saving_changes_no_field_of_any_entry(site):
+    await site.desk.library.commit(Change("terminal:other", "Add", (FULL,)))
+    for entry in (FULL, *FAQ.entries):
+        assert "Nothing changed" in (await save(await site.open("/entry", id=entry.id))).text
+
+
+async def test_every_field_can_be_set(site):
+    await save(
+        await site.open("/entry/new"),
+        id=FULL.id,
+        questions="What does the {plan} plan cost?\r\n\r\n Price of {plan}\r\nprice of {plan}",
+        answer=FULL.answer,
+        topic="billing",
+        status="off",
+        audience=["public", "sales"],
+        variant_audience=["sales", ""],
+        variant_answer=["Ask Finance.", ""],
+        follow_up=["payday", "wifi"],
+        follow_up_label=["Pay", ""],
+        follow_up_only="1",
+        slot="{plan}",
+        value="Pro",
+        value_aliases="Plus, yearly\nGold",
+        value_answer="Ten.\r\n\r\n- a month",
+        keywords="cost price",
+        patterns="INV-<number>",
+        owner="Finance",
+        review_by="2020-01-31",
+    )
+    assert await site.entry(FULL.id) == FULL
+    for show in ("off", "due"):
+        assert (await site.open("/entries", show=show)).all(".name") == [
+            "What does the … plan cost?"
+        ]
+
+
+async def test_only_what_was_previewed_is_saved(site):
+    preview = await (await site.open("/entry", id="payday")).press("Preview", answer="On the 1st.")
+    assert (preview.all("del"), preview.all("ins")) == (["25th."], ["1st."])
+
+    again = await preview.press("Save", answer="On the 2nd.")
+    assert (await site.entry("payday")).answer == "On the 25th."
+    await again.press("Save")
+    assert (await site.entry("payday")).answer == "On the 2nd."
+
+
+async def test_a_refused_entry_keeps_what_was_typed(site):
+    editor = await site.open("/entry/new", question="Is there a canteen?")
+    for typed, complaint in (
+        ({"id": "payday"}, "already an entry"),
+        ({"follow_up": "nowhere"}, "nowhere"),
+        ({"follow_up_label": "Next"}, "leads to"),
+        ({"variant_answer": "Only for some."}, "Choose an audience"),
+        ({"slot": "office", "value_answer": "Upstairs."}, "Name each value"),
+        ({"patterns": "(a|b"}, "(a|b"),
+    ):
+        page = await editor.press("Preview", answer="Yes, downstairs.", **typed)
+        assert page.status in (400, 409)
+        assert complaint in page.all("[role=alert]")[0]
+        assert {name: page.value(name) for name in typed} == typed
+        assert page.value("answer") == "Yes, downstairs."
+
+
+async def test_more_rows_keeps_the_form(site):
+    page = await (await site.open("/entry", id="wifi")).press("More rows", owner="IT")
+    assert page.all("[name=variant_answer]") == ["Join Staff.", "", "", ""]
+    assert page.value("owner") == "IT"
+
+
+async def test_a_conflict_is_shown_and_neither_edit_is_lost(site):
+    preview = await (await site.open("/entry", id="payday")).press("Preview", answer="Mine.")
+    theirs = replace(await site.entry("payday"), answer="Theirs.", owner="Payroll")
+    await site.desk.library.commit(Change("slack:U2", "Edit payday", (theirs,)))
+
+    conflict = await preview.press("Save")
+    assert conflict.status == 409
+    assert "U2 on Slack changed this entry" in conflict.text
+    assert conflict.all("[role=alert] ins") == ["Theirs.", "Payroll"]
+    assert await site.entry("payday") == theirs
+
+    await conflict.press("Save")
+    assert await site.entry("payday") == replace(theirs, answer="Mine.")
+
+
+async def test_an_entry_that_was_removed_meanwhile_can_be_brought_back(site):
+    editor = await site.open("/entry", id="payday")
+    await (await editor.press("Remove")).press("Remove")
+    assert await site.entry("payday") is None
+
+    conflict = await editor.press("Preview", answer="Mine.")
+    assert "removed this entry" in conflict.text
+    await conflict.press("Save")
+    assert (await site.entry("payday")).answer == "Mine."
+
+
+async def test_the_preview_warns_of_lost_answers_and_a_correction_is_sent_once(site):
+    given = {"outcome": Outcome.ANSWER, "entry_id": "payday", "revision": 1}
+    await site.asked("When is payday?", feedback=Feedback.HELPFUL, review=Review.NONE, **given)
+    editor = await site.open("/entry", id="payday")
+    assert "correction" not in editor.text
+    warning = (await editor.press("Preview", status="off")).text
+    assert "1 question with a confirmed answer would lose it" in warning
+
+    sent = await (await save(editor, answer="On the 1st.")).press("Send them the correction")
+    assert "on its way to 1 person" in sent.text
+    assert "Send them" not in sent.text
