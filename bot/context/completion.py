@@ -7,7 +7,7 @@ from bot.context.index import AUTOMATIC, GROUP_SIZE, Index
 from bot.context.interface import Turn
 from bot.context.network import TopicNetwork, settled
 from bot.context.sentence import Piece, Sentence, Thing, parse
-from bot.context.words import DETERMINERS, POSSESSIVES, PREPOSITIONS, keywords
+from bot.context.words import DETERMINERS, POSSESSIVES, PREPOSITIONS, keywords, word_set
 from bot.matching.interface import Scope
 from corpus.entries import Entry
 
@@ -16,6 +16,8 @@ MAX_RECALLED = 300
 MAX_PHRASINGS = 3
 # A word that more entries share than this does not make them neighbours.
 MAX_NEIGHBOURS = 100
+# What follows these is more often the time or place than the subject: "on Sundays".
+_SETTING = word_set("on in at during after before")
 
 
 class Conversation:
@@ -79,6 +81,11 @@ class Conversation:
             holders += [ids for ids in rare if len(ids) <= 2 * GROUP_SIZE]
         return self.members.union(self.guided, *holders)
 
+    @property
+    def lacks_subject(self) -> bool:
+        """Whether the bot had to ask what the last question was about."""
+        return self.last is None and parse(self.texts[-1]).refers_back
+
     def names_subject(self, text: str) -> bool:
         return not self._subject_keywords.isdisjoint(keywords(text))
 
@@ -127,6 +134,8 @@ class Conversation:
         if self.last and not self.last.slot:
             bases += self.last.phrasings[:MAX_PHRASINGS]
         for base in map(parse, bases):
+            if base.pronoun and not circumstance:
+                yield base.replacing(base.pronoun, fragment)
             things = sorted(base.things, key=self._salience, reverse=True)
             if fragment.istitle():  # a name most likely takes the place of a name
                 things.sort(key=lambda thing: not thing.is_name)
@@ -152,7 +161,10 @@ class Conversation:
             inside = len(holders & self.members)
             return inside * inside / len(holders) if holders else 0.0
 
-        return max(map(of, thing.keywords), default=0.0) * (2 if thing.is_name else 1)
+        salience = max(map(of, thing.keywords), default=0.0)
+        if thing.preposition and thing.preposition.text.casefold() in _SETTING:
+            return salience / 5
+        return salience * 2 if thing.is_name else salience
 
 
 def _things_of(entry: Entry) -> tuple[Thing, ...]:

@@ -65,7 +65,7 @@ class Inquiry:
         exact = self._phrased(self.text)
         if len(exact) == 1:
             return self._word_for_word(talk, exact)
-        if found := self._settled(talk, exact) or self._guided(talk):
+        if found := self._settled(talk, exact) or self._guided(talk) or self._named(talk):
             return found
         return self._elliptic(talk) if self.sentence.is_elliptic else self._unmarked(talk)
 
@@ -97,6 +97,16 @@ class Inquiry:
         best = _best(reading)
         return reading if best and best.entry.id in talk.guided and self._is_sure(reading) else None
 
+    def _named(self, talk: Conversation) -> Reading | None:
+        """A word or two with no "and" before them may still continue the last question: "gym?"."""
+        sentence = self.sentence
+        if sentence.is_elliptic or not sentence.is_fragment or len(sentence.keywords) > 2:
+            return None
+        if not (sentence.text.endswith("?") or talk.lacks_subject):
+            return None
+        completed = self._vetted(self._read(talk.with_question(sentence), self.scope), talk)
+        return completed if self._is_sure(completed) else None
+
     def _elliptic(self, talk: Conversation) -> Reading:
         completed = self._completed(talk)
         if self._is_sure(completed):
@@ -104,6 +114,11 @@ class Inquiry:
         alone = self.alone()
         best = _best(alone)
         if best is None or best.entry.id == talk.previous:
+            return completed
+        if (
+            self.sentence.continues
+            and self._confidence(completed) >= self.matcher.thresholds.choices
+        ):
             return completed
         if self._is_sure(alone) and not alone.needs_more:
             # "Can I cancel it?" may be a phrasing of an entry about something else.
@@ -131,6 +146,9 @@ class Inquiry:
             return alone
         completed = self._completed(talk)
         rival = _best(completed)
+        confirmed = rival and rival.entry.id in self._suspects(talk) and self._is_sure(completed)
+        if rival and confirmed and talk.names_subject(rival.phrasing):
+            return completed
         if rival is None or self._support(completed) < SUPPORTED or not self._says_more(rival):
             return alone
         if best and rival.entry.id == best.entry.id:
@@ -153,7 +171,16 @@ class Inquiry:
         elif best and best.entry.id in talk.members and talk.names_subject(sentence.text):
             return False
         needed = SUPPORTED if sentence.points else max(SUPPORTED, self._support(alone))
-        return self._near(talk) >= needed - 1e-9
+        return bool(self._suspects(talk)) or self._near(talk) >= needed - 1e-9
+
+    def _suspects(self, talk: Conversation) -> frozenset[str]:
+        """Entries near the conversation that the matcher, unsure, would offer without its help."""
+        alone = self._as_it_stands
+        if self._is_sure(alone) or len(self.sentence.things) > 1:
+            return frozenset()
+        floor = self.matcher.thresholds.choices / 3
+        offered = (c.entry.id for c in alone.match.candidates[:3] if c.confidence >= floor)
+        return talk.neighbours.intersection(offered) - {talk.previous}
 
     def _completed(self, talk: Conversation) -> Reading:
         if self.sentence.continues:
@@ -162,6 +189,9 @@ class Inquiry:
             near = talk.neighbours if self.scope.only is None else talk.neighbours & self.scope.only
             scope = replace(self.scope, only=near) if near else self.scope
             reading = self._read(talk.with_subject(self.sentence), scope)
+        return self._vetted(reading, talk)
+
+    def _vetted(self, reading: Reading, talk: Conversation) -> Reading:
         match = weighing.vetted(reading.match, self.sentence, talk.answered, self.index)
         return replace(reading, match=match)
 
@@ -181,8 +211,11 @@ class Inquiry:
         return self.index.best_share(self.sentence.keywords, talk.neighbours - {talk.previous})
 
     def _is_sure(self, reading: Reading) -> bool:
+        return self._confidence(reading) >= self.matcher.thresholds.answer
+
+    def _confidence(self, reading: Reading) -> float:
         best = _best(reading)
-        return best is not None and best.confidence >= self.matcher.thresholds.answer
+        return best.confidence if best else 0.0
 
     def _fit(self, reading: Reading) -> float:
         best = _best(reading)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from bot.context.words import (
     AUXILIARIES,
@@ -38,7 +39,8 @@ _LEAD_IN = re.compile(
     r"same(?:\s+question|\s+thing)?(?:\s+for|\s+with)?)(?![\w-])\W*)*)",
     re.IGNORECASE,
 )
-_TRAILER = re.compile(r"(?:\W+(?:then|too|as well|instead|please|though))*[\s?!.,]*$", re.I)
+_PAUSE = re.compile(r"[,;:()?!]")
+_TRAILER = re.compile(r"(?:\W+(?:then|too|as well|instead|please|though|thanks))*[\s?!.,]*$", re.I)
 
 _REFERRING = PRONOUNS | POSSESSIVES | POINTERS
 _DEMONSTRATIVES = word_set("this that these those")
@@ -59,6 +61,19 @@ _EMPTY_IT = re.compile(
     r"|\bit\W+(?:\w+\s+){1,2}(?:to|that|if)\s+\w+\s+\w"
     r"|\b(?:time|day|date)\s+(?:is it|it is|will it be|it will be)\s*(?:\W|$|\d|in|now|today)",
     re.IGNORECASE,
+)
+
+# What a question is after, and the words that show it.
+_SOUGHT = {
+    "amount": r"how (?:much|many)|costs?|prices?|fees?|charges?|budget|allowance|limit",
+    "time": r"when|how (?:long|soon|often)|time|hours|date|deadline",
+    "place": r"where|address|location",
+    "person": r"whom?|contact",
+    "reason": r"why|reasons?",
+    "way": r"how(?! (?:much|many|long|soon|often))",
+}
+_SEEKING = re.compile(
+    "|".join(rf"\b(?P<{kind}>{words})\b" for kind, words in _SOUGHT.items()), re.I
 )
 
 
@@ -114,13 +129,26 @@ class Sentence:
 
     @cached_property
     def _runs(self) -> list[range]:
-        words = self._words  # in "a new one", the noun is the missing word
-        return [run for run in _noun_runs(words) if words[run.stop : run.stop + 1] != ["one"]]
+        words, found = self._words, pieces(self.text)
+        pauses = {
+            at
+            for at, (before, piece) in enumerate(pairwise(found), 1)
+            if _PAUSE.search(self.text, before.end, piece.start)
+        }
+        # In "a new one", the noun is the missing word.
+        return [
+            run for run in _noun_runs(words, pauses) if words[run.stop : run.stop + 1] != ["one"]
+        ]
+
+    @property
+    def is_fragment(self) -> bool:
+        """Whether it only names something, and asks nothing about it."""
+        return not self.is_clause and bool(self.keywords)
 
     @property
     def continues(self) -> bool:
         """Whether it names a new thing for the last question: "what about contractors?"."""
-        return self.led_in and not self.is_clause and bool(self.keywords)
+        return self.led_in and self.is_fragment
 
     @property
     def refers_back(self) -> bool:
@@ -156,12 +184,17 @@ def pieces(text: str) -> list[Piece]:
     return [Piece(*token.span(), token[0]) for token in TOKEN.finditer(text)]
 
 
+def sought(text: str) -> set[str | None]:
+    """The kinds of answer that a text's words ask for: an amount, a time, a place."""
+    return {found.lastgroup for found in _SEEKING.finditer(text)}
+
+
 def is_elliptic(text: str) -> bool:
     """Whether a text cannot stand alone, by its wording."""
     return len(text) <= MAX_ELLIPTIC and parse(text).is_elliptic
 
 
-def _noun_runs(words: list[str]) -> Iterator[range]:
+def _noun_runs(words: list[str], pauses: set[int]) -> Iterator[range]:
     """The positions of each stretch of words that are neither grammar nor a predicate."""
     start = None
     for at, word in enumerate([*words, "a"]):
@@ -171,7 +204,9 @@ def _noun_runs(words: list[str]) -> Iterator[range]:
                 ends_in_verb = word in FUNCTION_WORDS and _follows_auxiliary(words, start)
                 yield range(start, at - 1 if ends_in_verb and at - start > 1 else at)
             start = None
-        elif start is None:
+        elif start is None or at in pauses:
+            if start is not None:
+                yield range(start, at)
             start = at
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.context.index import Index
-from bot.context.sentence import Sentence, parse
+from bot.context.sentence import Sentence, parse, sought
+from bot.context.words import POSSESSIVES, PRONOUNS, word_set
 from bot.matching.interface import Candidate, Match
 from bot.papers.patterns.rules import FIRED
 from corpus.search import terms
@@ -16,17 +17,21 @@ STEEPNESS = 8.0
 UNSUPPORTED = 0.8
 # The same when those keywords were all that the message said: never enough for an answer.
 UNNAMED = 0.5
+# The same when the message asks "when?" and the entry only "how much?".
+OTHER_QUESTION = 0.1
 # A phrasing says more than a message that names less than this of its things.
 NAMED = 0.8
+
+_UNTELLING = PRONOUNS | POSSESSIVES | word_set("a an the")
 
 
 def fit(sentence: Sentence, candidate: Candidate, index: Index) -> float:
     """From 0 to 1: half for keywords that the entry holds, half for words in its phrasing."""
-    words = set(terms(sentence.text)).difference(
-        terms(sentence.pronoun.text) if sentence.pronoun else ()
-    )
-    echoed = len(words.intersection(terms(candidate.phrasing))) / len(words) if words else 0.0
-    return (support(sentence, candidate, index) + echoed) / 2
+    held = support(sentence, candidate, index)
+    words = set(terms(sentence.text)) - _UNTELLING
+    if sentence.is_fragment or not words:
+        return held
+    return (held + len(words.intersection(terms(candidate.phrasing))) / len(words)) / 2
 
 
 def support(sentence: Sentence, candidate: Candidate, index: Index) -> float:
@@ -34,8 +39,11 @@ def support(sentence: Sentence, candidate: Candidate, index: Index) -> float:
 
 
 def says_more(candidate: Candidate, sentence: Sentence, index: Index) -> bool:
-    """Whether the candidate's phrasing names a thing that the message does not."""
-    named = frozenset().union(*(thing.keywords for thing in parse(candidate.phrasing).things))
+    """Whether the candidate's phrasing holds something that the message leaves out."""
+    phrasing = parse(candidate.phrasing)
+    named = frozenset().union(*(thing.keywords for thing in phrasing.things))
+    if sentence.continues:  # it lacks the question, not the thing
+        named = phrasing.keywords
     return index.share(named, sentence.keywords) < NAMED
 
 
@@ -43,7 +51,7 @@ def vetted(match: Match, sentence: Sentence, answered: Sequence[str], index: Ind
     """A completed question's match, corrected for the words that were filled in.
 
     Those words came from the previous question, so they draw its entry and that entry's kin,
-    whatever the person asked. No confidence ever rises here.
+    whatever the person asked.
     """
 
     def is_echo(candidate: Candidate) -> bool:
@@ -52,17 +60,37 @@ def vetted(match: Match, sentence: Sentence, answered: Sequence[str], index: Ind
             return held < 1 or not sentence.keywords
         return not held and (candidate.entry.id in answered or FIRED in candidate.scores)
 
-    kept = [(each, fit(sentence, each, index)) for each in match.candidates if not is_echo(each)]
-    unsupported = UNNAMED if sentence.continues else UNSUPPORTED
-    best = max((each for _, each in kept), default=0.0)
+    kept = [candidate for candidate in match.candidates if not is_echo(candidate)]
+    unsupported = UNNAMED if sentence.is_fragment else UNSUPPORTED
 
-    def corrected(candidate: Candidate, own_fit: float) -> Candidate:
+    def corrected(candidate: Candidate, factor: float) -> Candidate:
+        if not sentence.keywords:
+            return discounted(candidate, factor * _agreement(sentence, candidate))
         held = support(sentence, candidate, index)
         # Without the message's keywords, a sure match stays likely and a doubtful one fades.
         trust = candidate.confidence ** (1 - held) * (1 if held else unsupported)
-        return discounted(candidate, trust * math.exp(STEEPNESS * (own_fit - best)))
+        return discounted(candidate, trust * factor)
 
-    return ranked(match, (corrected(*each) for each in kept))
+    weights = [math.exp(STEEPNESS * fit(sentence, candidate, index)) for candidate in kept]
+    return ranked(match, map(corrected, kept, _reweighed(kept, weights)))
+
+
+def _agreement(sentence: Sentence, candidate: Candidate) -> float:
+    """For "how much?", the subject alone made the match. Only the question word can confirm it."""
+    asked, answered = sought(sentence.text), sought(" ".join(candidate.entry.phrasings))
+    if asked & answered:
+        return 1.0
+    return OTHER_QUESTION if asked and answered else UNNAMED
+
+
+def _reweighed(candidates: Sequence[Candidate], weights: Sequence[float]) -> list[float]:
+    """Factors that share out the confidence by Bayes' rule, without raising the winner's."""
+    masses = [each.confidence * weight for each, weight in zip(candidates, weights, strict=True)]
+    if not any(masses):
+        return [1.0] * len(masses)
+    mean = sum(masses) / sum(candidate.confidence for candidate in candidates)
+    winner = weights[masses.index(max(masses))]
+    return [weight / max(mean, winner) for weight in weights]
 
 
 def discounted(candidate: Candidate, factor: float) -> Candidate:

@@ -48,6 +48,23 @@ DIALOGUES = {
         ("Is there a library?", ""),
         ("when is it open?", ""),
     ],
+    "the subject alone does not earn an answer": [
+        ("When will my new computer be delivered?", "laptop-delivery"),
+        ("how much is it?", ""),
+        ("why?", ""),
+    ],
+    "a bare name continues the question": [
+        ("How much does parking cost?", "parking-price"),
+        ("gym?", "gym-price"),
+    ],
+    "the missing subject is supplied": [
+        ("how long does it take to arrive?", ""),
+        ("a laptop", "laptop-delivery"),
+    ],
+    "an ellipsis with no pronoun": [
+        ("Can I attend a conference?", "conference-attend"),
+        ("who approves?", "conference-approval"),
+    ],
     "a shared phrasing follows the topic": [
         ("Who approves it?", ""),
         ("Can I attend a conference?", "conference-attend"),
@@ -129,7 +146,9 @@ def test_a_follow_up_that_the_faq_lacks_never_gets_the_last_answer(example, text
     assert all(candidate.confidence < example.matcher.thresholds.answer for candidate in found)
 
 
-@pytest.mark.parametrize("text", ["how do I cancel it?", "how much?", "what about contractors?"])
+@pytest.mark.parametrize(
+    "text", ["how do I cancel it?", "how much?", "what about contractors?", "and laptops?"]
+)
 def test_an_ellipsis_with_nothing_before_it_needs_more(example, text):
     assert example.reader.read(text, []).needs_more
 
