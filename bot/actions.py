@@ -14,7 +14,14 @@ class Verb(StrEnum):
     NEXT = "next"
     VALUE = "value"
     PERSON = "person"
+    RELAY = "relay"  # no button: takes an expert's reply to the asker's platform
+    DRAFT = "draft"
+    APPROVE = "approve"
+    SAVE = "save"
+    TELL = "tell"
 
+
+CURATING = frozenset({Verb.DRAFT, Verb.APPROVE, Verb.SAVE, Verb.TELL})
 
 _CODE = re.compile(rf"({'|'.join(Verb)}):([0-9]{{1,19}}):([0-9a-f]*)")
 
@@ -22,7 +29,7 @@ _CODE = re.compile(rf"({'|'.join(Verb)}):([0-9]{{1,19}}):([0-9a-f]*)")
 @dataclass(frozen=True, slots=True)
 class Action:
     verb: Verb
-    question_id: int
+    question_id: int  # in curating, the number of a reply, a proposal or a revision
     target: str = ""  # the `fingerprint` of an entry's id or of a slot value
 
     def __str__(self) -> str:

@@ -9,7 +9,7 @@ from bot import post
 from bot.audiences import access_of
 from bot.cases import Case, Response
 from bot.library import Library
-from bot.masking import clean
+from bot.masking import MAX_TEXT, clean
 from bot.matching.interface import MatcherOptions, Thresholds
 from bot.matching.text import looks_like_question
 from bot.memory import Memory, Spans, joined_mark, thread_root
@@ -20,6 +20,7 @@ from bot.responder import Responder
 from bot.wording import Wording
 from corpus import ledger, log, queues
 from corpus.records import Manner, Mode, Venue
+from corpus.validation import UNSTORABLE
 
 
 def thresholds_option(options: MatcherOptions) -> str:
@@ -35,6 +36,7 @@ class Policy:
     rate_limit: int = 0
     curators: frozenset[str] = frozenset()  # each as platform:person
     experts_chat: str = ""  # platform:chat
+    public_url: str = ""
 
 
 class Desk:
@@ -57,8 +59,7 @@ class Desk:
         mode = self._mode(message)
         if mode is Mode.OFF or not (message.addressed or thread_root(message) or _listens(mode)):
             return None
-        now = time.time()
-        return replace(message, text=clean(message.text), sent_at=min(message.sent_at or now, now))
+        return storable(message)
 
     def is_taken_up(self, message: Message) -> bool:
         """Whether an admitted message belongs in the inbox without a closer look."""
@@ -126,7 +127,7 @@ class Desk:
 
     def set_aside(self, message: Message, standing: Standing) -> Response:
         """For a message that the responder fails on: a person must look at it."""
-        return self._refuse(Case(message), standing, self.policy.wording.unknown)
+        return self._refuse(Case(storable(message)), standing, self.policy.wording.unknown)
 
     def _refuse(self, case: Case, standing: Standing, sentence: str = "") -> Response:
         """Leave a question unanswered, but not lost."""
@@ -163,6 +164,12 @@ class Desk:
 
     def _deadline(self, message: Message) -> float:
         return message.sent_at + self.policy.stale_seconds
+
+
+def storable(message: Message, *, verbatim: bool = False) -> Message:
+    text = UNSTORABLE.sub(" ", message.text[:MAX_TEXT]) if verbatim else clean(message.text)
+    now = time.time()
+    return replace(message, text=text, verbatim=verbatim, sent_at=min(message.sent_at or now, now))
 
 
 def _listens(mode: Mode) -> bool:

@@ -24,6 +24,7 @@ class Message:
     action: str = ""  # the pressed button's `Button.action`; comes from the client, so untrusted
     sent_at: float = 0.0  # seconds since the epoch; 0 where the platform does not say
     route: str = ""  # whatever else the adapter needs to reply, such as a response URL
+    verbatim: bool = False  # `text` is an answer in the making, whose secrets are not masked
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,18 +2,21 @@
 
 from dataclasses import replace
 
-from bot.actions import Action, Verb, fingerprint
+from bot.actions import CURATING, Action, Verb, fingerprint
+from bot.audiences import OUTSIDERS
 from bot.cases import Response
 from bot.decision import worth_offering
 from bot.matching.interface import Scope
 from bot.messages import Reply
 from bot.replies import Composer, title
 from corpus.entries import Entry, fold
-from corpus.records import Feedback, Manner, Outcome, Question, Review
+from corpus.records import Feedback, Manner, Outcome, Question, Review, Venue
 
 
 def press(composer: Composer, action: Action | None, about: Question | None) -> Response:
     message = composer.case.message
+    if action and action.verb in CURATING:  # a curator's press never gets here
+        return _aside(composer, composer.wording.curators_only)
     if action is None or about is None or about.platform != message.platform:
         return _aside(composer, composer.wording.gone)
     if action.verb is Verb.NEXT:
@@ -31,6 +34,8 @@ def press(composer: Composer, action: Action | None, about: Question | None) -> 
             return _down_vote(composer, about)
         case Verb.NONE:
             return _none_of_these(composer, about)
+        case Verb.PERSON if composer.experts and about.person:
+            return _hand_over(composer, about)
     return _aside(composer, composer.wording.gone)
 
 
@@ -117,7 +122,7 @@ def _up_vote(composer: Composer, about: Question) -> Response:
 
 
 def _down_vote(composer: Composer, about: Question) -> Response:
-    if about.feedback is Feedback.UNHELPFUL:
+    if about.feedback in (Feedback.UNHELPFUL, Feedback.HANDED_OVER):
         return Response()
     snapshot = composer.snapshot
     rest = Scope(snapshot.scope(composer.case.access.person).hidden | {about.entry_id})
@@ -136,3 +141,16 @@ def _none_of_these(composer: Composer, about: Question) -> Response:
         return Response((letter,))
     refused = replace(about, feedback=Feedback.NONE_OF_THESE, review=Review.OPEN, entry_id="")
     return Response((letter,), amended=(refused,))
+
+
+def _hand_over(composer: Composer, about: Question) -> Response:
+    """The asker's consent. `bot.review.chat` then posts the question to the experts."""
+    if about.feedback is Feedback.HANDED_OVER:
+        return Response()
+    case, wording = composer.case, composer.wording
+    here = case.message.venue is not Venue.COMMAND and case.access.room != OUTSIDERS
+    sentence = wording.handed_over if here else wording.handed_over_direct
+    decided = about.review in (Review.SETTLED, Review.DISMISSED)
+    review = about.review if decided else Review.OPEN
+    handed = replace(about, feedback=Feedback.HANDED_OVER, review=review)
+    return Response((case.letter(Reply(sentence), about),), amended=(handed,))

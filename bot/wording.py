@@ -1,5 +1,6 @@
 """Everything that the bot says in its own words. `WORDING_FILE` replaces any of it."""
 
+import re
 from dataclasses import dataclass, fields
 from pathlib import Path
 
@@ -37,10 +38,85 @@ class Wording:
     now_answered: str = "You asked about this earlier, and the FAQ now has an answer."
     corrected: str = "The answer that I gave you earlier has been corrected."
 
+    consent: str = (
+        "If you ask a person, I'll show the experts your question, without your name. "
+        "If it follows on from your previous one, they'll see that too."
+    )
+    handed_over: str = "I've passed your question to the experts, and will bring you their reply."
+    handed_over_direct: str = (
+        "I've passed your question to the experts, and will send you their reply in a direct "
+        "message. If you have never written to me directly, do so once, so that I can."
+    )
+    from_expert: str = "A person replied to your question. These are their words, not the FAQ's:"
+    from_expert_heading: str = "You asked: {question}"
+
+    for_experts_heading: str = "Can you answer this?"
+    for_experts: str = (
+        "**Every reply to this message goes to the person who asked**, word for word. "
+        "To talk among yourselves, begin with `aside:` or a colleague's `@name`."
+    )
+    asker_is_outsider: str = "The person who asked is **not a member**: share only what is public."
+    turn_before: str = "(after asking: {question})"
+    relayed: str = "I'm sending that to the person who asked."
+    members_only: str = "I haven't sent that: only members can answer, under their own name."
+    withdrawn: str = "That question has been erased or has expired, so I've done nothing."
+
+    curators_only: str = "Only the FAQ's curators can do that."
+    commands: str = (
+        "As a curator, you can also send me:\n\n"
+        "- `add QUESTION | ANSWER` for a new entry\n"
+        "- `correct QUESTION OR ID | ANSWER` to change an answer\n"
+        "- `drafts` or `drafts: WORDS` to see and approve drafts\n"
+        "- `save` or `save: QUESTION` in a Slack thread, to make it a draft\n"
+        "- `login` for a link to the review page"
+    )
+    incomplete: str = "That command needs a question, then `|`, then the answer."
+    not_done: str = "I've changed nothing. {reason}"
+    conflict: str = (
+        "Someone changed that entry meanwhile, so I've saved nothing. Please start again."
+    )
+    expired: str = "That is no longer available. Please send the command again."
+    proposed_entry: str = "This would be a new entry, {id}, for {audience}. It is not saved yet."
+    proposed_answer: str = "This would change the answer of {id}. It is not saved yet."
+    old_and_new: str = "Now: {old}\n\nNew: {new}"
+    variants_stay: str = "The answers that particular audiences get stay as they are."
+    answered_by: str = "At present, this question gets the answer of {id}."
+    already_there: str = "The entry {id} has this question already. `correct` changes its answer."
+    which_entry: str = "I can't tell which entry you mean. Please name it by its id."
+    has_values: str = (
+        "That entry has an answer for each value. Send `login` to edit it on the page."
+    )
+    impact: str = (
+        "Open questions that it answers: {answered}. Confirmed answers it takes over: {changed}."
+    )
+    saved: str = "Saved: {id} is live."
+    saved_off: str = "Saved, but {id} is switched off, so nobody gets it."
+    misinformed: str = "People who got the old answer lately: {count}."
+    correction_sent: str = "People that I'm sending the correction to: {count}."
+    nobody_to_tell: str = "Everyone that I can reach has the present answer."
+    draft: str = "Draft {id}, for {audience}. Nobody gets it until a curator approves it."
+    also_asked: str = "Also asked as: {questions}"
+    no_drafts: str = "I found no drafts."
+    more_drafts: str = "Further drafts: {count}. Send `drafts: WORDS` to search them."
+    no_thread: str = "Mention me with `save` inside a Slack thread that a person started."
+    no_replies: str = "Nobody has replied in this thread, so there is no answer to save."
+    unreadable_thread: str = "I can't read this thread: {reason}"
+    sign_in: str = "This link signs you in to the review page, once and within {minutes} minutes:"
+    sign_in_sent: str = "I'm sending you the link in a direct message."
+
     helpful_label: str = "👍 Helpful"
     unhelpful_label: str = "👎 Not helpful"
     none_label: str = "None of these"
     person_label: str = "Ask a person"
+    draft_label: str = "Save as a draft"
+    approve_label: str = "Approve"
+    save_label: str = "Save"
+    tell_label: str = "Send them the correction"
+
+
+def fill(sentence: str, **values: object) -> str:
+    """In one pass, so that braces in a value stay as they are."""
+    return re.sub(r"\{(\w+)\}", lambda name: str(values.get(name[1], name[0])), sentence)
 
 
 def load_wording(file: Path | None) -> Wording:

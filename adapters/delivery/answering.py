@@ -7,11 +7,14 @@ from collections.abc import Callable
 
 from adapters.delivery.metrics import Metrics
 from adapters.delivery.patience import patiently
-from adapters.platform import Platform
+from adapters.platform import Platform, RefusedError, RetryError
 from bot import post
 from bot.desk import Desk
+from bot.messages import Message
+from bot.review.chat.routing import respond
 from corpus import ledger, queues
 from corpus.batching import Batcher
+from corpus.errors import FaqtotumError
 from corpus.ledger import Booking
 from corpus.queues import Item, Queue
 
@@ -50,13 +53,21 @@ class Answering:
         try:
             if item.progress >= LONE_ATTEMPTS:
                 raise RuntimeError("The process ended each time that it tried this message.")
-            response = await patiently(lambda: self._desk.respond(message, standing))
+            response = await patiently(
+                lambda: respond(self._desk, message, standing, self._read_thread)
+            )
             await patiently(lambda: self._book(post.booking(message, response, item)))
         except Exception:
             logger.exception("A message could not be answered, and was set aside for review.")
             response = self._desk.set_aside(message, standing)
             await patiently(lambda: self._book(post.booking(message, response, item)))
         self._metrics.answered(item.platform, response.logged, time.time() - item.made_at)
+
+    async def _read_thread(self, chat: str, thread: str) -> list[Message]:
+        try:
+            return await self._platform.read_thread(chat, thread)
+        except (RetryError, RefusedError) as error:
+            raise FaqtotumError(str(error)) from None
 
     async def _book_many(self, bookings: list[Booking]) -> list[None]:
         await self._database.write(ledger.book, bookings)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from bot import post
 from bot.desk import Desk
 from bot.messages import Deletion, Event, Message, Move
+from bot.review.chat import gate
 from corpus import configuration, queues, retention
 from corpus.batching import Batcher
 from corpus.errors import StoreError
@@ -41,9 +42,12 @@ class Intake:
         match event:
             case Deletion(platform, chat, message_id):
                 await self._database.write(retention.erase_message, platform, chat, message_id)
+                await gate.forget(self._desk, event)
             case Move(platform, chat, new_chat):
                 await self._database.write(configuration.move_chat, platform, chat, new_chat)
                 await self._desk.library.refresh_configuration()
+            case Message() if message := await gate.admit(self._desk, event):
+                await self._store(post.inbox_item(message))
             case Message() if message := self._desk.admit(event):
                 if self._desk.is_taken_up(message):
                     await asyncio.gather(

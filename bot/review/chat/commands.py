@@ -1,0 +1,60 @@
+"""Telling a curator's command from a question that happens to begin like one."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Word(StrEnum):
+    ADD = "add"
+    CORRECT = "correct"
+    DRAFTS = "drafts"
+    SAVE = "save"
+    LOGIN = "login"
+    HELP = "help"
+
+
+_OPENING = re.compile(rf"({'|'.join(Word)})(?:\s*(:)|\s|[.!]?$)(.*)", re.IGNORECASE | re.DOTALL)
+_WITH_ANSWER = (Word.ADD, Word.CORRECT)
+_WITH_SUBJECT = (Word.DRAFTS, Word.SAVE)
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    word: Word
+    subject: str = ""  # a question, an id, or words to search for
+    answer: str = ""
+
+    @property
+    def is_incomplete(self) -> bool:
+        return self.word in _WITH_ANSWER and not (self.subject and self.answer)
+
+
+def parse(text: str) -> Command | None:
+    """A command is its word alone, or has a mark that questions lack: a colon or a bar."""
+    if not (found := _opening(text)):
+        return None
+    word, colon, rest = found
+    if not rest:
+        return Command(word)
+    if word in _WITH_SUBJECT and colon:
+        return Command(word, " ".join(rest.split()))
+    subject, bar, answer = (part.strip() for part in rest.partition("|"))
+    one_question = answer.endswith("?") and not subject.endswith("?")  # add a | b in a table?
+    if word in _WITH_ANSWER and (colon or (bar and not one_question)):
+        return Command(word, " ".join(subject.split()), answer)
+    return None
+
+
+def may_lack_its_bar(text: str) -> bool:
+    """Whether a text that is no command begins like one that takes an answer."""
+    found = _opening(text)
+    return found is not None and found[0] in _WITH_ANSWER
+
+
+def _opening(text: str) -> tuple[Word, bool, str] | None:
+    found = _OPENING.match(text.strip())
+    # Matching without case also takes letters such as a dotless i, which spell no command.
+    if not (found and found[1].isascii()):
+        return None
+    return Word(found[1].lower()), bool(found[2]), found[3].strip()

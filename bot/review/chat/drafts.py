@@ -1,0 +1,122 @@
+"""Drafts in a chat: made of an expert's reply or a thread, listed, and approved."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from bot.actions import Action, Verb
+from bot.audiences import INSIDERS
+from bot.cases import Response
+from bot.masking import clean
+from bot.messages import Letter, Message, Reply
+from bot.replies import escape_markdown, title
+from bot.review.chat.commands import Command
+from bot.review.chat.sitting import Sitting, about, one_button, paragraphs
+from bot.wording import fill
+from corpus import curation, settlements
+from corpus.catalog import Stored
+from corpus.entries import Entry, Status, fold
+from corpus.errors import ConflictError, FaqtotumError
+from corpus.records import Question, Review
+from corpus.validation import check_entry
+
+# Given a chat and a thread, what people wrote there. Raises `FaqtotumError`.
+ThreadReader = Callable[[str, str], Awaitable[list[Message]]]
+
+SHOWN = 5  # drafts at a time, and phrasings of each
+
+
+async def show(sitting: Sitting, command: Command) -> Response:
+    words = fold(command.subject).split()
+    found = [
+        stored
+        for stored in (await sitting.library.catalog()).stored.values()
+        if stored.entry.status is Status.DRAFT and _holds(stored.entry, words)
+    ]
+    if not found:
+        return sitting.say(sitting.wording.no_drafts)
+    found.sort(key=lambda stored: -stored.revision)
+    letters = [shown(sitting, stored) for stored in found[:SHOWN]]
+    if further := len(found[SHOWN:]):
+        letters.append(sitting.letter(Reply(fill(sitting.wording.more_drafts, count=further))))
+    return Response(tuple(letters))
+
+
+def shown(sitting: Sitting, stored: Stored) -> Letter:
+    """A draft with every answer that approving it releases, as a quote: none is approved yet."""
+    entry, wording = stored.entry, sitting.wording
+    others = " · ".join(entry.phrasings[1:SHOWN]) + " · …" * (len(entry.phrasings) > SHOWN)
+    quote = paragraphs(
+        entry.answer,
+        *(f"{each.value}: {each.answer}" for each in (entry.slot.values if entry.slot else ())),
+        *(f"{each.audience}: {each.answer}" for each in entry.variants),
+        others and fill(wording.also_asked, questions=others),
+    )
+    button = one_button(wording.approve_label, Verb.APPROVE, stored.revision, entry)
+    return sitting.letter(Reply(about(wording.draft, entry), title(entry), quote, button), entry)
+
+
+async def approve(sitting: Sitting, action: Action) -> Response:
+    stored, seen_revision = await sitting.pressed_entry(action), action.question_id
+    if stored is None:
+        return sitting.say(sitting.wording.expired)
+    entry, impact = replace(stored.entry, status=Status.LIVE), ""
+    if stored.entry.status is not Status.LIVE:
+        if stored.revision != seen_revision:
+            raise ConflictError
+        check_entry(entry)
+        change = sitting.change(f"Approve {entry.id} in a chat", entry, seen_revision)
+        impact = await sitting.impact(change)
+        await sitting.library.commit(change)
+    return sitting.say(paragraphs(about(sitting.wording.saved, entry), impact), entry)
+
+
+async def from_reply(sitting: Sitting, action: Action) -> Response:
+    found = await sitting.library.database.read(curation.get_reply, action.question_id)
+    if found is None:
+        return sitting.say(sitting.wording.withdrawn)
+    question, answer = found
+    entry = await sitting.new_entry(question.understood or question.text, answer, Status.DRAFT)
+    return await _keep(sitting, entry, "Draft an entry from an expert's reply", question)
+
+
+async def from_thread(sitting: Sitting, command: Command, read_thread: ThreadReader) -> Response:
+    message, wording = sitting.message, sitting.wording
+    if not message.thread or message.forum:
+        return sitting.say(wording.no_thread)
+    try:
+        thread = await read_thread(message.chat, message.thread)
+    except FaqtotumError as error:
+        return sitting.say(fill(wording.unreadable_thread, reason=escape_markdown(str(error))))
+    if not thread or thread[0].id != message.thread:
+        return sitting.say(wording.no_thread)
+
+    opening, replies = thread[0], [each for each in thread[1:] if not each.addressed]
+    # The asker's own replies are mostly thanks, unless they found the answer themselves.
+    answers = [each for each in replies if each.person != opening.person] or replies
+    if not answers:
+        return sitting.say(wording.no_replies)
+    answer = paragraphs(*(each.text for each in answers))
+    entry = await sitting.new_entry(command.subject or clean(opening.text), answer, Status.DRAFT)
+    if named := sitting.room - INSIDERS:  # what was said in an audience's channel stays theirs
+        entry = replace(entry, audiences=tuple(sorted(named)))
+    return await _keep(sitting, entry, "Draft an entry from a thread")
+
+
+async def _keep(
+    sitting: Sitting, entry: Entry, summary: str, answered: Question | None = None
+) -> Response:
+    for stored in await sitting.entries_asking(entry.question):
+        if stored.entry.status is Status.DRAFT and stored.entry.answer == entry.answer:
+            return Response((shown(sitting, stored),))
+        return sitting.say(about(sitting.wording.already_there, stored.entry), stored.entry)
+    seen = [(answered.id, Review.OPEN)] if answered and answered.review is Review.OPEN else []
+    # The asker has the expert's reply, and need not be told it again when the draft goes live.
+    number = await sitting.library.database.write(
+        settlements.settle, sitting.change(summary, entry, 0), entry.id, seen, tell=False
+    )
+    return Response((shown(sitting, Stored(entry, number or 0)),))
+
+
+def _holds(entry: Entry, words: list[str]) -> bool:
+    text = fold(" ".join((entry.id, entry.topic, entry.answer, *entry.phrasings)))
+    return all(word in text for word in words)

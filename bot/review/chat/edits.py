@@ -1,0 +1,114 @@
+"""Adding an entry and correcting an answer: first shown, then saved by a button."""
+
+import asyncio
+from dataclasses import replace
+
+from bot.actions import Action, Verb
+from bot.cases import Response
+from bot.decision import decide
+from bot.messages import Reply
+from bot.replies import title
+from bot.review import notices
+from bot.review.chat import drafts, gate
+from bot.review.chat.commands import Command
+from bot.review.chat.sitting import Sitting, about, one_button, paragraphs
+from bot.wording import fill
+from corpus import curation
+from corpus.catalog import Stored
+from corpus.entries import Entry, Status
+from corpus.records import Outcome
+from corpus.validation import check_entry
+
+
+async def add(sitting: Sitting, command: Command) -> Response:
+    wording = sitting.wording
+    for stored in await sitting.entries_asking(command.subject):
+        return sitting.say(about(wording.already_there, stored.entry), stored.entry)
+    entry = await sitting.new_entry(command.subject, command.answer, Status.LIVE)
+    nearest, answers = await _nearest(sitting, command.subject)
+    rivals = nearest if answers else []
+    text = paragraphs(
+        about(wording.proposed_entry, entry), *(about(wording.answered_by, e) for e in rivals)
+    )
+    return await _propose(sitting, Stored(entry, 0), text, entry.answer, *rivals)
+
+
+async def correct(sitting: Sitting, command: Command) -> Response:
+    wording = sitting.wording
+    meant, sure = await _meant(sitting, command.subject)
+    stored = (await sitting.library.catalog()).stored.get(meant[0].id) if sure else None
+    if stored is None:
+        listed = "\n".join(f"{entry.id}: {title(entry)}" for entry in meant)
+        return Response((sitting.letter(Reply(wording.which_entry, quote=listed), *meant),))
+    old = stored.entry
+    if old.slot:
+        return sitting.say(wording.has_values)
+    text = paragraphs(
+        about(wording.proposed_answer, old), wording.variants_stay if old.variants else ""
+    )
+    quote = fill(wording.old_and_new, old=old.answer, new=command.answer)
+    proposal = Stored(replace(old, answer=command.answer), stored.revision)
+    return await _propose(sitting, proposal, text, quote)
+
+
+async def save(sitting: Sitting, action: Action) -> Response:
+    library, wording = sitting.library, sitting.wording
+    proposal = await library.database.read(curation.get_proposal, action.question_id)
+    if proposal is None:
+        return sitting.say(wording.expired)
+    entry = proposal.entry
+    present = (await library.catalog()).stored.get(entry.id)
+    if present is None or present.entry != entry:
+        summary = f"{'Correct' if proposal.revision else 'Add'} {entry.id} in a chat"
+        number = await library.commit(sitting.change(summary, entry, proposal.revision))
+        present = Stored(entry, number or proposal.revision)
+
+    if entry.status is Status.DRAFT:
+        return Response((drafts.shown(sitting, present),))
+    if entry.status is Status.OFF:
+        return sitting.say(about(wording.saved_off, entry), entry)
+    reply = Reply(about(wording.saved, entry))
+    if people := len(await notices.misinformed(library, entry.id)):
+        text = paragraphs(reply.text, fill(wording.misinformed, count=people))
+        reply = Reply(text, buttons=one_button(wording.tell_label, Verb.TELL, 0, entry))
+    return Response((sitting.letter(reply, entry),))
+
+
+async def tell(sitting: Sitting, action: Action) -> Response:
+    wording = sitting.wording
+    stored = await sitting.pressed_entry(action)
+    if stored is None or stored.entry.status is not Status.LIVE:
+        return sitting.say(wording.expired)
+    people = await notices.send_correction(sitting.library, sitting.desk.policy, stored.entry.id)
+    return sitting.say(
+        fill(wording.correction_sent, count=people) if people else wording.nobody_to_tell
+    )
+
+
+async def _propose(
+    sitting: Sitting, proposal: Stored, text: str, quote: str, *also_named: Entry
+) -> Response:
+    entry, number = proposal.entry, gate.number_of(sitting.message)
+    check_entry(entry)
+    impact = await sitting.impact(sitting.change("", entry, proposal.revision))
+    await sitting.library.database.write(curation.propose, number, proposal)
+    button = one_button(sitting.wording.save_label, Verb.SAVE, number)
+    reply = Reply(paragraphs(text, impact), title(entry), quote, button)
+    return Response((sitting.letter(reply, entry, *also_named),))
+
+
+async def _meant(sitting: Sitting, subject: str) -> tuple[list[Entry], bool]:
+    """The entries that an id or a question may stand for, and whether it surely is the first."""
+    if stored := (await sitting.library.catalog()).stored.get(subject.strip("`")):
+        return [stored.entry], True
+    if same := await sitting.entries_asking(subject):
+        return [stored.entry for stored in same], len(same) == 1
+    return await _nearest(sitting, subject)
+
+
+async def _nearest(sitting: Sitting, question: str) -> tuple[list[Entry], bool]:
+    """The entry that answers the question or else the nearest ones, and which of the two it is."""
+    responder = await sitting.desk.responder()
+    match = await asyncio.to_thread(responder.snapshot.matcher.match, question)
+    answers = decide(match, responder.thresholds) is Outcome.ANSWER
+    return [each.entry for each in match.candidates[: 1 if answers else 3]], answers

@@ -1,0 +1,81 @@
+"""Which messages are curators' commands and experts' replies.
+
+Both hold answers, which masking would spoil: "the wifi password is Sunny2027" must arrive whole.
+"""
+
+import re
+from dataclasses import replace
+from hashlib import blake2b
+
+from bot import actions
+from bot.actions import CURATING, Action
+from bot.desk import Desk, storable
+from bot.memory import thread_root
+from bot.messages import Deletion, Message
+from bot.review.chat import commands
+from bot.review.chat.commands import Command
+from corpus import curation, queues
+
+_ASIDE = re.compile(r"\s*(aside\s*:|@\w)", re.IGNORECASE)
+
+
+async def admit(desk: Desk, message: Message) -> Message | None:
+    """The message as it is stored, if it is one of these; None leaves it to the desk."""
+    if command_of(desk, message) or press_of(desk, message):
+        heard = _among_experts(desk, message) or desk.admit(message)
+        return storable(message, verbatim=True) if heard else None
+    if await question_replied_to(desk, message) is None:
+        return None
+    # An aside is not stored, but must not be left to the desk, which would take it for a question.
+    text = "" if _ASIDE.match(message.text) else message.text
+    return storable(replace(message, text=text), verbatim=True)
+
+
+async def forget(desk: Desk, deletion: Deletion) -> None:
+    if _among_experts(desk, deletion):
+        await desk.library.database.write(curation.erase_reply, number_of(deletion))
+
+
+def is_curator(desk: Desk, message: Message) -> bool:
+    return bool(message.person) and f"{message.platform}:{message.person}" in desk.policy.curators
+
+
+def command_of(desk: Desk, message: Message) -> Command | None:
+    if not (message.addressed and is_curator(desk, message)):
+        return None
+    command = commands.parse(message.text)
+    # Replying addresses the bot on Telegram, where "Correct" may be an expert's whole answer.
+    replying = message.replies_to and _among_experts(desk, message)
+    return None if command and replying and not command.answer else command
+
+
+def press_of(desk: Desk, message: Message) -> Action | None:
+    action = actions.parse(message.action) if is_curator(desk, message) else None
+    return action if action and action.verb in CURATING else None
+
+
+async def question_replied_to(desk: Desk, message: Message) -> int | None:
+    """The id of the question whose post to the experts this message replies to."""
+    root = thread_root(message)
+    if message.action or not (root and _among_experts(desk, message)):
+        return None
+    if message.addressed and not message.replies_to and commands.parse(message.text):
+        return None  # the bot was named, so this is meant for it and not for the asker
+    # Through the writer, so as to come after the tag of a post that has only just been sent.
+    tag = await desk.library.database.write(queues.tag_of, message.platform, message.chat, root)
+    return int(tag) if tag else None
+
+
+def experts_chat(desk: Desk) -> tuple[str, str]:
+    platform, _, chat = desk.policy.experts_chat.partition(":")
+    return platform, desk.library.configuration.moves.get((platform, chat), chat)
+
+
+def number_of(message: Message | Deletion) -> int:
+    """An id for what a message leads to: short enough for a button, and the same each time."""
+    key = f"{message.platform} {message.chat} {message.id}"
+    return int.from_bytes(blake2b(key.encode(), digest_size=7).digest())
+
+
+def _among_experts(desk: Desk, message: Message | Deletion) -> bool:
+    return (message.platform, message.chat) == experts_chat(desk)

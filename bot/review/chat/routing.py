@@ -1,0 +1,105 @@
+"""Responding to a stored chat message: as curating, as an expert's reply, or else by the desk."""
+
+from dataclasses import replace
+
+from bot import sign_in
+from bot.actions import Action, Verb
+from bot.cases import Case, Response
+from bot.desk import Desk, storable
+from bot.messages import Letter, Message, Reply, Standing
+from bot.replies import escape_markdown
+from bot.review.chat import commands, drafts, edits, experts, gate
+from bot.review.chat.commands import Command, Word
+from bot.review.chat.drafts import ThreadReader
+from bot.review.chat.sitting import Sitting, paragraphs
+from bot.wording import fill
+from corpus.errors import ConflictError, FaqtotumError, StoreError
+from corpus.records import Feedback, Outcome, Venue
+
+_PRESSES = {
+    Verb.DRAFT: drafts.from_reply,
+    Verb.APPROVE: drafts.approve,
+    Verb.SAVE: edits.save,
+    Verb.TELL: edits.tell,
+}
+
+
+async def respond(
+    desk: Desk, message: Message, standing: Standing, read_thread: ThreadReader
+) -> Response:
+    if experts.is_errand(message):
+        return await experts.deliver_reply(desk, message, standing)
+    if message.verbatim:
+        # Asked again, since the curators may have changed while the message waited.
+        if request := gate.command_of(desk, message) or gate.press_of(desk, message):
+            return await _curate(Sitting(desk, message, standing), request, read_thread)
+        if question_id := await gate.question_replied_to(desk, message):
+            return await experts.take_reply(desk, message, standing, question_id)
+        message = storable(message)
+    return await _answer(desk, message, standing)
+
+
+async def _answer(desk: Desk, message: Message, standing: Standing) -> Response:
+    response, wording = await desk.respond(message, standing), desk.policy.wording
+    if not desk.policy.experts_chat and not desk.policy.curators:
+        return response
+    for question in response.amended:
+        if question.feedback is Feedback.HANDED_OVER:
+            await experts.post_question(desk, question, standing)
+    letters = [experts.with_consent(letter, wording) for letter in response.letters]
+    unanswered = all(question.outcome is not Outcome.ANSWER for question in response.questions)
+    if unanswered and letters and _may_be_mistyped(desk, message):
+        letters.append(Sitting(desk, message, standing).letter(Reply(wording.commands)))
+    return replace(response, letters=tuple(letters))
+
+
+def _may_be_mistyped(desk: Desk, message: Message) -> bool:
+    curator = message.addressed and gate.is_curator(desk, message)
+    return curator and commands.may_lack_its_bar(message.text)
+
+
+async def _curate(
+    sitting: Sitting, request: Command | Action, read_thread: ThreadReader
+) -> Response:
+    try:
+        if isinstance(request, Action):
+            return await _PRESSES[request.verb](sitting, request)
+        return await _carry_out(sitting, request, read_thread)
+    except StoreError:
+        raise  # the caller waits for the database
+    except ConflictError:
+        return sitting.say(sitting.wording.conflict)
+    except FaqtotumError as error:
+        sentence = fill(sitting.wording.not_done, reason=escape_markdown(str(error)))
+        # It may name any entry.
+        return Response((Case(sitting.message).letter(Reply(sentence), private=True),))
+
+
+async def _carry_out(sitting: Sitting, command: Command, read_thread: ThreadReader) -> Response:
+    wording = sitting.wording
+    if command.is_incomplete:
+        return sitting.say(paragraphs(wording.incomplete, wording.commands))
+    match command.word:
+        case Word.ADD:
+            return await edits.add(sitting, command)
+        case Word.CORRECT:
+            return await edits.correct(sitting, command)
+        case Word.DRAFTS:
+            return await drafts.show(sitting, command)
+        case Word.SAVE:
+            return await drafts.from_thread(sitting, command, read_thread)
+        case Word.LOGIN:
+            return await _sign_in(sitting)
+        case Word.HELP:
+            return sitting.say(paragraphs(wording.help, wording.commands))
+
+
+async def _sign_in(sitting: Sitting) -> Response:
+    database, message, wording = sitting.library.database, sitting.message, sitting.wording
+    address = await sign_in.base_url(database, sitting.desk.policy.public_url)
+    link = await sign_in.make_link(database, address, sitting.curator)
+    reply = Reply(paragraphs(fill(wording.sign_in, minutes=sign_in.LINK_MINUTES), f"<{link}>"))
+    if message.venue is Venue.DIRECT:
+        return Response((sitting.letter(reply),))
+    direct = Letter(message.platform, "", message.person, reply)
+    return Response((direct, Case(message).letter(Reply(wording.sign_in_sent))))

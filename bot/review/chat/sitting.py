@@ -1,0 +1,94 @@
+"""One command or press of a curator, and the replies to it."""
+
+import re
+from dataclasses import dataclass
+
+from bot.actions import Action, Verb, fingerprint
+from bot.audiences import access_of
+from bot.cases import Case, Response
+from bot.desk import Desk
+from bot.library import Library
+from bot.messages import Button, Letter, Message, Reply, Standing
+from bot.replies import escape_markdown
+from bot.review import impact
+from bot.wording import Wording, fill
+from corpus.catalog import Change, Stored
+from corpus.entries import MEMBERS, Entry, Status, fold
+from corpus.formats.document import Ids
+
+
+@dataclass(frozen=True, slots=True)
+class Sitting:
+    desk: Desk
+    message: Message
+    standing: Standing
+
+    @property
+    def library(self) -> Library:
+        return self.desk.library
+
+    @property
+    def wording(self) -> Wording:
+        return self.desk.policy.wording
+
+    @property
+    def curator(self) -> str:
+        return f"{self.message.platform}:{self.message.person}"
+
+    @property
+    def room(self) -> frozenset[str]:
+        return access_of(self.message, self.standing, self.library.configuration).room
+
+    def letter(self, reply: Reply, *named: Entry) -> Letter:
+        """Private unless everyone who reads the chat may see all of the entries that it names."""
+        room = self.room
+        hidden = MEMBERS not in room or any(
+            room.isdisjoint(entry.audiences) or any(v.audience not in room for v in entry.variants)
+            for entry in named
+        )
+        return Case(self.message).letter(reply, private=hidden)
+
+    def say(self, sentence: str, *named: Entry) -> Response:
+        return Response((self.letter(Reply(sentence), *named),))
+
+    def change(self, summary: str, entry: Entry, seen_revision: int) -> Change:
+        return Change(self.curator, summary, put=(entry,), expected={entry.id: seen_revision})
+
+    async def impact(self, change: Change) -> str:
+        """Figures only: the questions behind them may have been asked in private."""
+        found = await impact.preview(self.library, change)
+        return fill(
+            self.wording.impact,
+            answered=sum(shift.count for shift in found.answered),
+            changed=sum(shift.count for shift in found.changed),
+        )
+
+    async def pressed_entry(self, action: Action) -> Stored | None:
+        stored = (await self.library.catalog()).stored.values()
+        return next((each for each in stored if fingerprint(each.entry.id) == action.target), None)
+
+    async def entries_asking(self, question: str) -> list[Stored]:
+        """Those that have this very wording, drafts included."""
+        wording, stored = fold(question), (await self.library.catalog()).stored.values()
+        return [each for each in stored if wording in map(fold, each.entry.phrasings)]
+
+    async def new_entry(self, question: str, answer: str, status: Status) -> Entry:
+        entry_id = Ids((await self.library.catalog()).stored).make(question)
+        return Entry(entry_id, (" ".join(question.split()),), answer, status=status)
+
+
+def about(sentence: str, entry: Entry) -> str:
+    """The sentence with the entry's id and audience filled in."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", entry.id)), default=0))
+    audience = escape_markdown(", ".join(entry.audiences))
+    return fill(sentence, id=f"{fence} {entry.id} {fence}", audience=audience)
+
+
+def paragraphs(*sentences: str) -> str:
+    return "\n\n".join(filter(None, sentences))
+
+
+def one_button(
+    label: str, verb: Verb, number: int, entry: Entry | None = None
+) -> tuple[tuple[Button, ...], ...]:
+    return ((Button(label, str(Action(verb, number, fingerprint(entry.id) if entry else ""))),),)
