@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from html import escape
 from itertools import groupby
 
+from adapters.markup.bare import spelled_out
 from adapters.markup.pages import Limits, Page, paginate
 from adapters.markup.spans import Span, plain
 from adapters.platform import Part, RefusedError
@@ -26,30 +27,45 @@ LIMITS = Limits(
 )
 _RESPONSE_URL_USES = 5
 _CHANNEL = re.compile(r"#(C0[A-Z0-9]{7,10})\b")
+_EMOJI = re.compile(r"(?<![\w:]):([a-z][a-z0-9_+-]{0,99}|[+-]1):(?![\w:])")
+_MOST_EMOJI = 20  # in a message; more would take its blocks past Slack's limit
+_BAD_MARKUP = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long")
 _FRAMES = {"": "rich_text_section", "quote": "rich_text_quote", "pre": "rich_text_preformatted"}
 
 
 def render(letter: Letter) -> list[Part]:
     pages = paginate(letter.reply, LIMITS)
     ways = _ways(letter, len(pages))
-    return [{"ways": ways, "message": _message(page)} for page in pages]
+    return [{"ways": ways, "message": _message(page), "spans": page.spans} for page in pages]
 
 
 async def send(api: Api, part: Part) -> str:
     """Takes the first of the part's ways that Slack does not refuse."""
     refusal = RefusedError("there is no private way to reach the person")
     for method, address in part["ways"]:
-        body = part["message"] | address
         try:
-            if not method.startswith("chat."):
-                await api.respond(method, body)
-                return ""
-            sent = await api.post(method, body)
+            return await _send_readably(api, method, part["message"] | address, part["spans"])
         except RefusedError as error:
             refusal = error
-        else:
-            return str(sent["ts"] or sent["message_ts"] or "")
     raise refusal
+
+
+async def _send_readably(api: Api, method: str, body: Json, spans: list[Span]) -> str:
+    try:
+        return await _post(api, method, body)
+    except RefusedError as error:
+        if str(error) not in _BAD_MARKUP:
+            raise
+    bare = {name: value for name, value in body.items() if name != "blocks"}
+    return await _post(api, method, bare | {"text": escape(spelled_out(spans), quote=False)})
+
+
+async def _post(api: Api, method: str, body: Json) -> str:
+    if not method.startswith("chat."):
+        await api.respond(method, body)
+        return ""
+    sent = await api.post(method, body)
+    return str(sent["ts"] or sent["message_ts"] or "")
 
 
 def _ways(letter: Letter, pages: int) -> list[tuple[str, Json]]:
@@ -73,10 +89,11 @@ def _ways(letter: Letter, pages: int) -> list[tuple[str, Json]]:
 
 
 def _message(page: Page) -> Json:
+    emoji = sum(len(_EMOJI.findall(span.text)) for span in page.spans) <= _MOST_EMOJI
     sections = [
         {"type": _FRAMES[frame], "elements": elements}
         for frame, run in groupby(page.spans, key=lambda span: span.frame)
-        if (elements := _elements(list(run)))
+        if (elements := _elements(list(run), emoji))
     ]
     rows = [
         {
@@ -102,18 +119,26 @@ def _message(page: Page) -> Json:
     }
 
 
-def _elements(run: list[Span]) -> list[Json]:
+def _elements(run: list[Span], emoji: bool) -> list[Json]:
     # Each section starts on a line of its own already.
     run[0] = run[0].saying(run[0].text.lstrip("\n"))
     run[-1] = run[-1].saying(run[-1].text.rstrip("\n"))
-    return [element for span in run for element in _with_channels(span)]
+    return [element for span in run for element in _with_channels(span, emoji)]
 
 
-def _with_channels(span: Span) -> Iterator[Json]:
+def _with_channels(span: Span, emoji: bool) -> Iterator[Json]:
     """Slack hands over a typed channel as its id, which means nothing to readers until linked."""
     for number, text in enumerate([span.text] if span.verbatim else _CHANNEL.split(span.text)):
         if number % 2:
             yield {"type": "channel", "channel_id": text}
+        else:
+            yield from _with_emoji(span.saying(text), emoji and not (span.verbatim or span.inert))
+
+
+def _with_emoji(span: Span, wanted: bool) -> Iterator[Json]:
+    for number, text in enumerate(_EMOJI.split(span.text) if wanted else [span.text]):
+        if number % 2:
+            yield {"type": "emoji", "name": text}
         elif text:
             yield _element(span.saying(text))
 

@@ -60,7 +60,7 @@ def _message(page: Page, chat: str) -> Part:
                 for row in page.rows
             ]
         }
-    return {"chat": chat, "html": html, "options": options}
+    return {"chat": chat, "html": html, "spans": page.spans, "options": options}
 
 
 def _html(span: Span) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 import logging
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -12,6 +13,7 @@ from telegram.constants import ParseMode
 from telegram.error import ChatMigrated
 
 from adapters.connection import CHECK_SECONDS, pause_after, stored
+from adapters.markup.bare import spelled_out
 from adapters.platform import Finding, Inlet, Pace, Part, RefusedError, RetryError
 from adapters.settings import Settings
 from adapters.telegram import incoming, outgoing
@@ -26,6 +28,7 @@ PRIVACY_MODE = (
     "To change that, make it an admin, or use /setprivacy at @BotFather and add it again."
 )
 
+_BAD_MARKUP = re.compile(r"entit(y|ies)|\burl\b", re.IGNORECASE)
 _POLL_SECONDS = 25
 # With their bursts, these stay within 20 messages in any minute and 30 in any second.
 _GROUP_PACE = Pace(per_second=0.25, burst=5)
@@ -252,8 +255,14 @@ class Telegram:
         options = dict(part["options"])
         if chat != part["chat"]:  # the new chat numbers its messages afresh
             options.pop("reply_parameters", None)
+        try:
+            return await self._post(chat, part["html"], ParseMode.HTML, options)
+        except RefusedError as error:
+            if not _BAD_MARKUP.search(str(error)):
+                raise
+        return await self._post(chat, spelled_out(part["spans"]), None, options)
+
+    async def _post(self, chat: str, text: str, mode: str | None, options: dict[str, Any]) -> str:
         with self._api.calling():
-            sent = await self._api.bot.send_message(
-                int(chat), part["html"], parse_mode=ParseMode.HTML, api_kwargs=options
-            )
+            sent = await self._api.bot.send_message(int(chat), text, mode, api_kwargs=options)
         return str(sent.message_id)

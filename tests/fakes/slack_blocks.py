@@ -60,6 +60,9 @@ def _element(element, sent):
     if element["type"] == "channel":
         sent.links.append(("#channel", element["channel_id"]))
         return "#channel"
+    if element["type"] == "emoji":
+        sent.styled.append(("emoji", element["name"]))
+        return f":{element['name']}:"
     _valid(element["type"] in ("text", "link") and element["text"])
     if element["type"] == "link":
         _valid(re.fullmatch(r"\w+:\S{1,3000}", element["url"]))

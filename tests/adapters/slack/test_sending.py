@@ -63,3 +63,16 @@ async def test_a_revoked_token_is_trouble_until_it_works_again(wire, slack):
     slack.revoked = False
     await wire.deliver(OPEN)
     assert wire.platform.trouble() == ""
+
+
+@pytest.mark.parametrize(
+    ("reply", "names"),
+    [
+        (Reply("Done :tada: **:+1:**"), ["tada", "+1"]),
+        (Reply("At 10:30:00, `:a:`, std::map:: or a:b:c", quote=":tada:"), []),
+        (Reply(":x: " * 700), []),
+    ],
+)
+async def test_emoji_codes_in_an_answer_are_drawn(wire, reply, names):
+    [sent] = await wire.deliver(replace(OPEN, reply=reply))
+    assert [name for style, name in sent.styled if style == "emoji"] == names
