@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from bot.context.index import AUTOMATIC, GROUP_SIZE, Index
+from bot.context.index import AUTOMATIC, GROUP_SIZE, Index, wording
 from bot.context.interface import Turn
 from bot.context.network import TopicNetwork, settled
 from bot.context.sentence import Piece, Sentence, Thing, parse
@@ -41,6 +41,12 @@ class Conversation:
         """The entry behind a turn. A follow-up-only one is out of scope by now, but was shown."""
         entry = self._index.entries.get(turn.entry_id)
         return entry if entry and (entry.follow_up_only or self._scope.admits(entry.id)) else None
+
+    def labelled(self, text: str) -> Entry | None:
+        """The entry behind the last answer's button, if the text is that button's label."""
+        links = self.last.follow_ups if self.last else ()
+        typed = (link for link in links if link.label and wording(link.label) == wording(text))
+        return next((self._index.entries.get(link.entry) for link in typed), None)
 
     @cached_property
     def topic(self) -> str:

@@ -45,8 +45,8 @@ class Index:
         )
         self._by_phrasing: Postings = _amended(
             previous._by_phrasing if previous else {},
-            ((e.id, map(_wording, e.phrasings)) for e in gone),
-            ((e.id, map(_wording, e.phrasings)) for e in added),
+            ((e.id, map(wording, e.phrasings)) for e in gone),
+            ((e.id, map(wording, e.phrasings)) for e in added),
         )
         self._by_topic: Postings = _amended(
             previous._by_topic if previous else {},
@@ -60,8 +60,8 @@ class Index:
         return self._by_keyword.get(keyword, _NONE)
 
     def phrased(self, text: str) -> frozenset[str]:
-        """The entries that have this very phrasing, apart from case and final punctuation."""
-        return self._by_phrasing.get(_wording(text), _NONE)
+        """The entries that have this very phrasing."""
+        return self._by_phrasing.get(wording(text), _NONE)
 
     def weight(self, words: Iterable[str]) -> float:
         """How much these keywords tell: the sum of their inverse entry frequencies."""
@@ -138,7 +138,8 @@ class Index:
         return own
 
 
-def _wording(text: str) -> str:
+def wording(text: str) -> str:
+    """The form in which two texts are the same: case, spacing and final punctuation aside."""
     return fold(text).rstrip(" ?!.")
 
 

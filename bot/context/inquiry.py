@@ -90,7 +90,11 @@ class Inquiry:
         return None
 
     def _guided(self, talk: Conversation) -> Reading | None:
-        """Follow-up-only entries are worded as follow-ups, so the message is tried as it stands."""
+        """The last answer's follow-ups are worded as such, so the message is tried as it stands."""
+        entry = talk.labelled(self.text)
+        if entry and self.scope.admits(entry.id):
+            match = Match(self.text, (Candidate(entry, entry.question, 1.0),))
+            return Reading(match, entry.question)
         if not any(self.index.entries[key].follow_up_only for key in talk.guided):
             return None
         reading = self._as_it_stands
@@ -192,7 +196,7 @@ class Inquiry:
         return self._vetted(reading, talk)
 
     def _vetted(self, reading: Reading, talk: Conversation) -> Reading:
-        match = weighing.vetted(reading.match, self.sentence, talk.answered, self.index)
+        match = weighing.vetted(reading.match, self.sentence, talk, self.index)
         return replace(reading, match=match)
 
     @property

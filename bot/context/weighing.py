@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from bot.context.completion import Conversation
 from bot.context.index import Index
 from bot.context.sentence import Sentence, parse, sought
 from bot.context.words import POSSESSIVES, PRONOUNS, word_set
@@ -13,6 +14,8 @@ from corpus.search import terms
 
 # How fast a candidate's confidence falls as it fits the message worse than another does.
 STEEPNESS = 8.0
+# The odds in favour of an entry that the last answer offered as a follow-up.
+GUIDED = 3.0
 # What is left of the confidence of an entry that holds none of the message's keywords.
 UNSUPPORTED = 0.8
 # The same when those keywords were all that the message said: never enough for an answer.
@@ -47,7 +50,7 @@ def says_more(candidate: Candidate, sentence: Sentence, index: Index) -> bool:
     return index.share(named, sentence.keywords) < NAMED
 
 
-def vetted(match: Match, sentence: Sentence, answered: Sequence[str], index: Index) -> Match:
+def vetted(match: Match, sentence: Sentence, talk: Conversation, index: Index) -> Match:
     """A completed question's match, corrected for the words that were filled in.
 
     Those words came from the previous question, so they draw its entry and that entry's kin,
@@ -56,9 +59,9 @@ def vetted(match: Match, sentence: Sentence, answered: Sequence[str], index: Ind
 
     def is_echo(candidate: Candidate) -> bool:
         held = support(sentence, candidate, index)
-        if candidate.entry.id in answered[-1:]:
+        if candidate.entry.id == talk.previous:
             return held < 1 or not sentence.keywords
-        return not held and (candidate.entry.id in answered or FIRED in candidate.scores)
+        return not held and (candidate.entry.id in talk.answered or FIRED in candidate.scores)
 
     kept = [candidate for candidate in match.candidates if not is_echo(candidate)]
     unsupported = UNNAMED if sentence.is_fragment else UNSUPPORTED
@@ -71,7 +74,11 @@ def vetted(match: Match, sentence: Sentence, answered: Sequence[str], index: Ind
         trust = candidate.confidence ** (1 - held) * (1 if held else unsupported)
         return discounted(candidate, trust * factor)
 
-    weights = [math.exp(STEEPNESS * fit(sentence, candidate, index)) for candidate in kept]
+    weights = [
+        math.exp(STEEPNESS * fit(sentence, each, index))
+        * (GUIDED if each.entry.id in talk.guided else 1)
+        for each in kept
+    ]
     return ranked(match, map(corrected, kept, _reweighed(kept, weights)))
 
 

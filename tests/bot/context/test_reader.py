@@ -78,6 +78,10 @@ DIALOGUES = {
         ("it doesn't work", "vpn-trouble"),
         ("can I use it on my phone?", "vpn-phone"),
     ],
+    "a button's label is typed": [
+        ("How do I book vacation?", "vacation-book"),
+        ("my allowance", "vacation-days"),
+    ],
     "values are swapped and carried": [
         ("What is the address of the Berlin office?", "office-address=Berlin"),
         ("and Lisbon?", "office-address=Lisbon"),
