@@ -45,16 +45,21 @@ async def import_seconds(file: Path, url: str) -> float:
     return time.monotonic() - start
 
 
-def against_encoding(file: Path) -> list[object]:
+def against_encoding(file: Path) -> list[list[object]]:
     texts = {text for entry in read_faq(file).faq.entries for text in entry.phrasings}
     encoder = load_encoder()
-    start = time.monotonic()
+    start, spent = time.monotonic(), time.process_time()
     for text in texts:
         encoder.encode(text)
-    encoding = time.monotonic() - start
+    encoding = time.monotonic() - start, time.process_time() - spent
     with tempfile.TemporaryDirectory() as folder:
-        whole = asyncio.run(import_seconds(file, f"sqlite:///{folder}/faqtotum.db"))
-    return [len(texts), encoding, whole, common.against(whole / encoding, 1.5, most=True, digits=2)]
+        spent = sum(os.times()[2:4])
+        seconds = asyncio.run(import_seconds(file, f"sqlite:///{folder}/faqtotum.db"))
+        whole = seconds, sum(os.times()[2:4]) - spent
+    return [
+        [clock, alone, total, common.against(total / alone, 1.5, most=True, digits=2)]
+        for clock, alone, total in zip(("Wall", "CPU"), encoding, whole, strict=True)
+    ]
 
 
 async def acknowledgements(data: Path) -> list[list[object]]:
@@ -90,9 +95,9 @@ def main() -> None:
         header = ["File", "Entries", "Phrasings", "As expected"]
         common.print_table("Real files", header, counts(arguments.files))
     common.print_table(
-        "A large import",
-        ["Phrasings", "Encoding alone, s", "Import, s", "Ratio"],
-        [against_encoding(arguments.data / LARGE)],
+        "Importing 15,000 phrasings",
+        ["Clock", "Encoding alone, s", "Import, s", "Ratio"],
+        against_encoding(arguments.data / LARGE),
     )
     common.print_table(
         f"Acknowledgements at {PER_SECOND} questions a second",

@@ -64,6 +64,10 @@ def plan_import(
     """
     current = {entry.id: entry for entry in stored.entries}
     incoming, suggestions = _identify(documents, current, bases, replace_all)
+    if replace_all and not incoming:
+        raise FaqtotumError(
+            "The files hold no entries, so --replace would remove them all. Omit it."
+        )
     offered = {fold(text) for item in incoming.values() for text in item.entry.phrasings}
     added, updated, conflicts, left_removed = [], [], [], []
     new_bases: dict[str, Entry | None] = {}
@@ -210,7 +214,11 @@ def _notes(
 ) -> Iterable[str]:
     targets = {link.entry for entry in result.values() for link in entry.follow_ups}
     present = [result[name] for name in incoming if name in result]
+    others = {(e.topic, fold(e.question)) for e in result.values() if e.id not in incoming}
     remarks = {
+        "these ask the same as an entry with another id (--replace would remove that one)": [
+            entry.id for entry in present if (entry.topic, fold(entry.question)) in others
+        ],
         "removed by a curator, and left so (--overwrite brings them back)": left_removed,
         "follow-ups lead to these ids, which no entry has": sorted(targets - result.keys()),
         "only reachable as follow-ups, but no entry leads to them": [

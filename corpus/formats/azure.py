@@ -11,15 +11,18 @@ from corpus.entries import Entry, FollowUp, fold
 from corpus.formats.document import TEMPLATE, Reading
 from corpus.formats.source import Kind, Source
 from corpus.formats.structured import as_dict, as_list, as_text, as_texts, get, is_true
-from corpus.formats.tables import Record, headed_sheets, records
+from corpus.formats.tables import Record, column_key, headed_sheets, records
 
 _LISTS = (["qnaList"], ["qnaDocuments"], ["assets", "qnas"], ["kb", "qnaList"], ["value"], ["qnas"])
 _SYNONYMS = (["assets", "synonyms"], ["wordAlterations"], ["alterations", "wordAlterations"])
 _SUGGESTIONS = ("alternateQuestionClusters", "activeLearningSuggestions", "suggestedQuestions")
 _TOPIC_KEYS = ("topic", "category")
 _RESTRICTING = re.compile(
-    r"audience|role|access|permission|visib|confidential|internal|client|tenant|usertype|group"
+    r"(user|target)?[ _-]?(audience|roles?|access([ _-]?level)?|permissions?|visibility|"
+    r"confidential|internal|private|client|tenant)|user[ _-]?(type|group)"
 )
+_COLUMNS = {"question", "answer", "source", "metadata", "suggestedquestions", "iscontextonly"}
+_COLUMNS |= {"prompts", "qnaid", "sourcedisplayname", ""}
 
 
 def claims(source: Source) -> bool:
@@ -27,8 +30,11 @@ def claims(source: Source) -> bool:
         return any(PurePosixPath(path).stem.lower() == "qnas" for path in source.members)
     if source.kind is Kind.DATA:
         return bool(_items(source.data)) or any(get(source.data, *path) for path in _SYNONYMS)
-    marks = (["qnaid"], ["source", "metadata"], ["iscontextonly", "prompts"])
-    return any(headed_sheets(source, ["question", "answer", *mark]) for mark in marks)
+    headers = (
+        set(map(column_key, sheet.rows[header].cells)) - {""}
+        for sheet, header in headed_sheets(source, ["question", "answer"])
+    )
+    return any("qnaid" in keys or (len(keys) > 2 and keys <= _COLUMNS) for keys in headers)
 
 
 def read(source: Source, into: Reading) -> None:
@@ -72,6 +78,8 @@ def _from_rows(source: Source, into: Reading) -> list[tuple[str, Any]]:
     """Rows in the shape of the JSON export."""
     pairs: dict[object, tuple[str, Any]] = {}
     for row in records(source, ["question", "answer"]):
+        for column in filter(row.__getitem__, sorted(row.cells.keys() - _COLUMNS)):
+            into.leave_out(f"the column “{column}”")
         metadata = [tag.partition(":") for tag in row["metadata"].split("|") if tag]
         key = row["qnaid"] or (row["answer"] or row.place, row["metadata"])
         pair = {
@@ -105,7 +113,7 @@ def _json(row: Record, column: str, into: Reading) -> list[Any]:
 
 def add_pairs(pairs: list[tuple[str, Any]], into: Reading) -> None:
     """Add question-answer pairs, each with its place, in the shape of the JSON export."""
-    from corpus.formats.markup import tidy, without_code
+    from corpus.formats.markup import has_template, tidy
 
     uses = Counter(q for _, pair in pairs for q in set(map(fold, as_texts(get(pair, "questions")))))
     for place, pair in pairs:
@@ -113,9 +121,9 @@ def add_pairs(pairs: list[tuple[str, Any]], into: Reading) -> None:
         answer = tidy(_repaired(as_text(get(pair, "answer"))))
         tags = _metadata(get(pair, "metadata"))
         topic = next((tags.pop(key) for key in _TOPIC_KEYS if key in tags), "")
-        restricted = next(filter(_RESTRICTING.search, tags), "")
+        restricted = next(filter(_RESTRICTING.fullmatch, tags), "")
         hold = f"its metadata “{restricted}” may restrict who sees it" if restricted else ""
-        if re.search(r"\{\{.+?\}\}|\$\{.+?\}", without_code(answer)):
+        if has_template(answer):
             hold = TEMPLATE
         labels = [value for value in tags.values() if value not in ("true", "false")]
         if labels and not topic and any(uses[fold(question)] > 1 for question in questions):

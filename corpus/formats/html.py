@@ -6,9 +6,9 @@ from bs4 import BeautifulSoup, Tag
 
 from corpus.entries import Entry, fold
 from corpus.formats import corpus_table, schema_org
-from corpus.formats.document import Reading
+from corpus.formats.document import TEMPLATE, Reading
 from corpus.formats.headers import role_of
-from corpus.formats.markup import absolute, from_html, parse_html
+from corpus.formats.markup import absolute, from_html, has_template, parse_html
 from corpus.formats.outline import Part, outline
 from corpus.formats.page import content_of, find_marks, line_of, stretch, text_of
 from corpus.formats.sheets import Row, Sheet
@@ -86,7 +86,11 @@ def _add_outlined(parts: list[Part], url: str, into: Reading) -> None:
         answer = _ANSWER_LABEL.sub("", re.sub(r"^(---\s+)+|(\s+---)+$|^---$", "", answer))
         terms.append(mark.title)
         if answer or mark.style != "dt" or not following or not following.is_question:
-            into.add(place, Entry("", tuple(terms), answer, part.topic))
+            into.add(
+                place,
+                Entry("", tuple(terms), answer, part.topic),
+                hold=TEMPLATE if has_template(answer) else "",
+            )
             terms = []
 
 

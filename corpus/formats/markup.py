@@ -15,7 +15,8 @@ _TAGS = (
     "a|abbr|address|article|aside|audio|b|big|blockquote|body|br|button|caption|center|cite|code|"
     "dd|del|details|div|dl|dt|em|figcaption|figure|font|h[1-6]|hr|html|i|iframe|img|ins|kbd|li|"
     "mark|ol|p|picture|pre|s|samp|script|section|small|source|span|strike|strong|style|sub|"
-    "summary|sup|table|tbody|td|tfoot|th|thead|tr|tt|u|ul|var|video|wbr"
+    "summary|sup|table|tbody|td|tfoot|th|thead|tr|tt|u|ul|var|video|wbr|"
+    "o:p|speak|break|emphasis|prosody|say-as"  # Word's, and those of speech
 )
 # Not `<name>` or `<code>` as a blank to fill in: real markup closes, is empty or has attributes.
 _MARKUP = re.compile(
@@ -31,6 +32,7 @@ MAX_NESTING = 1_000
 _UNCLOSED = "p|li|dt|dd|tr|td|th|option|br|hr|img|input|meta|link|source|col|area|wbr|param|path|a"
 _NESTING = re.compile(rf"<(/?)(?!(?:{_UNCLOSED})\b)[a-z]\w*(?:\s[^<>]*)?(?<!/)>", re.IGNORECASE)
 _MARK = "\ue000"  # a private character, which brackets the number of a piece set aside
+_TEMPLATE = re.compile(r"\{\{.{1,300}?\}\}|\{%.{1,300}?%\}|\$\{[a-z][^{}\n]{0,300}\}")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 
@@ -108,8 +110,9 @@ def outside_code(markdown: str, change: Callable[[str], str]) -> str:
     return _restored(change(text), kept)
 
 
-def without_code(markdown: str) -> str:
-    return _set_code_aside(markdown)[0]
+def has_template(markdown: str) -> bool:
+    """Whether it holds, outside code, something that its own product would have filled in."""
+    return bool(_TEMPLATE.search(_set_code_aside(markdown)[0]))
 
 
 def _language(pre: Tag) -> str:

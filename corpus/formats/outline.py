@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
+from pathlib import PurePath
 
 from bs4 import Tag
 
@@ -77,18 +78,38 @@ class Part:
 
 def outline(roots: list[Mark], name: str) -> list[Part]:
     marks = [mark for root in roots for mark in (root, *root.descendants())]
-    style = _question_style(marks, name)
-    return list(_Outliner(marks, style).visit(roots, "")) if style else []
+    within = _faq_sections(marks, name)
+    style = _question_style(within or marks, name)
+    parts = list(_Outliner(marks, within or marks, style).visit(roots, "")) if style else []
+    inside = set(within or marks)
+    return [
+        part if part.mark in inside or "?" in part.mark.text else Part(part.mark, False)
+        for part in parts
+    ]
+
+
+def _faq_sections(marks: list[Mark], name: str) -> list[Mark]:
+    """In a longer document, such as a README, the sections that call themselves an FAQ."""
+    if TITLE.search(" ".join([_file_title(name), *(mark.text for mark in marks[:1])])):
+        return []
+    sections = [mark for mark in marks if TITLE.search(mark.text) and not mark.asks]
+    within = [mark for section in sections for mark in (section, *section.descendants())]
+    asked = [mark for mark in marks if mark.asks and mark.style not in _PLAIN]
+    return within if len(set(asked).intersection(within)) > len(asked) / 2 else []
+
+
+def _file_title(name: str) -> str:
+    return PurePath(name).name.replace("_", " ")
 
 
 class _Outliner:
-    def __init__(self, marks: list[Mark], style: str) -> None:
-        peers = [mark for mark in marks if mark.style == style]
+    def __init__(self, marks: list[Mark], faq: list[Mark], style: str) -> None:
+        peers = [mark for mark in faq if mark.style == style]
         tops = [mark for mark in marks if mark.style == "h1"]
         self._style = style
         self._mostly_ask = sum(mark.asks for mark in peers) >= 0.7 * len(peers)
         self._numbered = sum(mark.numbered for mark in peers) >= 0.7 * len(peers)
-        self._titles = [mark for mark in marks[:2] if TITLE.search(mark.text)]
+        self._titles = [mark for mark in (*marks[:2], faq[0]) if TITLE.search(mark.text)]
         self._titles += tops if len(tops) == 1 and len(marks) > 1 else []
 
     def visit(self, siblings: list[Mark], topic: str) -> Iterator[Part]:
@@ -162,7 +183,7 @@ def _question_style(marks: list[Mark], name: str) -> str:
     if weights:
         return max(weights, key=lambda style: (weights[style], style in HEADINGS))
     # With no question in sight, headings stand for them only in what calls itself an FAQ.
-    titles = " ".join([name.replace("_", " "), *(mark.text for mark in marks[:2])])
+    titles = " ".join([_file_title(name), *(mark.text for mark in marks[:2])])
     stated = Counter(
         m.style for m in marks if m.filled and m.style not in _PLAIN and not TITLE.search(m.text)
     )

@@ -10,14 +10,12 @@ from dataclasses import dataclass
 from datetime import datetime, time
 from typing import NamedTuple
 
+from corpus.formats.extents import check_extent
 from corpus.formats.source import HEADER, MAX_BYTES, WORKBOOKS, FormatError, Source
 
-MAX_CELLS = 20_000_000
 _SAMPLE_CHARACTERS = 20_000
 # Weighted against those that sentences and Markdown are full of.
 _SEPARATORS = {",": 1.0, ";": 1.5, "\t": 4.0, "|": 0.5}
-
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,4})(\d{1,9})[^<>]*(?<!/)>""")
 
 # A leading apostrophe keeps a spreadsheet from running a CSV cell as a formula.
 FORMULA = re.compile(r"'*\s*[=+\-@]")
@@ -92,7 +90,7 @@ def _read_workbook(source: Source) -> list[Sheet]:
     merges = source.suffix != ".ods"
     try:
         if source.suffix != ".xls":
-            _check_extent(source)
+            check_extent(source)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.content))
         for about in workbook.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet:
@@ -112,20 +110,6 @@ def _read_workbook(source: Source) -> list[Sheet]:
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise source.error(f"the workbook cannot be read ({error}). Save it again.") from error
     return sheets
-
-
-def _check_extent(source: Source) -> None:
-    """The reader fills the whole rectangle up to a sheet's farthest cell, however few there are."""
-    with source.archive() as archive:
-        for name in (name for name in archive.namelist() if name.endswith(".xml")):
-            rows = columns = 0
-            for letters, row in _FILLED_CELL.findall(archive.read(name)):
-                column = sum((letter - 64) * 26**n for n, letter in enumerate(letters[::-1]))
-                rows, columns = max(rows, int(row)), max(columns, column)
-            if rows * columns > MAX_CELLS:
-                raise source.error(
-                    f"a sheet spans more than {MAX_CELLS:,} cells. Delete those far from the table."
-                )
 
 
 def _text(cell: object) -> str:

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.entries import Entry, Faq, FollowUp, Status, Vocabulary
+from corpus.errors import FaqtotumError
 from corpus.formats import FormatError
 from corpus.formats.export import export_faq
 from corpus.merging import Conflict, plan_import
@@ -180,3 +181,10 @@ def test_vocabulary_is_added_to(shelf):
     shelf.vocabulary = Vocabulary((("pc", "computer"),), ("lol",))
     shelf.take("synonyms:\n- Computer, PC\n- [tea, chai]", name="a.yaml")
     assert shelf.vocabulary == Vocabulary((("pc", "computer"), ("tea", "chai")), ("lol",))
+    with pytest.raises(FaqtotumError, match="no entries"):
+        shelf.take("synonyms: [[a, b]]", name="a.yaml", replace_all=True)
+
+
+def test_a_twin_under_a_new_id_is_pointed_out(shelf):
+    shelf.take("q,a\nWhy?,For tea")
+    assert shelf.take("id,q,a\nreason,Why?,For tea").notes[0].endswith(": reason")

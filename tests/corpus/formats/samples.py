@@ -43,3 +43,19 @@ def workbook(sheets, finish=lambda book: None):
                 sheet.write_row(number, 0, row)
         finish(book)
     return content.getvalue()
+
+
+def open_document(rows, repeats=1):
+    def row(cells, times):
+        return f'<table:table-row table:number-rows-repeated="{times}">{cells}</table:table-row>'
+
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    table = "".join(row("".join(map(cell.format, texts)), repeats) for texts in rows)
+    # LibreOffice writes out the empty rest of a sheet.
+    table += row('<table:table-cell table:number-columns-repeated="16384"/>', 1_048_000)
+    files = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest:manifest/>",
+        "content.xml": f'<table:table table:name="A">{table}</table:table>',
+    }
+    return zipped(files)

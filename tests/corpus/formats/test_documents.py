@@ -235,3 +235,14 @@ def test_page_text_stays_text_and_links_resolve_against_the_page():
 )
 def test_other_products_answers_become_plain_markdown(answer, expected):
     assert tidy(answer) == expected
+
+
+def test_only_the_faq_of_a_readme_is_read():
+    text = "# Tool\n## Setup\n### Install it with pip\nRun pip.\n## FAQ\n"
+    text += each("### {q}\n{a}\n") + "## Credits\n### People who helped us\nMany."
+    assert pairs("README.md", text) == TWO
+
+
+def test_a_site_generators_template_code_makes_a_draft():
+    text = "## Which version?\nIt is {{ site.version }}.\n## How do I print?\nWrite `{{ name }}`."
+    assert [entry.status for entry in entries("faq.md", text)] == ["draft", "live"]

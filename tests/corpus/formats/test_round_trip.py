@@ -1,7 +1,9 @@
 import csv
 import io
+import re
 import zipfile
 from dataclasses import fields
+from pathlib import Path
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -149,3 +151,17 @@ def test_yaml_by_hand():
 def test_a_mistake_in_yaml_names_its_line(line, message):
     with pytest.raises(FormatError, match=f"^faq.yaml, {message}"):
         read("faq.yaml", f"entries:\n- id: a\n  question: Why?\n  answer: So\n  {line}".encode())
+
+
+def test_the_manuals_examples_import_whole():
+    manual = (Path(__file__).parents[3] / "docs/importing.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```(csv|yaml)\n(.*?)```", manual, re.DOTALL)
+    documents = [read(f"faq.{kind}", text) for kind, text in examples]
+    assert [(len(d.faq.entries), d.skipped, d.notes) for d in documents] == [
+        (1, (), ()),
+        (1, (), ()),
+        (3, (), ()),
+    ]
+    assert set(documents[1].faq.entries[0].slot.values) == set(
+        documents[2].faq.entries[1].slot.values
+    )

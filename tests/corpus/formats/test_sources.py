@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpus.formats import FormatError, read_faq, source
-from tests.corpus.formats.samples import read, workbook, zipped
+from tests.corpus.formats.samples import open_document, read, workbook, zipped
 
 ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
 FAR_CELL = workbook({"A": [["q", "a"]]}, lambda book: book.worksheets()[0].write("XFD1048576", "x"))
@@ -20,6 +20,7 @@ REFUSED = {
     "deep.html": ("<div>" * 100_000, "nested"),
     "deep inline.html": ("<h2>Why?</h2>" + "<span>" * 100_000, "nested"),
     "far.xlsx": (FAR_CELL, "spans more than"),
+    "repeated.ods": (open_document([["x"] * 20], repeats=1_000_000), "spans more than"),
     "cut.xlsx": (FAR_CELL[:500], "not a whole .xlsx"),
     "not a book.xlsx": (zipped({"a.txt": "b"}), "cannot be read"),
     "cut.json": ('{"qna":\n[', "line 2: this is not valid JSON"),

@@ -2,7 +2,7 @@ import pytest
 
 from corpus.entries import FollowUp, Slot, SlotValue, Status
 from corpus.formats import FormatError, read_table
-from tests.corpus.formats.samples import entries, pairs, read, workbook, zipped
+from tests.corpus.formats.samples import entries, open_document, pairs, read, workbook
 
 CAFE = [("Where is the café?", "Upstairs, by Zoë’s desk"), ("Is it free?", "It costs £2")]
 
@@ -160,17 +160,7 @@ def test_a_workbook_of_several_sheets():
 
 
 def test_an_open_document_spreadsheet():
-    def row(*texts):
-        cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-        return f"<table:table-row>{''.join(map(cell.format, texts))}</table:table-row>"
-
-    table = row("Question", "Answer") + "".join(row(*pair) for pair in CAFE)
-    files = {
-        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
-        "META-INF/manifest.xml": "<manifest:manifest/>",
-        "content.xml": f'<table:table table:name="A">{table}</table:table>',
-    }
-    assert pairs("faq.ods", zipped(files)) == CAFE
+    assert pairs("faq.ods", open_document([("Question", "Answer"), *CAFE])) == CAFE
 
 
 def test_any_table_is_read_by_column_name(tmp_path):
