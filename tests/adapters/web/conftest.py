@@ -14,10 +14,10 @@ from tests.faqs import FAQ
 def start(aiohttp_client, database):
     """Starts a server on the test's database, as one more process would."""
 
-    async def started(**overrides):
+    async def started(faq=FAQ, **overrides):
         settings = Settings(**{"curators": CURATOR, "api_token": TOKEN} | overrides)
         desk = Desk(Library(database, settings.matcher_options), settings.policy())
-        await desk.library.commit(Change("terminal:setup", "Load the FAQ", FAQ.entries))
+        await desk.library.commit(Change("terminal:setup", "Load the FAQ", faq.entries))
         app = web.Application()
         app.router.add_post("/hook", _hook)
         install(app, settings, desk)

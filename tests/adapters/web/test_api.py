@@ -1,8 +1,12 @@
+import json
+import re
+from pathlib import Path
 from urllib.parse import quote
 
 import pytest
 
 from adapters.web import api
+from corpus.formats import read_example
 from tests.adapters.web.site import TOKEN
 from tests.faqs import FAQ
 
@@ -127,3 +131,15 @@ async def test_the_queue_is_read_and_settled(site):
     assert (made["questions"], made["told"]) == (2, 2)
     assert (await site.entry(made["entry"])).answer == "Yes."
     assert (await site.call("GET", "/api/queue"))[1]["total"] == 0
+
+
+async def test_the_manuals_examples_are_true(start):
+    site = await start(faq=read_example().faq)
+    manual = (Path(__file__).parents[3] / "docs" / "api.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```http\n(\w+) (\S+)\n(.*?)```\n```json\n(.*?)```", manual, re.DOTALL)
+    assert len(examples) == 3
+    for method, path, body, shown in examples:
+        _, reply = await site.call(method, path, json.loads(body))
+        expected = json.loads(shown)
+        assert reply.pop("confidence", 0) == pytest.approx(expected.pop("confidence", 0), abs=0.1)
+        assert reply == expected
