@@ -1,5 +1,6 @@
 """The review queue's groups, with figures that are stored so that a page costs little."""
 
+import secrets
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
@@ -8,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    Select,
     and_,
     delete,
     func,
@@ -18,6 +20,7 @@ from sqlalchemy import (
 
 from corpus.errors import NotFoundError
 from corpus.records import Review
+from corpus.schema.catalog import entries
 from corpus.schema.log import questions
 from corpus.schema.review import centres, groups
 
@@ -66,25 +69,29 @@ def create(connection: Connection, review: Review, entry_ids: Sequence[str]) -> 
     return [by_entry[entry_id].pop() for entry_id in entry_ids]
 
 
-def mark_stale(connection: Connection, ids: Collection[int]) -> None:
-    connection.execute(update(groups).where(groups.c.id.in_(ids)).values(stale=groups.c.stale + 1))
+def mark_stale(connection: Connection, ids: Collection[int] | Select[int]) -> None:
+    # Never the same mark twice, so that a recount can tell whether it has been overtaken.
+    mark = 2 + secrets.randbelow(MAX_ID - 2)
+    connection.execute(update(groups).where(groups.c.id.in_(ids)).values(stale=mark))
 
 
 def forget(connection: Connection, leaving: ColumnElement[bool]) -> None:
     """Drop what their groups have derived from questions that are about to leave them."""
     affected = select(questions.c.group_id).where(leaving)
     connection.execute(delete(centres).where(centres.c.group_id.in_(affected)))
-    connection.execute(
-        update(groups).where(groups.c.id.in_(affected)).values(stale=groups.c.stale + 1)
-    )
+    mark_stale(connection, affected)
 
 
 def page(
     connection: Connection, review: Review, offset: int, limit: int | None
 ) -> tuple[list[Head], int]:
     """The groups that matter most, and how many there are in all."""
-    ranked = _HEADS.where(groups.c.review == review).order_by(groups.c.priority.desc())
-    total = select(func.count()).where(groups.c.review == review, groups.c.size > 0)
+    listed = [groups.c.review == review, groups.c.size > 0]
+    if review == Review.SUGGESTED:  # kept out of sight while their entry is removed
+        present = select(entries.c.id).where(entries.c.body.is_not(None))
+        listed.append(present.where(entries.c.id == groups.c.entry_id).exists())
+    ranked = _HEADS.where(*listed).order_by(groups.c.priority.desc())
+    total = select(func.count()).select_from(groups).where(*listed)
     rows = connection.execute(ranked.offset(offset).limit(limit))
     return [Head(*row) for row in rows], connection.scalar(total) or 0
 

@@ -208,6 +208,8 @@ async def _carry_out(library: "Library", plan: "Plan", tell: bool, dry_run: bool
         say(f"Settled {counted(done.questions, 'question')} with entry {done.entry.id}: {saved}.")
     for phrasing in plan.added:
         say(f"  + {phrasing}")
+    for other in plan.change.put[1:]:
+        say(f"  Moved from entry {other.id}, whose answer was voted down.")
     if dry_run:
         output.show_impact(await impact.preview(library, plan.change))
     elif done.told:

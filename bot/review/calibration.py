@@ -19,8 +19,8 @@ from corpus.records import Feedback, Review
 
 CONFIDENCE = 0.95
 MIN_VERDICTS = 20
-# Stricter than CONFIDENCE alone asks, since the best of many thresholds is chosen.
-_Z = NormalDist().inv_cdf(1 - (1 - CONFIDENCE) / 2)
+# Next month's questions are a sample too, which doubles the variance.
+_Z = NormalDist().inv_cdf(CONFIDENCE) * 2**0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,10 +73,11 @@ def calibrate(cells: Sequence[Cell], budget: float, own: float, lowest: float) -
         return Calibration(confirmed)
     if error[start] <= budget:
         return at(start, None, False)
-    # Nothing can be promised, but the budget is being broken: be as strict as seems to be needed.
-    enough = steps[known & (steps > start) & (error <= budget)]
-    step = int(enough[0]) if len(enough) else STEPS - 1
-    return at(step, step / STEPS, False) if known[step] else Calibration(confirmed, step / STEPS)
+    # The budget is being broken and nothing can be promised: go as far as the votes can tell.
+    if not len(enough := steps[known & (steps > start) & (error <= budget)]):
+        return Calibration(confirmed, (STEPS - 1) / STEPS)
+    step = int(enough[bound[enough].argmin()])
+    return at(step, step / STEPS, False)
 
 
 def _is_right(cell: Cell) -> bool | None:

@@ -10,22 +10,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.matching.encoder import Floats
-from bot.review.spaces import to_matrix
+from bot.review.spaces import Space, to_matrix
 from corpus.group_figures import Centre
 from corpus.groups import chunks
 
 Ints = NDArray[np.int64]
 
 BATCH = 2_000
-MAX_GROUPS = 8_000  # compared with each new question, so that the work grows linearly
+MAX_GROUPS = 6_000  # compared with each new question, so that the work grows linearly
+_FEW = 2  # wordings
 _ROWS = 256  # compared at a time, which bounds the memory
 
 
 class Clusters:
     """Known groups have their own, positive ids. New ones get negative ids."""
 
-    def __init__(self, threshold: float, known: Sequence[Centre] = ()) -> None:
-        self._threshold = threshold
+    def __init__(self, space: Space, known: Sequence[Centre] = ()) -> None:
+        self._space = space
         self._ids = np.array([centre.id for centre in known], np.int64)
         self._sizes = np.array([centre.size for centre in known], np.float32)
         self._means = to_matrix([centre.vector for centre in known]) if known else None
@@ -44,7 +45,11 @@ class Clusters:
         count = len(known)
         means = np.concatenate([known, vectors])
         sizes = np.concatenate([self._sizes, np.ones(len(vectors), np.float32)])
-        roots = _agglomerate(means, sizes, count, self._threshold)
+        forest = _Forest(means, sizes, count)
+        forest.merge(np.ones(len(means), bool), self._space.alike)
+        # Where little has been asked, a neighbour may be further off and still ask the same.
+        forest.merge(sizes <= _FEW, self._space.akin)
+        roots = forest.roots()
 
         new = np.flatnonzero(roots == np.arange(len(roots)))[count:]
         ids = np.concatenate([self._ids, np.zeros(len(vectors), np.int64)])
@@ -64,46 +69,61 @@ class Clusters:
         self._ids = np.array([ids.get(each, each) for each in self._ids.tolist()], np.int64)
 
 
-def _agglomerate(means: Floats, sizes: Floats, known: int, threshold: float) -> Ints:
-    """Merge mutually nearest rows in place, and return the row that each ends up in.
+class _Forest:
+    """Rows that merge in place. The first `known` of them never merge with each other.
 
     A merged row is no nearer to any other than its nearer part was. So a row with no neighbour
     within the threshold is finished, and a neighbour stays the nearest until it is merged.
     """
-    parents = np.arange(len(means))
-    nearest, closeness = np.zeros_like(parents), np.full(len(means), -1.0, np.float32)
-    for start in range(known, len(means), _ROWS):
-        rows = np.arange(start, min(start + _ROWS, len(means)))
-        cosines = means[rows] @ means.T
-        cosines[np.arange(len(rows)), rows] = -1
-        nearest[rows], closeness[rows] = cosines.argmax(axis=1), cosines.max(axis=1)
-        closeness[:known] = np.maximum(closeness[:known], cosines[:, :known].max(axis=0))
-    active = np.flatnonzero(closeness >= threshold)
-    unsure = active[active < known]
 
-    while len(active) > 1:
-        others = means[active].T
-        for start in range(0, len(unsure), _ROWS):
-            rows = unsure[start : start + _ROWS]
-            cosines = means[rows] @ others
-            cosines[np.arange(len(rows)), np.searchsorted(active, rows)] = -1
-            cosines[: np.searchsorted(rows, known), : np.searchsorted(active, known)] = -1
-            nearest[rows], closeness[rows] = active[cosines.argmax(axis=1)], cosines.max(axis=1)
-        active = active[closeness[active] >= threshold]
-        if not len(active):
-            break
-        into = active[(nearest[nearest[active]] == active) & (active < nearest[active])]
-        gone = nearest[into]
-        if not len(into):  # ties can go round in a circle
-            best = active[closeness[active].argmax()]
-            into, gone = np.sort([best, nearest[best]]).reshape(2, 1)
-        total = sizes[into] + sizes[gone]
-        means[into] += (means[gone] - means[into]) * (sizes[gone] / total)[:, None]
-        sizes[into], parents[gone] = total, into
-        active = np.setdiff1d(active, gone, assume_unique=True)
-        merged = np.concatenate([into, gone])
-        unsure = active[np.isin(active, into) | np.isin(nearest[active], merged)]
+    def __init__(self, means: Floats, sizes: Floats, known: int) -> None:
+        self._means, self._sizes, self._known = means, sizes, known
+        self._parents = np.arange(len(means))
+        self._at_most = np.full(len(means), -1.0, np.float32)  # the cosine to any other row
+        for start in range(known, len(means), _ROWS):
+            end = min(start + _ROWS, len(means))
+            cosines = means[start:end] @ means[:end].T
+            np.fill_diagonal(cosines[:, start:], -1)
+            self._at_most[:end] = np.maximum(self._at_most[:end], cosines.max(axis=0))
+            self._at_most[start:end] = cosines.max(axis=1)
 
-    while not np.array_equal(parents, parents[parents]):
-        parents = parents[parents]
-    return parents
+    def merge(self, eligible: NDArray[np.bool_], threshold: float) -> None:
+        """Merge mutually nearest rows until no two are within the threshold."""
+        means, sizes = self._means, self._sizes
+        is_root = self._parents == np.arange(len(means))
+        unsure = active = np.flatnonzero(eligible & is_root & (self._at_most >= threshold))
+        nearest, closeness = np.zeros(len(means), np.int64), np.zeros(len(means), np.float32)
+        while len(active) > 1:
+            nearest[unsure], closeness[unsure] = self._nearest(unsure, active)
+            if not len(active := active[closeness[active] >= threshold]):
+                return
+            into = active[(nearest[nearest[active]] == active) & (active < nearest[active])]
+            gone = nearest[into]
+            if not len(into):  # ties can go round in a circle
+                best = active[closeness[active].argmax()]
+                into, gone = np.sort([best, nearest[best]]).reshape(2, 1)
+            total = sizes[into] + sizes[gone]
+            means[into] += (means[gone] - means[into]) * (sizes[gone] / total)[:, None]
+            sizes[into], self._parents[gone] = total, into
+            self._at_most[into] = np.maximum(self._at_most[into], self._at_most[gone])
+            active = np.setdiff1d(active, gone, assume_unique=True)
+            merged = np.concatenate([into, gone])
+            unsure = active[np.isin(active, into) | np.isin(nearest[active], merged)]
+
+    def roots(self) -> Ints:
+        """The row that each has ended up in."""
+        roots = self._parents
+        while not np.array_equal(roots, roots[roots]):
+            roots = roots[roots]
+        return roots
+
+    def _nearest(self, rows: Ints, among: Ints) -> tuple[Ints, Floats]:
+        others, old = self._means[among].T, np.searchsorted(among, self._known)
+        nearest, closeness = np.zeros(len(rows), np.int64), np.zeros(len(rows), np.float32)
+        for start in range(0, len(rows), _ROWS):
+            part = slice(start, start + _ROWS)
+            cosines = self._means[rows[part]] @ others
+            cosines[np.arange(len(cosines)), np.searchsorted(among, rows[part])] = -1
+            cosines[: np.searchsorted(rows[part], self._known), :old] = -1
+            nearest[part], closeness[part] = among[cosines.argmax(axis=1)], cosines.max(axis=1)
+        return nearest, closeness

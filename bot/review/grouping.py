@@ -47,9 +47,10 @@ class Filer:
             else:
                 vector = each.vector if each.review else None
                 placed.append(Placement(each, each.review, each.group_id, vector))
+        placed += await self._place_gaps(gaps) if gaps else []
         for chunk in groups.chunks(suggestions):
             placed += await self._place_suggestions(chunk)
-        return placed + (await self._place_gaps(gaps) if gaps else [])
+        return placed
 
     async def _place_suggestions(self, batch: Sequence[Unfiled]) -> list[Placement]:
         entry_ids = sorted({each.entry_id for each in batch})
@@ -85,7 +86,7 @@ class Filer:
         ]
 
     async def _load(self, size: int) -> tuple[Clusters, Dismissed]:
-        clusters = Clusters(self._space.alike, await self._centres(Review.OPEN, size))
+        clusters = Clusters(self._space, await self._centres(Review.OPEN, size))
         closed = await self._centres(Review.DISMISSED, size)
         return clusters, Dismissed(self._database, self._space, closed)
 

@@ -12,6 +12,7 @@ from bot.review.grouping import Filer
 from bot.review.wordings import stands_alone
 from corpus import groups
 from corpus.entries import fold
+from corpus.errors import NotFoundError
 from corpus.groups import Head, Member
 from corpus.records import Feedback, Review
 
@@ -94,11 +95,10 @@ async def group(
     library: Library, group_id: int, *, sample: int | None = None, nearest: bool = False
 ) -> Group:
     await catch_up(library)
-    while True:  # its last question may be erased between the two reads
-        head = await library.database.read(groups.get, group_id)
-        for found in await _filled(library, [head], sample, nearest):
-            return found
-        await catch_up(library)
+    head = await library.database.read(groups.get, group_id)
+    if not (found := await _filled(library, [head], sample, nearest)):
+        raise NotFoundError(f"Group {group_id} has just been settled or erased.")
+    return found[0]
 
 
 async def group_of(library: Library, question_id: int) -> int | None:

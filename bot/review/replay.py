@@ -99,7 +99,7 @@ def _replay(
     by_entry, by_group = defaultdict(list), defaultdict(list)
     for message, question in answered:
         by_entry[question.entry_id].append(message)
-    for (message, _), label in zip(rest, Clusters(space.alike).add(vectors), strict=True):
+    for (message, _), label in zip(rest, Clusters(space).add(vectors), strict=True):
         by_group[label].append(message)
     return Replay(
         len(messages),

@@ -63,7 +63,7 @@ async def plan_answer(library: Library, selection: Selection, entry: Entry, auth
     check_entry(entry)
     summary = f"Answer group {group.id} with a new entry"
     change = Change(author, summary, put=(entry,), expected={entry.id: 0})
-    return Plan(change, entry, phrasings, askings, group.review)
+    return await _moving(library, Plan(change, entry, phrasings, askings, group.review))
 
 
 async def plan_link(library: Library, selection: Selection, entry_id: str, author: str) -> Plan:
@@ -81,6 +81,7 @@ async def plan_correction(library: Library, question_id: int, entry_id: str, aut
     if question is None:
         raise NotFoundError("That question is no longer in the log.")
     asking = Asking("", question.text, (question.id,), question.understood)
+    asking = replace(asking, refused_id=question.entry_id)
     change = Change(author, f"Link a question to {entry_id}")
     return await _linking(library, entry_id, (asking,), question.review, change)
 
@@ -138,7 +139,21 @@ async def _linking(
     added = _new_phrasings(stored.entry.phrasings, askings)
     entry = replace(stored.entry, phrasings=stored.entry.phrasings + added)
     change = replace(change, put=(entry,), expected={entry_id: stored.revision})
-    return Plan(change, entry, added, askings, review)
+    return await _moving(library, Plan(change, entry, added, askings, review))
+
+
+async def _moving(library: Library, plan: Plan) -> Plan:
+    """Take each wording away from the entry that wrongly answered it, unless it is its heading."""
+    stored, change = (await library.catalog()).stored, plan.change
+    for entry_id in sorted({a.refused_id for a in plan.askings} & stored.keys() - {plan.entry.id}):
+        wrong = {fold(asking.text) for asking in plan.askings if asking.refused_id == entry_id}
+        other = stored[entry_id].entry
+        kept = (other.question, *(text for text in other.phrasings[1:] if fold(text) not in wrong))
+        if kept != other.phrasings:
+            put = (*change.put, replace(other, phrasings=kept))
+            expected = {**change.expected, entry_id: stored[entry_id].revision}
+            change = replace(change, put=put, expected=expected)
+    return replace(plan, change=change)
 
 
 def _new_phrasings(present: Sequence[str], askings: Sequence[Asking]) -> tuple[str, ...]:

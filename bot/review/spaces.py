@@ -20,6 +20,7 @@ class Space:
     name: str
     encode: Callable[[str], Floats]
     alike: float  # the mean cosine from which two sets of questions ask the same
+    akin: float  # the same, for sets of one or two
     reworded: float  # the cosine from which a question with no new word repeats another
     same: float  # the cosine from which it does so in any words
 
@@ -38,11 +39,12 @@ class Space:
 
 def space_for(options: MatcherOptions) -> Space:
     if options.name != "default":
-        return Space("spelling", _spelling, alike=0.45, reworded=0.6, same=0.95)
+        return Space("spelling", _spelling, alike=0.55, akin=0.45, reworded=0.6, same=0.95)
     return Space(
         options.encoder,
         lambda text: load_encoder(options.encoder).encode(text),
-        alike=0.66,
+        alike=0.74,
+        akin=0.62,
         reworded=0.8,
         same=0.95,
     )

@@ -1,0 +1,128 @@
+"""A simulated curator grows a one-phrasing FAQ from the review queue.
+
+Each action links the top group, with nothing unticked, to the entry that most of it asks for.
+"""
+
+import asyncio
+import random
+import time
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from tempfile import TemporaryDirectory
+
+from benchmarks.common import against, load, machine, parser, print_table
+from bot.actions import Action, Verb, fingerprint
+from bot.cases import Case
+from bot.desk import Desk, Policy
+from bot.evaluation.measures import curve, measure
+from bot.evaluation.trials import Trial, predict
+from bot.library import Library
+from bot.matching.interface import MatcherOptions
+from bot.messages import Message
+from bot.responder import Responder
+from bot.review import queue, settling
+from corpus import log
+from corpus.catalog import Change
+from corpus.database import open_database
+from corpus.entries import Faq
+from corpus.formats import read_faq
+from corpus.records import Outcome, Question, Review
+
+LOGGED = 3_000
+ACTIONS = 100
+
+
+@asynccontextmanager
+async def scratch_library(faq: Faq) -> AsyncIterator[Library]:
+    with TemporaryDirectory() as folder:
+        async with open_database(f"sqlite:///{folder}/faqtotum.db") as database:
+            library = Library(database, MatcherOptions())
+            await library.commit(Change("benchmark", "Import", faq.entries))
+            yield library
+
+
+def ask(responder: Responder, trial: Trial, person: str, presses: bool) -> Iterator[Question]:
+    """The log rows of one person's question, after their honest vote or pick."""
+    message = Message("benchmark", person, person, "1", trial.text, sent_at=time.time())
+    for question in responder.respond(Case(message)).logged:
+        if not presses or question.outcome is Outcome.UNKNOWN:
+            yield question
+            continue
+        if question.outcome is Outcome.ANSWER:
+            verb = Verb.UP if question.entry_id == trial.expected else Verb.DOWN
+        else:
+            verb = Verb.PICK if trial.expected in question.choices else Verb.NONE
+        action = str(Action(verb, question.id, fingerprint(trial.expected)))
+        pressed = responder.respond(Case(replace(message, action=action), about=question))
+        yield next(iter(pressed.amended), question)
+
+
+async def curate(
+    faq: Faq, asked: list[Trial], tests: list[Trial], pressing: float, grouped: bool
+) -> tuple[object, ...]:
+    async with scratch_library(faq) as library:
+        responder, chance = await Desk(library, Policy()).responder(), random.Random(0)
+        labels, logged = {}, []
+        for number, trial in enumerate(asked):
+            for question in ask(responder, trial, str(number), chance.random() < pressing):
+                labels[question.id] = trial.expected
+                logged.append(question)
+        await library.database.write(log.add, logged)
+
+        curator, settled, right = Library(library.database, MatcherOptions()), 0, 0
+        for _ in range(ACTIONS if asked else 0):
+            kinds = (Review.OPEN, Review.SUGGESTED)
+            tops = [await queue.page(curator, kind, limit=1, sample=None) for kind in kinds]
+            group = max((g for page in tops for g in page.groups), key=lambda g: g.people)
+            askings = group.askings if grouped else [chance.choice(group.askings)]
+            votes = Counter(labels[n] for asking in askings for n in asking.question_ids)
+            [(label, count)] = votes.most_common(1)
+            selection = settling.Selection(group.id, [asking.key for asking in askings])
+            plan = await settling.plan_link(curator, selection, label, "benchmark")
+            settled += (await settling.settle(curator, Policy(), plan)).questions
+            right += count
+        predictions = predict(Responder(await library.refresh()), tests)
+    found = measure(predictions)
+    at_93 = max((point.recall for point in curve(predictions) if point.precision >= 93), default=0)
+    judged = bool(asked) and grouped
+    return (
+        settled,
+        against(100 * right / settled, 85 if judged else None) if settled else None,
+        found.top1,
+        against(found.precision, 93 if judged else None),
+        against(found.recall, 72 if judged else None),
+        float(at_93),
+    )
+
+
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("--seed", type=int, default=0, help="draws the logged questions")
+    arguments.add_argument("--questions", default="banking77/test.csv", help="scored at the end")
+    given = arguments.parse_args()
+    faq, tests = load(given.data, "banking77/faq-1.csv", given.questions)
+    taken = {entry.question for entry in faq.entries} | {trial.text for trial in tests}
+    full = read_faq(given.data / "banking77/faq-full.csv").faq
+    pool = [Trial(text, e.id) for e in full.entries for text in e.phrasings if text not in taken]
+    asked = random.Random(given.seed).sample(pool, LOGGED)
+    runs = {
+        "Before any action": ([], 0.0, True),
+        "One question an action": (asked, 0.0, False),
+        "One group an action": (asked, 0.0, True),
+        "One group an action; every asker votes or picks": (asked, 1.0, True),
+    }
+    print(machine())
+    print_table(
+        f"{ACTIONS} curator actions on banking77, from one phrasing an entry",
+        ("Curator", "Settled", "With the label", "Top-1", "Precision", "Recall", "Recall at 93"),
+        (
+            (name, *asyncio.run(curate(faq, trials, tests, pressing, grouped)))
+            for name, (trials, pressing, grouped) in runs.items()
+        ),
+    )
+
+
+if __name__ == "__main__":
+    main()

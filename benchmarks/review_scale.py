@@ -1,0 +1,135 @@
+"""How long grouping takes, what it does to answers meanwhile, and the queue of a large log.
+
+Questions are logged with their vectors, as the responder logs them. Encoding is timed apart.
+"""
+
+import asyncio
+import random
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from itertools import product
+from pathlib import Path
+from statistics import median
+
+from benchmarks.common import against, load, machine, parser, print_table
+from benchmarks.review_curator import scratch_library
+from bot.desk import Desk, Policy
+from bot.evaluation.measures import percentile
+from bot.library import Library
+from bot.matching.interface import MatcherOptions
+from bot.messages import Message
+from bot.review import queue, report
+from bot.review.spaces import space_for
+from corpus import log
+from corpus.entries import Faq
+from corpus.formats import read_faq
+from corpus.groups import chunks
+from corpus.records import Outcome, Question, Review, Venue, first_id_at
+
+SPAN = 80 * 24 * 3600
+OPENINGS = ("", "hi, ", "quick question: ", "sorry, ")
+
+
+def distinct_questions(data: Path, count: int) -> list[str]:
+    """The three intent sets' training questions and, past those, the same with an opening."""
+    faqs = [read_faq(data / s / "faq-full.csv").faq for s in ("banking77", "clinc150", "hwu64")]
+    texts = sorted({text for faq in faqs for entry in faq.entries for text in entry.phrasings})
+    random.Random(0).shuffle(texts)
+    return [opening + text for opening, text in product(OPENINGS, texts)][:count]
+
+
+async def fill(
+    library: Library, faq: Faq, texts: Sequence[str], vectors: Sequence[bytes], total: int
+) -> None:
+    """Log `total` questions over 80 days. The texts went unanswered, the rest were answered."""
+    start, chance, every = time.time() - SPAN, random.Random(0), total // len(texts)
+
+    def question(number: int) -> Question:
+        moment = start + SPAN * number / total
+        who = (f"C{chance.randrange(30)}", f"U{chance.randrange(5_000)}")
+        place = (first_id_at(moment), moment, "slack", *who, texts[number // every])
+        if number % every:
+            entry_id = chance.choice(faq.entries).id
+            return Question(*place, Outcome.ANSWER, venue=Venue.CHANNEL, entry_id=entry_id)
+        return Question(
+            *place, Outcome.UNKNOWN, review=Review.OPEN, vector=vectors[number // every]
+        )
+
+    for numbers in chunks(range(total), 10_000):
+        await library.database.write(log.add, list(map(question, numbers)))
+
+
+async def seconds(work: Callable[[], Awaitable[object]]) -> float:
+    start = time.perf_counter()
+    await work()
+    return time.perf_counter() - start
+
+
+async def grouping(
+    faq: Faq, texts: Sequence[str], vectors: Sequence[bytes]
+) -> tuple[float, int, list[float]]:
+    """The time that grouping takes, the groups, and the answers' times while it runs."""
+    async with scratch_library(faq) as library:
+        desk = Desk(library, Policy())
+        await fill(library, faq, texts, vectors, len(texts))
+        await desk.responder()
+        work, waits = asyncio.create_task(seconds(lambda: queue.catch_up(library))), []
+        while not work.done():
+            text = faq.entries[len(waits) % len(faq.entries)].question + " please"
+            message = Message("benchmark", "chat", str(len(waits)), "1", text)
+            waits.append(1000 * await seconds(lambda m=message: desk.converse(m)))
+            await asyncio.sleep(0.05)
+        return await work, (await queue.page(library)).total, waits
+
+
+async def pages(
+    faq: Faq, texts: Sequence[str], vectors: Sequence[bytes], total: int
+) -> list[float]:
+    async with scratch_library(faq) as library:
+        await fill(library, faq, texts, vectors, total)
+        await queue.catch_up(library)
+        calls = (lambda: queue.page(library, nearest=True), lambda: report.report(library))
+        return [1000 * median([await seconds(call) for _ in range(15)]) for call in calls]
+
+
+async def run(data: Path, size: int) -> None:
+    faq, _ = load(data, "office/faq.csv")
+    texts, start = distinct_questions(data, 10 * size), time.perf_counter()
+    vectors = space_for(MatcherOptions()).vectors(texts, [None] * len(texts))
+    encoding = (time.perf_counter() - start) / len(texts)
+
+    rows, first = [], None
+    for count in (size, 10 * size):
+        took, groups, waits = await grouping(faq, texts[:count], vectors[:count])
+        timed = against(took, 15 * first if first else 5, most=True)
+        rows.append((count, groups, timed, median(waits), percentile(waits, 99), count * encoding))
+        first = round(took, 1)
+    print_table(
+        "Grouping distinct unanswered questions at once",
+        ("Questions", "Groups", "Seconds", "Answers meanwhile: median ms", "p99 ms", "Encoding s"),
+        rows,
+    )
+
+    rows, first = [], None
+    for total in (size, 100 * size):
+        page, summary = await pages(faq, texts[: total // 10], vectors, total)
+        limit = round(min(1.5 * first, 200), 1) if first else 200
+        rows.append((total, against(page, limit, most=True), against(summary, 200, most=True)))
+        first = page
+    print_table(
+        "A log in which one question in ten went unanswered",
+        ("Questions", "Queue page with nearest entries, ms", "Report, ms"),
+        rows,
+    )
+
+
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("--size", type=int, default=10_000, help="the smallest log")
+    given = arguments.parse_args()
+    print(machine())
+    asyncio.run(run(given.data, given.size))
+
+
+if __name__ == "__main__":
+    main()

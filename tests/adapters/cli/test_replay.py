@@ -1,0 +1,98 @@
+import json
+import zipfile
+
+import pytest
+
+from adapters.exports import read_history, slack
+from corpus.errors import FaqtotumError
+
+
+@pytest.fixture
+def database_url(sqlite_url):
+    return sqlite_url
+
+
+def post(ts, user, text, **fields):
+    return {"type": "message", "ts": f"{ts}.000100", "user": user, "text": text} | fields
+
+
+def slack_export(path, **more):
+    files = {
+        "channels.json": [{"id": "C1", "name": "general"}],
+        "users.json": [{"id": "U9", "name": "facilities"}],
+        "general/2024-01-01.json": [
+            post(1000, "U1", "Is there a sauna?", thread_ts="1000.000100"),
+            post(3000, "U2", "When is payday?"),
+            post(5000, "U3", "do we have a sauna?"),
+            post(5001, "U3", "Is there a lift?", subtype="channel_join"),
+            post(5002, "U4", "Is there a robot?", bot_id="B1"),
+        ],
+        "general/2024-01-02.json": [
+            post(90000, "U2", "thanks!", thread_ts="1000.000100"),
+            post(90001, "U2", "Ask <@U9> &amp; use pin: 4711", thread_ts="1000.000100"),
+        ],
+        "secret/2024-01-01.json": [post(1000, "U1", "Who is being let go?")],
+    }
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in (files | more).items():
+            archive.writestr(f"export/{name}", json.dumps(content))
+    return path
+
+
+def said(number, person, text, **fields):
+    moment = {"date_unixtime": str(number * 60)}
+    return {"id": number, "type": "message", "from_id": person, "text": text} | moment | fields
+
+
+def test_a_slack_export_is_replayed_and_drafted_once(faqtotum, tmp_path):
+    faqtotum("entry", "add", "--id", "payday", "-q", "When is payday?", "-a", "On the 25th.")
+    export = slack_export(tmp_path / "export.zip")
+    found = json.loads(faqtotum("replay", export, "--json").out)
+    assert (found["questions"], found["answered"], found["drafts"]) == (3, 1, [])
+    assert [(gap["count"], gap["replies"]) for gap in found["gaps"]] == [
+        (2, ["Ask @facilities & use pin: [masked]"])
+    ]
+    assert "Saved 1 draft: is-there-a-sauna" in faqtotum("replay", export, "--drafts").out
+    assert "No draft was saved" in faqtotum("replay", export, "--drafts").out
+    assert json.loads(faqtotum("review", "list", "--json").out) == []
+    assert json.loads(faqtotum("ask", "Is there a sauna?", "--json").out)["outcome"] != "answer"
+    assert "let go" in faqtotum("replay", export, "--channel", "#secret").out
+
+
+def test_a_team_with_no_faq_starts_from_its_telegram_history(faqtotum, tmp_path):
+    link = {"type": "text_link", "text": "the map", "href": "https://example.com/map"}
+    messages = [
+        {"id": 1, "type": "service", "action": "topic_created", "text": ""},
+        said(2, "user1", ["Is there a ", {"type": "bold", "text": "sauna"}, "?"]),
+        said(60, "user2", ["See ", link], reply_to_message_id=2),
+        said(70, "user3", "do we have a sauna?", reply_to_message_id=1),
+        said(71, "user2", "On the roof.", reply_to_message_id=1),
+        said(72, "user2", ""),
+    ]
+    group = {"name": "Office", "type": "private_supergroup", "id": 1, "messages": messages}
+    personal = {"type": "personal_chat", "id": 2, "messages": [said(1, "user1", "Who are they?")]}
+    for content in (group, {"chats": {"list": [group, personal]}}):
+        (tmp_path / "result.json").write_text(json.dumps(content))
+        [gap] = json.loads(faqtotum("replay", tmp_path / "result.json", "--json").out)["gaps"]
+        assert gap["replies"] == ["On the roof.", "See [the map](https://example.com/map)"]
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"[]", b"{}", b'{"messages": [{"id": []}]}', b"[" * 10**5, b"PK\x03\x04\xff"]
+)
+@pytest.mark.parametrize("name", ["result.json", "export.zip"])
+def test_another_file_is_refused_by_name(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(FaqtotumError, match=name):
+        read_history(tmp_path / name)
+
+
+def test_a_bad_day_an_unknown_channel_and_a_huge_export_are_named(tmp_path, monkeypatch):
+    export = slack_export(tmp_path / "a.zip", **{"general/2024-01-03.json": [{"ts": "soon"}]})
+    with pytest.raises(FaqtotumError, match="2024-01-03"):
+        read_history(export)
+    with pytest.raises(FaqtotumError, match="'random'"):
+        read_history(export, ["random"])
+    monkeypatch.setattr(slack, "MAX_BYTES", 100)
+    with pytest.raises(FaqtotumError, match="shorter period"):
+        read_history(export)

@@ -1,0 +1,87 @@
+import time
+from dataclasses import replace
+
+import pytest
+
+from bot import post
+from bot.actions import Action
+from bot.desk import Desk, Policy
+from bot.library import Library
+from bot.matching.interface import MatcherOptions
+from bot.messages import Message
+from bot.review import queue, settling
+from corpus import log
+from corpus.catalog import Change
+from corpus.entries import Entry
+from corpus.queues import Item
+from corpus.records import Outcome, Question, Review, new_question_id
+from corpus.schema.delivery import outbox
+from tests.faqs import FAQ
+
+
+class Office:
+    """A library with people who ask and a curator who settles."""
+
+    def __init__(self, library):
+        self.library = library
+        self.database = library.database
+        self.policy = Policy()
+        self.desk = Desk(library, self.policy)
+
+    async def log(self, text, person="U1", days_ago=0, **fields):
+        """An unanswered question, whatever the matcher would make of it."""
+        moment = time.time() - days_ago * 86400
+        question = Question(
+            new_question_id(), moment, "slack", f"D{person}", person, text, Outcome.UNKNOWN
+        )
+        question = replace(question, **{"review": Review.OPEN} | fields)
+        await self.database.write(log.add, [question])
+        return question
+
+    async def ask(self, text, person="U1"):
+        message = Message("slack", f"D{person}", person, str(new_question_id()), text)
+        return (await self.desk.converse(message)).questions[0]
+
+    async def press(self, verb, question):
+        action = str(Action(verb, question.id))
+        await self.desk.converse(
+            Message("slack", question.chat, question.person, "", action=action)
+        )
+
+    async def groups(self, review=Review.OPEN):
+        return (await queue.page(self.library, review, limit=None, sample=None)).groups
+
+    async def texts(self, review=Review.OPEN):
+        return [{asking.text for asking in group.askings} for group in await self.groups(review)]
+
+    async def selection(self, question):
+        return settling.Selection(await queue.group_of(self.library, question.id))
+
+    async def answer(self, question, text="On the roof.", **fields):
+        entry = replace(Entry("", (), text), **fields)
+        plan = await settling.plan_answer(self.library, await self.selection(question), entry, "me")
+        return await settling.settle(self.library, self.policy, plan)
+
+    async def link(self, question, entry_id):
+        plan = await settling.plan_link(
+            self.library, await self.selection(question), entry_id, "me"
+        )
+        return await settling.settle(self.library, self.policy, plan)
+
+    async def entry(self, entry_id):
+        return (await self.library.catalog()).stored[entry_id].entry
+
+    async def edit(self, entry_id, **fields):
+        changed = replace(await self.entry(entry_id), **fields)
+        return await self.library.commit(Change("me", "Edit", (changed,)))
+
+    async def letters(self):
+        rows = await self.database.read(lambda c: c.execute(outbox.select().order_by("id")).all())
+        return [post.letter_in(Item(**row._asdict())) for row in rows]
+
+
+@pytest.fixture
+async def office(database):
+    library = Library(database, MatcherOptions())
+    await library.commit(Change("me", "Import", FAQ.entries))
+    return Office(library)

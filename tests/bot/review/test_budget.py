@@ -1,0 +1,79 @@
+import random
+
+import pytest
+
+from bot.desk import Desk
+from bot.library import Library
+from bot.matching.interface import MatcherOptions
+from bot.review import budget
+from bot.review.calibration import calibrate, needed
+from bot.review.upkeep import tend
+from corpus import log
+from corpus.errors import FaqtotumError
+from corpus.evidence import Cell
+from corpus.records import Feedback, Outcome, Question, new_question_id
+
+
+def cell(step, feedback, total):
+    return Cell(step, step >= 700, feedback, "", feedback in ("helpful", "picked"), None, total)
+
+
+@pytest.mark.parametrize("voting", [1.0, 0.2])
+def test_the_budget_is_kept_on_a_calibrated_matcher(voting):
+    """Confidence is uniform and true, so the error above t is (1 - t) / 2."""
+    thresholds = []
+    for seed in range(20):
+        chance, cells = random.Random(seed), []
+        for step in chance.choices(range(500, 1000), k=2000):
+            right = chance.random() < step / 1000
+            said = ("unhelpful", "helpful") if step >= 700 else ("", "picked")
+            cells.append(cell(step, said[right] if chance.random() < voting else "", 1))
+        thresholds.append(calibrate(cells, 0.1, 0.7, 0.2).threshold or 0.7)
+    assert sum(threshold >= 0.8 for threshold in thresholds) >= 18
+    assert sorted(thresholds)[10] < 0.93
+
+
+def test_picks_lower_the_threshold_only_if_few_were_met_with_silence():
+    picks = [cell(900, "helpful", 200), cell(500, "picked", 200)]
+    assert calibrate(picks, 0.05, 0.7, 0.2).threshold == 0.5
+    assert calibrate([*picks, cell(500, "", 200)], 0.05, 0.7, 0.2).threshold == 0.7
+
+
+def test_unvoted_answers_promise_nothing():
+    enough = needed(0.05)
+    assert calibrate([cell(900, "helpful", enough)], 0.05, 0.7, 0.2).promised
+    few = calibrate([cell(900, "helpful", enough - 1), cell(900, "", 10**5)], 0.05, 0.7, 0.2)
+    assert (few.promised, few.threshold) == (False, None)
+
+
+def test_a_broken_budget_raises_the_threshold_without_a_promise():
+    found = calibrate([cell(950, "helpful", 30), cell(750, "unhelpful", 10)], 0.05, 0.7, 0.2)
+    assert (found.promised, found.threshold > 0.75) == (False, True)
+    assert "cannot promise" in budget.Budget(0.05, found).summary
+
+
+async def test_thresholds_follow_the_votes_and_end_with_the_matcher(office):
+    async def calibrated(library):
+        await library.refresh()
+        return (await Desk(library, office.policy).responder()).calibrated
+
+    assert "too few" in (await budget.set_budget(office.library, 0.1)).summary
+    with pytest.raises(FaqtotumError):
+        await budget.set_budget(office.library, float("nan"))
+    votes = [(0.99, Feedback.HELPFUL)] * 100 + [(0.9305, Feedback.UNHELPFUL)] * 30
+    answer = {"outcome": Outcome.ANSWER, "best_id": "payday", "entry_id": "payday"}
+    rows = [
+        Question(new_question_id(), 0, "slack", "D", "U", "?", confidence=c, feedback=f, **answer)
+        for c, f in votes
+    ]
+    await office.database.write(log.add, rows)
+    assert "at most" in (await budget.recalibrate(office.library)).summary
+    thresholds = await calibrated(office.library)
+    assert thresholds.answer == 0.931 <= thresholds.overheard
+
+    for options in (MatcherOptions("fts"), MatcherOptions()):
+        library = Library(office.database, options)
+        assert await calibrated(library) is None
+        await tend(library, office.policy)
+        assert await calibrated(library) is None
+        assert (await budget.current(library)).calibration.confirmed == 0

@@ -1,0 +1,102 @@
+import time
+from dataclasses import replace
+from datetime import date
+
+from bot.actions import Verb
+from bot.messages import Rank, Standing
+from bot.review import digest, notices
+from bot.review.upkeep import tend
+from corpus import configuration, history, retention
+from corpus.entries import Status
+from corpus.records import Feedback, Manner, Mode, Venue
+
+SAUNA = "Is there a sauna?"
+
+
+async def test_recent_askers_are_told_once_where_they_asked(office):
+    openly = {"venue": Venue.CHANNEL, "chat": "C1", "message_id": "1.1"}
+    asked = await office.log(SAUNA, "U1")
+    await office.log(SAUNA, "U1")
+    await office.log(SAUNA, "U2", **openly)
+    await office.log(SAUNA, "U3", venue=Venue.COMMAND, chat="C1")
+    await office.log(SAUNA, "U4", days_ago=15)
+    await office.log(SAUNA, "U5", manner=Manner.SHADOW, **openly)
+    await office.log(SAUNA, "U6", platform="terminal")
+    await office.log(SAUNA, "U7", venue=Venue.CHANNEL, chat="C2")
+    await office.database.write(configuration.set_mode, "slack", "C2", Mode.OFF)
+
+    done = await office.answer(asked)
+    await office.library.commit(await office.database.read(history.reversal, "me", done.change))
+    assert (done.told, (await office.answer(asked)).told) == (3, 0)
+    await tend(office.library, office.policy)
+    letters = await office.letters()
+    assert [(each.person, each.chat, each.venue, each.replies_to) for each in letters] == [
+        ("U1", "DU1", Venue.DIRECT, ""),
+        ("U2", "C1", Venue.CHANNEL, "1.1"),
+        ("U3", "", Venue.DIRECT, ""),
+    ]
+    assert "roof" not in repr(letters)
+    assert "roof" in (await office.desk.enclose_answer(letters[1], Standing())).reply.text
+    assert await office.desk.enclose_answer(letters[1], Standing(Rank.OUTSIDER)) is None
+
+
+async def test_a_draft_is_announced_when_it_goes_live(office):
+    done = await office.answer(await office.log(SAUNA), status=Status.DRAFT)
+    await tend(office.library, office.policy)
+    assert await office.letters() == []
+    await office.edit(done.entry.id, status=Status.LIVE)
+    await tend(office.library, office.policy)
+    assert [letter.entry_id for letter in await office.letters()] == [done.entry.id]
+
+
+async def test_nobody_is_sent_the_answer_that_they_voted_down(office):
+    asked = await office.ask("When is payday?")
+    await office.press(Verb.DOWN, asked)
+    assert (await office.link(asked, "payday")).told == 0
+
+
+async def test_a_correction_reaches_those_with_the_old_answer_once(office):
+    for person in ("U1", "U1", "U2"):
+        await office.ask("When is payday?", person)
+    await office.edit("payday", topic="money")
+    assert await notices.misinformed(office.library, "payday") == []
+    await office.edit("payday", answer="On the 28th.")
+    await office.ask("When is payday?", "U2")
+    for expected in (1, 0):
+        assert await notices.send_correction(office.library, office.policy, "payday") == expected
+    assert [letter.person for letter in await office.letters()] == ["U1"]
+    await office.edit("payday", answer="On the 30th.")
+    assert await notices.send_correction(office.library, office.policy, "payday") == 2
+
+
+async def test_the_digest_goes_to_curators_once_a_week_and_its_quotes_can_be_erased(
+    office, monkeypatch
+):
+    policy = replace(office.policy, curators=frozenset({"telegram:7"}), experts_chat="slack:C9")
+    await office.log(SAUNA, "U1")
+    await office.press(Verb.DOWN, await office.ask("When is payday?", "U2"))
+    await office.edit("wifi", review_by=date(2020, 1, 1), owner="*it*")
+    content = await digest.digest(office.library)
+    assert [(entry.id, votes) for entry, votes in content.voted_down] == [("payday", 1)]
+    await tend(office.library, policy)
+    assert await office.letters() == []
+
+    later = time.time() + digest.WEEK
+    monkeypatch.setattr(time, "time", lambda: later)
+    for _ in range(2):
+        await tend(office.library, policy)
+    overview, *gaps = await office.letters()
+    assert (overview.platform, overview.chat, overview.person) == ("telegram", "", "7")
+    assert r"owner \*it\*" in overview.reply.text
+    assert sorted(gap.reply.quote for gap in gaps) == [SAUNA, "When is payday?"]
+    await office.database.write(retention.erase_person, "slack", "U1")
+    assert SAUNA not in repr(await office.letters())
+
+
+async def test_experts_see_only_handed_over_questions_and_no_restricted_entry(office):
+    await office.log(SAUNA)
+    await office.log("Can I bring my dog?", feedback=Feedback.HANDED_OVER)
+    await office.edit("bands", review_by=date(2020, 1, 1))
+    assert await digest.send_now(office.library, replace(office.policy, experts_chat="slack:C9"))
+    sent = repr(await office.letters())
+    assert ("dog" in sent, "sauna" in sent, "salary" in sent) == (True, False, False)

@@ -1,0 +1,120 @@
+from dataclasses import replace
+
+import pytest
+
+from bot.actions import Verb
+from bot.review import impact, settling
+from bot.review.impact import Shift
+from bot.review.settling import Selection
+from corpus import history
+from corpus.catalog import Change
+from corpus.entries import Entry, Status
+from corpus.errors import ConflictError, FaqtotumError
+from corpus.records import Review
+
+SAUNA = "Is there a sauna?"
+
+
+async def test_an_answered_group_is_answered_and_undo_brings_it_back(office):
+    asked = await office.log(SAUNA)
+    await office.log("do we have a sauna")
+    [group] = await office.groups()
+    done = await office.answer(asked)
+    assert (done.questions, await office.groups()) == (2, ())
+    assert (await office.ask("do we have a sauna")).entry_id == done.entry.id
+
+    await office.library.commit(await office.database.read(history.reversal, "me", done.change))
+    assert await office.groups() == (group,)
+    assert await impact.check_corrections(office.library) == []
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"text": "how much is it?"},
+        {"text": "and in Lisbon?", "understood": "Is there a sauna in Lisbon?"},
+        {"text": "why is my token [masked] refused"},
+        {"text": "a very long story " * 30},
+    ],
+)
+async def test_a_wording_that_cannot_stand_alone_is_settled_but_no_phrasing(office, fields):
+    asked = await office.log(**fields)
+    with pytest.raises(FaqtotumError, match="Write the entry's question"):
+        await office.answer(asked)
+    done = await office.link(asked, "gym-cost")
+    assert (done.added, done.change, await office.groups()) == ((), None, ())
+
+
+async def test_unticked_and_unseen_wordings_stay_open(office):
+    for text in (SAUNA, "do we have a sauna"):
+        await office.log(text)
+    [group] = await office.groups()
+    await office.log("is there a sauna here")
+    selection = Selection(group.id, [a.key for a in group.askings if a.text == SAUNA])
+    plan = await settling.plan_link(office.library, selection, "gym-cost", "me")
+    assert (await settling.settle(office.library, office.policy, plan)).added == (SAUNA,)
+    await settling.dismiss(office.library, Selection(group.id, newest=group.newest))
+    assert await office.texts() == [{"is there a sauna here"}]
+    assert await office.texts(Review.DISMISSED) == [{"do we have a sauna"}]
+
+
+async def test_a_conflict_changes_neither_the_faq_nor_the_queue(office):
+    selection = await office.selection(await office.log(SAUNA))
+    link = await settling.plan_link(office.library, selection, "gym-cost", "me")
+    new = await settling.plan_answer(office.library, selection, Entry("s", (), "Yes."), "you")
+    await office.edit("gym-cost", answer="Free.")
+    with pytest.raises(ConflictError):
+        await settling.settle(office.library, office.policy, link)
+    assert await office.texts() == [{SAUNA}]
+
+    await settling.dismiss(office.library, selection)
+    with pytest.raises(ConflictError):
+        await settling.settle(office.library, office.policy, new)
+    assert "s" not in (await office.library.catalog()).stored
+
+
+async def test_a_voted_down_phrasing_moves_and_is_kept_as_a_test(office):
+    asked = await office.ask("When do we get our salary?")
+    await office.press(Verb.DOWN, asked)
+    await office.link(asked, "bands")
+    assert (await office.entry("payday")).phrasings == ("When is payday?",)
+    assert [trial.passed for trial in await impact.check_corrections(office.library)] == [True]
+
+    await office.edit("bands", phrasings=("What are the salary bands?",))
+    await office.edit("payday", phrasings=("When is payday?", asked.text))
+    [trial] = await impact.check_corrections(office.library)
+    assert (trial.expected, trial.got, trial.passed) == ("bands", "payday", False)
+
+
+async def test_one_question_outside_the_queue_can_be_corrected(office):
+    asked = await office.ask("When do we get our salary?")
+    plan = await settling.plan_correction(office.library, asked.id, "gym-cost", "me")
+    assert (await settling.settle(office.library, office.policy, plan)).told == 1
+    assert (await office.ask(asked.text, "U2")).entry_id == "gym-cost"
+
+
+async def test_the_preview_shows_gains_and_losses_and_saves_nothing(office):
+    await office.log(SAUNA)
+    await office.log("Can I bring my dog to work?")
+    for text in ("When is payday?", "Where can I park?", "How do I reset my password?"):
+        await office.press(Verb.UP, await office.ask(text))
+    before = await office.library.catalog()
+    put = (
+        Entry("sauna", (SAUNA,), "Yes."),
+        replace(await office.entry("payday"), status=Status.OFF),
+        replace(await office.entry("parking-cost"), answer="Free."),
+    )
+    found = await impact.preview(office.library, Change("me", "Try", put))
+    assert [(shift.text, shift.after) for shift in found.answered] == [(SAUNA, "sauna")]
+    assert found.changed == (Shift("When is payday?", 1, "payday", ""),)
+    assert [shift.text for shift in found.reworded] == ["Where can I park?"]
+    assert await office.library.catalog() == before
+
+
+async def test_in_a_large_log_the_preview_asks_the_nearest(office, monkeypatch):
+    monkeypatch.setattr(impact, "ASKED_AGAIN", 2)
+    monkeypatch.setattr(impact, "_GROUPS", 3)
+    for text in (SAUNA, "Can I bring my dog?", "Who is the CEO?", "Any coffee?", "Is it raining?"):
+        await office.log(text)
+    found = await impact.preview(office.library, Change("me", "Try", (Entry("s", (SAUNA,), "Y"),)))
+    assert (found.tried, [shift.text for shift in found.answered]) == (2, [SAUNA])
