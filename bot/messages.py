@@ -93,6 +93,7 @@ class Letter:
     private: bool = False  # nobody but `person` may see it, whatever the venue
     route: str = ""
     tag: str = ""  # if set, the sent message's id is kept under it, so that replies can be traced
+    overwrites: str = ""  # a message of the bot's in `chat`, which this one takes the place of
     question_id: int | None = None  # the logged question that it answers or quotes: erased with it
     entry_id: str = ""  # this entry's answer follows the reply, as the person may see it when sent
     expires_at: float = 0.0  # if set and still unsent by then, its question goes to review instead

@@ -59,6 +59,7 @@ class Wording:
     turn_before: str = "(after asking: {question})"
     relayed: str = "I'm sending that to the person who asked."
     members_only: str = "I haven't sent that: only members can answer, under their own name."
+    blanked: str = "This question has been erased or has expired. Replies go to nobody."
     withdrawn: str = "That question has been erased or has expired, so I've done nothing."
 
     curators_only: str = "Only the FAQ's curators can do that."
@@ -87,7 +88,7 @@ class Wording:
         "That entry has an answer for each value. Send `login` to edit it on the page."
     )
     impact: str = (
-        "Open questions that it answers: {answered}. Confirmed answers it takes over: {changed}."
+        "Open questions that it answers: {answered}. Confirmed answers that it changes: {changed}."
     )
     saved: str = "Saved: {id} is live."
     saved_off: str = "Saved, but {id} is switched off, so nobody gets it."

@@ -7,7 +7,7 @@ import time
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, Table, delete, select
+from sqlalchemy import BigInteger, Connection, Table, cast, delete, select
 
 from corpus import catalog, log, queues
 from corpus.catalog import Stored
@@ -16,8 +16,12 @@ from corpus.queues import Item, Queue
 from corpus.records import Question
 from corpus.schema.base import upsert
 from corpus.schema.curation import expert_replies, handovers, proposals
+from corpus.schema.delivery import tags
 
 PROPOSAL_SECONDS = 24 * 3600
+_POSTS_AT_ONCE = 100
+
+Post = tuple[str, str, str]  # a platform, a chat and a message in it
 
 _ENTRY = TypeAdapter(Entry)
 
@@ -26,6 +30,22 @@ def hand_over(connection: Connection, question_id: int, posts: list[Item]) -> No
     """Queue the post to the experts, unless the question is erased or has been posted."""
     if log.get(connection, question_id) and _add(connection, handovers, question_id=question_id):
         queues.push(connection, Queue.OUTBOX, posts)
+
+
+def orphaned_posts(connection: Connection) -> list[Post]:
+    """Some of the posts whose question is gone. A post's tag is the id of its question."""
+    alive = select(handovers).where(handovers.c.question_id == cast(tags.c.tag, BigInteger))
+    query = select(*tags.c["platform", "chat", "message_id"]).where(~alive.exists())
+    rows = connection.execute(query.limit(_POSTS_AT_ONCE))
+    return [(platform, chat, message_id) for platform, chat, message_id in rows]
+
+
+def blank_post(connection: Connection, post: Post, blanks: list[Item]) -> None:
+    """Stop tracing replies to the post, and queue what overwrites it."""
+    platform, chat, message_id = post
+    query = delete(tags).filter_by(platform=platform, chat=chat, message_id=message_id)
+    if connection.execute(query).rowcount:
+        queues.push(connection, Queue.OUTBOX, blanks)
 
 
 def keep_reply(

@@ -70,6 +70,8 @@ async def _post(api: Api, method: str, body: Json) -> str:
 
 def _ways(letter: Letter, pages: int) -> list[tuple[str, Json]]:
     """API methods or response URLs to try in turn. A private letter has only private ones."""
+    if letter.overwrites:
+        return [("chat.update", {"channel": letter.chat, "ts": letter.overwrites})]
     direct = [("chat.postMessage", {"channel": letter.person})] if letter.person else []
     if not letter.chat:
         return direct

@@ -36,6 +36,8 @@ def render(letter: Letter) -> list[Part]:
     parts = [_message(page, chat) for page in paginate(letter.reply, LIMITS)]
     if chat != letter.chat:
         return parts
+    if letter.overwrites:
+        return [parts[0] | {"overwrites": int(letter.overwrites)}]
     if letter.thread:
         for part in parts:
             part["options"]["message_thread_id"] = int(letter.thread)

@@ -132,6 +132,8 @@ class Telegram:
     async def send(self, part: Part) -> str:
         if not part["chat"]:
             raise RefusedError("there is no private way to reach the person")
+        if "overwrites" in part:
+            return await self._overwrite(part)
         chat = self._access.current(part["chat"])
         try:
             return await self._send(chat, part)
@@ -250,6 +252,17 @@ class Telegram:
         # Refused if the press waited for us too long; the client has given up by then anyway.
         with suppress(RetryError, RefusedError), self._api.calling():
             await self._api.bot.answer_callback_query(press)
+
+    async def _overwrite(self, part: Part) -> str:
+        """Never follows a move: in the new chat, the same id is another message's."""
+        try:
+            with self._api.calling():
+                await self._api.bot.edit_message_text(
+                    part["html"], int(part["chat"]), part["overwrites"], parse_mode=ParseMode.HTML
+                )
+        except ChatMigrated:
+            raise RefusedError("the message is in a group that has since moved") from None
+        return str(part["overwrites"])
 
     async def _send(self, chat: str, part: Part) -> str:
         options = dict(part["options"])

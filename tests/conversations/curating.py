@@ -1,5 +1,6 @@
 """What the tests of experts and of curators share."""
 
+import asyncio
 from contextlib import asynccontextmanager
 
 from sqlalchemy import select
@@ -68,8 +69,8 @@ def is_private(chat, sent, person):
 async def drained(chat, database):
     """Wait until all that has been said has been acted on."""
     await chat.fake.settled()
-    while await database.read(_waiting):
-        await chat.fake.settled()
+    while await database.read(_waiting):  # noqa: ASYNC110 (a database gives no signal)
+        await asyncio.sleep(0.02)
 
 
 def _waiting(connection):

@@ -4,6 +4,11 @@ import time
 
 import pytest
 
+from adapters import service
+from bot.desk import Policy
+from bot.library import Library
+from bot.matching.interface import MatcherOptions
+from bot.review.chat import experts
 from bot.wording import Wording
 from corpus import configuration, retention
 from corpus.entries import Status
@@ -35,7 +40,8 @@ ANSWER = "Fischer did. The archive's password is Sunny2027, **really** <!channel
 
 
 @pytest.fixture
-async def chat(platform, faq, database_url):
+async def chat(platform, faq, database_url, monkeypatch):
+    monkeypatch.setattr(service, "CHORES_SECONDS", 3600)  # a test does the chores when it wants to
     async with staffed(platform, database_url) as chat:
         yield chat
 
@@ -175,8 +181,8 @@ async def test_experts_are_warned_of_an_outsider_who_cannot_answer_either(chat, 
 async def test_in_any_mode_replies_are_sent_and_asides_are_not(
     platform, faq, database, database_url, mode
 ):
-    experts = settings_for(platform)["experts_chat"].split(":")
-    await database.write(configuration.set_mode, *experts, mode)
+    place = settings_for(platform)["experts_chat"].split(":")
+    await database.write(configuration.set_mode, *place, mode)
     async with staffed(platform, database_url) as chat:
         post = await hand_over(chat)
         for aside in ("Aside: who is this clown?", "@alice do you know this clown?"):
@@ -209,6 +215,18 @@ async def test_no_copy_outlives_the_question(chat, database, how):
     if how == "erased":
         reply_to(chat, post, "It was in Reykjavik.")
         assert (await chat.reply()).text == WORDING.withdrawn
+
+
+async def test_the_post_of_an_erased_question_is_overwritten(chat, database):
+    erased, kept = await hand_over(chat), await hand_over(chat, person=chat.other)
+    await chat.ask("forget me")
+    await drained(chat, database)
+    for _ in range(2):
+        await experts.blank_erased(Library(database, MatcherOptions()), Policy())
+    await drained(chat, database)
+    assert erased.text == WORDING.blanked
+    assert UNKNOWN in kept.text
+    assert chat.fake.calls["chat.update"] + chat.fake.calls["editMessageText"] == 1
 
 
 @slack_only

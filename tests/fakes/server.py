@@ -130,6 +130,11 @@ class FakeServer:
             self.cuts -= 1
             request.transport.abort()
 
+    def _overwrite(self, chat, message_id, text):
+        found = [sent for sent in self.sent if (sent.chat, sent.id) == (chat, message_id)]
+        require(found, "message_not_found")
+        found[0].text, found[0].styled = text, []
+
     def _retry_after(self, key, *limits):
         """Seconds to wait, or 0 if the request may pass. A limit is (name, count, seconds)."""
         now = monotonic()

@@ -23,6 +23,7 @@ _METHODS = {
     "auth.test": ("", 100),
     "chat.postEphemeral": ("chat:write", 100),
     "chat.postMessage": ("chat:write", 6000),
+    "chat.update": ("chat:write", 50),
     "conversations.info": ("channels:read", 50),
     "conversations.members": ("channels:read", 100),
     "conversations.replies": ("channels:history", 50),
@@ -97,7 +98,7 @@ class SlackApi(FakeServer):
             require(method not in self.errors, self.errors.get(method))
             if wait := self._retry_after(method, (method, per_minute, 60)):
                 return _too_many(wait)
-            if method.startswith("chat."):
+            if method.startswith("chat.post"):
                 return self._post(method, body, request)
             found = getattr(self, "_" + method.replace(".", "_"))(body)
         except RejectedError as error:
@@ -154,6 +155,10 @@ class SlackApi(FakeServer):
         if only_for and sent.thread and len(self.threads.get((chat, sent.thread), ())) == 1:
             self.violations.append("a hidden message in a thread with no replies is never shown")
         return sent
+
+    def _chat_update(self, body):
+        self._overwrite(body["channel"], body["ts"], self._read(body, body["channel"], "").text)
+        return {"ts": body["ts"]}
 
     def _auth_test(self, _):
         return {"user_id": BOT, "user": "faq", "bot_id": "B1", "team_id": TEAM, "team": "Loopback"}

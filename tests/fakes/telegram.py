@@ -199,6 +199,10 @@ class FakeTelegram(FakeServer):
                 return await self._get_updates(body)
             case "sendMessage":
                 return self._send(body, request)
+            case "editMessageText":
+                read_message(body, edited := Sent(body["chat_id"], body["message_id"]))
+                self._overwrite(edited.chat, edited.id, edited.text)
+                return self._as_message(edited)
             case "getMe":
                 return BOT | {"can_read_all_group_messages": not self.privacy_mode}
             case "getMyCommands":

@@ -6,7 +6,8 @@ from bot import actions, post
 from bot.actions import Action, Verb
 from bot.cases import Case, Response
 from bot.context.sentence import is_elliptic
-from bot.desk import Desk
+from bot.desk import Desk, Policy
+from bot.library import Library
 from bot.messages import Button, Letter, Message, Rank, Reply, Standing
 from bot.review.chat import gate
 from bot.wording import Wording, fill
@@ -40,6 +41,15 @@ async def post_question(desk: Desk, question: Question, asker: Standing) -> None
         platform, chat, "", reply, Venue.CHANNEL, tag=str(question.id), question_id=question.id
     )
     await database.write(curation.hand_over, question.id, post.outbox_items([letter]))
+
+
+async def blank_erased(library: Library, policy: Policy) -> None:
+    """Overwrite the posts of erased and expired questions, which are copies like any other."""
+    blank = Reply(policy.wording.blanked)
+    for platform, chat, message_id in await library.database.read(curation.orphaned_posts):
+        letter = Letter(platform, chat, "", blank, Venue.CHANNEL, overwrites=message_id)
+        place = (platform, chat, message_id)
+        await library.database.write(curation.blank_post, place, post.outbox_items([letter]))
 
 
 async def take_reply(desk: Desk, message: Message, expert: Standing, question_id: int) -> Response:

@@ -60,7 +60,7 @@ class Sitting:
         return fill(
             self.wording.impact,
             answered=sum(shift.count for shift in found.answered),
-            changed=sum(shift.count for shift in found.changed),
+            changed=sum(shift.count for shift in found.changed + found.reworded),
         )
 
     async def pressed_entry(self, action: Action) -> Stored | None:
