@@ -25,7 +25,7 @@ async def diagnose(settings: Settings) -> list[Finding]:
 
 
 async def _check_host(settings: Settings) -> AsyncIterator[Finding]:
-    settings.check_disk_is_kept()
+    settings.check_can_serve()
     settings.policy()
     yield Finding(True, "The settings are valid.")
 

@@ -38,7 +38,7 @@ async def serve(
     settings: Settings, stop: asyncio.Event, on_listening: Callable[[str], None] | None = None
 ) -> None:
     """Run until `stop` is set. `on_listening` is given the web server's loopback address."""
-    settings.check_disk_is_kept()
+    settings.check_can_serve()
     policy = settings.policy()
     async with AsyncExitStack() as stack:
         url = settings.database_url.get_secret_value()

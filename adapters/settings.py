@@ -96,7 +96,10 @@ class Settings(BaseSettings):
                 raise FaqtotumError(f"{name.upper()} is not valid: set it to {wanted}.")
         return self
 
-    def check_disk_is_kept(self) -> None:
+    def check_can_serve(self) -> None:
+        experts_on = self.experts_chat.partition(":")[0]
+        if experts_on and not getattr(self, f"{experts_on}_bot_token"):
+            raise FaqtotumError(f"EXPERTS_CHAT needs {experts_on.upper()}_BOT_TOKEN: set it too.")
         host = "Heroku" if self.dyno else "Cloud Run" if self.k_service else ""
         if host and self.database_url.get_secret_value().startswith("sqlite"):
             raise FaqtotumError(
@@ -120,6 +123,7 @@ class Settings(BaseSettings):
             self.rate_limit,
             frozenset(self.curators.replace(",", " ").split()),
             self.experts_chat,
+            self.public_url,
         )
 
     @property

@@ -100,8 +100,9 @@ class Responder:
         """The log row of a question, as if it had been put to the bot."""
         match = reading.match
         understood = "" if reading.understood in (text, match.text) else reading.understood
-        verdict = self._verdict(composer, reading)
-        return composer.case.question(text=text, understood=understood, **_best(match), **verdict)
+        vector = None if understood else match.vector
+        verdict = self._verdict(composer, reading) | _best(match)
+        return composer.case.question(text=text, understood=understood, vector=vector, **verdict)
 
     def _verdict(self, composer: Composer, reading: Reading) -> dict[str, Any]:
         """The fields in which a question's log row differs from an unanswered one's."""

@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, Connection, and_, delete, select, update
 
 from corpus import groups
 from corpus.records import first_id_at
-from corpus.schema.delivery import inbox, marks, outbox, tags
+from corpus.schema.delivery import inbox, marks, outbox
 from corpus.schema.log import questions
 
 MARK_SECONDS = 7 * 24 * 3600  # Slack retries for a day at most, and Telegram keeps updates for one
@@ -44,7 +44,7 @@ def erase_message(connection: Connection, platform: str, chat: str, message_id: 
 
 def expire(connection: Connection, before: float) -> int:
     """Remove some of what is older than `before`. Call again until it returns 0."""
-    for table in (inbox, outbox, tags):
+    for table in (inbox, outbox):
         connection.execute(delete(table).where(table.c.made_at < before))
     old_marks = select(marks.c.key).where(marks.c.made_at < time.time() - MARK_SECONDS)
     unmarked = connection.execute(
