@@ -35,7 +35,9 @@ def evaluate(
     faq_file: Annotated[str, typer.Argument(metavar="FAQ", help="Any file that import reads.")],
     questions: Annotated[
         Path | None,
-        typer.Argument(help="A table of text,id. Without it the FAQ is cross-validated."),
+        typer.Argument(
+            metavar="[QUESTIONS]", help="A table of text,id. Without it the FAQ is cross-validated."
+        ),
     ] = None,
     predictions_file: Annotated[
         Path | None,

@@ -73,7 +73,7 @@ def test_every_id_may_be_blank(faqtotum):
 
 
 def test_formulas_stay_text_and_come_back_as_they_were(faqtotum):
-    texts = ["=1+1", "@ann when?", "-2", "'=quoted", 'two\nlines, "quoted"', "\x1b[2Jüber"]
+    texts = ["=1+1", "@ann when?", "-2", "'=quoted", 'two\nlines, "quoted"', "\x1b[2J\0über"]
     with Path("odd.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([("text", "id"), *((text, "payday") for text in texts)])
     result = faqtotum("eval", "faq.csv", "odd.csv", "--predictions", "out.csv")
