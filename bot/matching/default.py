@@ -1,92 +1,104 @@
-"""The default matcher: candidates, an SVM ranking over them, and a trained verdict."""
+"""The default matcher: finds the questions in a message and has each of them judged."""
 
-import re
+from dataclasses import replace
 
-import numpy as np
+from bot.matching import english
+from bot.matching.index import View
+from bot.matching.interface import EVERYTHING, Match, Matcher, MatcherOptions, Scope, Thresholds
+from bot.matching.judge import MAX_QUESTION, Judge, confidence_of
+from bot.matching.text import MAX_MESSAGE, looks_like_question, sentences, without_courtesy
+from corpus.entries import Faq
 
-from bot.matching.encoder import Floats, encode_all, load_encoder
-from bot.matching.interface import (
-    EVERYTHING,
-    Candidate,
-    Match,
-    Matcher,
-    MatcherOptions,
-    Scope,
-    Thresholds,
-)
-from bot.matching.verdict import load_verdict
-from corpus.entries import Faq, fold
-from corpus.search import SearchIndex, terms
+_MOST_QUESTIONS = 3  # in one message; any after them are passed on together, unanswered
+_LEAST_WEIGHT = 0.5  # of the content words of a question that stands by itself
+_OUT_OF_CONTEXT = 0.95  # what is left of a confidence that ignores the rest of the message
+_LONG_MESSAGE = 20  # words
 
 
 class DefaultMatcher:
     thresholds = Thresholds()
 
-    def __init__(
-        self, faq: Faq, options: MatcherOptions, previous: "DefaultMatcher | None" = None
-    ) -> None:
+    def __init__(self, judge: Judge, options: MatcherOptions) -> None:
+        self._judge = judge
         self._options = options
-        self._encoder = load_encoder(options.encoder)
-        self._rows = [(entry, text) for entry in faq.entries for text in entry.phrasings]
-        texts = [re.sub(r"[{}]", "", text) for _, text in self._rows]
-        self._known: dict[str, Floats] = dict(previous._known) if previous else {}
-        new = [text for text in texts if text not in self._known]
-        self._known.update(
-            zip(new, encode_all(self._encoder, new, options.shelf, options.progress), strict=True)
-        )
-        self._vectors = np.array([self._known[text] for text in texts], np.float32)
-        self._search: SearchIndex = SearchIndex(texts, previous._search if previous else None)
-        self._row_of = {text: row for row, text in enumerate(texts)}
-        self._folded = [fold(text) for _, text in self._rows]
 
     def updated(self, faq: Faq) -> Matcher:
-        return DefaultMatcher(faq, self._options, self)
+        return DefaultMatcher(Judge(faq, self._options, self._judge), self._options)
 
     def match(self, text: str, scope: Scope = EVERYTHING, *, explain: bool = False) -> Match:
-        admitted = [row for row, (entry, _) in enumerate(self._rows) if scope.admits(entry.id)]
-        if not admitted:
-            return Match(text)
-        rows, features = self.rank(text, admitted)
-        confidences = load_verdict("verdict").probabilities(features)
-        found = {
-            self._rows[row][0].id: Candidate(*self._rows[row], float(confidence))
-            for row, confidence in zip(rows, confidences, strict=True)
-        }
-        folded = fold(text)
-        exact = {self._rows[r][0].id: r for r in admitted if self._folded[r] == folded}
-        if exact:
-            found = {key: Candidate(*self._rows[r], 1 / len(exact)) for key, r in exact.items()}
-        return Match(text, tuple(sorted(found.values(), key=lambda c: -c.confidence))[:5])
+        view = self._judge.index.view(scope)
+        core = without_courtesy(text[:MAX_MESSAGE])
+        parts = sentences(core)
+        if core != text or len(parts) > 1:
+            known = self._judge.known(text, view, explain) or self._judge.known(core, view, explain)
+            if known:
+                return known
+        if len(parts) > 1:
+            return self._match_sentences(core, parts, view, explain)
+        return self._judge.match(core, view, explain)
 
-    def rank(self, text: str, admitted: list[int]) -> tuple[list[int], Floats]:
-        cosines = self._vectors @ self._encoder.encode(text)
-        hits = {self._row_of[hit.text] for hit in self._search.search(text, budget=200)}
-        nearest = np.array(admitted)[np.argsort(-cosines[admitted])[:24]].tolist()
-        rows = sorted({*nearest, *hits.intersection(admitted)}, key=lambda row: -cosines[row])
-        kernel = np.exp(1.5 * (self._vectors[rows] @ self._vectors[rows].T - 1))
-        target = np.exp(1.5 * (cosines[rows] - 1))
-        weights = np.linalg.solve(kernel + 0.1 * np.eye(len(rows)), target)
-        best: dict[str, int] = {}
-        scores: dict[str, float] = {}
-        for row, weight in zip(rows, weights, strict=True):
-            key = self._rows[row][0].id
-            best.setdefault(key, row)
-            scores[key] = scores.get(key, cosines[row]) + weight
-        top = sorted(scores, key=lambda key: -scores[key])[:5]
-        words = set(terms(text))
-        features = [
-            [
-                scores[key],
-                cosines[best[key]],
-                scores[key] - max((scores[other] for other in top if other != key), default=0.5),
-                1 - weights @ target,
-                np.log(len(self._rows[best[key]][0].phrasings)),
-                len(words.intersection(terms(self._rows[best[key]][1]))) / (len(words) + 1),
-            ]
-            for key in top
+    def _match_sentences(self, text: str, parts: list[str], view: View, explain: bool) -> Match:
+        asking = [part for part in dict.fromkeys(parts) if looks_like_question(part)]
+        questions = [part for part in asking if self._stands_alone(part)]
+        whole = self._judge.match(text, view, explain)
+        if asking and not whole.asks:
+            whole = replace(whole, asks=True)
+        if len(questions) > 1:
+            return self._match_several(whole, questions, view, explain)
+        if confidence_of(whole) >= self.thresholds.overheard:
+            return whole
+        if not questions and len(text.split()) >= _LONG_MESSAGE:
+            # "... My card is broken. What can I do?": the question is in the sentence before.
+            last = parts.index(asking[-1]) if asking else len(parts) - 1
+            questions = [" ".join(parts[max(0, last - bool(asking)) : last + 1])]
+        if not questions or questions[0] == text:
+            return whole
+        alone = _discounted(self._judge.match(questions[0], view, explain))
+        better = confidence_of(alone) > max(confidence_of(whole), self._bar(whole, alone))
+        return alone if better else whole
+
+    def _bar(self, whole: Match, alone: Match) -> float:
+        """What one sentence must reach to speak for its message."""
+        if len(whole.text) > MAX_QUESTION or _best_id(whole) == _best_id(alone):
+            return 0.0
+        return self.thresholds.answer
+
+    def _match_several(
+        self, whole: Match, questions: list[str], view: View, explain: bool
+    ) -> Match:
+        matches = [self._judge.match(text, view, explain) for text in questions[:_MOST_QUESTIONS]]
+        sure = [match for match in matches if confidence_of(match) >= self.thresholds.answer]
+        if not sure:
+            return whole
+        # A doubtful question that leads to an entry already given only repeats it.
+        given = {_best_id(match) for match in sure}
+        others = [
+            match
+            for match in matches
+            if match not in sure
+            and (_best_id(match) not in given or confidence_of(match) < self.thresholds.choices / 2)
         ]
-        return [best[key] for key in top], np.array(features, np.float32)
+        if rest := questions[_MOST_QUESTIONS:]:
+            others.append(Match(" ".join(rest)))
+        first, *further = *sure, *others
+        return replace(first, further=tuple(further))
+
+    def _stands_alone(self, sentence: str) -> bool:
+        """Not "What should I do?" or "Why is that?", which only point at another sentence."""
+        words = self._judge.space.lexicon.words(sentence[:MAX_QUESTION])
+        content = [w for w in words if not w.stop and w.text not in english.PLEADING]
+        pointing = any(word.text in english.PRONOUNS for word in words)
+        return sum(word.weight for word in content) >= _LEAST_WEIGHT * (3 if pointing else 1)
 
 
 def build(faq: Faq, options: MatcherOptions) -> Matcher:
-    return DefaultMatcher(faq, options)
+    return DefaultMatcher(Judge(faq, options), options)
+
+
+def _best_id(match: Match) -> str | None:
+    return match.candidates[0].entry.id if match.candidates else None
+
+
+def _discounted(match: Match) -> Match:
+    candidates = [replace(c, confidence=c.confidence * _OUT_OF_CONTEXT) for c in match.candidates]
+    return replace(match, candidates=tuple(candidates))

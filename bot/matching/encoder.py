@@ -1,7 +1,7 @@
 """Sentence encoders: texts in, unit vectors out."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -15,18 +15,24 @@ Floats = NDArray[np.float32]
 Packed = NDArray[np.int16]
 
 PACKED_ONE = 32767
+UNPACK = np.float32(1 / PACKED_ONE)
 MAX_TOKENS = 128
 MAX_CHARACTERS = 2000
 _ONNX_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 _SHELF_BATCH = 500
+_MULTILINGUAL_VOCABULARY = 100_000
 
 
 class Encoder(Protocol):
     name: str
     dimensions: int
+    english_only: bool
 
     def encode(self, text: str) -> Floats:
         """The unit vector of any text at all. Threads may call this at once."""
+
+    def unknown_share(self, text: str) -> float:
+        """How much of the text its tokenizer has no pieces for."""
 
 
 class OnnxEncoder:
@@ -46,6 +52,13 @@ class OnnxEncoder:
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         self._inputs = [given.name for given in self._session.get_inputs()]
         self.dimensions = len(self.encode(""))
+        self.english_only = _is_english_only(self._tokenizer.get_vocab_size(), self._pieces)
+
+    def unknown_share(self, text: str) -> float:
+        return _unknown_share(self._pieces(text))
+
+    def _pieces(self, text: str) -> list[str]:
+        return list(self._tokenizer.encode(_encodable(text), add_special_tokens=False).tokens)
 
     def encode(self, text: str) -> Floats:
         # Never in batches: an int8 model's vector for a text depends on the texts beside it.
@@ -74,6 +87,18 @@ class TorchEncoder:
         except OSError:
             self._model = SentenceTransformer(name, device="cpu")
         self.dimensions = len(self.encode(""))
+        self.english_only = _is_english_only(len(self._model.tokenizer.get_vocab()), self._pieces)
+
+    def unknown_share(self, text: str) -> float:
+        return _unknown_share(self._pieces(text))
+
+    def _pieces(self, text: str) -> list[str]:
+        tokenizer = self._model.tokenizer
+        with self._lock:
+            if hasattr(tokenizer, "tokenize"):
+                return list(tokenizer.tokenize(_encodable(text)))
+            # Static models hold a bare tokenizer, without the wrapper of transformers.
+            return list(tokenizer.encode(_encodable(text), add_special_tokens=False).tokens)
 
     def encode(self, text: str) -> Floats:
         with self._lock:
@@ -139,6 +164,12 @@ def unit(vector: Floats) -> Floats:
     return vector / np.float32(max(float(vector @ vector), 1e-18) ** 0.5)
 
 
+def unit_rows(vectors: Floats) -> Floats:
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    scaled: Floats = vectors / np.maximum(lengths, 1e-9)[:, None]
+    return scaled
+
+
 def pack(vectors: Floats) -> Packed:
     packed: Packed = np.rint(vectors * PACKED_ONE).astype(np.int16)
     return packed
@@ -146,7 +177,7 @@ def pack(vectors: Floats) -> Packed:
 
 def unpack(packed: Packed) -> Floats:
     vectors = packed.astype(np.float32)
-    vectors *= np.float32(1 / PACKED_ONE)
+    vectors *= UNPACK
     return vectors
 
 
@@ -164,6 +195,16 @@ def _hub_file(repository: str, file: str) -> Path:
 
     cached = try_to_load_from_cache(repository, file)
     return Path(cached if isinstance(cached, str) else hf_hub_download(repository, file))
+
+
+def _is_english_only(vocabulary_size: int, pieces: Callable[[str], list[str]]) -> bool:
+    """A vocabulary that is too small for many languages, and has uncommon English words whole."""
+    words = "the neighbourhood thoroughly enjoyed wednesday's thunderstorm knowledge awkward"
+    return vocabulary_size < _MULTILINGUAL_VOCABULARY and len(pieces(words)) <= 15
+
+
+def _unknown_share(pieces: list[str]) -> float:
+    return sum(piece.lower() in ("[unk]", "<unk>") for piece in pieces) / max(1, len(pieces))
 
 
 def _encodable(text: str) -> str:

@@ -48,6 +48,7 @@ class Match:
     further: tuple["Match", ...] = ()  # the message's other questions
     counted: tuple[str, ...] = ()  # when explaining: words that the best entry accounts for
     unexplained: tuple[str, ...] = ()  # when explaining: words that it does not
+    vector: bytes | None = None  # of the text as it was encoded, in the form that a shelf keeps
 
 
 class Matcher(Protocol):

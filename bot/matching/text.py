@@ -2,15 +2,17 @@
 
 import re
 
+MAX_MESSAGE = 40_000
+
 _QUESTION_WORD = r"(?:how|what|when|where|which|who|whom|whose|why)(?:'?s|'?re|'?d|'?ll)?"
 _AUXILIARY = (
     r"(?:am|is|are|was|were|do|does|did|can|could|shall|should|will|would|may|must|has|have)"
     r"(?:n'?t|'t)?"
 )
 _SUBJECT = r"(?:i|we|you|u|it|he|she|they|there|this|that|my|our|your|the|an?|any\w*|some\w*)"
+_QUESTION = rf"(?:{_QUESTION_WORD}\b|{_AUXILIARY} {_SUBJECT}\b|any(?:one|body)\b|any idea)"
 _OPENS_QUESTION = re.compile(
-    rf"(?:^|[.!,:;\n]\s*)(?:(?:so|and|but|also|ok|okay|hi|hey|hello)\W+)*"
-    rf"(?:{_QUESTION_WORD}\b|{_AUXILIARY} {_SUBJECT}\b|any(?:one|body)\b|any idea)"
+    rf"(?:^|[.!,:;\n] ?)(?:(?:so|and|but|also|ok|okay|hi|hey|hello) ){{0,3}}{_QUESTION}"
 )
 _SEEKS_HELP = re.compile(
     r"\b(?:(?:i|we)(?:'d| would)? (?:need|want|like to|forgot|lost|wonder)"
@@ -18,10 +20,64 @@ _SEEKS_HELP = re.compile(
     r"|(?:tell|show|help|give|send) me|please|how (?:to|do|can)"
     r"|(?:not|isn'?t|stopped) working|(?:doesn'?t|does not|won'?t|didn'?t) work)\b"
 )
-_QUESTION_MARK = re.compile(r"[?？؟¿](?!\w+=)")
+_QUESTION_MARK = re.compile(r"[?？؟¿](?!\w{1,40}=)")  # but not the one in a link
+
+_EVERYONE = r"(?:there|all|team|everyone|everybody|folks|guys|bot|again|sir|madam|friends|y'?all)"
+_OPENING = re.compile(
+    rf"(?:(?:hi+|hello+|hey+|hiya|howdy|greetings|good (?:morning|afternoon|evening|day)"
+    rf"|(?:dear|morning) {_EVERYONE})(?: {_EVERYONE})?\b(?!-\w)[\s,.!:;)-]*"
+    r"|(?:(?:just |i have |got )?(?:a |one )?(?:quick|silly|stupid|dumb|small|short) "
+    r"(?:question|one|q)|i have a question|excuse me|thanks|thank you|morning|btw|ok|okay"
+    r"|sorry(?: to bother you| for asking| if this (?:was|has been) asked(?: before| already)?)?"
+    r"|(?:i )?hope (?:you(?:'re| are)|everyone is)(?: all)?(?: doing)? (?:well|good|ok))"
+    r"(?: ?[,.!:;]+| ?[-–—] | but )\s*(?:but )?)",
+    re.IGNORECASE,
+)
+_CLOSING = re.compile(
+    r"(?:(?<=[,.!?\n])\s*(?:many thanks|thanks?(?: you)?|cheers|ty|(?:best|kind) regards"
+    r"|any help (?:is |would be )?(?:much )?appreciated)| (?:thanks|thx|tia))"
+    rf"(?: (?:a lot|so much|very much|in advance|for (?:your|the|any) help|{_EVERYONE})){{0,3}}"
+    r"\W*$",
+    re.IGNORECASE,
+)
+_CLOSING_LENGTH = 80
+_MOST_OPENINGS = 4
+_BOUNDARY = re.compile(
+    r"(?<=[?!؟])\s+|(?<=[。？！])|\n+|(?<=\w\w\.)(?<!etc\.)(?<!vs\.)(?<!mr\.)(?<!dr\.)\s+"
+    rf"|(?:[,;] | )(?:and also|and|also|plus),? (?={_QUESTION})",
+    re.IGNORECASE,
+)
+_CONNECTIVE = re.compile(
+    r"(?:(?:oh|and|also|anyway|plus|so|btw|by the way|secondly|one more thing)\b[\s,:]*|\d[.)] ){1,3}",
+    re.IGNORECASE,
+)
 
 
 def looks_like_question(text: str) -> bool:
     """Whether the wording asks something or seeks help."""
-    plain = text[:4000].lower().replace("’", "'").strip()
-    return any(rule.search(plain) for rule in (_QUESTION_MARK, _OPENS_QUESTION, _SEEKS_HELP))
+    if _QUESTION_MARK.search(text, 0, MAX_MESSAGE):
+        return True
+    plain = text[:MAX_MESSAGE].lower().replace("’", "'").strip()
+    return bool(_OPENS_QUESTION.search(plain) or _SEEKS_HELP.search(plain))
+
+
+def without_courtesy(text: str) -> str:
+    """The message without greetings before it and thanks after it, unless that is all it is."""
+    core = text.strip()
+    for _ in range(_MOST_OPENINGS):
+        if not (opening := _OPENING.match(core)):
+            break
+        core = core[opening.end() :]
+    if closing := _CLOSING.search(core, max(0, len(core) - _CLOSING_LENGTH)):
+        core = core[: closing.start()].rstrip(", \n")
+    return core if any(map(str.isalnum, core)) else text
+
+
+def sentences(text: str) -> list[str]:
+    """A message's sentences. Two questions that are joined by "and" count as two."""
+    parts = _BOUNDARY.split(text)
+    if len(parts) == 1:
+        return parts
+    trimmed = (part.strip() for part in parts)
+    bare = (p[lead.end() :] if (lead := _CONNECTIVE.match(p)) else p for p in trimmed)
+    return [part for part in bare if any(map(str.isalnum, part))]

@@ -1,44 +1,50 @@
-"""The verdict: an RBF support vector machine that turns features into a probability."""
+"""The verdict: from the evidence for each candidate to the probability that it is the answer."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from bot.matching import weights
 from bot.matching.encoder import Floats
-from corpus.errors import FaqtotumError
 
-FORMAT = 1
+_NO_RIVAL = 0.0  # the score of "none of these", which the ranker is trained against
 
 
-@dataclass(frozen=True, slots=True)
 class Verdict:
-    mean: Floats
-    projection: Floats  # scales the features, and the kernel's width with them
-    landmarks: Floats  # the Nyström basis
-    weights: Floats  # with Platt's slope folded in
-    bias: Floats
+    """A linear ranker, then an RBF support vector machine (Nyström features, Platt scaling)."""
 
-    def probabilities(self, features: Floats) -> Floats:
-        points = (features - self.mean) @ self.projection
-        distances = (
-            (points * points).sum(1)[:, None]
-            + (self.landmarks * self.landmarks).sum(1)
-            - 2 * points @ self.landmarks.T
-        )
-        probabilities: Floats = 1 / (1 + np.exp(-(np.exp(-distances) @ self.weights + self.bias)))
-        return probabilities
+    def __init__(self, arrays: Mapping[str, Any]) -> None:
+        self._ranker, self._ranker_bias = arrays["ranker"], arrays["ranker_bias"]
+        self._mean, self._scale = arrays["mean"], arrays["scale"]
+        self._landmarks = np.ascontiguousarray(2 * arrays["landmarks"].T)
+        self._lengths = (arrays["landmarks"] ** 2).sum(1)
+        self._weights, self._bias = arrays["weights"], arrays["bias"]
+        self._slope = arrays["slope"]
 
-    def save(self, path: Path) -> None:
-        np.savez(path, format=FORMAT, **{f.name: getattr(self, f.name) for f in fields(self)})
+    def probabilities(self, evidence: Floats) -> list[float]:
+        """One for each row of evidence. They sum to at most one."""
+        inputs = with_standing(evidence, evidence @ self._ranker + self._ranker_bias)
+        points = (inputs - self._mean) * self._scale
+        exponents = points @ self._landmarks - self._lengths - (points * points).sum(1)[:, None]
+        margins = np.exp(exponents) @ self._weights + points @ self._slope + self._bias
+        chances: list[float] = (0.5 + 0.5 * np.tanh(0.5 * margins)).tolist()
+        total = max(1.0, sum(chances))
+        return [chance / total for chance in chances]
+
+
+def with_standing(evidence: Floats, scores: Floats) -> Floats:
+    """The evidence, and each candidate's score by itself and against its strongest rival."""
+    own = scores.tolist()
+    first, second, *_ = [*sorted(own, reverse=True), -np.inf]
+    standing = []
+    for score in own:
+        rival = second if score == first else first
+        standing.append((score, min(score - rival, 8.0), score - max(rival, _NO_RIVAL)))
+    return np.concatenate([evidence, np.array(standing, np.float32)], axis=1)
 
 
 @cache
-def load_verdict(name: str) -> Verdict:
-    with (files("bot.matching") / "weights" / f"{name}.npz").open("rb") as file:
-        arrays = dict(np.load(file, allow_pickle=False))
-    if arrays.pop("format") != FORMAT:
-        raise FaqtotumError(f"The {name} weights are of another version. Reinstall faqtotum.")
-    return Verdict(**arrays)
+def load_verdict(lexicon: str) -> Verdict:
+    return Verdict(weights.load(f"verdict-{lexicon}"))

@@ -1,0 +1,113 @@
+"""Samples small FAQs and questions to them, as the verdict will meet them."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from benchmarks.training.written import Domain
+from bot.matching import english
+from bot.matching.lexicon import english_lexicon
+from corpus.entries import Entry
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    text: str
+    expected: str  # an entry's id; blank if the FAQ does not answer it
+    kind: str
+
+
+@dataclass(frozen=True, slots=True)
+class Episode:
+    domain: str
+    entries: tuple[Entry, ...]
+    questions: list[Asked]
+
+
+def written_episodes(
+    domains: Sequence[Domain], off_topic: Sequence[str], rounds: int, chance: random.Random
+) -> Iterator[Episode]:
+    """Mostly one phrasing an entry, with real answers and near misses written for it."""
+    for turn in range(rounds):
+        for domain in domains:
+            size = (1, 1, 2, 1, 1, 3)[turn % 6]
+            kept = len(domain.entries) - chance.randint(0, 3)
+            if turn % 6 == 4:
+                kept = chance.choice((1, 2, 3, 5))
+            chosen = chance.sample(domain.entries, kept)
+            others = chance.sample([d for d in domains if d is not domain], 2)
+            padding = [
+                e for d in others[: chance.choice((0, 1, 2)) * (kept > 5)] for e in d.entries
+            ]
+            headed, answered = chance.random() < 0.75, chance.random() < 0.8
+            entries = tuple(_cut(e, size, headed, answered, chance) for e in chosen + padding)
+            stored = {entry.id: entry.phrasings for entry in entries}
+            questions = [
+                Asked(text, entry.id, "paraphrase")
+                for entry in chosen
+                for text in entry.phrasings
+                if text not in stored[entry.id]
+            ]
+            left_out = [p for e in domain.entries if e.id not in stored for p in e.phrasings]
+            questions += _some(left_out, 12, "left out", chance)
+            questions += _some(domain.unanswerable, 2 * kept + 2, "near miss", chance)
+            questions += _some(off_topic, 3, "off topic", chance)
+            questions += _altered(entries[:kept], min(kept, 8), chance)
+            yield Episode(domain.name, entries, questions)
+
+
+def intent_episodes(
+    domains: Sequence[Domain], off_topic: Sequence[str], rounds: int, chance: random.Random
+) -> Iterator[Episode]:
+    """Real people's wording, in FAQs of up to 150 entries and up to 20 phrasings each."""
+    for turn in range(rounds):
+        for domain in domains:
+            size = (1, 2, 3, 5, 10, 10, 20, 1, 5, 10)[turn % 10]
+            kept = round(len(domain.entries) * chance.choice((0.15, 0.3, 0.6, 0.7, 0.85, 0.95)))
+            chosen = chance.sample(domain.entries, kept)
+            uneven = chance.random() < 0.3
+            entries = tuple(
+                _cut(entry, chance.randint(1, size) if uneven else size, False, False, chance)
+                for entry in chosen
+            )
+            stored = {entry.id: entry.phrasings for entry in entries}
+            drawn = [(chance.choice(e.phrasings), e.id) for e in chance.choices(chosen, k=100)]
+            questions = [Asked(t, key, "paraphrase") for t, key in drawn if t not in stored[key]]
+            left_out = [p for e in domain.entries if e.id not in stored for p in e.phrasings]
+            questions += _some(left_out, 30, "left out", chance)
+            questions += _some(off_topic, 10, "off topic", chance)
+            yield Episode(domain.name, entries, questions)
+
+
+def _cut(entry: Entry, size: int, headed: bool, answered: bool, chance: random.Random) -> Entry:
+    """The entry with a few of its phrasings; if `headed`, its own question is among them."""
+    phrasings = chance.sample(entry.phrasings, min(size, len(entry.phrasings)))
+    if headed and entry.question not in phrasings:
+        phrasings[0] = entry.question
+    return replace(entry, phrasings=tuple(phrasings), answer=entry.answer if answered else "")
+
+
+def _some(texts: Sequence[str], count: int, kind: str, chance: random.Random) -> list[Asked]:
+    return [Asked(text, "", kind) for text in chance.sample(texts, min(count, len(texts)))]
+
+
+def _altered(entries: Sequence[Entry], count: int, chance: random.Random) -> Iterator[Asked]:
+    """Phrasings with a small change: some keep their meaning, and some lose it."""
+    lexicon = english_lexicon()
+    for entry in chance.sample(entries, count):
+        words = [word.text for word in lexicon.words(entry.question)]
+        content = [place for place, text in enumerate(words) if text not in english.STOP_WORDS]
+        if len(content) < 2:
+            continue
+        heaviest = max(content, key=lambda place: lexicon.word(words[place]).weight)
+        swapped = words.copy()
+        swapped[heaviest] = chance.choice(lexicon.listed[500:6000])
+        yield Asked(" ".join(swapped) + "?" * entry.question.endswith("?"), "", "swapped")
+        if chance.random() < 0.5:
+            yield Asked(" ".join(words[place] for place in content), entry.id, "keywords")
+        else:
+            opening = chance.choice(("", "", "so ", "does anyone know ", "i wonder "))
+            ending = chance.choice(("", " again", " exactly", " here", " now", " these days"))
+            yield Asked(opening + " ".join(words) + ending, entry.id, "reworded")
+        if content[0] > 1 and chance.random() < 0.2:
+            yield Asked(" ".join(words[: content[0]]), "", "stop words")

@@ -1,0 +1,120 @@
+"""Ranks the candidates of one question, and gathers the evidence for the best few."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bot.matching import wording
+from bot.matching.encoder import UNPACK, Floats
+from bot.matching.index import Index, View
+from bot.matching.space import WORD_SHARE, Query
+
+JUDGED = 5
+FEATURES = (
+    "svm",
+    "closest phrasing",
+    "closest by words",
+    "closest three",
+    "centre",
+    "answer",
+    "has answer",
+    "svm lead",
+    "phrasing lead",
+    "centre lead",
+    "answer lead",
+    "likeness to rival",
+    "other entries",
+    "residual",
+    "entry coherence",
+    "entry size",
+    "faq size",
+    *wording.FEATURES,
+)
+
+_SHARPNESS = 1.5
+_RIDGE = 0.1
+_UNRELATED = 0.1  # the cosine of texts on different subjects; it stands in for a missing rival
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    rows: list[int]  # each entry's closest phrasing
+    features: Floats  # a row for each, a column for each of `FEATURES`
+    explained: list[list[float]]  # how well each explains each of the question's content words
+
+
+def gather(index: Index, query: Query, view: View) -> Evidence:
+    """The view must admit at least one entry."""
+    rows, vectors, cosines = index.candidates(query, view)
+    gram = vectors @ vectors.T
+    shares, residual = _solve(gram, cosines)
+
+    found: dict[int, list[int]] = {}  # an entry's place in the index: its candidates
+    svm: dict[int, float] = {}
+    for position, place in enumerate(index.owners[rows].tolist()):
+        found.setdefault(place, []).append(position)
+        svm[place] = svm.get(place, 0.0) + shares[position]
+    near = cosines.tolist()
+    split = index.answers.shape[1]
+    told = index.answers[list(found)].astype(np.float32) @ query.vector[:split] * UNPACK
+    answer = dict(zip(found, told.tolist(), strict=True))
+    best = sorted(found, key=lambda e: -(svm[e] + near[found[e][0]] + answer[e]))[:JUDGED]
+
+    firsts = [found[place][0] for place in best]
+    centres = np.array([index.centre(place) for place in best])
+    coherence = np.sqrt(np.einsum("ij,ij->i", centres, centres))
+    centre = (centres @ query.vector / coherence).tolist()
+    by_words = (vectors[firsts, split:] @ query.vector[split:] / WORD_SHARE).tolist()
+    closest = [near[first] for first in firsts]
+    scores = ([svm[place] for place in best], closest, centre, [answer[place] for place in best])
+    leads = [_leads(values) for values in scores]
+    entries = [index.entries[place] for place in best]
+    lexicon = index.space.lexicon
+    best_rows = rows[firsts].tolist()
+    by_wording, explained = wording.compare(
+        query.wording,
+        [
+            (wording.wording_of(lexicon, index.texts[row]), wording.profile_of(lexicon, entry))
+            for row, entry in zip(best_rows, entries, strict=True)
+        ],
+    )
+    features = []
+    for rank, place in enumerate(best):
+        three = [near[position] for position in found[place][:3]]
+        rivals = firsts[:rank] + firsts[rank + 1 :]
+        features.append(
+            [
+                svm[place],
+                closest[rank],
+                by_words[rank],
+                sum(three) / len(three),
+                centre[rank],
+                answer[place],
+                answer[place] != 0,
+                *[lead[rank] for lead in leads],
+                gram.item(firsts[rank], rivals[0]) if rivals else _UNRELATED,
+                (sum(closest) - closest[rank] + _UNRELATED) / len(best),
+                residual,
+                coherence.item(rank),
+                math.log(min(len(entries[rank].phrasings), 30)),
+                math.log(min(view.entries, 150)),
+                *by_wording[rank],
+            ]
+        )
+    return Evidence(best_rows, np.array(features, np.float32), explained)
+
+
+def _solve(gram: Floats, cosines: Floats) -> tuple[list[float], float]:
+    """A least-squares SVM over the candidates alone: each one's share, and what is left over."""
+    kernel = np.exp(_SHARPNESS * (gram - 1))
+    kernel.flat[:: len(kernel) + 1] += _RIDGE
+    target = np.exp(_SHARPNESS * (cosines - 1))
+    shares = np.linalg.solve(kernel, target)
+    return shares.tolist(), 1 - float(shares @ target)
+
+
+def _leads(values: list[float]) -> list[float]:
+    """How far each is ahead of the best of the others."""
+    first, second = sorted([*values, min(_UNRELATED, *values)], reverse=True)[:2]
+    return [value - (second if value == first else first) for value in values]

@@ -1,0 +1,175 @@
+"""An FAQ laid out for search: a row for each phrasing. It never changes once built."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.matching.encoder import UNPACK, Floats, Packed, unpack
+from bot.matching.interface import MatcherOptions, Scope
+from bot.matching.space import Query, Space, carried_over
+from bot.matching.wording import gist, profile_of
+from corpus.entries import Entry, fold
+from corpus.search import SearchIndex, terms
+
+Rows = NDArray[np.intp]
+
+NEAREST = 24
+SHORTLIST = 128
+_BY_WORDS = 10
+_SEARCH_BUDGET = 40  # texts that FTS5 may score: it is here for rare words
+_REMEMBERED_SCOPES = 32
+_REMEMBERED_CENTRES = 2048
+_PREPARED_ENTRIES = 200
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """The part of an index that a scope admits."""
+
+    scope: Scope
+    entries: int
+    rows: Rows
+    whole: bool
+
+
+class Index:
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        space: Space,
+        options: MatcherOptions,
+        previous: "Index | None" = None,
+    ) -> None:
+        if previous and previous.space != space:
+            previous = None
+        self.space: Space = space
+        self.entries = [entry for entry in entries if entry.phrasings]
+        self.texts: list[str] = [text for entry in self.entries for text in entry.phrasings]
+        sizes = [len(entry.phrasings) for entry in self.entries]
+        self._starts = [0, *accumulate(sizes)]
+        self.owners: Rows = np.repeat(np.arange(len(sizes)), sizes)
+        self._places = {entry.id: place for place, entry in enumerate(self.entries)}
+
+        self.vectors: Packed = carried_over(
+            self.texts,
+            (previous.texts, previous.vectors) if previous else None,
+            lambda texts: space.phrasings(texts, options),
+        )
+        self._answer_texts: list[str] = [entry.answer for entry in self.entries]
+        self.answers: Packed = carried_over(
+            self._answer_texts,
+            (previous._answer_texts, previous.answers) if previous else None,
+            lambda texts: _answer_vectors(texts, space, options),
+        )
+        self._signs = np.ascontiguousarray(_signs(self.vectors).T)
+        self._rows_by_wording: dict[str, list[int]] = {}
+        for row, text in enumerate(self.texts):
+            self._rows_by_wording.setdefault(fold(text), []).append(row)
+        self.search: SearchIndex = SearchIndex(self.texts, previous.search if previous else None)
+        self._views: dict[Scope, View] = {}
+        self._centres: dict[int, Floats] = {}
+        if previous is None:
+            for entry in self.entries[:_PREPARED_ENTRIES]:
+                profile_of(space.lexicon, entry)
+
+    def entry_at(self, row: int) -> Entry:
+        return self.entries[self.owners[row]]
+
+    def view(self, scope: Scope) -> View:
+        view = self._views.get(scope)
+        if view is None:
+            if len(self._views) >= _REMEMBERED_SCOPES:
+                self._views.clear()
+            view = self._views[scope] = self._admit(scope)
+        return view
+
+    def worded(self, text: str, scope: Scope) -> list[int]:
+        """The admitted rows with this very wording."""
+        rows = self._rows_by_wording.get(fold(text), ())
+        return [row for row in rows if scope.admits(self.entry_at(row).id)]
+
+    def uses(self, term: str, view: View) -> bool:
+        """Whether an admitted phrasing holds this word."""
+        if not self.search.frequency(term):
+            return False
+        return view.whole or any(
+            term in terms(hit.text)
+            for hit in self.search.search(
+                term, 20, admits=lambda text: bool(self.worded(text, view.scope))
+            )
+        )
+
+    def centre(self, place: int) -> Floats:
+        """The mean of an entry's phrasings. Its length says how alike they are."""
+        centre = self._centres.get(place)
+        if centre is None:
+            if len(self._centres) >= _REMEMBERED_CENTRES:
+                self._centres.clear()
+            rows = self.vectors[self._starts[place] : self._starts[place + 1]]
+            centre = self._centres[place] = unpack(rows).mean(0)
+        return centre
+
+    def candidates(self, query: Query, view: View) -> tuple[Rows, Floats, Floats]:
+        """The rows worth ranking, closest first, with their vectors and cosines."""
+        rows, by_words = view.rows, []
+        if len(rows) > SHORTLIST:
+            by_words = self._by_words(query, view)
+            rows = self._shortlist(query, view)
+            if by_words:
+                rows = np.array(list(dict.fromkeys(by_words + rows.tolist())))
+        vectors = self.vectors[rows].astype(np.float32)
+        cosines = vectors @ query.vector
+        order = np.argsort(-cosines, kind="stable")
+        kept = order[:NEAREST]
+        if by_words:
+            rest = order[NEAREST:]
+            kept = np.concatenate([kept, rest[rest < len(by_words)]])
+        return rows[kept], vectors[kept] * UNPACK, cosines[kept] * UNPACK
+
+    def _shortlist(self, query: Query, view: View) -> Rows:
+        """The rows whose components agree most in sign: 1/16 of the memory to read."""
+        differing = np.bitwise_count(self._signs ^ _signs(query.vector[None]).T)
+        distances = differing.sum(0, dtype=np.uint16)
+        if not view.whole:
+            distances = distances[view.rows]
+        limit = np.partition(distances, SHORTLIST)[SHORTLIST]
+        return view.rows[np.flatnonzero(distances <= limit)[: 4 * SHORTLIST]]
+
+    def _by_words(self, query: Query, view: View) -> list[int]:
+        words = " ".join([word.text for word in query.wording.bag.words])
+        admits = None if view.whole else lambda text: bool(self.worded(text, view.scope))
+        hits = self.search.search(words, _BY_WORDS, admits=admits, budget=_SEARCH_BUDGET)
+        rows = [row for hit in hits for row in self.worded(hit.text, view.scope)]
+        return list(dict.fromkeys(rows))[:_BY_WORDS]
+
+    def _admit(self, scope: Scope) -> View:
+        if scope.only is None:
+            admitted = np.ones(len(self.entries), bool)
+            admitted[self._placed(scope.hidden)] = False
+        else:
+            admitted = np.zeros(len(self.entries), bool)
+            admitted[self._placed(scope.only - scope.hidden)] = True
+        rows = np.flatnonzero(admitted[self.owners])
+        return View(scope, int(admitted.sum()), rows, len(rows) == len(self.texts))
+
+    def _placed(self, ids: frozenset[str]) -> list[int]:
+        return [self._places[key] for key in ids if key in self._places]
+
+
+def _signs(vectors: Packed | Floats) -> NDArray[np.uint64]:
+    bits = np.packbits(vectors > 0, axis=1)
+    if spare := -bits.shape[1] % 8:
+        bits = np.pad(bits, ((0, 0), (0, spare)))
+    return bits.view(np.uint64)
+
+
+def _answer_vectors(answers: list[str], space: Space, options: MatcherOptions) -> Packed:
+    """Zero for an answer that says too little to go by."""
+    gists = [gist(answer) for answer in answers]
+    said = space.sentences([text for text in gists if text], options)
+    vectors = np.zeros((len(answers), said.shape[1]), np.int16)
+    vectors[[row for row, text in enumerate(gists) if text]] = said
+    return vectors

@@ -1,0 +1,156 @@
+"""Matches one question: from its text to candidates with their confidence."""
+
+from dataclasses import replace
+from functools import partial
+
+from bot.matching import language
+from bot.matching.encoder import load_encoder, pack
+from bot.matching.evidence import FEATURES, JUDGED, Evidence, gather
+from bot.matching.index import Index, View
+from bot.matching.interface import Candidate, Match, MatcherOptions
+from bot.matching.lexicon import english_lexicon, plain_lexicon
+from bot.matching.remarks import remark_chance
+from bot.matching.space import Query, Space
+from bot.matching.spelling import Speller
+from bot.matching.verdict import load_verdict
+from bot.matching.vocabulary import NonQuestions, Synonyms
+from bot.matching.wording import EXPLAINED, wording_of
+from corpus.entries import Faq
+
+MAX_QUESTION = 1000  # characters; the encoder reads no further
+OFFER_ONLY = 0.45  # a confidence that offers an entry, and never answers with it
+
+_CLEAR_REMARK = 0.9
+_LIKELY_REMARK = 0.5
+_MOST_KEYWORDS = 2
+_SHOWN = ("svm", "closest phrasing", "centre", "answer", "question in entry or answer")
+_SHOWN_IF_SET = ("sister word", "opposite word", "negation differs", "number differs")
+_CLOSEST = FEATURES.index("closest phrasing")
+
+
+class Judge:
+    def __init__(self, faq: Faq, options: MatcherOptions, previous: "Judge | None" = None) -> None:
+        encoder = load_encoder(options.encoder)
+        texts = language.sample(faq)
+        self._english = language.is_english(texts)
+        self._readable = language.can_read(encoder, texts)
+        self.space = Space(encoder, english_lexicon() if self._english else plain_lexicon())
+        self.index: Index = Index(faq.entries, self.space, options, previous and previous.index)
+        self._verdict = load_verdict(self.space.lexicon.name)
+        self._speller = Speller(self.index.search.vocabulary)
+        self._synonyms = Synonyms(faq.vocabulary.synonyms)
+        self._non_questions: NonQuestions = NonQuestions(
+            faq.vocabulary.non_questions, self.space, options, previous and previous._non_questions
+        )
+
+    def known(self, text: str, view: View, explain: bool) -> Match | None:
+        """The match for a phrasing or a non-question that is given word for word."""
+        rows = {self.index.owners[row]: row for row in self.index.worded(text, view.scope)}
+        if not rows:
+            return Match(text, asks=False) if self._non_questions.holds(text) else None
+        shown = list(rows.values())[:JUDGED]
+        confidence = 1.0 if len(rows) == 1 else 2 * OFFER_ONLY / len(shown)
+        scores = {"word for word": 1.0} if explain else {}
+        candidates = tuple(
+            Candidate(self.index.entry_at(row), self.index.texts[row], confidence, scores)
+            for row in shown
+        )
+        words = self.space.lexicon.words(text) if explain else []
+        return Match(text, candidates, counted=tuple(w.text for w in words if not w.stop))
+
+    def match(self, text: str, view: View, explain: bool) -> Match:
+        if known := self.known(text, view, explain):
+            return known
+        in_faq = partial(self.index.uses, view=view)
+        question = text[:MAX_QUESTION]
+        matches = []
+        for wording in (question, *self._synonyms.rewordings(question, in_faq)):
+            mended = self._speller.mend(wording, in_faq) if self._english else wording
+            # A repair is a guess, so only a curator's synonym makes a question word for word.
+            known = self.known(wording, view, explain) if matches else None
+            matches.append(known or self._weigh(self.space.query(mended), view, explain))
+        best = max(matches, key=confidence_of)
+        return best if best.text == text else replace(best, text=text, vector=matches[0].vector)
+
+    def _weigh(self, query: Query, view: View, explain: bool) -> Match:
+        text, wording = query.text, query.wording
+        remark = remark_chance(text) if self._english else 0.0
+        vector = pack(query.encoded).astype("<i2").tobytes()
+        if not wording.words:
+            return Match(text, asks="?" in text, vector=vector)
+        if not view.entries:
+            asks = remark < _CLEAR_REMARK and not self._non_questions.resembles(query, 0)
+            return Match(text, asks=asks, vector=vector)
+
+        evidence = gather(self.index, query, view)
+        if self._non_questions.resembles(query, evidence.features[:, _CLOSEST].max()):
+            return Match(text, asks=False, vector=vector)
+        chances = self._verdict.probabilities(evidence.features)
+        order = sorted(range(len(chances)), key=lambda place: -chances[place])
+        closest = self.index.texts[evidence.rows[order[0]]]
+        if remark > _LIKELY_REMARK and remark_chance(closest) > _LIKELY_REMARK / 2:
+            remark *= (
+                1 - chances[order[0]] ** 0.5
+            )  # an FAQ may have entries for praise and the like
+        if remark > _LIKELY_REMARK:
+            chances = [chance * 2 * (1 - remark) for chance in chances]
+        if fitting := self._fitting_keywords(query, evidence):
+            share = 2 * OFFER_ONLY / len(fitting)
+            chances = [share if p in fitting else min(c, share / 4) for p, c in enumerate(chances)]
+        elif chances[order[0]] > OFFER_ONLY and not self._reads(text):
+            chances = [chance * OFFER_ONLY / chances[order[0]] for chance in chances]
+        order.sort(key=lambda place: -chances[place])
+
+        candidates = tuple(
+            [self._candidate(evidence, place, chances[place], explain) for place in order]
+        )
+        asks = remark < _CLEAR_REMARK and not _is_fragment(query, chances[order[0]])
+        if not explain:
+            return Match(text, candidates, asks, vector=vector)
+        fits = list(zip(wording.bag.words, evidence.explained[order[0]], strict=True))
+        counted = tuple(word.text for word, fit in fits if fit >= EXPLAINED)
+        unexplained = tuple(word.text for word, fit in fits if fit < EXPLAINED)
+        return Match(text, candidates, asks, (), counted, unexplained, vector)
+
+    def _reads(self, text: str) -> bool:
+        encoder = self.space.encoder
+        return self._readable and (not encoder.english_only or language.is_english([text]))
+
+    def _fitting_keywords(self, query: Query, evidence: Evidence) -> list[int]:
+        """The candidates between which a word or two do not decide; none if they do."""
+        wording = query.wording
+        if len(wording.words) > _MOST_KEYWORDS + 1 or len(wording.bag.words) > _MOST_KEYWORDS:
+            return []
+        phrasings = [wording_of(self.space.lexicon, self.index.texts[r]) for r in evidence.rows]
+        stems = wording.bag.stems
+        fitting = [place for place, near in enumerate(phrasings) if stems <= near.bag.stems]
+        whole = [place for place in fitting if stems == phrasings[place].bag.stems]
+        return fitting if len(fitting) > 1 and len(whole) != 1 else []
+
+    def _candidate(self, evidence: Evidence, place: int, chance: float, explain: bool) -> Candidate:
+        row = evidence.rows[place]
+        scores = {}
+        if explain:
+            named = dict(zip(FEATURES, evidence.features[place].tolist(), strict=True))
+            scores = {name: named[name] for name in _SHOWN}
+            scores |= {name: named[name] for name in _SHOWN_IF_SET if named[name]}
+        return Candidate(self.index.entry_at(row), self.index.texts[row], chance, scores)
+
+
+def confidence_of(match: Match) -> float:
+    return match.candidates[0].confidence if match.candidates and match.asks else 0.0
+
+
+def _is_fragment(query: Query, confidence: float) -> bool:
+    """A few stop words that break off, such as "how do I". "Who are you" is a question."""
+    words = query.wording.words
+    return (
+        len(words) < 5
+        and all(word.stop for word in words)
+        and words[-1].text in _DANGLING
+        and "?" not in query.text
+        and confidence < 0.9
+    )
+
+
+_DANGLING = frozenset(("i", "we", "a", "an", "the", "my", "to", "of", "and", "or", "but", "is"))

@@ -1,0 +1,59 @@
+"""Whether an FAQ or a question is English, and whether the encoder can read it."""
+
+from collections.abc import Sequence
+
+from bot.matching.encoder import Encoder, load_encoder
+from bot.matching.interface import DEFAULT_ENCODER
+from bot.matching.lexicon import english_lexicon
+from corpus.entries import Faq
+from corpus.search import terms
+
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+# Common in English questions, and words of no other large language.
+_MARKERS = frozenset(("the", "how", "what", "my", "you", "where", "when", "why", "does", "with"))
+_MARKED_SHARE = 0.3  # of texts
+_KNOWN_SHARE = 0.65  # of words
+_FEWEST_WORDS = 5  # fewer may all be names
+_UNKNOWN_PIECES = 0.1
+_SAMPLE = 200
+
+
+def sample(faq: Faq) -> list[str]:
+    """Phrasings from all over the FAQ."""
+    entries = faq.entries[:: len(faq.entries) // _SAMPLE + 1]
+    return [text for entry in entries for text in entry.phrasings[: _SAMPLE // len(entries)]]
+
+
+def is_english(texts: Sequence[str]) -> bool:
+    """True also where there is too little to tell."""
+    bags = [terms(text) for text in texts]
+    if sum(not _MARKERS.isdisjoint(bag) for bag in bags) >= _MARKED_SHARE * len(bags):
+        return True
+    words = [word for bag in bags for word in bag if not word.isdigit()]
+    if 2 * sum(word[0] > "\u024f" for word in words) > len(words):  # past the Latin letters
+        return False
+    if len(words) < _FEWEST_WORDS:
+        return True
+    lexicon = english_lexicon()
+    known = sum(lexicon.word(word).listed or not word.isalpha() for word in words)
+    return known >= _KNOWN_SHARE * len(words)
+
+
+def can_read(encoder: Encoder, texts: Sequence[str]) -> bool:
+    if encoder.english_only:
+        return is_english(texts)
+    return encoder.unknown_share(" ".join(texts)) < _UNKNOWN_PIECES
+
+
+def unreadable_warning(faq: Faq, encoder: str = DEFAULT_ENCODER) -> str | None:
+    """One line for the person who imports an FAQ that the encoder cannot read."""
+    texts = sample(faq)
+    # Nothing needs loading to know that the default encoder reads English, and only that.
+    if is_english(texts) if encoder == DEFAULT_ENCODER else can_read(load_encoder(encoder), texts):
+        return None
+    return (
+        f"The encoder {encoder} cannot read this FAQ's language, so the bot will answer only "
+        "word-for-word questions and offer choices for the rest. Install faqtotum[encoders] and "
+        f"set ENCODER={MULTILINGUAL_ENCODER}."
+    )

@@ -1,0 +1,150 @@
+"""What the matcher knows about single words: their meaning, weight and relatives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import accumulate
+from zlib import crc32
+
+import numpy as np
+
+from bot.matching import english, weights
+from bot.matching.encoder import Floats, unit, unit_rows
+from corpus.search import terms
+
+DIMENSIONS = 128
+_REMEMBERED_WORDS = 8192
+_MAX_WORD = 40
+_CHUNK = 1000  # texts
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    stem: str
+    weight: float  # from 0 for "the" to 1 for a rare word
+    vector: Floats  # of unit length
+    listed: bool = False  # the vector stands for its meaning, not for its spelling
+    stop: bool = False
+    sides: int = 0  # two bits for each of `english.CONTRASTS`
+    kin: frozenset[str] = frozenset()  # stems of synonyms, derived and broader words
+    sisters: frozenset[str] = frozenset()  # stems of other things of its kind
+    opposites: frozenset[str] = frozenset()
+
+
+class Lexicon:
+    """For any language: a word is its spelling, and a longer word weighs more."""
+
+    name = "plain"
+
+    def __init__(self) -> None:
+        self.word = lru_cache(_REMEMBERED_WORDS)(self._describe)
+
+    def words(self, text: str) -> list[Word]:
+        return [self.word(term) for term in terms(text)]
+
+    def vector(self, words: Sequence[Word]) -> Floats:
+        """The unit vector of a bag of words."""
+        if not words:
+            return np.zeros(DIMENSIONS, np.float32)
+        shares = np.array([word.weight for word in words], np.float32)
+        return unit(shares @ np.array([word.vector for word in words]))
+
+    def vectors(self, texts: Sequence[str]) -> Floats:
+        """The same for many texts, several times as fast."""
+        bags = [terms(text) for text in texts]
+        rows = {term: row for row, term in enumerate({t for bag in bags for t in bag}, 1)}
+        table = np.zeros((len(rows) + 1, DIMENSIONS), np.float32)
+        for term, row in rows.items():
+            word = self.word(term)
+            table[row] = word.vector * word.weight
+        sums = np.empty((len(texts), DIMENSIONS), np.float32)
+        for start in range(0, len(bags), _CHUNK):
+            chunk = [[rows[term] for term in bag] or [0] for bag in bags[start : start + _CHUNK]]
+            starts = [0, *accumulate(map(len, chunk[:-1]))]
+            flat = [row for bag in chunk for row in bag]
+            sums[start : start + _CHUNK] = np.add.reduceat(table[flat], starts)
+        return unit_rows(sums)
+
+    def _describe(self, term: str) -> Word:
+        size = min(len(term) if term.isascii() else len(term) + 1, 8)
+        weight = 1.0 if has_digit(term) or term[0] >= "\u0e00" else (size / 8) ** 1.5
+        return Word(term, term if has_digit(term) else term[:5], weight, _spelled(term))
+
+
+class EnglishLexicon(Lexicon):
+    """The shipped table of English words; any other word falls back on its spelling."""
+
+    name = "english"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._arrays = weights.load("lexicon")
+        self.listed, self._stems = (
+            self._arrays.pop(key).tobytes().decode().split() for key in ("words", "stems")
+        )
+        self._rows = {word: row for row, word in enumerate(self.listed)}
+        self._stem_rows = {stem: row for row, stem in reversed(list(enumerate(self._stems)))}
+        self._sides: dict[str, int] = {}
+        for bit, side in enumerate(side for contrast in english.CONTRASTS for side in contrast):
+            for stem in map(english.stem, side):
+                self._sides[stem] = self._sides.get(stem, 0) | 1 << bit
+
+    def is_word(self, term: str) -> bool:
+        """Whether this is English, correctly spelled."""
+        if term in self._rows or term in english.STOP_WORDS:
+            return True
+        others = self._arrays["others"]
+        digest = np.uint32(crc32(term.encode()))
+        return bool(others[min(others.searchsorted(digest), len(others) - 1)] == digest)
+
+    def _describe(self, term: str) -> Word:
+        stop = term in english.STOP_WORDS
+        row = self._rows.get(term)
+        if row is None:
+            stem = english.stem(term[:_MAX_WORD])
+            row = self._stem_rows.get(stem)
+            if row is None:
+                weight = 0.05 if stop else 0.6 if term.isdigit() else 1.0
+                return Word(term, stem, weight, _spelled(term), stop=stop)
+        stem = self._stems[row]
+        return Word(
+            term,
+            stem,
+            float(self._arrays["weights"][row]),
+            unit(self._arrays["vectors"][row].astype(np.float32)),
+            True,
+            stop,
+            self._sides.get(stem, 0),
+            *(self._related(kind, row) for kind in ("kin", "sisters", "opposites")),
+        )
+
+    def _related(self, kind: str, row: int) -> frozenset[str]:
+        start, end = self._arrays[f"{kind}_starts"][row : row + 2].tolist()
+        return frozenset([self._stems[other] for other in self._arrays[kind][start:end].tolist()])
+
+
+@cache
+def english_lexicon() -> EnglishLexicon:
+    return EnglishLexicon()
+
+
+@cache
+def plain_lexicon() -> Lexicon:
+    return Lexicon()
+
+
+def has_digit(term: str) -> bool:
+    return not term.isalpha() and any(map(str.isdigit, term))
+
+
+def _spelled(term: str) -> Floats:
+    """Hashed letter runs, so that words which look alike lie close together."""
+    padded = f" {term[:_MAX_WORD]} "
+    runs = [padded[i : i + size] for size in (3, 4) for i in range(len(padded) - size + 1)]
+    counts = [0.0] * DIMENSIONS
+    for run in runs:
+        digest = crc32(run.encode())
+        for bits in (digest, digest >> 8, digest >> 16):
+            counts[bits % DIMENSIONS] += 1 if bits & DIMENSIONS else -1
+    return unit(np.array(counts, np.float32))
