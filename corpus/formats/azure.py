@@ -9,6 +9,7 @@ from typing import Any
 
 from corpus.entries import Entry, FollowUp, fold
 from corpus.formats.document import TEMPLATE, Reading
+from corpus.formats.headers import role_of
 from corpus.formats.source import Kind, Source
 from corpus.formats.structured import as_dict, as_list, as_text, as_texts, get, is_true
 from corpus.formats.tables import Record, column_key, headed_sheets, records
@@ -34,7 +35,14 @@ def claims(source: Source) -> bool:
         set(map(column_key, sheet.rows[header].cells)) - {""}
         for sheet, header in headed_sheets(source, ["question", "answer"])
     )
-    return any("qnaid" in keys or (len(keys) > 2 and keys <= _COLUMNS) for keys in headers)
+    return any(map(_is_export, headers))
+
+
+def _is_export(keys: set[str]) -> bool:
+    others = keys - _COLUMNS
+    if "qnaid" in keys or ("metadata" in keys and not any(map(role_of, others))):
+        return True
+    return len(keys) > 2 and not others
 
 
 def read(source: Source, into: Reading) -> None:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from corpus.formats.extents import check_extent
 from corpus.formats.source import HEADER, MAX_BYTES, WORKBOOKS, FormatError, Source
 
+_HEADER_CHARACTERS = 300
 _SAMPLE_CHARACTERS = 20_000
 # Weighted against those that sentences and Markdown are full of.
 _SEPARATORS = {",": 1.0, ";": 1.5, "\t": 4.0, "|": 0.5}
@@ -42,7 +43,8 @@ def _read_delimited(source: Source) -> Sheet:
     from clevercsv.dialect import SimpleDialect
 
     sample = source.text[:_SAMPLE_CHARACTERS].replace("\0", "")
-    sample = header[0] if (header := HEADER.search(sample)) else sample
+    if header := HEADER.search(sample, 0, _HEADER_CHARACTERS):
+        sample = header[0].replace('"', "")
     separator = max(
         _SEPARATORS, key=lambda s: _SEPARATORS[s] * pattern_score(sample, SimpleDialect(s, '"', ""))
     )

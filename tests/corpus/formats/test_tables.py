@@ -24,6 +24,15 @@ def test_short_utf8_is_never_taken_for_a_code_page(text):
     assert pairs("faq.json", f'[{{"q": "Why?", "a": "{text}"}}]') == [("Why?", text)]
 
 
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_a_known_header_settles_the_separator(separator, quote):
+    prose = "a, b; c | d, e; f | g".replace(separator, "")
+    rows = [("id", "question", "answer", "topic"), *[(f"n{n}", prose, prose, "") for n in range(5)]]
+    text = "\n".join(separator.join(f"{quote}{cell}{quote}" for cell in row) for row in rows)
+    assert [entry.answer for entry in entries("faq.csv", text)] == [prose] * 5
+
+
 def test_a_legacy_encoding_is_pointed_out():
     document = read("faq.csv", "q,a\nГде находится офис?,На третьем этаже здания".encode("cp1251"))
     assert document.faq.entries[0].answer == "На третьем этаже здания"
