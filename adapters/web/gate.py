@@ -4,7 +4,7 @@ import hmac
 from ipaddress import IPv6Address, ip_address
 from urllib.parse import urlsplit
 
-from aiohttp import web
+from aiohttp import HttpVersion11, web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 from multidict import MultiDict
@@ -103,6 +103,8 @@ def _is_local(request: web.Request) -> bool:
     browser that some site has pointed here by rebinding its own name.
     """
     if any(name.lower().startswith(_PROXY_HEADERS) for name in request.headers):
+        return False
+    if request.version < HttpVersion11:  # no browser, but an nginx that adds no header
         return False
     try:
         host = urlsplit(f"//{request.headers.get('Host', '')}").hostname or ""

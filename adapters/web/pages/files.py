@@ -24,6 +24,7 @@ from corpus.validation import UNSTORABLE
 
 routes = Routes()
 
+_FORM_BYTES = 100_000  # around the file
 _LINES_SHOWN = 200
 _CONFLICTS_SHOWN = 20
 # An impact preview encodes what is new, at about a millisecond a phrasing.
@@ -35,7 +36,7 @@ async def files(visit: Visit, status: int = 200, problem: str = "") -> web.Respo
     return await visit.page("files.html", status, limit=MAX_BYTES // MEGABYTE, problem=problem)
 
 
-@routes.on("POST", "/files", max_body=MAX_BYTES + MEGABYTE)
+@routes.on("POST", "/files", max_body=MAX_BYTES + _FORM_BYTES)
 async def dry_run(visit: Visit) -> web.Response:
     upload = visit.fields.get("file")
     if not isinstance(upload, web.FileField):
@@ -43,16 +44,23 @@ async def dry_run(visit: Visit) -> web.Response:
     name = UNSTORABLE.sub("", upload.filename)
     with upload.file:
         content = await asyncio.to_thread(upload.file.read)
+    return await _show_dry_run(visit, name, content)
+
+
+async def _show_dry_run(visit: Visit, name: str, content: bytes, problem: str = "") -> web.Response:
+    stored = await visit.library.catalog()
     try:
         document, imported = await _import(visit, name, content, dry_run=True)
     except FaqtotumError as error:
         return await files(visit, status_of(error), str(error))
     plan = imported.plan
-    change = change_of(plan, await visit.library.catalog(), [document], visit.curator)
+    change = change_of(plan, stored, [document], visit.curator)
     small = sum(len(entry.phrasings) for entry in change.put) <= _MOST_PREVIEWED
     return await visit.page(
         "dry_run.html",
         name=name,
+        version=stored.version,
+        problem=problem,
         plan=plan,
         findings=list(import_report.findings([document])),
         conflicts=[(each.entry, _disputed(each)) for each in plan.conflicts[:_CONFLICTS_SHOWN]],
@@ -66,6 +74,9 @@ async def dry_run(visit: Visit) -> web.Response:
 @routes.on("POST", "/files/import", max_body=2 * MAX_BYTES)
 async def import_file(visit: Visit) -> web.Response:
     content = await asyncio.to_thread(lambda: _unpack(visit.text("packed")))
+    if visit.number("version") != (await visit.library.catalog()).version:
+        problem = "The FAQ has changed since that preview, so here is a new one."
+        return await _show_dry_run(visit, visit.text("name"), content, problem)
     _, imported = await _import(visit, visit.text("name"), content, dry_run=False)
     notice = f"Imported: {import_report.totals(imported.plan)}."
     return confirming.saved(visit, "/entries", imported.change, notice)

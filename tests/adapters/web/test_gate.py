@@ -1,6 +1,7 @@
 from unittest.mock import Mock
 
 import pytest
+from aiohttp import ClientSession, HttpVersion10
 from aiohttp.test_utils import make_mocked_request
 
 from adapters.web import pages
@@ -49,6 +50,8 @@ async def test_without_a_public_url_proxies_and_other_names_get_nothing(site):
         elsewhere = await site.client.post("/hook", headers=headers)
         assert elsewhere.status == 200
         assert "Content-Security-Policy" not in elsewhere.headers
+    async with ClientSession(version=HttpVersion10) as proxy:
+        assert (await proxy.get(site.client.make_url("/sign-in"))).status == 404
     for host in ("localhost:8321", "[::1]:8321"):
         assert (await site.open("/history", {"Host": host})).status == 200
 

@@ -115,6 +115,16 @@ async def test_an_import_shows_conflicts_and_overwrites_only_on_request(site):
     assert (await site.entry("payday")).answer == "On the 1st."
 
 
+async def test_an_import_removes_nothing_that_its_preview_did_not_show(site):
+    file = ("faq.csv", b"question,answer\nIs there a shower?,Yes.\n")
+    dry = await (await site.open("/files")).press("Preview", file=file, replace="1")
+    late = Entry("late", ("Is there a canteen?",), "No.")
+    await site.desk.library.commit(Change("slack:U2", "Add", (late,)))
+    again = await dry.press("Import")
+    assert "Is there a canteen? Removed" in again.text
+    assert await site.entry("late") == late
+
+
 async def test_every_export_reads_back(site):
     links = (await site.open("/files")).soup.select("a[href^='/files/export']")
     assert len(links) == 4
