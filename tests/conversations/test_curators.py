@@ -39,7 +39,7 @@ DRAFT = Entry("bonus", ("When is the bonus paid?",), "In March, @everyone.", sta
 
 @pytest.fixture
 async def chat(platform, faq, database_url):
-    async with staffed(platform, database_url) as chat:
+    async with staffed(platform, database_url, public_url="https://faq.example") as chat:
         yield chat
 
 
@@ -211,6 +211,7 @@ async def test_drafts_and_restricted_text_are_private_where_others_read(chat, da
 async def test_the_sign_in_link_comes_only_directly(chat, database):
     direct = await chat.ask("login", chat.curator)
     [(_, link)] = direct.links
+    assert link.startswith("https://faq.example/sign-in")
     session = await sign_in.open_session(database, link.partition("?key=")[2])
     assert session
 

@@ -5,10 +5,6 @@ import time
 import pytest
 
 from adapters import service
-from bot.desk import Policy
-from bot.library import Library
-from bot.matching.interface import MatcherOptions
-from bot.review.chat import experts
 from bot.wording import Wording
 from corpus import configuration, retention
 from corpus.entries import Status
@@ -41,7 +37,7 @@ ANSWER = "Fischer did. The archive's password is Sunny2027, **really** <!channel
 
 @pytest.fixture
 async def chat(platform, faq, database_url, monkeypatch):
-    monkeypatch.setattr(service, "CHORES_SECONDS", 3600)  # a test does the chores when it wants to
+    monkeypatch.setattr(service, "CHORES_SECONDS", 3600)  # so that no post is overwritten midway
     async with staffed(platform, database_url) as chat:
         yield chat
 
@@ -217,16 +213,22 @@ async def test_no_copy_outlives_the_question(chat, database, how):
         assert (await chat.reply()).text == WORDING.withdrawn
 
 
-async def test_the_post_of_an_erased_question_is_overwritten(chat, database):
-    erased, kept = await hand_over(chat), await hand_over(chat, person=chat.other)
-    await chat.ask("forget me")
-    await drained(chat, database)
-    for _ in range(2):
-        await experts.blank_erased(Library(database, MatcherOptions()), Policy())
-    await drained(chat, database)
-    assert erased.text == WORDING.blanked
-    assert UNKNOWN in kept.text
-    assert chat.fake.calls["chat.update"] + chat.fake.calls["editMessageText"] == 1
+@pytest.mark.parametrize("how", ["erased", "expired"])
+async def test_the_post_is_overwritten_too(platform, faq, database, database_url, monkeypatch, how):
+    monkeypatch.setattr(service, "CHORES_SECONDS", 0.1)
+    async with staffed(platform, database_url) as chat:
+        gone = await hand_over(chat)
+        await drained(chat, database)
+        between = time.time()
+        kept = await hand_over(chat, person=chat.other)
+        if how == "erased":
+            await chat.ask("forget me")
+        else:
+            await database.write(retention.expire, between)
+        await chat.fake.until(lambda: gone.text == WORDING.blanked)
+        await drained(chat, database)
+        assert UNKNOWN in kept.text
+        assert chat.fake.calls["chat.update"] + chat.fake.calls["editMessageText"] == 1
 
 
 @slack_only
