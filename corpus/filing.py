@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, or_, select, update
 
 from corpus import groups, tallies
 from corpus.group_figures import WHOLE_TEXT
@@ -20,6 +20,7 @@ class Unfiled(NamedTuple):
     entry_id: str
     group_id: int | None
     vector: bytes | None
+    judged: bool  # by a vote or a curator, so that impact previews look at it
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,10 @@ class Placement:
 
 
 _UNFILED = select(
-    questions.c.id, WHOLE_TEXT, *questions.c["review", "entry_id", "group_id", "vector"]
+    questions.c.id,
+    WHOLE_TEXT,
+    *questions.c["review", "entry_id", "group_id", "vector"],
+    or_(questions.c.feedback != "", questions.c.settled_id != ""),
 ).where(~questions.c.filed)
 _FILE = update(questions).where(questions.c.id == bindparam("question")).values(filed=True)
 
@@ -39,7 +43,7 @@ _FILE = update(questions).where(questions.c.id == bindparam("question")).values(
 def unfiled(connection: Connection, limit: int) -> list[Unfiled]:
     """The oldest questions to take in. One that no longer fits its group comes without it."""
     query = _UNFILED.order_by(questions.c.id).limit(limit)
-    found = [Unfiled(*row) for row in connection.execute(query)]
+    found = list(map(Unfiled._make, connection.execute(query)))
     kinds = _kinds(connection, {question.group_id for question in found})
     return [
         each if _fits(each, kinds.get(each.group_id)) else each._replace(group_id=None)

@@ -65,7 +65,7 @@ def _messages(chat: _Chat) -> Iterator[Message]:
     # In a forum, every message that replies to nothing else replies to its topic.
     topics = {post.id for post in posts if post.action == "topic_created"}
     for post in posts:
-        if post.type != "message" or not (text := _text(post).strip()):
+        if post.type == "service" or not (text := _text(post).strip()):
             continue
         in_topic, parent = post.reply_to_message_id in topics, str(post.reply_to_message_id or "")
         yield Message(

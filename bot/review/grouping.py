@@ -38,6 +38,7 @@ class Filer:
         await self._recount()
 
     async def _place(self, batch: Sequence[Unfiled]) -> list[Placement]:
+        batch = await asyncio.to_thread(self._with_vectors, batch)
         gaps, suggestions, placed = [], [], []
         for each in batch:
             if each.group_id is None and each.review == Review.SUGGESTED and each.entry_id:
@@ -45,12 +46,20 @@ class Filer:
             elif each.group_id is None and each.review in (Review.OPEN, Review.SUGGESTED):
                 gaps.append(each)
             else:
-                vector = each.vector if each.review else None
+                vector = each.vector if each.review or each.judged else None
                 placed.append(Placement(each, each.review, each.group_id, vector))
         placed += await self._place_gaps(gaps) if gaps else []
         for chunk in groups.chunks(suggestions):
             placed += await self._place_suggestions(chunk)
         return placed
+
+    def _with_vectors(self, batch: Sequence[Unfiled]) -> list[Unfiled]:
+        """An answered question is logged without its vector, and needs one once it is voted on."""
+        texts = list({each.text for each in batch if each.judged and not each.vector})
+        made = dict(zip(texts, self._space.vectors(texts, [None] * len(texts)), strict=True))
+        return [
+            each._replace(vector=made[each.text]) if each.text in made else each for each in batch
+        ]
 
     async def _place_suggestions(self, batch: Sequence[Unfiled]) -> list[Placement]:
         entry_ids = sorted({each.entry_id for each in batch})

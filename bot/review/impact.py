@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from bot.audiences import INSIDERS, Access
 from bot.desk import Desk, Policy
@@ -19,9 +20,11 @@ from corpus.evidence import Example
 from corpus.records import Review
 
 ASKED_AGAIN = 150  # wordings of each kind, open and confirmed: those nearest to the change
+_SPOT_CHECKS = 20  # the same, where only answers change
 _READ = 2_000  # questions of each kind that they are chosen from
 _GROUPS = 60
 _MAX_TARGETS = 500
+_TEXTS = attrgetter("answer", "variants", "slot")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,18 +76,27 @@ async def preview(library: Library, change: Change) -> Impact:
     def compare() -> Impact:
         after = replace(before, snapshot=snapshot)
         named = frozenset(name for entry in change.put for name in entry.audiences)
-        answered, changed, reworded = [], [], []
-        tried = _chosen(space, gaps, touched, targets) + _chosen(space, confirmed, touched, targets)
-        for example, count in tried:
-            text, right = example.text, example.entry_id
+        limit = ASKED_AGAIN if _steers(catalog, change) else _SPOT_CHECKS
+        open_ones, right_ones = _counted(gaps), _counted(confirmed)
+        tried = _chosen(space, open_ones, touched, targets, limit)
+        tried += _chosen(space, right_ones, touched, targets, limit)
+        answered, changed = [], []
+        for (_, text, right, _), count in tried:
             if (new := _answer(after, text, right, named)) == right:
-                if right and _says(before, right) not in (None, _says(after, right)):
-                    reworded.append(Shift(text, count, right, right))
-            elif right and _answer(before, text, right, named) == right:
-                changed.append(Shift(text, count, right, new))
-            elif not right and (old := _answer(before, text, right, named)) != new:
+                continue
+            old = _answer(before, text, right, named)
+            if right and old == right:
+                changed.append(Shift(text, count, old, new))
+            elif not right and old != new:
                 answered.append(Shift(text, count, old, new))
-        return Impact(tuple(answered), tuple(changed), tuple(reworded), len(tried))
+        edited = {key for key in touched if _is_reworded(before, after, key)}
+        lost = {shift.text for shift in changed}
+        reworded = tuple(
+            Shift(text, count, right, right)
+            for (_, text, right, _), count in right_ones
+            if right in edited and text not in lost
+        )
+        return Impact(tuple(answered), tuple(changed), reworded, len(tried))
 
     return await asyncio.to_thread(compare)
 
@@ -124,9 +136,21 @@ def _answer(responder: Responder, text: str, expected: str, named: frozenset[str
     return expected if expected in given else next(iter(given), "")
 
 
-def _says(responder: Responder, entry_id: str) -> object:
-    entry = responder.snapshot.entries.get(entry_id)
-    return entry and (entry.answer, entry.variants, entry.slot)
+def _is_reworded(before: Responder, after: Responder, entry_id: str) -> bool:
+    old, new = before.snapshot.entries.get(entry_id), after.snapshot.entries.get(entry_id)
+    return bool(old and new and _TEXTS(old) != _TEXTS(new))
+
+
+def _steers(catalog: Catalog, change: Change) -> bool:
+    """Whether the change goes beyond answers' texts, which sway the matcher only a little."""
+
+    def bare(entry: Entry) -> Entry:
+        return replace(entry, answer="", variants=(), owner="", review_by=None)
+
+    return bool(change.remove or change.vocabulary) or any(
+        entry.id not in catalog.stored or bare(entry) != bare(catalog.stored[entry.id].entry)
+        for entry in change.put
+    )
 
 
 def _touched(catalog: Catalog, change: Change) -> tuple[set[str], list[str]]:
@@ -149,20 +173,28 @@ def _phrasings(entry: Entry | None) -> set[str]:
     return set(entry.phrasings) if entry else set()
 
 
-def _chosen(
-    space: Space, examples: Sequence[Example], touched: set[str], targets: list[str]
-) -> list[tuple[Example, int]]:
-    """The wordings that the change most likely affects, each with how often it was asked."""
+def _counted(examples: Sequence[Example]) -> list[tuple[Example, int]]:
+    """Each wording's latest example, with how often it was asked."""
     alike: dict[str, list[Example]] = {}
     for example in examples:
         alike.setdefault(fold(example.text), []).append(example)
-    found = [(same[0], len(same)) for same in alike.values()]
-    if len(found) <= ASKED_AGAIN:
+    return [(same[0], len(same)) for same in alike.values()]
+
+
+def _chosen(
+    space: Space,
+    found: list[tuple[Example, int]],
+    touched: set[str],
+    targets: list[str],
+    limit: int,
+) -> list[tuple[Example, int]]:
+    """The wordings that the change most likely affects."""
+    if len(found) <= limit:
         return found
     texts, stored = [each.text for each, _ in found], [each.vector for each, _ in found]
     ranked = [found[place] for place in _nearest_first(space, texts, stored, targets)]
-    own = [pair for pair in ranked if pair[0].entry_id in touched][: ASKED_AGAIN // 2]
-    return list(dict.fromkeys(own + ranked))[:ASKED_AGAIN]
+    own = [pair for pair in ranked if pair[0].entry_id in touched][: limit // 2]
+    return list(dict.fromkeys(own + ranked))[:limit]
 
 
 def _nearest_first(

@@ -7,7 +7,7 @@ import pytest
 from bot.library import Library
 from bot.matching.interface import MatcherOptions
 from bot.review import clustering, queue, settling
-from corpus import filing, log, retention
+from corpus import evidence, filing, log, retention
 from corpus.catalog import Change
 from corpus.errors import NotFoundError
 from corpus.filing import Placement
@@ -142,3 +142,10 @@ async def test_a_refused_suggestion_is_not_made_again_and_hides_no_gap(office):
     await office.log(DOG, **suggested)
     await office.log(DOG)
     assert (await office.texts(Review.SUGGESTED), await office.texts()) == ([], [{DOG}])
+
+
+async def test_a_confirmed_answer_is_encoded_once_for_all_previews(office):
+    await office.log(DOG, review=Review.NONE, feedback=Feedback.HELPFUL, entry_id="payday")
+    await queue.catch_up(office.library)
+    [example] = await office.database.read(evidence.confirmed, 10)
+    assert len(example.vector) == 768
