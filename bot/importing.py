@@ -18,6 +18,7 @@ from corpus.merging import Plan, plan_import
 class Imported:
     plan: Plan
     change: int | None = None  # its number, unless nothing was stored
+    warning: str | None = None  # if the encoder cannot read the FAQ's language
 
 
 async def import_documents(
@@ -45,16 +46,24 @@ async def import_documents(
     stored, plan = await prepare()
     if dry_run:
         return Imported(plan)
+    warning = None
     if plan.added or plan.updated:
         # Encoded first, so that a running bot has only to load the vectors.
-        await library.preview(stored.after(change_of(plan, stored, documents, author)), progress)
+        faq = stored.after(change_of(plan, stored, documents, author))
+        await library.preview(faq, progress)
+        if library.options.name == "default":
+            from bot.matching.language import unreadable_warning
+
+            warning = await asyncio.to_thread(
+                unreadable_warning, faq.live(), library.options.encoder
+            )
         if (await library.catalog()).version != stored.version:  # a curator was at work meanwhile
             stored, plan = await prepare()
     change = change_of(plan, stored, documents, author)
     number = await library.database.write(importing.commit, change, plan.suggestions)
     if library.ready:
         await library.refresh()
-    return Imported(plan, number)
+    return Imported(plan, number, warning)
 
 
 def change_of(plan: Plan, stored: Catalog, documents: Sequence[Document], author: str) -> Change:

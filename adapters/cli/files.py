@@ -70,6 +70,7 @@ def import_files(
         *import_report.findings(documents),
         *(import_report.difference(plan) if dry_run else ()),
         *import_report.warnings(plan),
+        *filter(None, [imported.warning]),
         f"{import_report.totals(plan)}. {ending}",
     ]
     shell.say("\n".join(lines))

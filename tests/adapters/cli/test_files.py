@@ -112,3 +112,9 @@ def test_reading_a_plain_csv_loads_no_other_parser():
         "print({'bs4', 'markdown_it', 'python_calamine', 'sqlalchemy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_language_that_the_encoder_cannot_read_is_pointed_out(faqtotum):
+    assert "ENCODER=" not in faqtotum("import", "--example").out
+    rows = "".join(f"Где находится кабинет номер {n}?,На этаже номер {n}\n" for n in range(30))
+    assert "ENCODER=" in faqtotum("import", write("faq.csv", f"q,a\n{rows}"), "--replace").out
