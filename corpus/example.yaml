@@ -271,6 +271,7 @@ entries:
     questions:
       - How much does parking cost?
       - What is the fee for the garage?
+      - What is the price of a parking permit?
     answer: "**€4** a day or **€55** a month. Charging an electric car is included."
 
   # Slots: one entry, with an answer for each value.

@@ -1,5 +1,6 @@
 """Making an elliptic question whole with words from the turns before it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -18,6 +19,7 @@ MAX_PHRASINGS = 3
 MAX_NEIGHBOURS = 100
 # What follows these is more often the time or place than the subject: "on Sundays".
 _SETTING = word_set("on in at during after before")
+_QUESTION_WORD_ALONE = re.compile(r"how much|when|where", re.IGNORECASE)
 
 
 class Conversation:
@@ -100,6 +102,8 @@ class Conversation:
         subject, pronoun = self.subject, sentence.pronoun
         if subject is None or subject.keywords <= sentence.keywords:
             return sentence.text
+        if pronoun is None and _QUESTION_WORD_ALONE.fullmatch(sentence.fragment):
+            return sentence.adding(f"is {subject.text}")
         if pronoun is None:
             return sentence.adding(f"({subject.text})")
         word = pronoun.text.casefold()
@@ -137,12 +141,17 @@ class Conversation:
         fragment = sentence.fragment
         circumstance = fragment.split()[0].casefold() in PREPOSITIONS
         bases = [self.texts[-1]]
+        before = keywords(self.texts[-2]) if len(self.texts) > 1 else frozenset()
+        latest = keywords(self.texts[-1])
+        novel = latest - before if latest & before else frozenset()
         if self.last and not self.last.slot:
             bases += self.last.phrasings[:MAX_PHRASINGS]
         for base in map(parse, bases):
             if base.pronoun and not circumstance:
                 yield base.replacing(base.pronoun, fragment)
             things = sorted(base.things, key=self._salience, reverse=True)
+            # After "and interns?", it is the interns that "and contractors?" replaces.
+            things.sort(key=lambda thing: not (novel and novel <= thing.keywords))
             if fragment.istitle():  # a name most likely takes the place of a name
                 things.sort(key=lambda thing: not thing.is_name)
             for thing in things:

@@ -119,10 +119,7 @@ class Inquiry:
         best = _best(alone)
         if best is None or best.entry.id == talk.previous:
             return completed
-        if (
-            self.sentence.continues
-            and self._confidence(completed) >= self.matcher.thresholds.choices
-        ):
+        if self.sentence.continues and self._is_offered(completed):
             return completed
         if self._is_sure(alone) and not alone.needs_more:
             # "Can I cancel it?" may be a phrasing of an entry about something else.
@@ -133,7 +130,9 @@ class Inquiry:
             )
             settled = self._settled(talk, self._phrased(best.phrasing))
             return settled or replace(alone, needs_more=elsewhere)
-        if self._fit(alone) <= self._fit(completed) + ELLIPTIC_SLACK:
+        # "How cold is it in Oslo?" refers to nothing, and no completion of it matches.
+        mistaken = self.sentence.things and self._is_sure(alone) and not self._is_offered(completed)
+        if not mistaken and self._fit(alone) <= self._fit(completed) + ELLIPTIC_SLACK:
             return completed
         if alone.needs_more and not self.sentence.things:
             faint = (weighing.discounted(each, ELSEWHERE) for each in alone.match.candidates)
@@ -189,6 +188,8 @@ class Inquiry:
     def _completed(self, talk: Conversation) -> Reading:
         if self.sentence.continues:
             reading = self._read(talk.with_question(self.sentence), self.scope)
+        elif "?" in self.sentence.fragment:  # a second question may be about anything
+            reading = self._read(talk.with_subject(self.sentence), self.scope)
         else:
             near = talk.neighbours if self.scope.only is None else talk.neighbours & self.scope.only
             scope = replace(self.scope, only=near) if near else self.scope
@@ -196,7 +197,12 @@ class Inquiry:
         return self._vetted(reading, talk)
 
     def _vetted(self, reading: Reading, talk: Conversation) -> Reading:
-        match = weighing.vetted(reading.match, self.sentence, talk, self.index)
+        sentence, completed = self.sentence, reading.understood
+        if reading.match.further:
+            sentence, completed = parse(self.text.partition("?")[0]), reading.match.text
+        match = weighing.vetted(reading.match, sentence, talk, self.index)
+        least = self.matcher.thresholds.choices
+        match = weighing.backed(match, sentence, completed, self.index, least)
         return replace(reading, match=match)
 
     @property
@@ -216,6 +222,9 @@ class Inquiry:
 
     def _is_sure(self, reading: Reading) -> bool:
         return self._confidence(reading) >= self.matcher.thresholds.answer
+
+    def _is_offered(self, reading: Reading) -> bool:
+        return self._confidence(reading) >= self.matcher.thresholds.choices
 
     def _confidence(self, reading: Reading) -> float:
         best = _best(reading)

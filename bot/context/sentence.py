@@ -24,6 +24,7 @@ from bot.context.words import (
     keywords,
     word_set,
 )
+from bot.matching.english import ASKING_FOR
 
 # A longer message says what it is about.
 MAX_ELLIPTIC = 160
@@ -63,17 +64,14 @@ _EMPTY_IT = re.compile(
     re.IGNORECASE,
 )
 
-# What a question is after, and the words that show it.
-_SOUGHT = {
-    "amount": r"how (?:much|many)|costs?|prices?|fees?|charges?|budget|allowance|limit",
-    "time": r"when|how (?:long|soon|often)|time|hours|date|deadline",
-    "place": r"where|address|location",
-    "person": r"whom?|contact",
-    "reason": r"why|reasons?",
-    "way": r"how(?! (?:much|many|long|soon|often))",
-}
+# A bare "what" may be after anything, so it is left out.
 _SEEKING = re.compile(
-    "|".join(rf"\b(?P<{kind}>{words})\b" for kind, words in _SOUGHT.items()), re.I
+    "|".join(
+        rf"\b(?P<{kind}>{'|'.join(cues)})s?\b"
+        for kind, cues in ASKING_FOR.items()
+        if "what" not in cues
+    ),
+    re.IGNORECASE,
 )
 
 

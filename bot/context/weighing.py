@@ -7,7 +7,8 @@ from dataclasses import replace
 from bot.context.completion import Conversation
 from bot.context.index import Index
 from bot.context.sentence import Sentence, parse, sought
-from bot.context.words import POSSESSIVES, PRONOUNS, word_set
+from bot.context.words import POSSESSIVES, PRONOUNS, keywords, word_set
+from bot.matching.english import NEGATIONS
 from bot.matching.interface import Candidate, Match
 from bot.papers.patterns.rules import FIRED
 from corpus.search import terms
@@ -22,6 +23,8 @@ UNSUPPORTED = 0.8
 UNNAMED = 0.5
 # The same when the message asks "when?" and the entry only "how much?".
 OTHER_QUESTION = 0.1
+# The odds in favour of an entry that holds every keyword of the completed question.
+BACKING = 6.0
 # A phrasing says more than a message that names less than this of its things.
 NAMED = 0.8
 
@@ -82,6 +85,36 @@ def vetted(match: Match, sentence: Sentence, talk: Conversation, index: Index) -
     return ranked(match, map(corrected, kept, _reweighed(kept, weights)))
 
 
+def backed(match: Match, sentence: Sentence, completed: str, index: Index, least: float) -> Match:
+    """A completed question's match, with the conversation counted as evidence for its best entry.
+
+    The matcher cannot know that the person was on this subject already, and holds it against a
+    question that it leaves words out, which is what a follow-up does. `least` is the confidence
+    from which an entry is offered.
+    """
+    if not match.candidates:
+        return match
+    best, *others = match.candidates
+    asked, answered = sought(completed), sought(" ".join(best.entry.phrasings))
+    words, held = keywords(completed), index.keywords[best.entry.id]
+    carried = words - sentence.keywords
+    accounted = sentence.keywords <= held and carried & held
+    same_question = asked & answered if asked else sentence.keywords
+    if not (accounted and same_question) or _denies(completed) != _denies(best.phrasing):
+        return match
+    confidence = best.confidence
+    phrased = keywords(best.phrasing)
+    if words <= held and 2 * len(phrased & words) >= len(phrased):
+        # The other entries are on the subject too, so only "none of them" loses by it.
+        none = max(0.0, 1 - sum(each.confidence for each in match.candidates))
+        confidence /= 1 - none * (1 - 1 / BACKING)
+    return replace(match, candidates=(_restated(best, max(confidence, least)), *others))
+
+
+def _denies(text: str) -> bool:
+    return not NEGATIONS.isdisjoint(terms(text))
+
+
 def _agreement(sentence: Sentence, candidate: Candidate) -> float:
     """For "how much?", the subject alone made the match. Only the question word can confirm it."""
     asked, answered = sought(sentence.text), sought(" ".join(candidate.entry.phrasings))
@@ -101,8 +134,13 @@ def _reweighed(candidates: Sequence[Candidate], weights: Sequence[float]) -> lis
 
 
 def discounted(candidate: Candidate, factor: float) -> Candidate:
-    scores = {**candidate.scores, "context": factor} if candidate.scores else {}
-    return replace(candidate, confidence=candidate.confidence * factor, scores=scores)
+    return _restated(candidate, candidate.confidence * factor)
+
+
+def _restated(candidate: Candidate, confidence: float) -> Candidate:
+    """When explaining, the matcher's own confidence stays in view."""
+    scores = {"without context": candidate.confidence, **candidate.scores}
+    return replace(candidate, confidence=confidence, scores=scores if candidate.scores else {})
 
 
 def ranked(match: Match, candidates: Iterable[Candidate]) -> Match:

@@ -1,10 +1,8 @@
 """The words of a question that say what it is about."""
 
-import threading
 from functools import lru_cache
 
-import Stemmer
-
+from bot.matching import english
 from corpus.search import terms
 
 
@@ -47,14 +45,7 @@ FUNCTION_WORDS = (
     )
 )
 
-_stemmer = Stemmer.Stemmer("english", 0)
-_stemming = threading.Lock()
-
-
-@lru_cache(maxsize=50_000)
-def stem(word: str) -> str:
-    with _stemming:
-        return str(_stemmer.stemWord(word))
+stem = lru_cache(maxsize=50_000)(english.stem)
 
 
 def spellings(text: str) -> dict[str, str]:

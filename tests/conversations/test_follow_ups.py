@@ -45,7 +45,7 @@ async def test_a_chain_is_followed_until_the_subject_changes(chat, database):
 
 async def test_memory_is_one_persons_in_one_chat(chat):
     await chat.ask("When is the gym open?")
-    await chat.ask("How do I get a parking permit?", chat.other)
+    await chat.ask("Can I leave my car in the garage?", chat.other)
     for stranger in (
         await chat.ask("how much is it?", chat.new_person()),
         await chat.ask("how much is it?", chat=chat.channel),
@@ -72,7 +72,7 @@ async def test_memory_survives_a_restart_until_it_expires(platform, faq, databas
 async def test_a_thread_has_its_own_longer_memory_and_needs_no_mention(platform, faq, database_url):
     async with running(platform, database_url, memory_minutes=0) as chat:
         gym = (await chat.ask("When is the gym open?", chat=chat.channel)).thread
-        parking = (await chat.ask("How do I get a parking permit?", chat=chat.channel)).thread
+        parking = (await chat.ask("Can I leave my car in the garage?", chat=chat.channel)).thread
         for thread, price in ((gym, GYM_PRICE), (parking, PARKING_PRICE)):
             chat.say("how much is it?", **chat.under(thread, chat.channel))
             answer = await chat.reply()
@@ -89,7 +89,7 @@ async def test_a_shared_phrasing_is_offered_and_then_settled_by_the_topic(chat, 
     await chat.ask("Can I attend a conference?")
     assert "head of department" in (await chat.ask("Who approves it?")).text
     rejection = await chat.ask("no, that's not it")
-    assert "Who approves my vacation?" in rejection.buttons
+    assert "Who approves my expenses?" in rejection.buttons
     assert Feedback.UNHELPFUL in [question.feedback for question in await logged(database)]
 
 
