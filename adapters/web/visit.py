@@ -28,7 +28,7 @@ Choice = TypeVar("Choice", bound=StrEnum)
 MEGABYTE = 10**6
 _NOTICE = TypeAdapter(tuple[str, str, int])  # its text, and what can be undone
 _NOTICE_COOKIE = "faqtotum_notice"
-_LONGEST_NOTICE = 300  # characters, so that any script fits in a cookie
+_LONGEST_NOTICE = 600  # characters, so that it fits in a cookie
 
 
 @dataclass(slots=True)

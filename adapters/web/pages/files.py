@@ -78,7 +78,7 @@ async def import_file(visit: Visit) -> web.Response:
         problem = "The FAQ has changed since that preview, so here is a new one."
         return await _show_dry_run(visit, visit.text("name"), content, problem)
     _, imported = await _import(visit, visit.text("name"), content, dry_run=False)
-    notice = f"Imported: {import_report.totals(imported.plan)}."
+    notice = f"Imported: {import_report.totals(imported.plan)}. {imported.warning or ''}".strip()
     return confirming.saved(visit, "/entries", imported.change, notice)
 
 

@@ -125,6 +125,13 @@ async def test_an_import_removes_nothing_that_its_preview_did_not_show(site):
     assert await site.entry("late") == late
 
 
+async def test_an_import_warns_of_a_language_that_the_encoder_cannot_read(site):
+    rows = "".join(f"Где находится переговорная комната {n}?,На этаже {n}.\n" for n in range(30))
+    file = ("faq.csv", f"question,answer\n{rows}".encode())
+    dry = await (await site.open("/files")).press("Preview", file=file, replace="1")
+    assert "ENCODER" in (await dry.press("Import")).all("[role=status]")[0]
+
+
 async def test_every_export_reads_back(site):
     links = (await site.open("/files")).soup.select("a[href^='/files/export']")
     assert len(links) == 4
