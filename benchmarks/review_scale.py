@@ -7,6 +7,8 @@ import asyncio
 import random
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack
+from functools import partial
 from itertools import product
 from pathlib import Path
 from statistics import median
@@ -83,13 +85,18 @@ async def grouping(
 
 
 async def pages(
-    faq: Faq, texts: Sequence[str], vectors: Sequence[bytes], total: int
+    faq: Faq, texts: Sequence[str], vectors: Sequence[bytes], totals: Sequence[int]
 ) -> list[float]:
-    async with scratch_library(faq) as library:
-        await fill(library, faq, texts, vectors, total)
-        await queue.catch_up(library)
-        calls = (lambda: queue.page(library, nearest=True), lambda: report.report(library))
-        return [1000 * median([await seconds(call) for _ in range(15)]) for call in calls]
+    """Each log's queue page and report, timed in turns so that noise hits them alike."""
+    async with AsyncExitStack() as stack:
+        calls = []
+        for total in totals:
+            library = await stack.enter_async_context(scratch_library(faq))
+            await fill(library, faq, texts[: total // 10], vectors, total)
+            await queue.catch_up(library)
+            calls += [partial(queue.page, library, nearest=True), partial(report.report, library)]
+        rounds = [[await seconds(call) for call in calls] for _ in range(25)]
+        return [1000 * median(times) for times in zip(*rounds, strict=True)]
 
 
 async def run(data: Path, size: int) -> None:
@@ -110,12 +117,13 @@ async def run(data: Path, size: int) -> None:
         rows,
     )
 
-    rows, first = [], None
-    for total in (size, 100 * size):
-        page, summary = await pages(faq, texts[: total // 10], vectors, total)
-        limit = round(min(1.5 * first, 200), 1) if first else 200
-        rows.append((total, against(page, limit, most=True), against(summary, 200, most=True)))
-        first = page
+    totals = (size, 100 * size)
+    times = await pages(faq, texts, vectors, totals)
+    limits = (200, round(min(1.5 * times[0], 200), 1))
+    rows = [
+        (total, against(page, limit, most=True), against(summary, 200, most=True))
+        for total, limit, page, summary in zip(totals, limits, times[::2], times[1::2], strict=True)
+    ]
     print_table(
         "A log in which one question in ten went unanswered",
         ("Questions", "Queue page with nearest entries, ms", "Report, ms"),

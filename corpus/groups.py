@@ -50,6 +50,14 @@ class Member(NamedTuple):
 
 
 _HEADS = select(*(groups.c[field.name] for field in fields(Head))).where(groups.c.size > 0)
+_EARLIER, _OTHER = questions.alias(), questions.alias()
+_MEMBERS = (
+    select(groups.c.id, *questions.c["id", "text", "understood"], _EARLIER.c.text)
+    .add_columns(*questions.c["entry_id", "feedback"])
+    .join_from(groups, questions, MEMBERSHIP)
+    .outerjoin(_EARLIER, _EARLIER.c.id == questions.c.previous_id)
+    .order_by(questions.c.id.desc())
+)
 
 
 def chunks(items: Sequence[Item], size: int = 500) -> Iterator[Sequence[Item]]:
@@ -110,28 +118,22 @@ def members(
     connection: Connection, heads: Sequence[Head], limit: int | None = None
 ) -> dict[int, list[Member]]:
     """Each group's latest questions, newest first."""
-    earlier = questions.alias()
-    query = (
-        select(
-            *questions.c["group_id", "id", "text", "understood"],
-            earlier.c.text,
-            *questions.c["entry_id", "feedback"],
-        )
-        .outerjoin(earlier, earlier.c.id == questions.c.previous_id)
-        .order_by(questions.c.id.desc())
-    )
-    large = [head for head in heads if limit is not None and head.size > limit]
-    small = list({head.id for head in heads} - {head.id for head in large})
-    queries = [query.join(groups, MEMBERSHIP).where(groups.c.id.in_(ids)) for ids in chunks(small)]
-    queries += [
-        query.where(questions.c.group_id == head.id, questions.c.review == head.review).limit(limit)
-        for head in large
-    ]
     found: dict[int, list[Member]] = {head.id: [] for head in heads}
-    for each in queries:
-        for row in connection.execute(each):
+    query = _MEMBERS if limit is None else _MEMBERS.where(questions.c.id > _last_left_out(limit))
+    for ids in chunks(list(found)):
+        for row in connection.execute(query.where(groups.c.id.in_(ids))).all():
             found[row[0]].append(Member._make(row[1:]))
     return found
+
+
+def _last_left_out(limit: int) -> ColumnElement[int]:
+    """A bound for each group, so that only the end of a large one is read."""
+    latest = (
+        select(_OTHER.c.id)
+        .where(_OTHER.c.group_id == groups.c.id, _OTHER.c.review == groups.c.review)
+        .order_by(_OTHER.c.id.desc())
+    )
+    return func.coalesce(latest.offset(limit).limit(1).scalar_subquery(), -1)
 
 
 def holding(connection: Connection, question_id: int) -> int | None:
