@@ -41,6 +41,7 @@ class Finding:
 
 class Platform(Protocol):
     name: str
+    account: str  # the bot's id, where message ids are unique only for one bot
     exclusive: bool  # only one process at a time may listen
     overall_pace: Pace | None
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 
 from aiohttp import web
 
@@ -24,7 +24,7 @@ from bot.review.upkeep import tend
 from bot.sign_in import ADDRESS_OPTION
 from corpus import configuration, retention
 from corpus.database import open_database
-from corpus.errors import FaqtotumError
+from corpus.errors import FaqtotumError, StoreError
 from corpus.exclusion import sole_server
 
 logger = logging.getLogger(__name__)
@@ -76,6 +76,9 @@ class Service:
             logger.warning(
                 "Neither SLACK_BOT_TOKEN nor TELEGRAM_BOT_TOKEN is set: no chat is served."
             )
+        for name, line in self._lines.items():
+            account = line.platform.account
+            await self._library.database.write(configuration.note_account, name, account)
         await self._follow_configuration()
         await self._lease.take()
 
@@ -116,7 +119,7 @@ class Service:
 
     def _troubles(self) -> dict[str, str]:
         return {
-            "database": "cannot be written" if self._lease.trouble else "",
+            "database": "cannot be written" if self._lease.failing else "",
             "matcher": "" if self._library.ready else "loading",
             **{name: line.trouble() for name, line in self._lines.items()},
         }
@@ -124,6 +127,8 @@ class Service:
     async def _follow_faq(self) -> None:
         snapshot = await patiently(self._library.snapshot)  # without its encoder, `serve` stops
         logger.info("Answering from %d entries.", len(snapshot.entries))
+        with suppress(StoreError):  # then at the next start
+            await self._library.shelf.drop_unused()
         await every(REFRESH_SECONDS, self._library.refresh)
 
     async def _follow_configuration(self) -> None:

@@ -1,7 +1,6 @@
 """The terminal as a chat platform."""
 
 import asyncio
-import getpass
 import io
 import secrets
 import sys
@@ -14,7 +13,7 @@ from rich.console import Console
 from rich.markdown import Markdown
 from rich.text import Text
 
-from adapters.cli.shell import author, printable
+from adapters.cli.shell import author, printable, user
 from adapters.settings import Settings
 from bot import actions
 from bot.actions import Verb
@@ -32,7 +31,7 @@ def desk_for(library: Library, settings: Settings) -> Desk:
 
 
 def typed(text: str, session: str = "") -> Message:
-    return Message(PLATFORM, session, getpass.getuser(), secrets.token_hex(8), text)
+    return Message(PLATFORM, session, user(), secrets.token_hex(8), text)
 
 
 def show(response: Response, *, numbered: bool = True) -> None:
@@ -69,7 +68,7 @@ async def run_chat(desk: Desk) -> None:
         if line.strip():
             await desk.library.refresh()
             show(await desk.converse(typed(line, session)))
-            print()
+            print(flush=True)
 
 
 async def run_demo(library: Library, settings: Settings) -> None:

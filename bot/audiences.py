@@ -27,7 +27,7 @@ def access_of(message: Message, standing: Standing, configuration: Configuration
         return Access(OUTSIDERS, OUTSIDERS)
 
     def named(target: str) -> frozenset[str]:
-        return configuration.audiences.get((message.platform, target), frozenset())
+        return configuration.audiences_of(message.platform, target)
 
     in_chat = INSIDERS | named(message.chat)
     person = in_chat.union(*map(named, standing.groups))

@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
-from bot import post
+from bot import post, small_talk
 from bot.audiences import access_of
 from bot.cases import Case, Response
 from bot.library import Library
@@ -17,6 +17,7 @@ from bot.messages import Letter, Message, Rank, Reply, Standing
 from bot.rate_limit import Allowance, RateLimit
 from bot.replies import Composer
 from bot.responder import Responder
+from bot.small_talk import Talk
 from bot.wording import Wording
 from corpus import ledger, log, queues
 from corpus.records import Manner, Mode, Venue
@@ -87,7 +88,9 @@ class Desk:
         bare = Case(message)
         if message.addressed:
             sender = f"{message.platform}:{message.person or message.chat}"
-            allowance = self._rate_limit.count(sender, message.sent_at)
+            allowance = self._rate_limit.count(
+                sender, f"{message.chat} {message.id}", message.sent_at
+            )
             if allowance is not Allowance.WITHIN:
                 notice = self.policy.wording.slow_down if allowance is Allowance.JUST_OVER else ""
                 return self._refuse(bare, standing, notice)
@@ -133,14 +136,16 @@ class Desk:
         """Leave a question unanswered, but not lost."""
         message = case.message
         letters = (case.letter(Reply(sentence)),) if sentence and message.addressed else ()
-        if message.action or standing.rank is Rank.STRANGER:
-            return Response(letters)
+        if message.action or standing.rank is Rank.STRANGER or small_talk.recognise(message.text):
+            return Response(letters, erase=_asks_erasure(message))
         return Response(letters, (replace(case.question(), manner=Manner.MISSED),))
 
     def _turn_away(self, case: Case) -> Response:
         message, wording = case.message, self.policy.wording
         if not message.addressed:
             return Response()
+        if _asks_erasure(message):  # they may have been a member once
+            return Response((case.letter(Reply(wording.erased)),), erase=True)
         sentences = [wording.stranger.replace("{id}", message.person)] if message.person else []
         if message.venue is Venue.CHANNEL:
             sentences.append(wording.stranger_chat.replace("{id}", message.chat))
@@ -170,6 +175,10 @@ def storable(message: Message, *, verbatim: bool = False) -> Message:
     text = UNSTORABLE.sub(" ", message.text[:MAX_TEXT]) if verbatim else clean(message.text)
     now = time.time()
     return replace(message, text=text, verbatim=verbatim, sent_at=min(message.sent_at or now, now))
+
+
+def _asks_erasure(message: Message) -> bool:
+    return message.addressed and small_talk.recognise(message.text) is Talk.FORGET
 
 
 def _listens(mode: Mode) -> bool:

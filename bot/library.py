@@ -1,40 +1,17 @@
 """The FAQ as the bot currently knows it, kept in step with the database."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.matchers import build_matcher
 from bot.matching.interface import Matcher, MatcherOptions, Progress
+from bot.shelf import StoredVectors
 from bot.snapshot import Snapshot
 from corpus import catalog, configuration
-from corpus import vectors as shelf
 from corpus.catalog import Catalog, Change
 from corpus.configuration import Configuration
 from corpus.database import Database
 from corpus.entries import Faq
-
-
-class StoredVectors:
-    """The database as a `VectorShelf`, for use from a worker thread."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._loop = asyncio.get_running_loop()
-
-    def fetch(self, encoder: str, texts: Sequence[str]) -> dict[str, bytes]:
-        found: dict[str, bytes] = {}
-        for start in range(0, len(texts), shelf.CHUNK):
-            call = self._database.read(shelf.fetch, encoder, texts[start : start + shelf.CHUNK])
-            found |= asyncio.run_coroutine_threadsafe(call, self._loop).result()
-        return found
-
-    def keep(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
-        pairs = list(vectors.items())
-        for start in range(0, len(pairs), shelf.CHUNK):
-            chunk = dict(pairs[start : start + shelf.CHUNK])
-            call = self._database.write(shelf.keep, encoder, chunk)
-            asyncio.run_coroutine_threadsafe(call, self._loop).result()
 
 
 class Library:
@@ -42,7 +19,8 @@ class Library:
 
     def __init__(self, database: Database, options: MatcherOptions) -> None:
         self.database = database
-        self.options = replace(options, shelf=StoredVectors(database))
+        self.shelf = StoredVectors(database)
+        self.options = replace(options, shelf=self.shelf)
         self.configuration = Configuration()
         self._catalog = Catalog()
         self._snapshot: Snapshot | None = None

@@ -12,7 +12,7 @@ MAX_TEXT = 40_000  # Slack's own limit
 _MAY_HOLD_SECRET = re.compile(r"[\d=:!@#$%^&*_+-]|AKIA|ASIA|AIza|eyJ|Bearer|services/")
 _SECRETS = re.compile(
     r"""
-      -----BEGIN[A-Z ]{0,40}PRIVATE\ KEY-----[^-]*(?:-----END[A-Z ]{0,40}-----)?
+      -----BEGIN[A-Z ]{0,40}PRIVATE\ KEY(?:\ BLOCK)?-----(?s:.*?)(?:-----END[A-Z ]{0,40}-----|\Z)
     | (?<![\w-])(?:
           (?:xox[a-z]|xapp|sk|pk|rk|glpat|gh[pousr]|github_pat|hf|npm)[-_](?=[\w-]*\d)[\w-]{10,}
         | (?:AKIA|ASIA)[A-Z0-9]{16}

@@ -57,7 +57,10 @@ def _pick(composer: Composer, action: Action, about: Question) -> Response:
     value, _ = composer.snapshot.reader.value_for(entry, about.understood or about.text)
     if about.entry_id or about.feedback:
         # The first answer and its vote stay on record, so a second one gets its own row.
-        return _guided(composer, entry, value, about.text, _suggestion(about, entry))
+        # That row copies the question's words, and must go if their message is deleted.
+        response = _guided(composer, entry, value, about.text, _suggestion(about, entry))
+        copy = replace(response.questions[0], chat=about.chat, message_id=about.message_id)
+        return replace(response, questions=(copy,))
     picked = replace(about, feedback=Feedback.PICKED, review=_suggestion(about, entry))
     picked = composer.given(picked, entry, value)
     return Response((composer.entry(picked, entry),), amended=(picked,))

@@ -85,7 +85,11 @@ class Responder:
         if talk is Talk.REJECTION and last and (last.entry_id or options) and not case.joined:
             answered = last.entry_id and last.feedback is not Feedback.UNHELPFUL
             verb = Verb.DOWN if answered else Verb.NONE
-            return presses.press(composer, Action(verb, last.id), last)
+            pressed = presses.press(composer, Action(verb, last.id), last)
+            if pressed.letters or not case.message.addressed:
+                return pressed
+            # A second press needs no reply, but typed words that get none look lost.
+            return Response((case.letter(Reply(self.wording.noted)),))
         if not case.message.addressed:
             return Response()
         sentence = {

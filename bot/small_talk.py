@@ -45,13 +45,15 @@ def _bare(text: str) -> str:
 
 
 def recognise(text: str) -> Talk | None:
-    bare = _bare(text)
+    bare = _bare(text) if len(text) <= LONGEST else ""
     return next((t for t, pattern in _PATTERNS.items() if bare and pattern.fullmatch(bare)), None)
 
 
 def picked_position(text: str, offered: int) -> int | None:
     """The index that "2" or "the second one" names among so many options."""
-    bare = re.sub(r"^(the |option |number |no )|( one)?( please)?$", "", _bare(text))
+    if text.startswith(("+", "-")):  # "+1" agrees
+        return None
+    bare = re.sub(r"^(the |option |number |no (?=\d))|( one)?( please)?$", "", _bare(text))
     names = {"last": offered}
     for number in range(1, offered + 1):
         spellings = (*_ORDINALS[number - 1 : number], *_NUMBERS[number - 1 : number])

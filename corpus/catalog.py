@@ -14,7 +14,7 @@ from corpus.entries import Entry, Faq, Vocabulary, fold
 from corpus.errors import ConflictError, NotFoundError
 from corpus.schema.base import replace_rows
 from corpus.schema.catalog import changes, entries, revisions, state
-from corpus.validation import check_entry
+from corpus.validation import check_entry, check_vocabulary
 
 _ENTRY = TypeAdapter(Entry)
 _VOCABULARY = TypeAdapter(Vocabulary)
@@ -141,6 +141,7 @@ def commit(connection: Connection, change: Change) -> int | None:
     """Apply the change and return its number, or None if it changes nothing."""
     for entry in change.put:
         check_entry(entry)
+    check_vocabulary(change.vocabulary or Vocabulary())
     wanted: dict[str, Entry | None] = {entry.id: entry for entry in change.put}
     wanted |= dict.fromkeys(change.remove)
     current = _current_rows(connection, {*wanted, *change.expected, *change.imported})
@@ -209,6 +210,7 @@ def _check_unchanged(current: Mapping[str, _Row], expected: Mapping[str, int]) -
 def _searchable(entry: Entry | None) -> str:
     if entry is None:
         return ""
-    answers = (entry.answer, *(value.answer for value in entry.slot.values)) if entry.slot else ()
+    answers = [entry.answer, *(variant.answer for variant in entry.variants)]
+    answers += [value.answer for value in (entry.slot.values if entry.slot else ())]
     labels = (entry.id, entry.topic, entry.status, entry.owner)
-    return fold(" ".join((*labels, *entry.phrasings, *(answers or [entry.answer]))))
+    return fold(" ".join((*labels, *entry.phrasings, *answers)))

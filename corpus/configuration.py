@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, select, update
 
+from corpus import queues
 from corpus.records import Mode
 from corpus.schema.base import replace_rows, upsert
 from corpus.schema.catalog import audiences, channels, moves, options
@@ -20,8 +21,15 @@ class Configuration:
     moves: Mapping[Place, str] = field(default_factory=dict)
     options: Mapping[str, Any] = field(default_factory=dict)
 
+    def current(self, platform: str, chat: str) -> Place:
+        """Waiting messages, the log and people's notes may still name a chat by its old id."""
+        return platform, self.moves.get((platform, chat), chat)
+
     def mode(self, platform: str, chat: str) -> Mode:
-        return self.modes.get((platform, chat), Mode.MENTION)
+        return self.modes.get(self.current(platform, chat), Mode.MENTION)
+
+    def audiences_of(self, platform: str, target: str) -> frozenset[str]:
+        return self.audiences.get(self.current(platform, target), frozenset())
 
 
 def load(connection: Connection) -> Configuration:
@@ -37,6 +45,7 @@ def load(connection: Connection) -> Configuration:
 
 
 def set_mode(connection: Connection, platform: str, chat: str, mode: Mode) -> None:
+    _, chat = load(connection).current(platform, chat)
     replace_rows(connection, channels, [{"platform": platform, "chat": chat, "mode": mode}])
 
 
@@ -44,14 +53,24 @@ def set_option(connection: Connection, name: str, value: Any) -> None:
     replace_rows(connection, options, [{"name": name, "value": value}])
 
 
+def note_account(connection: Connection, platform: str, account: str) -> None:
+    """Another bot numbers its messages afresh, and they must not be taken for repeats."""
+    option = f"account {platform}"
+    if load(connection).options.get(option, account) != account:
+        queues.forget_deliveries(connection, platform)
+    set_option(connection, option, account)
+
+
 def add_to_audience(connection: Connection, name: str, platform: str, target: str) -> None:
+    _, target = load(connection).current(platform, target)
     row = {"name": name, "platform": platform, "target": target}
     connection.execute(upsert(connection, audiences).on_conflict_do_nothing(), row)
 
 
 def remove_from_audience(connection: Connection, name: str, platform: str, target: str) -> bool:
-    query = delete(audiences).filter_by(name=name, platform=platform, target=target)
-    return connection.execute(query).rowcount > 0
+    _, moved = load(connection).current(platform, target)
+    query = delete(audiences).filter_by(name=name, platform=platform)
+    return connection.execute(query.where(audiences.c.target.in_((target, moved)))).rowcount > 0
 
 
 def move_chat(connection: Connection, platform: str, chat: str, new_chat: str) -> None:

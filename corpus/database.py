@@ -9,9 +9,8 @@ from contextlib import asynccontextmanager, contextmanager
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import URL, Connection
-from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError, SQLAlchemyError
 
-from corpus import engines, migrations
+from corpus import engines, faults, migrations
 from corpus.batching import Batcher
 from corpus.errors import StoreError
 
@@ -25,6 +24,7 @@ class Database:
     def __init__(self, url: URL) -> None:
         self.url = url
         self.file = engines.sqlite_file(url)
+        self._closed = False
         with self._explaining():
             self._engine = engines.create_engine(url)
         # Writes that wait together commit together: one sync to disk serves them all.
@@ -36,6 +36,8 @@ class Database:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
+        if self._closed:  # ends a thread that is still encoding after Ctrl-C
+            raise StoreError("The database has been closed.")
         with self._explaining():
             async with self._engine.connect() as connection:
                 return await connection.run_sync(query, *args, **kwargs)
@@ -59,6 +61,7 @@ class Database:
 
     async def close(self) -> None:
         await self._writer.settle()
+        self._closed = True
         await self._engine.dispose()
 
     async def _commit(self, jobs: list[_Job]) -> list[Any]:
@@ -68,22 +71,13 @@ class Database:
     def _explaining(self) -> Iterator[None]:
         try:
             yield
-        except (IntegrityError, ProgrammingError):
-            raise  # our own fault, which waiting would not mend
         except Exception as error:
             if (task := asyncio.current_task()) and task.cancelling():
                 # Cleaning up after a cancellation can fail, and must not look like an outage.
                 raise asyncio.CancelledError from None
-            # asyncpg's errors are not wrapped while it connects.
-            from_driver = type(error).__module__.startswith("asyncpg")
-            if not (from_driver or isinstance(error, SQLAlchemyError | OSError)):
-                raise
-            cause = error.orig if isinstance(error, DBAPIError) else error
-            reason = (str(cause) or type(cause).__name__).splitlines()[0]
-            where = self.file or "on PostgreSQL"
-            raise StoreError(
-                f"The database {where} cannot be used: {reason}. Check it and DATABASE_URL."
-            ) from None
+            if explained := faults.explain(error, str(self.file or "on PostgreSQL")):
+                raise explained from None
+            raise
 
 
 def _run_together(connection: Connection, jobs: list[_Job]) -> list[Any]:

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from corpus.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant, fold
 from corpus.errors import FaqtotumError, NotFoundError
+from corpus.formats.document import distinct, trim
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +38,7 @@ class Edit:
 def apply(edit: Edit, entry: Entry, known_ids: Container[str]) -> Entry:
     changed: dict[str, Any] = {
         "phrasings": _phrasings(edit, entry),
-        "answer": edit.answer and edit.answer.strip(),
+        "answer": edit.answer and trim(edit.answer),
         "topic": edit.topic and edit.topic.strip(),
         "status": edit.status,
         "audiences": edit.audience and tuple(map(fold, edit.audience)),
@@ -58,16 +59,16 @@ def _phrasings(edit: Edit, entry: Entry) -> tuple[str, ...]:
     for text in edit.remove_question or ():
         if by_wording.pop(fold(text), None) is None:
             raise NotFoundError(f"Entry {entry.id!r} has no phrasing {text!r}. See `entry show`.")
-    for text in edit.question or ():
-        by_wording.setdefault(fold(text), " ".join(text.split()))
-    return tuple(by_wording.values())
+    if not all(text.strip() for text in edit.question or ()):
+        raise FaqtotumError("That is a blank question: write one.")
+    return distinct((*by_wording.values(), *(edit.question or ())))
 
 
 def _halves(text: str, form: str) -> tuple[str, str]:
     name, equals, rest = text.partition("=")
     if not (equals and name.strip()):
         raise FaqtotumError(f"{text[:60]!r} is not of the form {form}.")
-    return name.strip(), rest.strip()
+    return name.strip(), trim(rest)
 
 
 def _variants(typed: Sequence[str], entry: Entry) -> tuple[Variant, ...]:

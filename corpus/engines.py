@@ -11,6 +11,7 @@ from corpus.errors import FaqtotumError
 from corpus.schema.catalog import state
 
 LOCK_SECONDS = 10
+SILENCE_SECONDS = 60  # after which a PostgreSQL server counts as gone
 
 _LOCK_WRITERS = select(state).with_for_update()
 _BAD_URL = (
@@ -62,12 +63,14 @@ def _postgres_engine(url: URL) -> AsyncEngine:
         connect_args={
             "dsn": url.render_as_string(hide_password=False),  # asyncpg reads sslmode and the like
             "timeout": LOCK_SECONDS,
+            "command_timeout": SILENCE_SECONDS,
             "server_settings": {
                 "lock_timeout": f"{LOCK_SECONDS}s",
                 # A frozen process must not keep the others from writing.
                 "idle_in_transaction_session_timeout": "60s",
             },
         },
+        pool_recycle=SILENCE_SECONDS,  # after a failover, the old server may stay up, read-only
         hide_parameters=True,
     )
 

@@ -62,9 +62,17 @@ def push(connection: Connection, queue: Queue, items: Sequence[Item]) -> None:
 
 def receive(connection: Connection, items: Sequence[Item]) -> None:
     """Put in the inbox those messages that have not been delivered before."""
-    by_key = {f"got {item.platform} {item.chat} {item.message_id}": item for item in items}
+    by_key = {delivery_key(item.platform, item.chat, item.message_id): item for item in items}
     fresh = mark(connection, by_key)
     push(connection, Queue.INBOX, [item for key, item in by_key.items() if key in fresh])
+
+
+def delivery_key(platform: str, chat: str, message_id: str) -> str:
+    return f"got {platform} {chat} {message_id}"
+
+
+def forget_deliveries(connection: Connection, platform: str) -> None:
+    connection.execute(delete(marks).where(marks.c.key.startswith(f"got {platform} ")))
 
 
 def mark(connection: Connection, keys: Collection[str]) -> set[str]:

@@ -4,7 +4,7 @@ import time
 
 from sqlalchemy import ColumnElement, Connection, and_, delete, select, update
 
-from corpus import groups
+from corpus import groups, queues
 from corpus.records import first_id_at
 from corpus.schema.delivery import inbox, marks, outbox
 from corpus.schema.log import questions
@@ -27,6 +27,8 @@ def erase_person(
 
 
 def erase_message(connection: Connection, platform: str, chat: str, message_id: str) -> int:
+    # A delivery that is being retried can arrive after the deletion.
+    queues.mark(connection, [queues.delivery_key(platform, chat, message_id)])
     message = {"platform": platform, "chat": chat, "message_id": message_id}
     for queue in (inbox, outbox):
         connection.execute(delete(queue).filter_by(**message))

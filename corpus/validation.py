@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
-from corpus.entries import Entry, Status, fold
+from corpus.entries import Entry, Status, Vocabulary, fold
 from corpus.errors import FaqtotumError
 from corpus.patterns import parse_pattern
 
@@ -42,6 +43,21 @@ def _problems(entry: Entry) -> Iterator[str]:
         yield "has a slot without a name or values: give both"
     if len({fold(value.value) for value in values}) < len(values):
         yield "has a slot value twice: keep one"
-    texts = (entry.id, entry.topic, entry.owner, entry.answer, *entry.phrasings, *answers)
-    if any(UNSTORABLE.search(text) for text in texts):
+    if any(map(UNSTORABLE.search, _texts(entry, answers))):
         yield "holds a NUL or an invalid character: remove it"
+
+
+def _texts(entry: Entry, answers: list[str]) -> Iterator[str]:
+    yield from (entry.id, entry.topic, entry.owner, entry.answer, *entry.phrasings, *answers)
+    yield from (*entry.audiences, *entry.keywords, *entry.patterns)
+    yield from (variant.audience for variant in entry.variants)
+    yield from (link.entry + link.label for link in entry.follow_ups)
+    if entry.slot:
+        yield entry.slot.name
+        yield from ("".join((each.value, *each.aliases)) for each in entry.slot.values)
+
+
+def check_vocabulary(vocabulary: Vocabulary) -> None:
+    for text in chain(*vocabulary.synonyms, vocabulary.non_questions):
+        if UNSTORABLE.search(text):
+            raise FaqtotumError(f"{text[:60]!r} holds a NUL or an invalid character: remove it.")

@@ -1,9 +1,9 @@
 """Encoded texts, kept by a digest of the text and the encoder's name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, delete, select
 
 from corpus.schema.base import upsert
 from corpus.schema.catalog import vectors
@@ -20,6 +20,16 @@ def fetch(connection: Connection, encoder: str, texts: Sequence[str]) -> dict[st
 def keep(connection: Connection, encoder: str, encoded: Mapping[str, bytes]) -> None:
     rows = [{"digest": _digest(encoder, text), "vector": data} for text, data in encoded.items()]
     connection.execute(upsert(connection, vectors).on_conflict_do_nothing(), rows)
+
+
+def unused(connection: Connection, encoder: str, used: Iterable[str]) -> list[bytes]:
+    """The digests of all vectors but this encoder's of these texts."""
+    wanted = {_digest(encoder, text) for text in used}
+    return [each for each in connection.scalars(select(vectors.c.digest)) if each not in wanted]
+
+
+def drop(connection: Connection, digests: Sequence[bytes]) -> None:
+    connection.execute(delete(vectors).where(vectors.c.digest.in_(digests)))
 
 
 def _digest(encoder: str, text: str) -> bytes:

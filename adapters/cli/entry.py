@@ -1,14 +1,12 @@
 """Adding, changing and looking at single entries."""
 
-from dataclasses import replace
+import shlex
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from adapters.cli import shell
-from corpus import editing
-from corpus.editing import Edit
 from corpus.entries import Entry, Faq, Status
 from corpus.errors import FaqtotumError
 
@@ -62,7 +60,9 @@ def add(
     dry_run: shell.DryRunOption = False,
 ) -> None:
     """Add an entry."""
-    edit = Edit.picked_from(locals())
+    from corpus import editing
+
+    edit = editing.Edit.picked_from(locals())
     if not question:
         raise FaqtotumError("An entry needs a question: give --question and --answer.")
 
@@ -100,8 +100,10 @@ def edit(
     dry_run: shell.DryRunOption = False,
 ) -> None:
     """Change an entry. Audiences, follow-ups, keywords and patterns replace those that it had."""
-    wanted = Edit.picked_from(locals())
-    if wanted == Edit():
+    from corpus import editing
+
+    wanted = editing.Edit.picked_from(locals())
+    if wanted == editing.Edit():
         raise FaqtotumError("Say what to change, such as --answer. See `entry edit --help`.")
 
     async def run(library: "Library") -> None:
@@ -110,12 +112,23 @@ def edit(
         old = await library.database.read(catalog.get, entry_id)
         known = (await library.catalog()).stored if follow_up else ()
         new = editing.apply(wanted, old.entry, known)
-        change = catalog.Change(shell.author(), f"Edit {entry_id}", (new,))
-        await shell.save(
-            library, replace(change, expected={entry_id: old.revision}), dry_run=dry_run
-        )
+        seen = {entry_id: old.revision}
+        change = catalog.Change(shell.author(), f"Edit {entry_id}", (new,), expected=seen)
+        await shell.save(library, change, dry_run=dry_run)
+        if not dry_run and new.status is Status.LIVE and (answer or variant or value):
+            await _offer_correction(library, entry_id)
 
     shell.with_library(run)
+
+
+async def _offer_correction(library: "Library", entry_id: str) -> None:
+    from bot.review.notices import misinformed
+
+    if people := len(await misinformed(library, entry_id)):
+        shell.say(
+            f"{shell.counted(people, 'person', 'people')} lately got an earlier answer. "
+            f"`faqtotum review send-correction {shlex.quote(entry_id)}` sends them this one."
+        )
 
 
 @entry.command()

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from typing import NoReturn
 
 import typer
 
@@ -13,6 +14,7 @@ from adapters.cli import (
     history,
     operate,
     review,
+    shell,
     slack,
     talk,
     topics,
@@ -40,5 +42,12 @@ def main() -> None:
     try:
         app()
     except FaqtotumError as error:
-        print(f"faqtotum: {error}", file=sys.stderr)
-        sys.exit(1)
+        _fail(str(error))
+    except OSError as error:
+        subject = f"{error.filename}: " if error.filename else ""
+        _fail(f"{subject}{error.strerror or error}. Mend that, and try again.")
+
+
+def _fail(reason: str) -> NoReturn:
+    print(f"faqtotum: {shell.printable(reason)}", file=sys.stderr)
+    sys.exit(1)

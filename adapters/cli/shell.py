@@ -2,6 +2,7 @@
 
 import getpass
 import json
+import os
 import re
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -52,8 +53,15 @@ def with_library(
     return asyncio.run(run())
 
 
+def user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container may run as a bare number
+        return str(os.getuid())
+
+
 def author() -> str:
-    return f"terminal:{getpass.getuser()}"
+    return f"terminal:{user()}"
 
 
 async def save(library: "Library", change: "Change", *, dry_run: bool = False) -> None:

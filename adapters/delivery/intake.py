@@ -4,8 +4,10 @@ import asyncio
 import logging
 from collections.abc import Callable, Sequence
 
+from adapters.delivery.patience import patiently
 from bot import post
 from bot.desk import Desk
+from bot.matching.text import looks_like_question
 from bot.messages import Deletion, Event, Message, Move
 from bot.review.chat import gate
 from corpus import configuration, queues, retention
@@ -15,7 +17,7 @@ from corpus.queues import Item
 
 logger = logging.getLogger(__name__)
 
-LOOK_SECONDS = 0.5  # how long an acknowledgement waits for a look at overheard talk
+LOOK_SECONDS = 0.5  # how long an acknowledgement waits for a look at talk that asks nothing
 MAX_LOOKS = 5_000  # overheard messages in memory
 
 
@@ -30,13 +32,22 @@ class Intake:
 
     async def __call__(self, events: Sequence[Event]) -> None:
         """Raises `StoreError` if anything was not stored: the platform must then send it again."""
-        await asyncio.gather(*map(self._take, events))
+        await asyncio.gather(*map(self._take_or_skip, events))
 
     async def stop(self) -> None:
         for look in self._looks:
             look.cancel()
         await asyncio.gather(*self._looks, return_exceptions=True)
         await self._store.settle()
+
+    async def _take_or_skip(self, event: Event) -> None:
+        try:
+            await self._take(event)
+        except StoreError:
+            raise
+        except Exception:
+            # Telegram would send it again for ever, and nothing that came after it.
+            logger.exception("An event can never be stored, and is ignored.")
 
     async def _take(self, event: Event) -> None:
         match event:
@@ -50,19 +61,20 @@ class Intake:
                 await self._store(post.inbox_item(message))
             case Message() if message := self._desk.admit(event):
                 if self._desk.is_taken_up(message):
-                    await asyncio.gather(
-                        self._desk.note_reply(message), self._store(post.inbox_item(message))
-                    )
+                    item = post.inbox_item(message)
+                    await asyncio.gather(self._desk.note_reply(message), self._store(item))
                 else:
                     await self._overhear(message)
 
     async def _overhear(self, message: Message) -> None:
         if len(self._looks) >= MAX_LOOKS:
             raise StoreError("Too many messages are waiting; the platform must send it again.")
-        look = asyncio.create_task(self._look_at(message))
+        look = asyncio.create_task(patiently(lambda: self._look_at(message)))
         self._looks.add(look)
         look.add_done_callback(self._looks.discard)
-        done, _ = await asyncio.wait([look], timeout=LOOK_SECONDS)
+        # What may be a follow-up question is not acknowledged while it is only in memory.
+        seconds = None if looks_like_question(message.text) else LOOK_SECONDS
+        done, _ = await asyncio.wait([look], timeout=seconds)
         if done:
             await look
 

@@ -17,16 +17,21 @@ RENEW_SECONDS = 1.0
 LIFETIME_SECONDS = 5.0
 _TRUSTED_SECONDS = LIFETIME_SECONDS - RENEW_SECONDS  # stop acting before others may begin
 _POLL_SECONDS = 0.1
+STUCK_SECONDS = 15.0  # a database that has not answered for so long fails the health check
 
 
 class Lease:
     def __init__(self, database: Database, roles: list[str]) -> None:
         self.id = ""
-        self.trouble = ""
+        self._trouble = ""
         self._database = database
         self._wanted = roles
         self._roles: frozenset[str] = frozenset()
         self._renewed_at = float("-inf")
+
+    @property
+    def failing(self) -> bool:
+        return bool(self._trouble) or time.monotonic() - self._renewed_at > STUCK_SECONDS
 
     async def take(self) -> None:
         worker = secrets.token_hex(8)
@@ -41,13 +46,13 @@ class Lease:
             try:
                 await self._renew()
             except StoreError as error:
-                if not self.trouble:
+                if not self._trouble:
                     logger.error("%s Messages wait until it is back.", error)
-                self.trouble = str(error)
+                self._trouble = str(error)
             else:
-                if self.trouble:
+                if self._trouble:
                     logger.info("The database is back.")
-                self.trouble = ""
+                self._trouble = ""
 
     async def release(self) -> None:
         with suppress(StoreError):  # then it lapses by itself

@@ -16,8 +16,9 @@ from adapters.platform import RefusedError, RetryError
 
 Json = dict[str, Any]
 
-# Below this level the SDK and Bolt log whole messages.
-SDK_LOG = logging.getLogger("adapters.slack.sdk")
+# Below this level the SDK and Bolt log whole messages. Under a name of ours, the process log
+# would trust their errors to hold none.
+SDK_LOG = logging.getLogger("slack_sdk")
 SDK_LOG.setLevel(logging.ERROR)
 
 _BAD_TOKEN = {
@@ -43,6 +44,10 @@ _PASSING = {
 
 class TokenError(RetryError):
     """Slack refuses a token. The message says how to get a new one."""
+
+
+class UnknownMethodError(RefusedError):
+    """The server behind SLACK_API_URL offers less than Slack does."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +115,7 @@ class Api:
                 await response.read()
         except (aiohttp.ClientError, TimeoutError) as error:
             raise unreachable("Slack", error) from None
-        if response.status != HTTPStatus.OK:
+        if not response.ok:
             raise _failure(response.status, "", response.headers.get("Retry-After", ""))
 
     async def _as_bot(self, method: str, **request: Any) -> AsyncSlackResponse:
@@ -131,6 +136,9 @@ class Api:
             return await self.client.api_call(method, headers=headers, **request)
         except SlackApiError as error:
             response = error.response
+            status = getattr(response, "status_code", None)
+            if status == HTTPStatus.NOT_FOUND and request.get("http_verb") == "GET":
+                raise UnknownMethodError("unknown_method") from None
             if not isinstance(response, AsyncSlackResponse) or not isinstance(response.data, dict):
                 raise unreachable("Slack", error) from None
             # With no error code, the answer came from something between us and Slack.
@@ -145,6 +153,8 @@ class Api:
 def _failure(status: int, code: str, retry_after: str) -> Exception:
     if code in _BAD_TOKEN:
         return TokenError(code)
+    if code == "unknown_method":
+        return UnknownMethodError(code)
     reason = code or f"HTTP {status}"
     if code in _PASSING or status == HTTPStatus.TOO_MANY_REQUESTS or status >= 500:
         after = float(retry_after) if retry_after.isdecimal() else None

@@ -1,7 +1,9 @@
 """Slack's payloads as the bot's events."""
 
+import json
 import re
 from collections.abc import Mapping
+from hashlib import blake2b
 
 from adapters.markup import typed
 from adapters.slack.api import Json
@@ -66,7 +68,7 @@ def _command(payload: Json, bot: str, names: Names) -> Message:
         platform=NAME,
         chat=payload["channel_id"],
         person=payload["user_id"],
-        id=f"command:{payload['trigger_id']}",
+        id=f"command:{_digest(payload)}",
         text=_words(payload.get("text") or "", bot, names)[0] or typed.HELP,
         venue=Venue.COMMAND,
         route=payload.get("response_url", ""),
@@ -74,25 +76,29 @@ def _command(payload: Json, bot: str, names: Names) -> Message:
 
 
 def _press(payload: Json) -> Message | None:
-    action, container = payload["actions"][0], payload.get("container", {})
+    action, container = payload["actions"][0], payload.get("container") or {}
     chat = container.get("channel_id") or payload.get("channel", {}).get("id")
     if not chat or not action.get("value"):
         return None
-    message = payload.get("message", {})
+    message = payload.get("message") or {}
     holder = container.get("message_ts") or message.get("ts", "")
     hidden = container.get("is_ephemeral", False)
-    person = payload["user"]["id"]
     return Message(
         platform=NAME,
         chat=chat,
-        person=person,
-        id=f"press:{person}:{action.get('action_ts') or payload['trigger_id']}",
+        person=payload["user"]["id"],
+        id=f"press:{_digest(payload)}",
         venue=Venue.COMMAND if hidden else _venue(chat),
         thread=_thread({"ts": holder, **container, **message}),
         replies_to=holder,
         action=action["value"],
         route=payload.get("response_url", "") if hidden else "",
     )
+
+
+def _digest(payload: Json) -> str:
+    """Commands and presses have no id of their own, but no two payloads are alike."""
+    return blake2b(json.dumps(payload, sort_keys=True).encode(), digest_size=12).hexdigest()
 
 
 def _venue(chat: str) -> Venue:

@@ -62,6 +62,7 @@ class _StoreFirst(AsyncMiddleware):
 
 class Slack:
     name = incoming.NAME
+    account = ""
     exclusive = False
     overall_pace: Pace | None = None
 

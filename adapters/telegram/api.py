@@ -1,9 +1,10 @@
 """The Bot API, with every failure turned into `RetryError` or `RefusedError`."""
 
 import logging
+import re
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import cached_property
 from typing import Any
@@ -27,8 +28,8 @@ from adapters.platform import RefusedError, RetryError
 
 BAD_TOKEN = "Telegram refuses TELEGRAM_BOT_TOKEN: get the bot's current token from @BotFather."
 
-# Below this level the library logs the token and whole messages.
-logging.getLogger("telegram").setLevel(logging.INFO)
+# At its lowest level the library logs the token and whole messages.
+logging.getLogger("telegram").setLevel(logging.WARNING)
 # It warns on every 429 that the type of `retry_after` will change. Both types are handled below.
 warnings.filterwarnings("ignore", ".*`retry_after`")
 
@@ -123,12 +124,21 @@ class Api:
                 "stop the other copy, or give this one a bot of its own."
             ) from None
         except (BadRequest, Forbidden) as error:
-            raise RefusedError(error.message) from None
+            raise RefusedError(self._cause(error)) from None
         except TelegramError as error:
-            # What follows a full stop is the body of an error page, which may quote the address.
-            cause = error.message.partition(".")[0]
-            raise RetryError(f"Telegram cannot be reached ({cause}).") from None
+            raise RetryError(f"Telegram cannot be reached ({self._cause(error)}).") from None
         self.token_trouble = ""
+
+    def _cause(self, error: TelegramError) -> str:
+        """Fit for the terminal and the health check: a proxy's refusal may quote the address."""
+        secret = self.bot.token.partition(":")[2]
+        summary = error.message.partition(". ")[0]  # the body of an error page follows
+        return re.sub(re.escape(secret), "[secret]", summary, flags=re.IGNORECASE)
+
+
+def dispensable() -> suppress:
+    """Wraps calls that the bot can do without, and that a simpler API server may not know."""
+    return suppress(TelegramError, LookupError, TypeError, AttributeError)
 
 
 def _seconds(error: RetryAfter) -> float:

@@ -4,7 +4,6 @@ import asyncio
 import hmac
 import logging
 import re
-from contextlib import suppress
 from typing import Any
 
 from aiohttp import web
@@ -18,7 +17,7 @@ from adapters.platform import Finding, Inlet, Pace, Part, RefusedError, RetryErr
 from adapters.settings import Settings
 from adapters.telegram import incoming, outgoing
 from adapters.telegram.access import Access
-from adapters.telegram.api import Api
+from adapters.telegram.api import Api, dispensable
 from bot.messages import Event, Letter, Message, Move, Standing
 from corpus.errors import FaqtotumError
 
@@ -30,6 +29,7 @@ PRIVACY_MODE = (
 
 _BAD_MARKUP = re.compile(r"entit(y|ies)|\burl\b", re.IGNORECASE)
 _POLL_SECONDS = 25
+_REST_SECONDS = 0.02  # after an empty poll, for a server that does not hold polls open
 # With their bursts, these stay within 20 messages in any minute and 30 in any second.
 _GROUP_PACE = Pace(per_second=0.25, burst=5)
 _OVERALL_PACE = Pace(per_second=25, burst=5)
@@ -63,6 +63,7 @@ class Telegram:
         self._me: User | None = None
         self._deafness = ""
         self._spinners: set[asyncio.Task[None]] = set()
+        self.account = token.get_secret_value().partition(":")[0]
         self.exclusive = not secret
 
     async def start(self) -> None:
@@ -78,7 +79,7 @@ class Telegram:
         if not me.can_read_all_group_messages:
             log.warning(PRIVACY_MODE)
         # The menu is a nicety, and one that the operator has written is left alone.
-        with suppress(RetryError, RefusedError), self._api.calling():
+        with dispensable():
             if not await self._api.bot.get_my_commands():
                 await self._api.bot.set_my_commands(list(incoming.COMMANDS.items()))
         self._me = me
@@ -151,11 +152,9 @@ class Telegram:
     async def diagnose(self) -> list[Finding]:
         try:
             me = await self._identify()
-            with self._api.calling():
-                webhook = await self._api.bot.get_webhook_info()
         except FaqtotumError as error:
             return [Finding(False, str(error))]
-        except (RetryError, RefusedError) as error:
+        except RetryError as error:
             return [Finding(False, f"{error} Check the network and TELEGRAM_API_URL.")]
         transport = f"to {self._webhook_url}" if self._secret else "by polling"
         hears_all = "Telegram: privacy mode is off, so the bot hears @mentions in groups."
@@ -163,12 +162,18 @@ class Telegram:
             Finding(True, f"Telegram: signed in as @{me.username}; messages come {transport}."),
             Finding(True, hears_all if me.can_read_all_group_messages else PRIVACY_MODE),
         ]
-        if webhook.url and not self._secret:
-            findings.append(Finding(True, "Telegram: a webhook is set; serve will remove it."))
-        elif webhook.last_error_message and webhook.pending_update_count:
-            problem = f"Telegram cannot deliver to the webhook ({webhook.last_error_message})"
-            findings.append(Finding(False, f"{problem}: check that PUBLIC_URL reaches serve."))
+        with dispensable():
+            findings += await self._webhook_findings()
         return findings
+
+    async def _webhook_findings(self) -> list[Finding]:
+        webhook = await self._api.bot.get_webhook_info()
+        if webhook.url and not self._secret:
+            return [Finding(True, "Telegram: a webhook is set; serve will remove it.")]
+        if webhook.last_error_message and webhook.pending_update_count:
+            problem = f"Telegram cannot deliver to the webhook ({webhook.last_error_message})"
+            return [Finding(False, f"{problem}: check that PUBLIC_URL reaches serve.")]
+        return []
 
     async def _identify(self) -> User:
         try:
@@ -200,9 +205,10 @@ class Telegram:
 
     async def _poll(self, offset: int | None, fresh: bool) -> int | None:
         """Fetch and store one batch. Asking for the offset returned is what confirms it."""
-        with self._api.calling():
-            if fresh:
+        if fresh:
+            with dispensable():  # if one stays, the poll fails and this is tried again
                 await self._api.bot.delete_webhook()
+        with self._api.calling():
             updates = await self._api.bot.raw_updates(
                 offset=offset,
                 timeout=0 if fresh else _POLL_SECONDS,
@@ -210,7 +216,10 @@ class Telegram:
             )
         if not await self._take(updates):
             raise RetryError("Telegram's messages cannot be stored.")
-        return updates[-1]["update_id"] + 1 if updates else None
+        if updates:
+            return int(updates[-1]["update_id"]) + 1
+        await asyncio.sleep(0 if fresh else _REST_SECONDS)
+        return None
 
     async def _receive(self, request: web.Request) -> web.Response:
         proof = request.headers.get("X-Telegram-Bot-Api-Secret-Token", "")
@@ -250,7 +259,7 @@ class Telegram:
 
     async def _stop_spinner(self, press: str) -> None:
         # Refused if the press waited for us too long; the client has given up by then anyway.
-        with suppress(RetryError, RefusedError), self._api.calling():
+        with dispensable():
             await self._api.bot.answer_callback_query(press)
 
     async def _overwrite(self, part: Part) -> str:

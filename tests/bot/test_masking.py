@@ -19,6 +19,7 @@ from bot.masking import MAX_TEXT, clean
         ("key " + "AKIA" + "A1" * 8, "key [masked]"),
         ("postgres://me:secret@db/x is down", "postgres://[masked]@db/x is down"),
         ("-----BEGIN RSA PRIVATE KEY-----\nabc\n-----END RSA PRIVATE KEY----- ok?", "[masked] ok?"),
+        ("-----BEGIN PGP PRIVATE KEY BLOCK-----\nProc-Type: 4\nabc", "[masked]"),
         ("ssn 078-05-1120", "ssn [masked]"),
     ],
 )

@@ -177,3 +177,9 @@ def test_any_conversation_gets_buttons_that_fit_and_parse(responder, texts):
 def test_a_made_up_button_is_harmless(responder, code):
     response = responder.respond(Case(Message("slack", "C1", "U1", "1", action=code)))
     assert (said(response), response.amended) == (SAYS.gone, ())
+
+
+def test_a_rejection_that_is_typed_twice_is_answered_twice(responder):
+    dialogue = Dialogue(responder)
+    dialogue.ask("What are the fees?")
+    assert [said(dialogue.ask("none of these")) for _ in range(2)] == [SAYS.noted] * 2

@@ -36,6 +36,9 @@ def test_only_a_whole_message_is_small_talk(text, talk):
         ("one", 0),
         ("4", None),
         ("0", None),
+        ("+1", None),
+        ("no one", None),
+        ("no. 2", 1),
         ("2 monitors", None),
     ],
 )

@@ -5,8 +5,9 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy.exc import OperationalError
 
-from corpus import configuration, engines
+from corpus import catalog, configuration, engines
 from corpus.database import open_database
 from corpus.errors import FaqtotumError, StoreError
 from corpus.schema import metadata
@@ -83,3 +84,49 @@ async def test_an_unusable_url_is_refused_without_showing_it(url):
 
 def test_both_spellings_of_postgresql_are_taken():
     assert engines.parse_url("postgres://h/db") == engines.parse_url("postgresql://h/db")
+
+
+async def test_a_cancellation_inside_a_query_is_not_an_outage(database):
+    def cancelled_and_failing_to_clean_up(connection):
+        asyncio.current_task().cancel()
+        try:
+            configuration.load(connection)
+        except asyncio.CancelledError as error:
+            raise OperationalError("ROLLBACK", None, OSError("no connection")) from error
+
+    query = asyncio.create_task(database.read(cancelled_and_failing_to_clean_up))
+    await asyncio.wait([query])
+    assert query.cancelled()
+
+
+async def test_a_value_that_cannot_be_stored_is_no_outage_and_spares_its_batch(database):
+    bad, _ = await asyncio.gather(
+        database.write(catalog.get, "\udcff"),
+        database.write(configuration.set_option, "after", 2),
+        return_exceptions=True,
+    )
+    assert type(bad) is FaqtotumError
+    assert (await database.read(configuration.load)).options == {"after": 2}
+
+
+async def test_a_closed_database_is_not_opened_again(database):
+    await database.close()
+    with pytest.raises(StoreError, match="closed"):
+        await database.read(configuration.load)
+
+
+async def test_a_server_that_falls_silent_is_an_outage(postgres_url, monkeypatch):
+    async with open_database(postgres_url):
+        monkeypatch.setattr(engines, "SILENCE_SECONDS", 1)
+    async with open_database(postgres_url) as database:
+        with pytest.raises(StoreError):
+            await database.read(lambda c: c.exec_driver_sql("SELECT pg_sleep(5)"))
+        await database.write(configuration.set_option, "after", 2)
+
+
+async def test_another_programs_table_is_named(postgres_url):
+    async with open_database(postgres_url) as database:
+        await database.write(lambda c: c.exec_driver_sql("DROP TABLE alembic_version"))
+    with pytest.raises(StoreError, match="already exists"):
+        async with open_database(postgres_url):
+            pass

@@ -68,7 +68,7 @@ async def question_replied_to(desk: Desk, message: Message) -> int | None:
 
 def experts_chat(desk: Desk) -> tuple[str, str]:
     platform, _, chat = desk.policy.experts_chat.partition(":")
-    return platform, desk.library.configuration.moves.get((platform, chat), chat)
+    return desk.library.configuration.current(platform, chat)
 
 
 def number_of(message: Message | Deletion) -> int:
@@ -78,4 +78,4 @@ def number_of(message: Message | Deletion) -> int:
 
 
 def _among_experts(desk: Desk, message: Message | Deletion) -> bool:
-    return (message.platform, message.chat) == experts_chat(desk)
+    return desk.library.configuration.current(message.platform, message.chat) == experts_chat(desk)

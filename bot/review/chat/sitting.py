@@ -14,7 +14,7 @@ from bot.review import impact
 from bot.wording import Wording, fill
 from corpus.catalog import Change, Stored
 from corpus.entries import MEMBERS, Entry, Status, fold
-from corpus.formats.document import Ids
+from corpus.formats.document import Ids, distinct, trim
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,7 @@ class Sitting:
 
     async def new_entry(self, question: str, answer: str, status: Status) -> Entry:
         entry_id = Ids((await self.library.catalog()).stored).make(question)
-        return Entry(entry_id, (" ".join(question.split()),), answer, status=status)
+        return Entry(entry_id, distinct([question]), trim(answer), status=status)
 
 
 def about(sentence: str, entry: Entry) -> str:

@@ -1,6 +1,12 @@
+import asyncio
 import json
+import time
 
 import pytest
+
+from corpus import log
+from corpus.database import open_database
+from corpus.records import Outcome, Question, new_question_id
 
 
 @pytest.fixture
@@ -48,6 +54,10 @@ def test_a_slot_is_written_with_options(faqtotum):
         (["entry", "edit", "pay", "--follow-up", "nope"], "no entry 'nope'"),
         (["entry", "edit", "pay", "--variant", "managers"], "AUDIENCE=ANSWER"),
         (["entry", "remove", "nope"], "no entry 'nope'"),
+        (["entry", "edit", "pay", "-q", " "], "blank question"),
+        (["entry", "edit", "pay", "--keyword", "\udcff"], "invalid character"),
+        (["entry", "show", "\udcff"], "invalid character"),
+        (["synonym", "add", "PTO", "\udcff"], "invalid character"),
         (["undo", "9"], "no such change"),
         (["synonym", "add", "PTO", "pto"], "two different"),
         (["channel", "set", "#general", "listen"], "is not an id"),
@@ -78,3 +88,26 @@ def test_channel_modes_and_audiences_are_kept(faqtotum):
     assert faqtotum("audience", "list").out.split() == ["managers", "telegram:-100"]
     faqtotum("audience", "remove", "managers", "telegram:-100")
     assert "no named audiences" in faqtotum("audience", "list").out
+
+
+def test_an_entry_is_found_by_an_audiences_own_answer(faqtotum, payday):
+    faqtotum("entry", "edit", "pay", "--variant", "managers=Quarterly.")
+    assert faqtotum("entry", "list", "quarterly").out.startswith("pay")
+
+
+def test_an_answer_may_open_with_indented_code(faqtotum, payday):
+    faqtotum("entry", "edit", "pay", "-a", "\n    date +%d\n")
+    assert shown(faqtotum, "pay")["answer"] == "    date +%d"
+
+
+def test_an_edit_says_when_people_got_the_old_answer(faqtotum, payday, database_url):
+    async def answer_someone():
+        place = (new_question_id(), time.time(), "slack", "D1", "U1")
+        question = Question(*place, "Payday?", Outcome.ANSWER, entry_id="pay", revision=2)
+        async with open_database(database_url) as database:
+            await database.write(log.add, [question])
+
+    assert "send-correction" not in faqtotum("entry", "edit", "pay", "-a", "The 26th.").out
+    asyncio.run(answer_someone())
+    output = faqtotum("entry", "edit", "pay", "-a", "The 28th.").out
+    assert "1 person lately got an earlier answer. `faqtotum review send-correction pay`" in output

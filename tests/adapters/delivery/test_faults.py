@@ -7,11 +7,14 @@ import aiosqlite
 import pytest
 from sqlalchemy import event
 
-from adapters.delivery import answering
+from adapters.delivery import answering, intake, lease
 from bot import post
+from bot.desk import Desk
 from bot.messages import Message
 from bot.responder import Responder
-from corpus import engines, log, queues
+from corpus import configuration, engines, log, queues, workers
+from corpus.database import Database, open_database
+from corpus.errors import StoreError
 from corpus.queues import Queue
 from corpus.records import Manner, Review
 from tests.conversations.driver import running
@@ -114,3 +117,66 @@ async def test_a_reply_that_waited_too_long_is_not_posted_out_of_the_blue(
         assert len(chat.fake.sent) == 1
     question = (await database.read(log.where))[-1]
     assert (question.manner, question.review) == (Manner.MISSED, Review.OPEN)
+
+
+async def test_an_update_that_can_never_be_stored_holds_up_no_other(sqlite_url):
+    async with running("telegram", sqlite_url) as chat:
+        chat.fake.press(await chat.ask("hello"), "\ud800")
+        assert "I don't know" in (await chat.ask("When is payday?")).text
+
+
+async def test_a_question_that_arrives_after_its_deletion_is_not_kept(database, database_url):
+    async with running("slack", database_url) as chat:
+        late = chat.fake.message("Where is the marzipan?")
+        await chat.fake.delete(late["channel"], late["ts"])
+        await chat.fake.emit(late, attempt=1)
+        assert await chat.rest() == []
+    assert "marzipan" not in str(await database.read(log.where))
+
+
+@pytest.mark.parametrize(("earlier_bot", "replies"), [("4242", 0), ("1111", 1)])
+async def test_another_telegram_bots_message_ids_are_not_repeats(sqlite_url, earlier_bot, replies):
+    async with open_database(sqlite_url) as database:
+        await database.write(configuration.note_account, "telegram", earlier_bot)
+        await database.write(queues.mark, [queues.delivery_key("telegram", "1", "1")])
+    async with running("telegram", sqlite_url) as chat:
+        assert chat.say("When is payday?") == "1"
+        assert len(await chat.rest()) == replies
+
+
+@pytest.mark.parametrize(("text", "unacknowledged"), [("When is payday?", 1), ("payday", 0)])
+async def test_a_follow_up_outlasts_an_outage(faq, database_url, monkeypatch, text, unacknowledged):
+    would_take_up, failures = Desk.would_take_up, []
+
+    async def failing_at_first(self, message):
+        if len(failures) < 2:
+            await asyncio.sleep(0.2)
+            failures.append(chat.fake.unacked)
+            raise StoreError("locked")
+        return await would_take_up(self, message)
+
+    monkeypatch.setattr(intake, "LOOK_SECONDS", 0.01)
+    async with running("slack", database_url) as chat:
+        first = await chat.ask("How do I join the wifi?", chat=chat.channel)
+        await chat.fake.settled()
+        monkeypatch.setattr(Desk, "would_take_up", failing_at_first)
+        chat.say(text, chat=chat.channel, thread=first.thread)
+        assert "25th" in (await chat.reply()).text
+    assert failures[-1] == unacknowledged
+
+
+async def test_a_database_that_hangs_fails_the_health_check(sqlite_url, monkeypatch):
+    write, answering_again = Database.write, asyncio.Event()
+
+    async def hanging(self, query, *arguments, **options):
+        if query is workers.renew:
+            await answering_again.wait()
+        return await write(self, query, *arguments, **options)
+
+    monkeypatch.setattr(lease, "STUCK_SECONDS", 1.5)
+    async with running("slack", sqlite_url) as chat:
+        await until_health(chat, 200)
+        monkeypatch.setattr(Database, "write", hanging)
+        await until_health(chat, 503)
+        answering_again.set()
+        await until_health(chat, 200)

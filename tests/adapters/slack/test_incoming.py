@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adapters.markup.spans import from_markdown, plain
-from adapters.slack.incoming import to_message
+from adapters.slack.incoming import to_event, to_message
 from bot.messages import Deletion, Letter, Reply
 from corpus.records import Venue
 from tests.fakes.slack import BOT
@@ -125,3 +125,9 @@ async def test_a_thread_is_read_whole_without_the_bot(wire, slack):
         slack.message(f"Step {number}", "U2", "C1", thread=root)
     messages = await wire.platform.read_thread("C1", root)
     assert [m.text for m in messages] == ["How?", *(f"Step {n}" for n in range(250))]
+
+
+def test_commands_without_a_trigger_are_told_apart():
+    payload = {"command": "/faq", "channel_id": "C1", "user_id": "U1"}
+    ids = [to_event(payload | {"text": text}, BOT, {}).id for text in ("Why?", "How?", "Why?")]
+    assert ids[0] == ids[2] != ids[1]

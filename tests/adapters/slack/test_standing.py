@@ -112,3 +112,38 @@ async def test_a_failure_closes_the_door_but_is_soon_forgotten(wire, slack, skip
     slack.errors = {}
     skip_ahead(lookups.FAILURE_SECONDS + 1)
     assert await standing(wire, "UNEW", "C1") == MEMBER
+
+
+async def test_an_outsider_who_speaks_is_known_to_read_the_channel(wire, slack):
+    assert await standing(wire, "U1", "C1") == MEMBER
+    await standing(wire, "UGUEST", "C1")
+    assert (await standing(wire, "U1", "C1")).outsiders_read
+
+
+async def test_an_event_that_names_another_workspace_outranks_the_look_up(wire, slack):
+    slack.say("hello", "U1", "C1", user_team="T2")
+    slack.say("hello", "U2", "C1", user_team="T1")
+    await slack.settled()
+    assert [await standing(wire, person) for person in ("U1", "U2")] == [OUTSIDER, MEMBER]
+
+
+@pytest.mark.parametrize(
+    ("lacking", "guests", "exposed"),
+    [
+        (["users.list", "usergroups.list", "conversations.info"], set(), False),
+        (["users.list", "usergroups.list", "conversations.info"], {"U2"}, True),
+        (["conversations.members"], set(), False),
+        (["conversations.members"], {"U9"}, True),
+        (["conversations.members", "users.list"], set(), True),
+        (["conversations.members", "conversations.info"], set(), True),
+    ],
+)
+async def test_a_simpler_server_is_trusted_as_far_as_it_can_tell(lacking, guests, exposed, caplog):
+    slack = FakeSlack()
+    slack.errors = dict.fromkeys(lacking, "unknown_method")
+    slack.people = slack.members["C1"] = {"U1", "U2"}
+    slack.guests = guests
+    slack.user = lambda person: {"id": person, "is_restricted": person in guests}
+    async with wired(Slack, slack) as wire:
+        assert await standing(wire, "U1", "C1") == Standing(outsiders_read=exposed)
+    assert "Could not look up" not in caplog.text
