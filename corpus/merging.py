@@ -1,14 +1,15 @@
 """Plan an import: merge each file with what curators have done since the last one."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from corpus.entries import Entry, Faq, Status, Vocabulary, fold
+from corpus.entries import MEMBERS, PUBLIC, Entry, Faq, Status, Vocabulary, fold
 from corpus.errors import FaqtotumError
-from corpus.formats.document import BLANK, FIELDS, Document, Ids, Origin, Suggestion, distinct
+from corpus.formats.document import BLANK, FIELDS, Document, Origin, Suggestion, distinct
 from corpus.formats.source import FormatError
-from corpus.recognition import is_serial, recognise
+from corpus.recognition import Incoming, identify, is_serial
 from corpus.validation import check_entry
 
 
@@ -44,12 +45,6 @@ class Plan:
     notes: tuple[str, ...]
 
 
-class _Incoming(NamedTuple):
-    entry: Entry  # under its stored id
-    origin: Origin
-    file: str
-
-
 def plan_import(
     documents: Sequence[Document],
     stored: Faq,
@@ -63,13 +58,13 @@ def plan_import(
     `replace_all` removes what the files lack. `overwrite` lets them win over curators' edits.
     """
     current = {entry.id: entry for entry in stored.entries}
-    incoming, suggestions = _identify(documents, current, bases, replace_all)
+    incoming, suggestions = identify(documents, current, bases, replace_all)
     if replace_all and not incoming:
         raise FaqtotumError(
             "The files hold no entries, so --replace would remove them all. Omit it."
         )
     offered = {fold(text) for item in incoming.values() for text in item.entry.phrasings}
-    added, updated, conflicts, left_removed = [], [], [], []
+    added, updated, conflicts, left_removed, rewritten = [], [], [], [], []
     new_bases: dict[str, Entry | None] = {}
     for name, (theirs, origin, file) in incoming.items():
         ours = current.get(name)
@@ -80,8 +75,10 @@ def plan_import(
             new_bases[name] = theirs
         else:
             base = ours if overwrite else bases.get(name, BLANK)
-            # Without --replace a phrasing goes only when the file has moved it to another entry.
-            droppable = {fold(t) for t in base.phrasings if replace_all or fold(t) in offered}
+            # Without --replace a phrasing goes only when the file has moved it to another entry,
+            # or has given its row's number to another question, whose answer it must not get.
+            whole = replace_all or (is_serial(name) and _is_rewritten(ours, theirs, base))
+            droppable = {fold(t) for t in base.phrasings if whole or fold(t) in offered}
             merged, new_base, clashes = _merge(
                 bases.get(name, BLANK), base, ours, theirs, origin, droppable
             )
@@ -91,6 +88,8 @@ def plan_import(
                 raise FormatError(file, str(error), origin.place) from error
             new_bases[name] = new_base
             conflicts += clashes
+            if _is_rewritten(ours, theirs, base) and merged.phrasings != theirs.phrasings:
+                rewritten.append(name)
             updated += [Update(ours, merged)] if merged != ours else []
     removed = [entry for entry in stored.entries if replace_all and entry.id not in incoming]
     new_bases |= {entry.id: None for entry in removed}
@@ -109,49 +108,15 @@ def plan_import(
         stored.vocabulary,
         {name: base for name, base in new_bases.items() if base != bases.get(name)},
         tuple(suggestion for suggestion in suggestions if suggestion.entry in result),
-        tuple(_notes(result, incoming, left_removed)),
+        tuple(_notes(result, incoming, left_removed, rewritten)),
     )
 
 
-def _identify(
-    documents: Sequence[Document],
-    current: Mapping[str, Entry],
-    bases: Mapping[str, Entry],
-    whole: bool,
-) -> tuple[dict[str, _Incoming], list[Suggestion]]:
-    """The files' entries and suggestions, under the ids that they have or will get here."""
-    known = {
-        name: [entry for entry in (current.get(name), bases.get(name)) if entry]
-        for name in {**current, **bases}
-    }
-    reserved = {
-        name
-        for document in documents
-        for name, origin in document.origins.items()
-        if origin.named and not is_serial(name)
-    }
-    ids = Ids([*known, *(name for document in documents for name in document.origins)])
-    incoming: dict[str, _Incoming] = {}
-    suggestions = []
-    for document in documents:
-        own = {name for name, origin in document.origins.items() if origin.named} & reserved
-        free = {n: v for n, v in known.items() if n in own or not (n in incoming or n in reserved)}
-        renamed = recognise(document, free, whole=whole)
-        for entry in document.faq.entries:
-            clashes = entry.id in known or entry.id in incoming or entry.id in reserved
-            if entry.id not in renamed:
-                renamed[entry.id] = (
-                    ids.make(entry.question) if clashes and entry.id not in own else entry.id
-                )
-        for entry in document.faq.entries:
-            links = (replace(f, entry=renamed.get(f.entry, f.entry)) for f in entry.follow_ups)
-            moved = replace(entry, id=renamed[entry.id], follow_ups=tuple(links))
-            item = _Incoming(moved, document.origins[entry.id], document.name)
-            if (first := incoming.setdefault(moved.id, item)).entry != moved:
-                problem = f"{first.file} has another entry with the id {moved.id}. Change one id."
-                raise FormatError(document.name, problem, item.origin.place)
-        suggestions += [Suggestion(renamed[name], text) for name, text in document.suggestions]
-    return incoming, suggestions
+def _is_rewritten(ours: Entry, theirs: Entry, base: Entry) -> bool:
+    asked = set(map(fold, (*ours.phrasings, *base.phrasings)))
+    return theirs.answer not in (ours.answer, base.answer) and asked.isdisjoint(
+        map(fold, theirs.phrasings)
+    )
 
 
 def _merge(
@@ -210,14 +175,27 @@ def _vocabulary(stored: Vocabulary, offered: list[Vocabulary], replace_all: bool
 
 
 def _notes(
-    result: Mapping[str, Entry], incoming: Mapping[str, _Incoming], left_removed: list[str]
+    result: Mapping[str, Entry],
+    incoming: Mapping[str, Incoming],
+    left_removed: list[str],
+    rewritten: list[str],
 ) -> Iterable[str]:
     targets = {link.entry for entry in result.values() for link in entry.follow_ups}
     present = [result[name] for name in incoming if name in result]
-    others = {(e.topic, fold(e.question)) for e in result.values() if e.id not in incoming}
+    others = {fold(e.question) for e in result.values() if e.id not in incoming}
+    asked = Counter((entry.topic, fold(entry.question)) for entry in present if _is_open(entry))
     remarks = {
         "these ask the same as an entry with another id (--replace would remove that one)": [
-            entry.id for entry in present if (entry.topic, fold(entry.question)) in others
+            entry.id for entry in present if fold(entry.question) in others
+        ],
+        "these ask the same as each other, under one topic": [
+            e.id for e in present if _is_open(e) and asked[e.topic, fold(e.question)] > 1
+        ],
+        "these have a new question and answer; check that their older phrasings still fit": (
+            rewritten
+        ),
+        "these are only for the audiences that they name (see `faqtotum audience`)": [
+            entry.id for entry in present if {MEMBERS, PUBLIC}.isdisjoint(entry.audiences)
         ],
         "removed by a curator, and left so (--overwrite brings them back)": left_removed,
         "follow-ups lead to these ids, which no entry has": sorted(targets - result.keys()),
@@ -229,3 +207,7 @@ def _notes(
         if names:
             more = f" and {len(names) - 10} more" if len(names) > 10 else ""
             yield f"{remark}: {', '.join(names[:10])}{more}"
+
+
+def _is_open(entry: Entry) -> bool:
+    return entry.status is Status.LIVE and not entry.follow_up_only

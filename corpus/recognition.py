@@ -1,12 +1,20 @@
 """Tell which stored entry, if any, each entry of a file is."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from corpus.entries import Entry, fold
 from corpus.formats.corpus_table import is_mere
-from corpus.formats.document import Document
+from corpus.formats.document import Document, Ids, Origin, Suggestion
+from corpus.formats.source import FormatError
+
+
+class Incoming(NamedTuple):
+    entry: Entry  # under its stored id
+    origin: Origin
+    file: str
 
 
 class _Likeness(NamedTuple):
@@ -23,8 +31,77 @@ def is_serial(entry_id: str) -> bool:
     return entry_id.isdecimal()
 
 
-def recognise(
-    document: Document, known: Mapping[str, Collection[Entry]], *, whole: bool = False
+def identify(
+    documents: Sequence[Document],
+    current: Mapping[str, Entry],
+    bases: Mapping[str, Entry],
+    whole: bool,
+) -> tuple[dict[str, Incoming], list[Suggestion]]:
+    """The files' entries and suggestions, under the ids that they have or will get here."""
+    known = {
+        name: [entry for entry in (current.get(name), bases.get(name)) if entry]
+        for name in {**current, **bases}
+    }
+    reserved = {
+        name
+        for document in documents
+        for name, origin in document.origins.items()
+        if origin.named and not is_serial(name)
+    }
+    ids = Ids([*known, *(name for document in documents for name in document.origins)])
+    incoming: dict[str, Incoming] = {}
+    earlier: dict[Entry, str] = {}  # what the files so far hold, which a later one may repeat
+    suggestions = []
+    for document in documents:
+        entries = document.faq.entries
+        own = {name for name, origin in document.origins.items() if origin.named} & reserved
+        free = {n: v for n, v in known.items() if n in own or not (n in incoming or n in reserved)}
+        repeats = {
+            entry.id: earlier[content]
+            for entry in entries
+            if entry.id not in own and (content := _content(entry)) in earlier
+        }
+        renamed = _recognise(document, free, whole) | repeats
+        for entry in entries:
+            clashes = entry.id in known or entry.id in incoming or entry.id in reserved
+            if entry.id not in renamed:
+                renamed[entry.id] = (
+                    ids.make(entry.question) if clashes and entry.id not in own else entry.id
+                )
+        unclaimed = (free.keys() & bases.keys() & current.keys()) - set(renamed.values())
+        absent = {fold(bases[name].question): bases[name] for name in sorted(unclaimed)}
+        for entry in (entry for entry in entries if entry.id not in repeats):
+            origin = document.origins[entry.id]
+            links = (replace(f, entry=renamed.get(f.entry, f.entry)) for f in entry.follow_ups)
+            moved = replace(entry, id=renamed[entry.id], follow_ups=tuple(links))
+            earlier[_content(entry)] = moved.id
+            for part in [moved] if origin.named else _kept_apart(moved, absent):
+                first = incoming.setdefault(part.id, Incoming(part, origin, document.name))
+                if first.entry != part:
+                    problem = f"{first.file} has another entry with the id {part.id}."
+                    raise FormatError(document.name, f"{problem} Change one id.", origin.place)
+        suggestions += [Suggestion(renamed[name], text) for name, text in document.suggestions]
+    return incoming, list(dict.fromkeys(suggestions))
+
+
+def _content(entry: Entry) -> Entry:
+    return replace(entry, id="")
+
+
+def _kept_apart(entry: Entry, absent: dict[str, Entry]) -> Iterator[Entry]:
+    """Two entries whose rows now share an answer stay two, so that each gets the new answer."""
+    rest = {fold(text): text for text in entry.phrasings}
+    for key in list(rest):
+        old = absent.get(key)
+        if old and old.topic == entry.topic and (keys := set(map(fold, old.phrasings))) < set(rest):
+            del absent[key]
+            taken = tuple(rest.pop(each) for each in list(rest) if each in keys)
+            yield replace(entry, id=old.id, phrasings=taken)
+    yield replace(entry, phrasings=tuple(rest.values()))
+
+
+def _recognise(
+    document: Document, known: Mapping[str, Collection[Entry]], whole: bool
 ) -> dict[str, str]:
     """Ids in the file -> stored ids.
 

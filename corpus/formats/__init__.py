@@ -94,7 +94,7 @@ def read_into(source: Source, reading: Reading) -> bool:
     for module in map(_format, names):
         if module.claims(source):
             module.read(source, reading)
-            if source.encoding and not source.encoding.startswith(("utf", "ascii")):
+            if source.encoding and not (source.encoding.startswith("utf") or source.text.isascii()):
                 reading.note(f"{source.name} is not UTF-8: check its accents and other letters")
             return True
     return False

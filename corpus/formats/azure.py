@@ -14,7 +14,7 @@ from corpus.formats.source import Kind, Source
 from corpus.formats.structured import as_dict, as_list, as_text, as_texts, get, is_true
 from corpus.formats.tables import Record, column_key, headed_sheets, records
 
-_LISTS = (["qnaList"], ["qnaDocuments"], ["assets", "qnas"], ["kb", "qnaList"], ["value"], ["qnas"])
+_LISTS = ("qnaList", "qnaDocuments", "assets.qnas", "kb.qnaList", "add.qnaList", "value", "qnas")
 _SYNONYMS = (["assets", "synonyms"], ["wordAlterations"], ["alterations", "wordAlterations"])
 _SUGGESTIONS = ("alternateQuestionClusters", "activeLearningSuggestions", "suggestedQuestions")
 _TOPIC_KEYS = ("topic", "category")
@@ -22,6 +22,7 @@ _RESTRICTING = re.compile(
     r"(user|target)?[ _-]?(audience|roles?|access([ _-]?level)?|permissions?|visibility|"
     r"confidential|internal|private|client|tenant)|user[ _-]?(type|group)"
 )
+_FOR_A_PROGRAM = re.compile(r'\[?\s*\{\s*".*[}\]]|intent=DeferToRecognizer\S*', re.DOTALL)
 _COLUMNS = {"question", "answer", "source", "metadata", "suggestedquestions", "iscontextonly"}
 _COLUMNS |= {"prompts", "qnaid", "sourcedisplayname", ""}
 
@@ -35,14 +36,15 @@ def claims(source: Source) -> bool:
         set(map(column_key, sheet.rows[header].cells)) - {""}
         for sheet, header in headed_sheets(source, ["question", "answer"])
     )
-    return any(map(_is_export, headers))
+    return any(_is_export(keys, source.suffix) for keys in headers)
 
 
-def _is_export(keys: set[str]) -> bool:
+def _is_export(keys: set[str], suffix: str) -> bool:
     others = keys - _COLUMNS
     if "qnaid" in keys or ("metadata" in keys and not any(map(role_of, others))):
         return True
-    return len(keys) > 2 and not others
+    # Anyone's spreadsheet may have a column of sources.
+    return not others and len(keys if suffix == ".tsv" else keys - {"source"}) > 2
 
 
 def read(source: Source, into: Reading) -> None:
@@ -60,8 +62,29 @@ def read(source: Source, into: Reading) -> None:
 
 
 def _items(data: Any) -> list[Any]:
-    lists = (as_list(get(data, *path)) for path in _LISTS)
-    return next((items for items in lists if items and get(items[0], "questions")), [])
+    lists = [as_list(get(data, *path.split("."))) for path in _LISTS]
+    if isinstance(data, list) and any(get(_dialog(item), "prompts") is not None for item in data):
+        lists.append(data)
+    items = next((items for items in lists if any(get(i, "questions") for i in items)), [])
+    return list(_with_inline(items))
+
+
+def _with_inline(pairs: list[Any]) -> Iterator[Any]:
+    """A prompt may hold the pair that it leads to."""
+    for pair in pairs:
+        yield pair
+        prompts = as_list(get(_dialog(pair), "prompts"))
+        yield from _with_inline([get(p, "qna") for p in prompts if _inline_question(p)])
+
+
+def _inline_question(prompt: Any) -> str:
+    if as_text(get(prompt, "qnaId")) not in ("", "0"):
+        return ""
+    return "".join(as_texts(get(prompt, "qna", "questions"))[:1])
+
+
+def _dialog(pair: Any) -> Any:
+    return get(pair, "context") or get(pair, "dialog")
 
 
 def _read_project(source: Source, into: Reading) -> None:
@@ -88,10 +111,11 @@ def _from_rows(source: Source, into: Reading) -> list[tuple[str, Any]]:
     for row in records(source, ["question", "answer"]):
         for column in filter(row.__getitem__, sorted(row.cells.keys() - _COLUMNS)):
             into.leave_out(f"the column “{column}”")
-        metadata = [tag.partition(":") for tag in row["metadata"].split("|") if tag]
-        key = row["qnaid"] or (row["answer"] or row.place, row["metadata"])
+        metadata = [tag.partition(":") for tag in row["metadata"].split("|") if ":" in tag]
+        number = row["qnaid"].removesuffix(".0")  # as a data frame writes it
+        key = number or (row["answer"] or row.place, row["metadata"])
         pair = {
-            "id": row["qnaid"],
+            "id": number,
             "questions": [],
             "answer": row["answer"].replace("\\r\\n", "\n").replace("\\n", "\n"),
             "metadata": {name: value for name, _, value in metadata},
@@ -126,19 +150,21 @@ def add_pairs(pairs: list[tuple[str, Any]], into: Reading) -> None:
     uses = Counter(q for _, pair in pairs for q in set(map(fold, as_texts(get(pair, "questions")))))
     for place, pair in pairs:
         questions = as_texts(get(pair, "questions"))
-        answer = tidy(_repaired(as_text(get(pair, "answer"))))
+        answer = tidy(_repaired(as_text(get(pair, "answer")), questions))
         tags = _metadata(get(pair, "metadata"))
         topic = next((tags.pop(key) for key in _TOPIC_KEYS if key in tags), "")
         restricted = next(filter(_RESTRICTING.fullmatch, tags), "")
         hold = f"its metadata “{restricted}” may restrict who sees it" if restricted else ""
         if has_template(answer):
             hold = TEMPLATE
+        elif _FOR_A_PROGRAM.fullmatch(answer):
+            hold = "its answer is a card or a command for the bot's own code"
         labels = [value for value in tags.values() if value not in ("true", "false")]
         if labels and not topic and any(uses[fold(question)] > 1 for question in questions):
             topic = ", ".join(labels)  # what tells apart the answers to one question
         elif tags:
             into.leave_out("metadata", place)
-        dialog = get(pair, "context") or get(pair, "dialog")
+        dialog = _dialog(pair)
         only = is_true(get(dialog, "isContextOnly"))
         number = as_text(get(pair, "id"))  # 0 asks the service to give one
         into.add(
@@ -151,9 +177,12 @@ def add_pairs(pairs: list[tuple[str, Any]], into: Reading) -> None:
         )
 
 
-def _repaired(answer: str) -> str:
-    """Undo what the service's extraction from manuals does to bold text and lists."""
+def _repaired(answer: str, questions: tuple[str, ...]) -> str:
+    """Undo what the service's extraction from manuals does to headings, bold text and lists."""
     answer = re.sub(r"(?m)^\*\* *([^*\n]+?) *\*\*", r"**\1**", answer)
+    heading, _, rest = answer.partition("\n")
+    if rest and questions and fold(heading) == fold(f"**{questions[0]}**"):
+        answer = rest.lstrip()  # a reply is headed by its question already
     return re.sub(r"(?m)^(\d+\.|\*|•) *\n\n(?=\S)", r"\1 ", answer)
 
 
@@ -168,7 +197,8 @@ def _prompts(dialog: Any) -> Iterator[FollowUp]:
         return as_text(get(prompt, "displayOrder")).zfill(9)
 
     for prompt in sorted(as_list(get(dialog, "prompts")), key=order):
-        yield FollowUp(as_text(get(prompt, "qnaId")), as_text(get(prompt, "displayText")))
+        target = _inline_question(prompt) or as_text(get(prompt, "qnaId"))
+        yield FollowUp(target, as_text(get(prompt, "displayText")))
 
 
 def _suggestions(pair: Any) -> Iterator[str]:

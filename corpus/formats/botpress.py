@@ -10,7 +10,10 @@ from corpus.formats.structured import as_dict, as_list, as_text, as_texts, get
 
 
 def claims(source: Source) -> bool:
-    return any(get(item, "data", "questions") for item in _items(source))
+    return any(
+        get(item, "data", "questions") or (get(item, "questions") and get(item, "action"))
+        for item in _items(source)
+    )
 
 
 def read(source: Source, into: Reading) -> None:
@@ -25,7 +28,7 @@ def read(source: Source, into: Reading) -> None:
         if questions
     )
     for number, item in enumerate(items, 1):
-        place, data = f"item {number}", get(item, "data")
+        place, data = f"item {number}", get(item, "data") or item
         questions, answers = get(data, "questions"), get(data, "answers") or get(data, "answer")
         own = [
             name
@@ -49,7 +52,7 @@ def read(source: Source, into: Reading) -> None:
             as_texts(get(questions, language) or questions),
             tidy(answer),
             topic=next((name for name in contexts if name != "global"), ""),
-            status=Status.OFF if get(data, "enabled") is False else Status.LIVE,
+            status=Status.OFF if get(data, "enabled") in (False, "false") else Status.LIVE,
         )
         into.add(place, entry, stated=("topic", "status"), hold=TEMPLATE if "{{" in answer else "")
 

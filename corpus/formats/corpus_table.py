@@ -11,14 +11,15 @@ from corpus.entries import fold
 from corpus.formats.document import FIELDS, Reading, trim
 from corpus.formats.fields import KEYS, PLACEHOLDER, FieldError, to_entry
 from corpus.formats.headers import Layout, find_layout
-from corpus.formats.sheets import Row, Sheet
-from corpus.formats.source import Source
+from corpus.formats.sheets import Row, Sheet, has_links
+from corpus.formats.source import WORKBOOKS, Source
 from corpus.formats.tables import Record, body
 
 CORE_COLUMNS = ["id", "question", "answer", "topic"]
 LISTS = {"audiences": r"[|,;\n]", "keywords": r"[|,;\n]", "follow_ups": r"[|\n]", "patterns": r"\n"}
 LISTS |= {"aliases": r"[|,;\n]", "synonyms": r"[|,;\n]"}
 _SINGLE = [name for name in FIELDS if name not in ("phrasings", "variants")]
+_FRACTION = re.compile(r"-?\d+\.\d+")
 _MERE = re.compile(
     r"\W*((yes|no|nope|not|yep|sure|ok|okay|never|always|maybe|none|true|false|correct|of course|"
     r"absolutely|certainly|definitely|sometimes|unfortunately|sorry|it depends|n/?a|tbd|tba|todo|"
@@ -40,6 +41,8 @@ def claims(source: Source) -> bool:
 
 def read(source: Source, into: Reading) -> None:
     read_sheets(source, source.sheets, into)
+    if has_links(source):
+        into.leave_out("links behind a cell's text; write the address in the cell")
 
 
 def read_sheets(source: Source, sheets: list[Sheet], into: Reading) -> None:
@@ -60,11 +63,14 @@ def read_sheets(source: Source, sheets: list[Sheet], into: Reading) -> None:
             why = "it is hidden" if sheet.hidden else "no question and answer columns"
             into.skip(f"sheet {sheet.name}", why)
     groups: dict[object, _Rows] = {}
+    numbered: dict[str, Sheet] = {}
     for sheet, layout in layouts:
         named = len(layouts) > 1 and not re.fullmatch(r"\w+ ?\d+|", sheet.name)
         for record, phrasings in _records(source, sheet, layout, into):
             if named:
                 record.cells.setdefault("topic", sheet.name)
+            if record["id"].isdecimal() and numbered.setdefault(record["id"], sheet) is not sheet:
+                record.cells["id"] = ""  # each sheet counts from 1
             _file(record, phrasings, groups, into)
     for rows in {id(rows): rows for rows in groups.values()}.values():
         _add(rows, into)
@@ -108,6 +114,8 @@ def _records(
             from corpus.formats.markup import tidy
 
             record.cells["answer"] = tidy(record["answer"], source.url)
+        if not verbatim and source.suffix in WORKBOOKS and _FRACTION.fullmatch(record["answer"]):
+            into.leave_out("number formats, so that 15% reads 0.15; check these answers", place)
         phrasings = [text for role, cell in pairs if role == "question" for text in _asked(cell)]
         for role, cell in pairs:
             if role == "alternative":
@@ -118,13 +126,19 @@ def _records(
 
 
 def _meant(roles: list[str], rows: list[Row]) -> list[str]:
-    """A column called "value" is a slot's only where the table has slots."""
-    if "slot_value" not in roles or "slot" in roles:
-        return roles
-    asked = roles.index("question")
-    if any(PLACEHOLDER.search(row.cells[asked]) for row in rows):
-        return roles
-    return ["" if role == "slot_value" else role for role in roles]
+    """Leave out "Question #", which only counts, and "value" where the table has no slots."""
+    asked = {
+        index: " ".join("".join(row.cells[index : index + 1]) for row in rows)
+        for index, role in enumerate(roles)
+        if role == "question"
+    }
+    worded = [index for index, text in asked.items() if re.search(r"[^\W\dQq]", text)]
+    unread = asked.keys() - worded if worded else set()
+    has_slots = "slot" in roles or any(map(PLACEHOLDER.search, asked.values()))
+    return [
+        "" if index in unread or (role == "slot_value" and not has_slots) else role
+        for index, role in enumerate(roles)
+    ]
 
 
 def _untagged(question: str) -> str:

@@ -8,14 +8,14 @@ from typing import Any
 from corpus.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant, fold
 from corpus.formats.document import BLANK, trim
 
-_YES = ("true", "yes", "y", "1", "x", "on")
+_YES = ("true", "yes", "y", "1", "on")
 _NO = ("false", "no", "n", "0", "off", "")
 _STATUSES = {
-    **dict.fromkeys(("live", "", "active", "published", "approved", "enabled"), Status.LIVE),
-    **dict.fromkeys(("on", "final", "done", "ok", "true", "yes", "1", "publish"), Status.LIVE),
+    **dict.fromkeys((*_YES, "", "live", "active", "published", "approved"), Status.LIVE),
+    **dict.fromkeys(("enabled", "final", "done", "ok", "publish", "answered"), Status.LIVE),
     **dict.fromkeys(("draft", "pending", "review", "in review", "unpublished"), Status.DRAFT),
     **dict.fromkeys(("off", "disabled", "inactive", "archived", "retired"), Status.OFF),
-    **dict.fromkeys(("hidden", "deleted", "obsolete", "false", "no", "0"), Status.OFF),
+    **dict.fromkeys(("hidden", "deleted", "obsolete", "false", "no", "n", "0"), Status.OFF),
 }
 PLACEHOLDER = re.compile(r"\{([^{}\s][^{}]*)\}")
 
@@ -82,9 +82,9 @@ def texts(value: Any) -> tuple[str, ...]:
 
 def flag(value: Any) -> bool:
     word = fold(str(value))
-    if word not in _YES + _NO:
+    if word not in (*_YES, "x", *_NO):
         raise FieldError(f"“{value}” is neither yes nor no. Write one of those.")
-    return word in _YES
+    return word not in _NO
 
 
 def _answer(value: Any) -> str:
@@ -147,8 +147,10 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "answer": _answer,
     "topic": text,
     "status": _status,
-    "audiences": texts,
-    "variants": lambda v: tuple(Variant(a, _answer(b)) for a, b in _pairs(v, "audience", "answer")),
+    "audiences": lambda v: tuple(map(fold, texts(v))),
+    "variants": lambda v: tuple(
+        Variant(fold(a), _answer(b)) for a, b in _pairs(v, "audience", "answer")
+    ),
     "follow_ups": lambda v: tuple(FollowUp(a, text(b)) for a, b in _pairs(v, "entry", "label")),
     "follow_up_only": flag,
     "slot": _slot,

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from corpus.formats.document import Reading
 from corpus.formats.sheets import Sheet
 from corpus.formats.tables import HEADER_WITHIN, column_key, find_header
 
 _QUESTION = (
-    "questions?|q|faqs?|quer(y|ies)|phrasings?|utterances?|paraphrases?|fragen?|preguntas?|"
+    "questions?|q|quer(y|ies)|phrasings?|utterances?|paraphrases?|fragen?|preguntas?|"
     "perguntas?|domand[ae]|vraag|pytanie|fråga|soru|вопросы?|питання|質問|问题|問題|질문"
 )
 _ANSWER = (
@@ -40,9 +41,12 @@ _ROLES = {
     "non_question": "nonquestions?",
 }
 # Names that are the question or the answer only where no column is called that.
+_QUALIFIED = r"\w{{0,15}}{}(?!s?(id|no|num|type|date|ed))\w{{0,12}}"  # "Official answer (EN)"
 _STAND_INS = {
-    "question": "title|prompt|input|instruction|problem|issue|request",
-    "answer": "body|content|text|output|completion|solution|resolution|description",
+    "question": "faqs?|title|prompt|input|instruction|problem|issue|request|"
+    + _QUALIFIED.format("question"),
+    "answer": "body|content|text|output|completion|solution|resolution|description|"
+    + _QUALIFIED.format("answer"),
 }
 _REPEATABLE = ("question", "alternative")
 
@@ -53,6 +57,7 @@ class Layout:
     roles: list[str]  # by column; blank for one that is not read
 
 
+@lru_cache
 def role_of(key: str) -> str:
     return next((role for role, names in _ROLES.items() if re.fullmatch(names, key)), "")
 
@@ -65,7 +70,7 @@ def find_layout(sheet: Sheet, into: Reading) -> Layout | None:
         return Layout(header, _single(_roles(keys, chosen), sheet, header, into))
     if any(chosen.values()):
         return _by_position(sheet, chosen, into)
-    return _two_columns(sheet)
+    return _two_columns(sheet, into)
 
 
 def _is_complete(roles: list[str]) -> bool:
@@ -135,7 +140,7 @@ def _position(name: str, width: int) -> int | None:
     return index if 0 <= index < width else None
 
 
-def _two_columns(sheet: Sheet) -> Layout | None:
+def _two_columns(sheet: Sheet, into: Reading) -> Layout | None:
     """Questions then answers, under no header or under one that is only half known."""
     used = sorted({i for row in sheet.rows for i, cell in enumerate(row.cells) if cell.strip()})
     if len(used) != 2:
@@ -154,6 +159,10 @@ def _two_columns(sheet: Sheet) -> Layout | None:
     if named in (["question", ""], ["", "answer"]):
         return Layout(index, roles)
     asked = [sum(cells[side].endswith(("?", "？")) for _, cells in pairs) for side in (0, 1)]
+    captions = all(re.fullmatch(r"(\S+ ){0,4}\S*[\w:)]", cell) for cell in first)
+    if captions and not any(named) and asked[0] == len(pairs) - 1 > 1:
+        into.skip(sheet.rows[index].place, f"“{first[0]}” is taken for a header")
+        return Layout(index, roles)
     # A pair of bare labels is a header that we do not know; it must not become an entry.
     labels = all(re.fullmatch(r"\w+( \w+)?", cell) for cell in first)
     return None if any(named) or labels or asked[1] > asked[0] else Layout(None, roles)

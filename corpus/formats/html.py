@@ -8,8 +8,9 @@ from corpus.entries import Entry, fold
 from corpus.formats import corpus_table, schema_org
 from corpus.formats.document import TEMPLATE, Reading
 from corpus.formats.headers import role_of
+from corpus.formats.labels import join_labels
 from corpus.formats.markup import absolute, from_html, has_template, parse_html
-from corpus.formats.outline import Part, outline
+from corpus.formats.outline import HEADINGS, Mark, Part, outline
 from corpus.formats.page import content_of, find_marks, line_of, stretch, text_of
 from corpus.formats.sheets import Row, Sheet
 from corpus.formats.source import Kind, Source
@@ -17,7 +18,7 @@ from corpus.formats.tables import column_key
 
 MAX_PAGE = 10_000_000
 _ANSWER_LABEL = re.compile(
-    r"(?i)^(\*\*)?(a|ans|answer)\s*\d*(\*\*)?(:|\.(?=\s|\*))(?(1)(\*\*)?)\s*"
+    r"(?i)^(\*\*)?((?-i:A)|ans|answer)\s*\d*(\*\*)?(:|\.(?=\s|\*))(?(1)(\*\*)?)\s*"
 )
 _FOOTER = re.compile(r"\n\n(---\n|©|Copyright\b)")
 
@@ -40,7 +41,8 @@ def read_page(source: Source, markup: str, into: Reading) -> None:
     if not url and content.find("a", href=lambda to: bool(to and not absolute(to, ""))):
         into.leave_out("relative links, which lead nowhere from a chat; their words are kept")
     sheets = _tables(content, url)
-    parts = outline(find_marks(content), source.name)
+    join_labels(content)
+    parts = _without_contents(outline(find_marks(content), source.name))
     asked = sum(part.is_question and not part.mark.element.find_parent("table") for part in parts)
     if declared:
         _add_declared(declared, parts, into)
@@ -56,6 +58,18 @@ def _address(page: BeautifulSoup, url: str) -> str:
         None if url else page.select_one("link[rel=canonical]")
     )
     return (absolute(str(base.get("href", "")), url) if base else "") or url
+
+
+def _without_contents(parts: list[Part]) -> list[Part]:
+    """A table of contents lists the questions that come again, as links or with no answer."""
+    last = {part.mark.title: part for part in parts if part.is_question}
+
+    def is_listed(part: Part) -> bool:
+        linked = part.mark.element.select_one("a[href^='#']") and part.mark.style not in HEADINGS
+        bare = not (part.mark.filled or part.mark.children)
+        return last.get(part.mark.title, part) is not part and bool(linked or bare)
+
+    return [Part(Mark(p.mark.element, "", ""), False) if is_listed(p) else p for p in parts]
 
 
 def _add_declared(declared: list[Entry], parts: list[Part], into: Reading) -> None:

@@ -32,7 +32,8 @@ MAX_NESTING = 1_000
 _UNCLOSED = "p|li|dt|dd|tr|td|th|option|br|hr|img|input|meta|link|source|col|area|wbr|param|path|a"
 _NESTING = re.compile(rf"<(/?)(?!(?:{_UNCLOSED})\b)[a-z]\w*(?:\s[^<>]*)?(?<!/)>", re.IGNORECASE)
 _MARK = "\ue000"  # a private character, which brackets the number of a piece set aside
-_TEMPLATE = re.compile(r"\{\{.{1,300}?\}\}|\{%.{1,300}?%\}|\$\{[a-z][^{}\n]{0,300}\}")
+_TEMPLATE = re.compile(r"\{\{.{1,300}?\}\}|\{%.{1,300}?%\}|[$@]\{([a-z]|\w+\()[^{}\n]{0,300}\}")
+_LIVE = re.compile(r"[*`]|\\(?=[^\w\s])|(?<![^\W_])_|_(?![^\W_])|\](?=\()|^#(?=#* )")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 
@@ -47,7 +48,7 @@ class _Converter(MarkdownConverter):
         """Escape only what Markdown would really take for markup."""
         if self._in_markdown:
             return text
-        return re.sub(r"[*`]|\\(?=[^\w\s])|(?<![^\W_])_|_(?![^\W_])|\](?=\()", r"\\\g<0>", text)
+        return _LIVE.sub(r"\\\g<0>", text)
 
     def convert_a(self, el: Tag, text: str, parent_tags: Any) -> str:
         target, label = absolute(str(el.get("href") or ""), self._url), text.strip()

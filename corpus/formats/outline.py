@@ -24,7 +24,8 @@ TITLE = re.compile(
 )
 _FURNITURE = re.compile(
     r"((table of )?contents|toc|index|(foot)?notes?|see also|references|related \w+|navigation|"
-    r"on this page|comments|feedback|share( this)?|(was|is) this (\w+ )?(helpful|useful)|"
+    r"on this page|ready to (get started|start|try)\b.*|comments|feedback|"
+    r"share( this)?|(was|is) this (\w+ )?(helpful|useful)|"
     r"(still )?(need|have) (more |a |any |other )?(help|questions?)|(more |any |other )?questions|"
     r"(can[’']?t|didn[’']?t) find (what|an|the|your)\b.*)\W*",
     re.I,

@@ -15,7 +15,8 @@ _BLOCKS |= {"pre", "blockquote", "section", "article", "details", "summary", "hr
 _AROUND = re.compile(
     r"((site|page|main|global|md|wy)[-_]?)?(footer|nav|navbar|navigation|sidebar|sphinxsidebar|"
     r"breadcrumbs?|toc|table-of-contents|pagination|cookie[-_]\w+|headerlink|hash-link|"
-    r"header-anchor|mw-editsection|sr-only|visually-hidden|linenos|material-icons)",
+    r"header-anchor|mw-editsection|sr-only|visually-hidden|linenos|material-(icons|symbols)[\w-]*)"
+    r"([-_](area|wrap|wrapper|container|widgets?))?",
     re.I,
 )
 _QUESTION_CLASS = re.compile(
@@ -55,6 +56,7 @@ def _is_around(element: Tag) -> bool:
         names += element.get_attribute_list("id")
     return (
         element.name in ("nav", "footer")
+        or (element.name in ("span", "i") and element.get("aria-hidden") == "true")
         or element.get("role") in ("navigation", "contentinfo", "search", "banner")
         or (element.name == "aside" and not element.find_parent(["article", "section", "details"]))
         or (element.name not in ("html", "body") and any(map(_AROUND.fullmatch, names)))
@@ -176,7 +178,9 @@ def _opens_numbered_item(first: PageElement, text: str) -> bool:
 
 def _is_link(string: PageElement) -> bool:
     link = string.find_parent("a", href=True)
-    return link is not None and not link.has_attr("data-toggle")
+    if link is None or link.has_attr("data-toggle") or link.has_attr("data-bs-toggle"):
+        return False
+    return not re.match(r"#[0!]?$|javascript:", str(link["href"]))  # these open an accordion
 
 
 def stretch(mark: Mark, end: Tag | None, *, last: bool) -> Tag:
@@ -203,6 +207,11 @@ def stretch(mark: Mark, end: Tag | None, *, last: bool) -> Tag:
             taken.append(paragraph := Tag(name="div"))
             paragraph.extend(loose)
         at = parent
+    for control in taken.find_all(["button", "form"]):
+        control.extract()
+    for cell in taken.find_all(["tbody", "tr", "td"]):
+        if not cell.find_parent("table"):  # of a table that only lays out the page
+            cell.name = "div"
     return taken
 
 

@@ -8,17 +8,21 @@ from corpus.entries import Entry
 from corpus.formats.document import Reading
 from corpus.formats.markup import tidy
 from corpus.formats.outline import TITLE
-from corpus.formats.source import Source
+from corpus.formats.source import Kind, Source
 
 _LABEL = (
     r"[ \t]*(?:[-*] |\d+[.)] *)?(?:\*\*)?(?:{}) ?\d*(?:\.\d+)*(?:\*\*)?"
     r"(?: ?[:：]|[.)](?=\s)| [-–] )(?:\*\*(?=\s))?[ \t]*"
 )
 _QUESTION = re.compile(_LABEL.format("q|question|frage|pregunta|вопрос|问|問"), re.I)
-_ANSWER = re.compile(_LABEL.format("a|ans|answer|antwort|réponse|respuesta|ответ|答"), re.I)
+_ANSWER = re.compile(
+    _LABEL.format("(?-i:A)|a(?= ?[:：])|ans|answer|antwort|réponse|respuesta|ответ|答"), re.I
+)
+_SAME_LINE = re.compile(r"(?<=\?)\s+A: *")
 _HEADING = re.compile(
     r"#{1,6} +(.+?)[ #]*|={2,} *(\w.*?) *=*|\[([^\[\]]+)\]|(?i:topic|category|section): *(.+)"
 )
+_SECTION = re.compile(r"##? +\S")
 _RULE = re.compile(r"([-=_*])\1{2,}")
 
 
@@ -26,42 +30,54 @@ def claims(source: Source) -> bool:
     lines = source.text.split("\n")
     asked = sum(bool(_QUESTION.match(line)) for line in lines)
     headed = sum(line.startswith("#") and "?" in line for line in lines)
-    return asked > headed and any(_ANSWER.match(line) for line in lines)
+    return asked > headed and any(_ANSWER.match(s) or _SAME_LINE.search(s) for s in lines)
 
 
 def read(source: Source, into: Reading) -> None:
     lines = source.text.split("\n")
-    starts = _question_lines(lines)
+    starts = _lines_like(_QUESTION, lines)
     topic = _take_heading(lines[: starts[0]]) if starts else ""
     topic = "" if TITLE.search(topic) else topic
-    phrasings: list[str] = []
+    found = []
     for start, end in pairwise([*starts, len(lines)]):
         block = lines[start:end]
         next_topic = _take_heading(block) if end < len(lines) else ""
-        question, answer = _split(block)
+        if source.kind is Kind.MARKDOWN and (sections := _lines_like(_SECTION, block)):
+            next_topic = next_topic or block[sections[-1]].strip("# ")
+            into.skip(f"line {start + sections[0] + 1}", "this section's text answers no question")
+            del block[sections[0] :]
+        found.append((start, end, *_split(block), topic))
+        topic = next_topic or topic
+    answered = {question for _, _, question, answer, _ in found if answer}
+    phrasings: list[str] = []
+    for start, end, question, answer, topic in found:
+        if not answer and question in answered:
+            continue  # a table of contents
         phrasings.append(question)
         # Questions on adjacent lines share the answer that follows them.
         if answer or not lines[end - 1].strip() or end == len(lines):
             entry = Entry("", tuple(phrasings), tidy(answer, source.url), topic)
             into.add(f"line {start + 1}", entry)
             phrasings = []
-        topic = next_topic or topic
 
 
-def _question_lines(lines: list[str]) -> list[int]:
-    starts, fenced = [], False
+def _lines_like(pattern: re.Pattern[str], lines: list[str]) -> list[int]:
+    """The indexes of those that match, outside code."""
+    found, fenced = [], False
     for index, line in enumerate(lines):
         fenced ^= line.count("```") == 1
-        if not fenced and _QUESTION.match(line):
-            starts.append(index)
-    return starts
+        if not fenced and pattern.match(line):
+            found.append(index)
+    return found
 
 
 def _split(block: list[str]) -> tuple[str, str]:
     """A question, which may wrap, and its answer."""
     labelled = (i for i, line in enumerate(block) if i and _ANSWER.match(line))
     if (at := next(labelled, None)) is None:
-        head, *answer = re.split(r"(?<=\?)\s+A: *|(?<=\?)\n|\n\n", "\n".join(block), maxsplit=1)
+        head, *answer = re.split(
+            rf"{_SAME_LINE.pattern}|(?<=\?)\n|\n\n", "\n".join(block), maxsplit=1
+        )
     else:
         head = " ".join(block[:at])
         answer = [_ANSWER.sub("", block[at], count=1), textwrap.dedent("\n".join(block[at + 1 :]))]

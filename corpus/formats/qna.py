@@ -36,7 +36,7 @@ def read(source: Source, into: Reading) -> None:
             pairs.append((place, pair))
             anchor, section = "", "questions"
         elif found := _ANCHOR.match(line):
-            anchor = found[1]
+            anchor = "" if found[1] == "0" else found[1]
         elif found := _ALTERATIONS.match(line):
             into.synonyms.append(terms := [found[1]])
             section = "alterations"
@@ -60,8 +60,11 @@ def read(source: Source, into: Reading) -> None:
 def _fenced(opening: str, lines: Iterator[tuple[int, str]], place: str, into: Reading) -> str:
     rest = re.sub(r"^\s*`+(markdown\b|\w+\s*$)?", "", opening)
     body: list[str] = []
+    in_code = False
     for line in [rest] if rest.rstrip().endswith("```") else (text for _, text in lines):
-        if line.rstrip().endswith("```") and not line.rstrip().endswith("\\```"):
+        if re.fullmatch(r"\s*```\s*" if in_code else r"\s*```\w+\s*", line):
+            in_code = not in_code
+        elif line.rstrip().endswith("```") and not line.rstrip().endswith("\\```"):
             body.append(line.rstrip().removesuffix("```"))
             first = "" if line is rest else rest
             return f"{first}\n{textwrap.dedent(chr(10).join(body))}".replace("\\`", "`")

@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from corpus.entries import Entry, FollowUp
+from corpus.formats import rasa_1
 from corpus.formats.document import TEMPLATE, Reading
 from corpus.formats.source import Kind, Source
 from corpus.formats.structured import as_dict, as_list, as_text, as_texts, get
 
+_YAML = (".yml", ".yaml")
 _YAML_SECTION = re.compile(r"^(nlu|responses|templates|rules|stories|intents) *:", re.M)
-_MARKDOWN_SECTION = re.compile(
-    r"^## *(intent|synonym|regex|lookup): *(.+)\n((?:(?!##).*\n?)*)", re.M
-)
 _ENTITY = re.compile(r"\[([^\[\]]+)\](\([^()]*\)|\{[^{}]*\}|\[\{.*?\}\])")
 
 
@@ -29,10 +28,10 @@ def claims(source: Source) -> bool:
     if source.kind is Kind.BUNDLE:
         return any(map(claims, source.members.values()))
     if source.suffix == ".md":
-        return bool(_MARKDOWN_SECTION.search(source.text))
+        return rasa_1.is_training_data(source)
     if source.suffix == ".json":
         return b'"rasa_nlu_data"' in source.content
-    return source.suffix in (".yml", ".yaml") and bool(_YAML_SECTION.search(source.text))
+    return source.suffix in _YAML and bool(_YAML_SECTION.search(source.text))
 
 
 def read(source: Source, into: Reading) -> None:
@@ -40,26 +39,12 @@ def read(source: Source, into: Reading) -> None:
     files = source.members if source.kind is Kind.BUNDLE else {"": source}
     for path, file in files.items():
         if claims(file) and not re.search(r"(^|/)(tests|results|train_test_split)/", path):
-            _gather(_as_yaml(file), project, into)
+            _gather(file.data if file.suffix in _YAML else rasa_1.as_yaml(file), project, into)
     if not project.examples or not project.responses:
         lacks = "responses" if project.examples else "intents with examples"
         raise source.error(f"this Rasa data has no {lacks}. Import the whole project folder.")
     for intent, examples in project.examples.items():
         _add(intent, examples, project, into)
-
-
-def _as_yaml(file: Source) -> Any:
-    """Rasa 1's Markdown and JSON, in the shape of the later YAML."""
-    if file.suffix == ".md":
-        sections = _MARKDOWN_SECTION.findall(re.sub(r"(?s)<!--.*?-->", "", file.text))
-        return {"nlu": [{kind: name, "examples": lines} for kind, name, lines in sections]}
-    if old := get(file.data, "rasa_nlu_data"):
-        listed = as_list(get(old, "common_examples"))
-        synonyms = as_list(get(old, "entity_synonyms"))
-        nlu = [{"intent": get(example, "intent"), "examples": [example]} for example in listed]
-        nlu += [{"synonym": get(s, "value"), "examples": get(s, "synonyms")} for s in synonyms]
-        return {"nlu": nlu}
-    return file.data
 
 
 def _gather(data: Any, project: _Project, into: Reading) -> None:
@@ -72,6 +57,10 @@ def _gather(data: Any, project: _Project, into: Reading) -> None:
         else:
             into.leave_out("regular expressions and lookup tables")
     project.responses |= as_dict(get(data, "responses") or get(data, "templates"))
+    for listed in as_list(get(data, "intents")):
+        for intent, settings in as_dict(listed).items():
+            if action := as_text(get(settings, "triggers")):
+                project.replies[intent].add((action,))
     for story in as_list(get(data, "rules")) + as_list(get(data, "stories")):
         # Only an opening turn with no condition says what the intent gets in any conversation.
         first, *steps = as_list(get(story, "steps")) or [None]
@@ -97,8 +86,11 @@ def _add(intent: str, examples: list[str], project: _Project, into: Reading) -> 
 
     place = f"intent {intent}"
     actions: tuple[str, ...] = (f"utter_{intent}",)
-    if actions[0] not in project.responses and len(project.replies[intent]) == 1:
-        (actions,) = project.replies[intent]
+    if len(project.replies[intent]) == 1:
+        # The name can mislead: utter_ask_name may be the bot's own question, not its answer.
+        (ruled,) = project.replies[intent]
+        if actions[0] not in ruled and not project.responses.keys().isdisjoint(ruled):
+            actions = ruled
     names = [name for name in actions if as_list(project.responses.get(name))]
     if not names:
         into.skip(place, f"no response utter_{intent}, and no one rule that gives it another")

@@ -11,12 +11,11 @@ from datetime import datetime, time
 from typing import NamedTuple
 
 from corpus.formats.extents import check_extent
-from corpus.formats.source import HEADER, MAX_BYTES, WORKBOOKS, FormatError, Source
+from corpus.formats.source import MAX_BYTES, WORKBOOKS, FormatError, Source
 
-_HEADER_CHARACTERS = 300
 _SAMPLE_CHARACTERS = 20_000
-# Weighted against those that sentences and Markdown are full of.
-_SEPARATORS = {",": 1.0, ";": 1.5, "\t": 4.0, "|": 0.5}
+# Separator and quote. The first wins a tie, and prose holds more commas than tabs.
+_DIALECTS = (("\t", '"'), ("\t", ""), (";", '"'), (",", '"'), ("|", '"'))
 
 # A leading apostrophe keeps a spreadsheet from running a CSV cell as a formula.
 FORMULA = re.compile(r"'*\s*[=+\-@]")
@@ -38,15 +37,22 @@ def read_sheets(source: Source) -> list[Sheet]:
     return _read_workbook(source) if source.suffix in WORKBOOKS else [_read_delimited(source)]
 
 
+def has_links(source: Source) -> bool:
+    if source.suffix not in (".xlsx", ".xlsm"):
+        return False
+    with source.archive() as archive:
+        relations = (name for name in archive.namelist() if name.endswith(".rels"))
+        return any(b'/hyperlink"' in archive.read(name) for name in relations)
+
+
 def _read_delimited(source: Source) -> Sheet:
     from clevercsv.detect_pattern import pattern_score
     from clevercsv.dialect import SimpleDialect
 
-    sample = source.text[:_SAMPLE_CHARACTERS].replace("\0", "")
-    if header := HEADER.search(sample, 0, _HEADER_CHARACTERS):
-        sample = header[0].replace('"', "")
-    separator = max(
-        _SEPARATORS, key=lambda s: _SEPARATORS[s] * pattern_score(sample, SimpleDialect(s, '"', ""))
+    sample = source.text[:_SAMPLE_CHARACTERS]
+    # Not the library's `detect`: that also scores cells as numbers or dates, and so splits prose.
+    separator, _ = max(
+        _DIALECTS, key=lambda d: pattern_score(sample, SimpleDialect(d[0], d[1], ""))
     )
     try:
         return Sheet("", list(_rows(source, separator, '"')))

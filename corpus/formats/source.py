@@ -1,7 +1,6 @@
 """A file, folder or page to import, with the views of it that the formats share."""
 
 import io
-import math
 import re
 import zipfile
 import zlib
@@ -14,20 +13,11 @@ from typing import TYPE_CHECKING, Any
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from charset_normalizer import CharsetMatch
-
     from corpus.formats.sheets import Sheet
 
 MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_MEMBERS = 20_000
-
-# What editors and spreadsheets save in. Rarer code pages would only be mistaken for these.
-_ENCODINGS = [
-    *("ascii", "utf_8", "utf_16", "utf_32"),
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
-    *("cp932", "cp949", "gb18030", "big5"),
-]
 
 
 class FormatError(FaqtotumError):
@@ -55,10 +45,11 @@ KINDS = {
     **dict.fromkeys((".txt", ".qna", ".lu", ".xml"), Kind.TEXT),
     ".zip": Kind.BUNDLE,
 }
-HEADER = re.compile(
+_HEADER = re.compile(
     r'(?i)\bquestions?"? ?[,;|\t]([^\n.?]{0,200}[,;|\t])? ?"?answers?"?(?=[,;|\t\n]|$)'
 )
 _UNREADABLE = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pptx", ".pages", ".numbers")
+_UNREADABLE_MARKUP = (".rst", ".adoc", ".tex")  # read as Markdown, they would come out garbled
 
 
 class Source:
@@ -76,7 +67,7 @@ class Source:
 
     @cached_property
     def kind(self) -> Kind:
-        if self.suffix in _UNREADABLE:
+        if self.suffix in _UNREADABLE + _UNREADABLE_MARKUP:
             raise self.error(f"{self.suffix} files are not read. Save it as HTML, text or CSV.")
         kind = KINDS.get(self.suffix, Kind.TEXT)
         if kind is not Kind.TEXT or self.suffix == ".qna":
@@ -84,21 +75,25 @@ class Source:
         # Spreadsheets save tab-separated values as .txt, and a pipe has no name to go by.
         lines = [line.strip() for line in self.text[:5_000].split("\n") if line.strip()]
         tabbed = sum("\t" in line and not re.match(r"\w{1,8}[:.)]\t", line) for line in lines)
-        if tabbed > len(lines) / 2 or (lines and HEADER.search(lines[0])):
+        if tabbed > len(lines) / 2 or (lines and _HEADER.search(lines[0])):
             return Kind.TABLE
         return Kind.DATA if re.match(r'\s*(\[\s*)?\{\s*"', self.text) else kind
 
     @cached_property
     def text(self) -> str:
-        from charset_normalizer import from_bytes
+        from chardet import EncodingEra, detect
 
-        # No reading is ruled out for looking messy, which emoji in short UTF-8 files do.
-        readings = from_bytes(self.content, cp_isolation=_ENCODINGS, threshold=math.inf)
-        if not readings:
-            raise self.error("it is not text in a known encoding. Save it as UTF-8.")
-        decoded = min(readings, key=_unlikelihood)
-        self.encoding = decoded.encoding
-        return str(decoded).replace("\r\n", "\n").replace("\r", "\n")
+        guess = detect(
+            self.content,
+            encoding_era=EncodingEra.MODERN_WEB,
+            prefer_superset=True,
+            max_bytes=MAX_BYTES,
+        )
+        self.encoding = (guess["encoding"] or "utf-8").lower()
+        try:
+            return io.TextIOWrapper(io.BytesIO(self.content), self.encoding).read()
+        except UnicodeError as error:
+            raise self.error("it is not text in a known encoding. Save it as UTF-8.") from error
 
     @cached_property
     def data(self) -> Any:
@@ -166,11 +161,6 @@ def open_source(where: str | Path) -> Source:
             return Source(str(where), file.read(MAX_BYTES + 1))
     except OSError as error:
         raise FormatError(str(where), f"{error.strerror}. Check the path.") from error
-
-
-def _unlikelihood(reading: "CharsetMatch") -> tuple[bool, float, bool]:
-    names = reading.could_be_from_charset
-    return "utf_8" not in names, reading.chaos, "cp1252" not in names
 
 
 def _walk(folder: Path) -> Iterator[Path]:

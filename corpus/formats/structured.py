@@ -10,6 +10,7 @@ from corpus.formats.source import Source
 
 MAX_DEPTH = 100
 MAX_ALIASED = 10_000_000  # characters that YAML aliases may repeat
+_VISIBLE = re.compile(r"\S")
 
 
 class Located(dict[str, Any]):
@@ -49,18 +50,18 @@ def parse(source: Source) -> Any:
 
 
 def _parse_json(source: Source) -> Any:
-    decode = json.JSONDecoder(strict=False, parse_int=str, parse_float=str).decode
-    lines = source.text.split("\n") if source.suffix == ".jsonl" else [source.text]
-    values = []
-    for before, line in enumerate(lines):
-        try:
-            if line.strip():
-                values.append(decode(line))
-        except json.JSONDecodeError as error:
-            problem = f"this is not valid JSON ({error.msg}). Correct it or export it again."
-            raise source.error(problem, f"line {before + error.lineno}") from error
-        except RecursionError as error:
-            raise _too_deep(source) from error
+    """One value, or a list of them from JSON Lines, which is often named .json too."""
+    decode = json.JSONDecoder(strict=False, parse_int=str, parse_float=str).raw_decode
+    values, end = [], 0
+    try:
+        while start := _VISIBLE.search(source.text, end):
+            value, end = decode(source.text, start.start())
+            values.append(value)
+    except json.JSONDecodeError as error:
+        problem = f"this is not valid JSON ({error.msg}). Correct it or export it again."
+        raise source.error(problem, f"line {error.lineno}") from error
+    except RecursionError as error:
+        raise _too_deep(source) from error
     level = values
     for _ in range(MAX_DEPTH + 1):
         inner = (

@@ -177,6 +177,37 @@ def test_several_files(shelf):
         shelf.take("id,q,a\na,One?,First", "id,q,a\na,Two?,Second")
 
 
+@pytest.mark.parametrize("text", ["q,a\nPark?,In the garage", "id,q,a\n1,Park?,In the garage"])
+def test_a_file_named_twice_counts_once(shelf, text):
+    assert len(shelf.take(text, text).added) == 1
+    assert shelf.take(text, text).unchanged == len(shelf.entries) == 1
+
+
+def test_entries_that_come_to_share_an_answer_both_get_it(shelf):
+    shelf.take("q,a\nPark?,In the garage\nLunch?,At noon")
+    for _ in range(2):
+        shelf.take("q,a\nPark?,Ask the desk\nLunch?,Ask the desk")
+        assert shelf.answers() == {"park": "Ask the desk", "lunch": "Ask the desk"}
+        assert [entry.phrasings for entry in shelf.entries.values()] == [("Park?",), ("Lunch?",)]
+
+
+def test_a_reused_number_does_not_give_the_old_question_the_new_answer(shelf):
+    shelf.take("id,q,a\n1,Park?,In the garage\n2,Wifi?,Use Guest")
+    shelf.edit("2", phrasings=("Wifi?", "Internet?"))
+    plan = shelf.take("id,q,a\n1,Park?,In the garage\n2,Dogs?,On Fridays")
+    assert shelf.entries["2"].phrasings == ("Dogs?", "Internet?")
+    assert plan.notes[0].endswith("older phrasings still fit: 2")
+
+
+def test_twins_and_restricted_entries_are_pointed_out(shelf):
+    twins, restricted = shelf.take(
+        "q,a,audience\nWhy?,For tea,\nWhy?,For cake,\nPay?,Soon,HR"
+    ).notes
+    assert twins.endswith(": why, why-2")
+    assert restricted.endswith(": pay")
+    assert shelf.entries["pay"].audiences == ("hr",)
+
+
 def test_vocabulary_is_added_to(shelf):
     shelf.vocabulary = Vocabulary((("pc", "computer"),), ("lol",))
     shelf.take("synonyms:\n- Computer, PC\n- [tea, chai]", name="a.yaml")

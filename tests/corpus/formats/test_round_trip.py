@@ -53,8 +53,8 @@ ENTRY_FIELDS = {
     "answer": answers,
     "topic": st.just("") | lines,
     "status": st.sampled_from(Status),
-    "audiences": st.just(("members",)) | several(lines, 1),
-    "variants": several(st.builds(Variant, lines, answers), key=lambda v: v.audience),
+    "audiences": st.just(("members",)) | several(lines.map(fold), 1),
+    "variants": several(st.builds(Variant, lines.map(fold), answers), key=lambda v: v.audience),
     "follow_ups": several(st.builds(FollowUp, ids, st.just("") | lines)),
     "follow_up_only": st.booleans(),
     "slot": st.none()

@@ -26,6 +26,7 @@ REFUSED = {
     "cut.json": ('{"qna":\n[', "line 2: this is not valid JSON"),
     "other.json": ({"a": 1}, "not an FAQ"),
     "manual.pdf": ("%PDF", "Save it as"),
+    "faq.rst": ("Why?\n~~~~\nSo.", "Save it as"),
     "picture.png": (bytes(range(256)) * 4, "UTF-8"),
 }
 

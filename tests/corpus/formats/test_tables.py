@@ -33,6 +33,14 @@ def test_a_known_header_settles_the_separator(separator, quote):
     assert [entry.answer for entry in entries("faq.csv", text)] == [prose] * 5
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-8"])
+@pytest.mark.parametrize("answer", ["It costs £2", "€5", "It’s so"])
+@pytest.mark.parametrize("filler", [0, 300])
+def test_one_odd_letter_survives_in_any_length_of_file(encoding, answer, filler):
+    text = "q,a\n" + "How do I reset it?,Open the settings page.\n" * filler + f"Why?,{answer}"
+    assert pairs("faq.csv", text.encode(encoding))[-1] == ("Why?", answer)
+
+
 def test_a_legacy_encoding_is_pointed_out():
     document = read("faq.csv", "q,a\nГде находится офис?,На третьем этаже здания".encode("cp1251"))
     assert document.faq.entries[0].answer == "На третьем этаже здания"
@@ -178,3 +186,35 @@ def test_any_table_is_read_by_column_name(tmp_path):
     assert found == [("line 3", "why, though?", ""), ("line 4", "h\0w", "a")]
     with pytest.raises(FormatError, match="columns text, id"):
         read_table(file, ["text", "id"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Q#,Question,Answer\nQ1,Why?,So it is\nQ2,How?,Thus",
+        "FAQ,Question,Answer\nBilling,Why?,So it is\nBilling,How?,Thus",
+        "Question ID,Frequently asked question,Official answer\nx,Why?,So it is\ny,How?,Thus",
+        "What people ask,What we tell them\nWhy?,So it is\nHow?,Thus",
+        "Question,Answer,Active\nWhy?,So it is,Y\nHow?,Thus,N",
+    ],
+)
+def test_headers_and_row_numbers_do_not_become_questions(text):
+    found = [(entry.phrasings, entry.answer) for entry in entries("faq.csv", text)]
+    assert found == [(("Why?",), "So it is"), (("How?",), "Thus")]
+
+
+def test_a_column_of_sources_does_not_make_a_table_azures():
+    assert len(entries("faq.csv", "Question,Answer,Source\nDogs?,Yes.,a\nCats?,Yes.,b")) == 2
+
+
+def test_sheets_that_each_count_from_one_and_cells_that_show_more_than_they_hold():
+    def finish(book):
+        book.worksheets()[1].write_url("C2", "https://a.example", string="Click here")
+
+    header = ["ID", "Question", "Answer"]
+    sheets = {"Pay": [header, [1, "Tax?", 0.15]], "IT": [header, [1, "Help?"]]}
+    document = read("faq.xlsx", workbook(sheets, finish))
+    assert [entry.id for entry in document.faq.entries] == ["1", "help"]
+    formats, links = document.notes
+    assert "number formats" in formats
+    assert "links behind" in links
