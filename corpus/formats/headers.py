@@ -41,7 +41,10 @@ _ROLES = {
     "non_question": "nonquestions?",
 }
 # Names that are the question or the answer only where no column is called that.
-_QUALIFIED = r"\w{{0,15}}{}(?!s?(id|no|num|type|date|ed))\w{{0,12}}"  # "Official answer (EN)"
+_QUALIFIED = (  # "Official answer (EN)"
+    r"(frequentlyasked|common|official|suggested|approved|correct|final|short|full|english)?"
+    r"{}(?!s?(id|no|num|type|date|ed))\w{{0,10}}"
+)
 _STAND_INS = {
     "question": "faqs?|title|prompt|input|instruction|problem|issue|request|"
     + _QUALIFIED.format("question"),
@@ -165,4 +168,6 @@ def _two_columns(sheet: Sheet, into: Reading) -> Layout | None:
         return Layout(index, roles)
     # A pair of bare labels is a header that we do not know; it must not become an entry.
     labels = all(re.fullmatch(r"\w+( \w+)?", cell) for cell in first)
-    return None if any(named) or labels or asked[1] > asked[0] else Layout(None, roles)
+    # As in "Why?,So; it is", where either sign could be the separator.
+    unsplit = all(re.search(r"\?[,;|]", cells[0]) for _, cells in pairs)
+    return None if any(named) or labels or unsplit or asked[1] > asked[0] else Layout(None, roles)

@@ -10,7 +10,7 @@ from corpus.formats.document import TEMPLATE, Reading
 from corpus.formats.headers import role_of
 from corpus.formats.labels import join_labels
 from corpus.formats.markup import absolute, from_html, has_template, parse_html
-from corpus.formats.outline import HEADINGS, Mark, Part, outline
+from corpus.formats.outline import ANSWER_WORDS, HEADINGS, Mark, Part, outline
 from corpus.formats.page import content_of, find_marks, line_of, stretch, text_of
 from corpus.formats.sheets import Row, Sheet
 from corpus.formats.source import Kind, Source
@@ -18,7 +18,7 @@ from corpus.formats.tables import column_key
 
 MAX_PAGE = 10_000_000
 _ANSWER_LABEL = re.compile(
-    r"(?i)^(\*\*)?((?-i:A)|ans|answer)\s*\d*(\*\*)?(:|\.(?=\s|\*))(?(1)(\*\*)?)\s*"
+    rf"(?i)^(\*\*)?({ANSWER_WORDS})\s*\d*(\*\*)?(:|\.(?=\s|\*))(?(1)(\*\*)?)\s*"
 )
 _FOOTER = re.compile(r"\n\n(---\n|©|Copyright\b)")
 

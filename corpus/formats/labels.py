@@ -4,23 +4,20 @@ import re
 
 from bs4 import Tag
 
-from corpus.formats.outline import HEADINGS
+from corpus.formats.outline import ANSWER_WORDS, HEADINGS, QUESTION_WORDS
 from corpus.formats.page import text_of
 
-_QUESTION = re.compile(r"(q|question) ?\d*[:.]?", re.I)
-_ANSWER = re.compile(r"(a|ans|answer) ?\d*[:.]?", re.I)
+_QUESTION = re.compile(rf"({QUESTION_WORDS}) ?\d*[:.]?", re.I)
+_ANSWER = re.compile(rf"({ANSWER_WORDS}) ?\d*[:.]?", re.I)
 
 
 def join_labels(content: Tag) -> None:
     """Rewrite them as a question in one element, and an answer with no label."""
     for row in content.find_all("tr"):
-        cells = row.find_all(["td", "th"], recursive=False)
-        classes = row.get_attribute_list("class")  # DocBook's
-        if len(cells) == 2 and not _ANSWER.fullmatch(text_of(cells[1])):
-            if "question" in classes or _QUESTION.fullmatch(text_of(cells[0])):
-                _join(*cells)
-            elif "answer" in classes or _ANSWER.fullmatch(text_of(cells[0])):
-                cells[0].extract()
+        asked = _labelled(row, "question", _QUESTION)
+        if asked and (answered := _labelled(row.find_next_sibling("tr"), "answer", _ANSWER)):
+            _join(*asked)
+            answered[0].extract()
     labelled = False  # until then, an "A" is a letter of an index
     for heading in content.find_all([*HEADINGS, "dt"]):
         text, following = text_of(heading), heading.find_next_sibling()
@@ -29,8 +26,17 @@ def join_labels(content: Tag) -> None:
             labelled = True
         elif _ANSWER.fullmatch(text) and (labelled or len(text) > 1):
             heading.extract()
-        elif re.match(r"(A|Answer):", text):
+        elif re.match(rf"(?i)({ANSWER_WORDS}):", text):
             heading.name = "p"
+
+
+def _labelled(row: Tag | None, docbook_class: str, label: re.Pattern[str]) -> list[Tag]:
+    """The row's two cells, if the first is only a label."""
+    cells = row.find_all("td", recursive=False) if row else []
+    if not row or len(cells) != 2:
+        return []
+    is_classed = docbook_class in row.get_attribute_list("class")
+    return list(cells) if is_classed or label.fullmatch(text_of(cells[0])) else []
 
 
 def _join(label: Tag, question: Tag) -> None:

@@ -14,7 +14,9 @@ HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _PLAIN = ("line", "item")  # a line that ends in a question mark, or opens a numbered item
 _LOOSE = ("bold", "line")  # styles that answers use too, so they count only when they ask
 
-LABEL = re.compile(r"(q|question|frage|pregunta|вопрос|问|問)\s*\d*(\.\d+)*\s*[:：.)]\s*", re.I)
+QUESTION_WORDS = "q|question|frage|pregunta|вопрос|问|問"
+ANSWER_WORDS = "(?-i:A)|a(?= ?[:：])|ans|answer|antwort|réponse|respuesta|ответ|答"  # not "a)"
+LABEL = re.compile(rf"({QUESTION_WORDS})\s*\d*(\.\d+)*\s*[:：.)]\s*", re.I)
 _NUMBER = re.compile(r"(\(?\d{1,3}[.)]|\d{1,3}(\.\d{1,3})+[.)]?|[Qq]\d+\s*[-–]?)\s+(?![a-z])")
 _OPENER = re.compile(
     r"(how|what|why|when|where|which|who|(can|do|should|am) i|is (it|there))\b", re.I

@@ -27,6 +27,7 @@ _QUESTION_CLASS = re.compile(
 _TO_TOP = re.compile(
     r"\W*(((back|return|go) )?(to )?(the )?(top|contents|toc|index)( of \w+)?)?\W*", re.I
 )
+_ICON = re.compile(r"\s*[+−⌄⌃›❯▼▾▲▴▶►▸➕]\s*")  # of an accordion
 _MAX_QUESTION = 400
 
 
@@ -56,11 +57,23 @@ def _is_around(element: Tag) -> bool:
         names += element.get_attribute_list("id")
     return (
         element.name in ("nav", "footer")
-        or (element.name in ("span", "i") and element.get("aria-hidden") == "true")
+        or _is_icon(element)
         or element.get("role") in ("navigation", "contentinfo", "search", "banner")
         or (element.name == "aside" and not element.find_parent(["article", "section", "details"]))
         or (element.name not in ("html", "body") and any(map(_AROUND.fullmatch, names)))
     )
+
+
+def _is_icon(element: Tag) -> bool:
+    """An accordion's sign, which opens or ends its line; "Ctrl + C" keeps its own."""
+    hidden = element.name != "div" and element.get("aria-hidden") == "true"
+    if element.name not in ("span", "i", "div") or not (
+        hidden or _ICON.fullmatch(element.string or "")
+    ):
+        return False
+    sides = (element.previous_siblings, element.next_siblings)
+    is_between = all(any(map(text_of, side)) for side in sides)
+    return not is_between and not element.find_parent(["pre", "code", "p", "td"])
 
 
 def find_marks(content: Tag) -> list[Mark]:
@@ -207,8 +220,8 @@ def stretch(mark: Mark, end: Tag | None, *, last: bool) -> Tag:
             taken.append(paragraph := Tag(name="div"))
             paragraph.extend(loose)
         at = parent
-    for control in taken.find_all(["button", "form"]):
-        control.extract()
+    for button in taken.find_all("button", string=re.compile(r"(?i)^\s*copy( code)?\s*$")):
+        button.extract()
     for cell in taken.find_all(["tbody", "tr", "td"]):
         if not cell.find_parent("table"):  # of a table that only lays out the page
             cell.name = "div"

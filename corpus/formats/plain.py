@@ -2,28 +2,35 @@
 
 import re
 import textwrap
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from corpus.entries import Entry
 from corpus.formats.document import Reading
 from corpus.formats.markup import tidy
-from corpus.formats.outline import TITLE
+from corpus.formats.outline import ANSWER_WORDS, QUESTION_WORDS, TITLE
 from corpus.formats.source import Kind, Source
 
 _LABEL = (
     r"[ \t]*(?:[-*] |\d+[.)] *)?(?:\*\*)?(?:{}) ?\d*(?:\.\d+)*(?:\*\*)?"
     r"(?: ?[:：]|[.)](?=\s)| [-–] )(?:\*\*(?=\s))?[ \t]*"
 )
-_QUESTION = re.compile(_LABEL.format("q|question|frage|pregunta|вопрос|问|問"), re.I)
-_ANSWER = re.compile(
-    _LABEL.format("(?-i:A)|a(?= ?[:：])|ans|answer|antwort|réponse|respuesta|ответ|答"), re.I
-)
+_QUESTION = re.compile(_LABEL.format(QUESTION_WORDS), re.I)
+_ANSWER = re.compile(_LABEL.format(ANSWER_WORDS), re.I)
 _SAME_LINE = re.compile(r"(?<=\?)\s+A: *")
 _HEADING = re.compile(
     r"#{1,6} +(.+?)[ #]*|={2,} *(\w.*?) *=*|\[([^\[\]]+)\]|(?i:topic|category|section): *(.+)"
 )
 _SECTION = re.compile(r"##? +\S")
 _RULE = re.compile(r"([-=_*])\1{2,}")
+
+
+class _Block(NamedTuple):
+    start: int
+    end: int
+    question: str
+    answer: str
+    topic: str
 
 
 def claims(source: Source) -> bool:
@@ -46,13 +53,14 @@ def read(source: Source, into: Reading) -> None:
             next_topic = next_topic or block[sections[-1]].strip("# ")
             into.skip(f"line {start + sections[0] + 1}", "this section's text answers no question")
             del block[sections[0] :]
-        found.append((start, end, *_split(block), topic))
+        found.append(_Block(start, end, *_split(block), topic))
         topic = next_topic or topic
-    answered = {question for _, _, question, answer, _ in found if answer}
+    contents = list(takewhile(lambda item: not item.answer, found))
+    later = {item.question for item in found[len(contents) :]}
+    if len(contents) > 1 and all(item.question in later for item in contents):
+        del found[: len(contents)]
     phrasings: list[str] = []
     for start, end, question, answer, topic in found:
-        if not answer and question in answered:
-            continue  # a table of contents
         phrasings.append(question)
         # Questions on adjacent lines share the answer that follows them.
         if answer or not lines[end - 1].strip() or end == len(lines):

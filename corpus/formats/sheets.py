@@ -13,9 +13,8 @@ from typing import NamedTuple
 from corpus.formats.extents import check_extent
 from corpus.formats.source import MAX_BYTES, WORKBOOKS, FormatError, Source
 
-_SAMPLE_CHARACTERS = 20_000
-# Separator and quote. The first wins a tie, and prose holds more commas than tabs.
-_DIALECTS = (("\t", '"'), ("\t", ""), (";", '"'), (",", '"'), ("|", '"'))
+_SAMPLE_CHARACTERS = 200_000  # several times the longest answer
+_SEPARATORS = "\t;,|"  # the first wins a tie
 
 # A leading apostrophe keeps a spreadsheet from running a CSV cell as a formula.
 FORMULA = re.compile(r"'*\s*[=+\-@]")
@@ -51,9 +50,7 @@ def _read_delimited(source: Source) -> Sheet:
 
     sample = source.text[:_SAMPLE_CHARACTERS]
     # Not the library's `detect`: that also scores cells as numbers or dates, and so splits prose.
-    separator, _ = max(
-        _DIALECTS, key=lambda d: pattern_score(sample, SimpleDialect(d[0], d[1], ""))
-    )
+    separator = max(_SEPARATORS, key=lambda s: pattern_score(sample, SimpleDialect(s, '"', "")))
     try:
         return Sheet("", list(_rows(source, separator, '"')))
     except FormatError:

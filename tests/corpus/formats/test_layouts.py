@@ -34,6 +34,8 @@ SHAPES = {
     "bootstrap.html": each("<div><a href=#q{n} data-bs-toggle=collapse>{q}</a></div><p>{a}</p>"),
     "triggers.html": "<ul>" + each("<li><a href=#0>{q}</a><div>{a}</div>"),
     "icons.html": each("<h2>{q}<i aria-hidden=true>add</i></h2><p>{a}</p><button>Copy</button>"),
+    "signs.html": each("<div class=faq-question><h3>{q}</h3><span>+</span></div><div>{a}</div>"),
+    "arrows.html": each("<div class=faq-question>{q}<span>⌄</span></div><div>{a}</div>"),
     "selling.html": each("<h2>{q}</h2>{a}") + "<h2>Ready to get started?</h2>Sign up",
     "lines.json": each('{{"qid": "{n}", "q": ["{q}"], "a": "{a}"}}\n'),
     "by topic.json": {q[:3]: [{"question": q, "answer": a}] for q, a in FAQ},
@@ -98,3 +100,10 @@ def test_a_qna_answer_may_hold_code_and_its_id_may_be_zero():
 def test_an_azure_answer_does_not_repeat_its_question_as_a_heading():
     (entry,) = entries("a.tsv", "Question\tAnswer\tQnaId\nPower\t**Power **\\n\\nPlug it in.\t7.0")
     assert (entry.id, entry.answer) == ("7", "Plug it in.")
+
+
+def test_letters_and_signs_inside_an_answer_are_neither_labels_nor_icons():
+    page = "<h2>Why?</h2><table><tr><td>A<td>top</table><ul><li>Ctrl <span>+</span> C"
+    answer = entries("faq.html", page)[0].answer
+    assert "| A | top |" in answer
+    assert "Ctrl + C" in answer

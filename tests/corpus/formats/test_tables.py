@@ -115,6 +115,7 @@ def test_columns_can_be_named(question, answer):
         ("question,answer\nWhy?,S\0o", "line 2: it holds a NUL"),
         ("name,price\nTea,2", "cannot tell which columns"),
         ("Use the garage.,How do I park?", "cannot tell which columns"),
+        ("Why?,One; two\nHow?,Three; four", "cannot tell which columns"),
         ("question,answer\n", "no entries"),
         ("", "no entries"),
     ],
@@ -218,3 +219,9 @@ def test_sheets_that_each_count_from_one_and_cells_that_show_more_than_they_hold
     formats, links = document.notes
     assert "number formats" in formats
     assert "links behind" in links
+
+
+@pytest.mark.parametrize("line", ["| a | b |", "\tmake all", "a; b; c"])
+def test_a_long_answers_own_separators_do_not_count(line):
+    answer = "\n".join(["See:", *[line] * 3_000])
+    assert pairs("faq.csv", f'question,answer\nWhy?,"{answer}"'.encode()) == [("Why?", answer)]
