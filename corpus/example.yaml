@@ -2,7 +2,7 @@
 #
 # Conversations to try:
 #   How do I get a monitor? / how long does it take? / and a laptop?
-#   When is the gym open? / how much is it? / and on weekends?
+#   When is the gym open? / and on weekends? / how much is it?
 #   What is the address of the Berlin office? / and Lisbon? / what about Tokyo?
 #   Who approves it?  (alone, then after a question on conferences)
 

@@ -25,6 +25,8 @@ UNNAMED = 0.5
 OTHER_QUESTION = 0.1
 # The odds in favour of an entry that holds every keyword of the completed question.
 BACKING = 6.0
+# The same when that question is its phrasing with words left out.
+LITERAL_BACKING = 20.0
 # A phrasing says more than a message that names less than this of its things.
 NAMED = 0.8
 
@@ -107,7 +109,8 @@ def backed(match: Match, sentence: Sentence, completed: str, index: Index, least
     if words <= held and 2 * len(phrased & words) >= len(phrased):
         # The other entries are on the subject too, so only "none of them" loses by it.
         none = max(0.0, 1 - sum(each.confidence for each in match.candidates))
-        confidence /= 1 - none * (1 - 1 / BACKING)
+        literal = set(terms(completed)) - _UNTELLING <= set(terms(best.phrasing))
+        confidence /= 1 - none * (1 - 1 / (LITERAL_BACKING if literal else BACKING))
     return replace(match, candidates=(_restated(best, max(confidence, least)), *others))
 
 

@@ -26,6 +26,11 @@ DIALOGUES = {
         ("how do I get one?", "laptop-get"),
         ("how do I get it repaired?", "laptop-repair"),
     ],
+    "a phrasing with words left out": [
+        ("how do i get a laptop", "laptop-get"),
+        ("how long does it take", "laptop-delivery"),
+        ("and a monitor", "monitor-delivery"),
+    ],
     "the question carries over": [
         ("How many vacation days do employees get?", "vacation-days"),
         ("what about contractors?", "vacation-contractors"),
