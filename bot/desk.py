@@ -18,9 +18,9 @@ from bot.rate_limit import Allowance, RateLimit
 from bot.replies import Composer
 from bot.responder import Responder
 from bot.small_talk import Talk
-from bot.wording import Wording
+from bot.wording import Wording, fill
 from corpus import ledger, log, queues
-from corpus.records import Manner, Mode, Venue
+from corpus.records import Manner, Mode, Review, Venue
 from corpus.validation import UNSTORABLE
 
 
@@ -75,17 +75,25 @@ class Desk:
 
     async def would_take_up(self, message: Message) -> bool:
         """Try overheard talk without storing it: most of it is never stored at all."""
-        case = await self._case(message, Standing())
-        if not (case.listening or case.following):
-            return False
-        response = await self._run(case)
-        return bool(response.letters or response.logged)
+        # Nobody has been looked up yet, so the person may be in no user group or in any.
+        mapped = self.library.configuration.audiences
+        groups = frozenset(target for platform, target in mapped if platform == message.platform)
+        for standing in dict.fromkeys((Standing(), Standing(groups=groups))):
+            case = await self._case(message, standing)
+            if not (case.listening or case.following):
+                return False
+            response = await self._run(case)
+            if response.letters or response.logged:
+                return True
+        return False
 
     async def respond(
         self, message: Message, standing: Standing, explain: bool = False
     ) -> Response:
         """Decide what to say and log about an admitted message. The caller stores and sends it."""
         bare = Case(message)
+        if message.venue is Venue.CHANNEL and time.time() > self._deadline(message):
+            return self._refuse(bare, standing)
         if message.addressed:
             sender = f"{message.platform}:{message.person or message.chat}"
             allowance = self._rate_limit.count(
@@ -94,8 +102,6 @@ class Desk:
             if allowance is not Allowance.WITHIN:
                 notice = self.policy.wording.slow_down if allowance is Allowance.JUST_OVER else ""
                 return self._refuse(bare, standing, notice)
-        if message.venue is Venue.CHANNEL and time.time() > self._deadline(message):
-            return self._refuse(bare, standing)
         if standing.rank is Rank.STRANGER:
             return self._turn_away(bare)
 
@@ -136,9 +142,12 @@ class Desk:
         """Leave a question unanswered, but not lost."""
         message = case.message
         letters = (case.letter(Reply(sentence)),) if sentence and message.addressed else ()
-        if message.action or standing.rank is Rank.STRANGER or small_talk.recognise(message.text):
-            return Response(letters, erase=_asks_erasure(message))
-        return Response(letters, (replace(case.question(), manner=Manner.MISSED),))
+        if _asks_erasure(message):
+            return Response(letters, erase=True)
+        if message.action or standing.rank is Rank.STRANGER:
+            return Response(letters)
+        review = Review.NONE if small_talk.recognise(message.text) else Review.OPEN
+        return Response(letters, (case.question(manner=Manner.MISSED, review=review),))
 
     def _turn_away(self, case: Case) -> Response:
         message, wording = case.message, self.policy.wording
@@ -146,9 +155,9 @@ class Desk:
             return Response()
         if _asks_erasure(message):  # they may have been a member once
             return Response((case.letter(Reply(wording.erased)),), erase=True)
-        sentences = [wording.stranger.replace("{id}", message.person)] if message.person else []
+        sentences = [fill(wording.stranger, id=message.person)] if message.person else []
         if message.venue is Venue.CHANNEL:
-            sentences.append(wording.stranger_chat.replace("{id}", message.chat))
+            sentences.append(fill(wording.stranger_chat, id=message.chat))
         return Response((case.letter(Reply("\n\n".join(sentences))),))
 
     async def _case(self, message: Message, standing: Standing) -> Case:

@@ -10,7 +10,7 @@ from bot.messages import Message
 from corpus import log, queues
 from corpus.batching import Batcher
 from corpus.database import Database
-from corpus.records import TURNS_RECALLED, Question, conversation_key
+from corpus.records import TURNS_RECALLED, Question, Venue, conversation_key
 
 
 def thread_root(message: Message) -> str:
@@ -53,6 +53,7 @@ class Memory:
         turns: list[Question] = []
         if message.person and threaded:
             turns = [question for question in in_thread if question.person == message.person]
+            turns = turns or await self._before_thread(message)
         elif message.person:
             key = conversation_key(message.platform, message.chat, message.thread, message.person)
             turns = await self._recall(key)
@@ -67,6 +68,13 @@ class Memory:
             joined=await self._database.read(queues.is_marked, joined_mark(message)),
             said=frozenset((question.entry_id, question.slot_value) for question in in_thread),
         )
+
+    async def _before_thread(self, message: Message) -> list[Question]:
+        """In a direct chat, a thread under one of the bot's answers goes on from that answer."""
+        if message.venue is not Venue.DIRECT:
+            return []
+        key = conversation_key(message.platform, message.chat, "", message.person)
+        return [q for q in await self._recall(key) if q.asked_at <= message.thread_began_at]
 
     async def _recall_many(self, keys: list[str]) -> Sequence[list[Question]]:
         turns = await self._database.read(log.recall, set(keys), time.time() - self._spans.plain)

@@ -18,6 +18,7 @@ class Message:
     venue: Venue = Venue.DIRECT
     addressed: bool = True
     thread: str = ""  # the thread or forum topic that it was written in
+    thread_began_at: float = 0.0  # where the platform says
     forum: bool = False  # `thread` is a standing forum topic, not the replies to one message
     replies_to: str = ""  # the message that it quotes, or that holds the pressed button
     replies_to_person: str = ""  # who wrote that message or began the thread, unless the bot did

@@ -8,7 +8,7 @@ from bot.actions import Action, Verb, fingerprint
 from bot.cases import Case
 from bot.messages import Button, Letter, Reply
 from bot.snapshot import Snapshot
-from bot.wording import Wording
+from bot.wording import Wording, fill
 from corpus.entries import Entry, Slot
 from corpus.records import Feedback, Outcome, Question
 
@@ -80,7 +80,7 @@ class Composer:
         if text is None and entry.slot:
             unknown = question.outcome is Outcome.UNKNOWN
             sentence = self.wording.unknown_value if unknown else self.wording.which_value
-            text = sentence.replace("{slot}", escape_markdown(entry.slot.name))
+            text = fill(sentence, slot=escape_markdown(entry.slot.name))
             rows += self._hand_over(question) if unknown else []
         else:
             up = _button(self.wording.helpful_label, Verb.UP, question)

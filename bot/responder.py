@@ -115,7 +115,7 @@ class Responder:
             return _REMARK
         outcome = decide(match, self.thresholds)
         if outcome is Outcome.UNKNOWN:
-            return {}
+            return _REMARK if small_talk.is_wordless(match.text) else {}
         if outcome is Outcome.CHOICES or reading.needs_more:
             return {"outcome": Outcome.CHOICES, "choices": worth_offering(match)}
         entry = match.candidates[0].entry

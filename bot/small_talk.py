@@ -18,12 +18,18 @@ class Talk(Enum):
     FORGET = r"(please )?(forget( me)?|(forget|erase|delete) my (questions|data from the faq))"
     GREETING = (
         r"(hi+|hello+|hey+|hiya|howdy|yo|greetings|(good )?(morning|afternoon|evening))"
-        r"( (there|all|everyone|team|folks|bot|faqtotum))?( how are you)?|how are you"
+        r"( (there|all|everyone|team|folks|bot|faqtotum))?"
+        r"( how are you| (is )?any(one|body) t?here)?"
+        r"|how are you|(is )?any(one|body) there"
     )
+    PARTING = r"ok(ay)?|got it|i see|(ok(ay)? )?((good ?)?bye|see you( later)?)"
     THANKS = (
         r"((ok(ay)?|great|perfect|cool|nice|awesome|got it|many) ?){0,2}"
-        r"((thanks?( you| u)?|thx|ty|cheers|(good)?bye)( (a lot|so much|very much|again|bot))?)?"
-        r"( ?that (helped|helps|worked))?"
+        r"((thanks?( you| u)?|thx|ty|cheers)( (a lot|so much|very much|again|bot|anyway))?"
+        r"( for (that|the (help|info|answer)|your help|helping))?)?"
+        r"( ?(that|this|it) (helped|helps|worked|works)( a lot)?"
+        r"| ?((that was|thats|that is) )?(very |really )?(helpful|useful|great|perfect))?"
+        r"( (good)?bye)?"
     )
     REJECTION = (
         r"no|nope|none( of (these|those|them))?|neither"
@@ -42,6 +48,10 @@ _NUMBERS = ("one", "two", "three", "four", "five")
 def _bare(text: str) -> str:
     # Slack spells an emoji :like_this:.
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"['’]|:[\w+-]+:", "", fold(text))))
+
+
+def is_wordless(text: str) -> bool:
+    return len(text) <= LONGEST and not _bare(text)
 
 
 def recognise(text: str) -> Talk | None:

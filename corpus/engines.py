@@ -22,9 +22,10 @@ _BAD_URL = (
 def parse_url(url: str) -> URL:
     try:
         parsed = make_url(url)
-    except (ArgumentError, ValueError):
+        sqlite_file(parsed)  # its ~ may name nobody's home
+    except (ArgumentError, ValueError, RuntimeError):
         raise FaqtotumError(_BAD_URL) from None
-    if parsed.drivername in ("postgres", "postgresql"):
+    if parsed.drivername in ("postgres", "postgresql") and 0 <= (parsed.port or 0) < 2**16:
         return parsed.set(drivername="postgresql")
     if parsed.drivername != "sqlite" or parsed.host or parsed.database in (None, "", ":memory:"):
         raise FaqtotumError(_BAD_URL)

@@ -19,7 +19,8 @@ def explain(error: Exception, database: str) -> FaqtotumError | None:
         return FaqtotumError(
             "The database cannot hold a value: remove any NUL or invalid character, or shorten it."
         )
-    if isinstance(error, IntegrityError | ProgrammingError) and code not in _BAD_SETUP:
+    bad_statement = isinstance(error, ProgrammingError) and in_a_statement
+    if isinstance(error, IntegrityError) or (bad_statement and code not in _BAD_SETUP):
         return None
     # asyncpg's errors are not wrapped while it connects.
     from_driver = type(error).__module__.startswith("asyncpg")

@@ -18,6 +18,8 @@ audience = typer.Typer(no_args_is_help=True, help="Map named audiences to chats 
 commands.add_typer(channel, name="channel")
 commands.add_typer(audience, name="audience")
 
+_NEGATIVE_IDS = {"ignore_unknown_options": True}  # a Telegram group's id looks like an option
+
 Chat = Annotated[str, typer.Argument(help="Such as slack:C0123ABC or telegram:-1004711.")]
 Target = Annotated[
     str, typer.Argument(help="A chat, or a Slack user group such as slack:S0123ABC.")
@@ -30,7 +32,7 @@ def _current() -> "Configuration":
     return shell.with_library(lambda library: library.database.read(load))
 
 
-@channel.command("set")
+@channel.command("set", context_settings=_NEGATIVE_IDS)
 def set_channel(chat: Chat, mode: Annotated[Mode, typer.Argument(case_sensitive=False)]) -> None:
     """mention: only when asked. listen: unasked too, if very sure. shadow: log that. off: never."""
     from corpus.configuration import set_mode
@@ -47,7 +49,7 @@ def list_channels() -> None:
     shell.say_rows(rows, "Every channel is in mention mode.")
 
 
-@audience.command("add")
+@audience.command("add", context_settings=_NEGATIVE_IDS)
 def add_audience(name: str, target: Target) -> None:
     """Put the members in a chat or user group into an audience."""
     from corpus.configuration import add_to_audience
@@ -59,7 +61,7 @@ def add_audience(name: str, target: Target) -> None:
     shell.say(f"Audience {name} now includes {':'.join(place)}.")
 
 
-@audience.command("remove")
+@audience.command("remove", context_settings=_NEGATIVE_IDS)
 def remove_audience(name: str, target: Target) -> None:
     """Take a chat or user group out of an audience."""
     from corpus.configuration import remove_from_audience as remove

@@ -58,6 +58,7 @@ def to_message(event: Json, chat: str, bot: str, names: Names) -> Message | None
         venue=venue,
         addressed=mentioned or venue is Venue.DIRECT or event.get("type") == "app_mention",
         thread=_thread(event),
+        thread_began_at=float(_thread(event) or 0),
         replies_to_person="" if starter == bot else starter,
         sent_at=float(event["ts"]),
     )

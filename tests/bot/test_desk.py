@@ -41,7 +41,7 @@ async def test_nothing_keeps_a_person_from_being_forgotten(desk, database, obsta
 async def test_after_an_outage_questions_go_to_review_and_greetings_do_not(desk, database):
     for number, text in enumerate(["hello", "When is payday?", "thanks"]):
         await desk.converse(message(number, text, age=7200))
-    assert await texts(database) == ["When is payday?"]
+    assert [q.text for q in await database.read(log.where) if q.review] == ["When is payday?"]
 
 
 async def test_a_second_pick_leaves_no_copy_of_a_deleted_question(desk, database):
@@ -77,3 +77,18 @@ async def test_vectors_of_removed_phrasings_are_dropped(desk, database):
     await restarted.snapshot()
     await restarted.shelf.drop_unused()
     assert set(await database.read(vectors.unused, "", [])) == set(needed)
+
+
+async def test_a_follow_up_that_only_a_user_group_can_have_is_taken_up(desk, database):
+    await database.write(configuration.add_to_audience, "managers", "slack", "S1")
+    await desk.converse(message(1, "When is payday?"))
+    follow_up = message(2, "What are the salary bands?", thread="1", addressed=False)
+    assert await desk.would_take_up(follow_up)
+    assert (await desk.respond(follow_up, Standing())).letters == ()
+    (letter,) = (await desk.respond(follow_up, Standing(groups=frozenset({"S1"})))).letters
+    assert (letter.reply.text, letter.private) == ("A to F.", True)
+
+
+async def test_an_old_flood_gets_no_notice_out_of_the_blue(desk):
+    for number in range(5):
+        assert (await desk.converse(message(number, "When is payday?", age=7200))).letters == ()

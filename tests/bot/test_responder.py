@@ -183,3 +183,9 @@ def test_a_rejection_that_is_typed_twice_is_answered_twice(responder):
     dialogue = Dialogue(responder)
     dialogue.ask("What are the fees?")
     assert [said(dialogue.ask("none of these")) for _ in range(2)] == [SAYS.noted] * 2
+
+
+@pytest.mark.parametrize("text", ["👍", ":+1:", "?", "ok", "bye"])
+def test_a_nod_stays_out_of_review(responder, text):
+    response = Dialogue(responder).ask(text)
+    assert (said(response), response.logged[0].review) == (SAYS.no_question, Review.NONE)

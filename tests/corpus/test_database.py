@@ -73,7 +73,14 @@ async def test_a_file_that_is_no_database_is_named(tmp_path):
 
 @pytest.mark.parametrize(
     "url",
-    ["mysql://me:hunter2@host/db", "hunter2", "sqlite://", "postgres://me:hunter2@127.0.0.1:1/db"],
+    [
+        "mysql://me:hunter2@host/db",
+        "hunter2",
+        "sqlite://",
+        "postgres://me:hunter2@127.0.0.1:1/db",
+        "postgres://me:hunter2@127.0.0.1:99999/db",
+        "sqlite:///~no-such-user/faq.db",
+    ],
 )
 async def test_an_unusable_url_is_refused_without_showing_it(url):
     with pytest.raises(FaqtotumError, match="DATABASE_URL") as raised:
@@ -129,4 +136,10 @@ async def test_another_programs_table_is_named(postgres_url):
         await database.write(lambda c: c.exec_driver_sql("DROP TABLE alembic_version"))
     with pytest.raises(StoreError, match="already exists"):
         async with open_database(postgres_url):
+            pass
+
+
+async def test_an_option_that_postgresql_lacks_is_named(postgres_url):
+    with pytest.raises(StoreError, match="pgbouncer"):
+        async with open_database(postgres_url + "&pgbouncer=true"):
             pass

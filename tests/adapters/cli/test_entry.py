@@ -86,7 +86,7 @@ def test_channel_modes_and_audiences_are_kept(faqtotum):
     faqtotum("audience", "add", "Managers", "telegram:-100")
     assert faqtotum("channel", "list").out.split() == ["slack:C0123ABC", "listen"]
     assert faqtotum("audience", "list").out.split() == ["managers", "telegram:-100"]
-    faqtotum("audience", "remove", "managers", "telegram:-100")
+    faqtotum("audience", "remove", "managers", "-100")
     assert "no named audiences" in faqtotum("audience", "list").out
 
 
