@@ -1,6 +1,7 @@
 """Samples small FAQs and questions to them, as the verdict will meet them."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,6 +9,13 @@ from benchmarks.training.written import Domain
 from bot.matching import english
 from bot.matching.lexicon import english_lexicon
 from corpus.entries import Entry
+from corpus.search import terms
+
+_OPPOSITE = {
+    word: other
+    for pair in ["add remove", "create delete", "enable disable", "connect disconnect", "import export", "join leave", "book cancel", "start stop", "open close", "before after", "increase reduce", "upgrade downgrade", "maximum minimum", "upload download", "lost found", "buy sell", "install uninstall", "higher lower", "activate deactivate", "rejected accepted", "refused approved", "lock unlock", "early late"]
+    for word, other in (pair.split(), pair.split()[::-1])
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,26 +65,23 @@ def written_episodes(
 
 
 def intent_episodes(
-    domains: Sequence[Domain], off_topic: Sequence[str], rounds: int, chance: random.Random
+    domain: Domain, off_topic: Sequence[str], rounds: int, chance: random.Random
 ) -> Iterator[Episode]:
-    """Real people's wording, in FAQs of up to 150 entries and up to 20 phrasings each."""
+    """Real people's wording, in FAQs of up to 150 entries and up to 40 phrasings each."""
     for turn in range(rounds):
-        for domain in domains:
-            size = (1, 2, 3, 5, 10, 10, 20, 1, 5, 10)[turn % 10]
-            kept = round(len(domain.entries) * chance.choice((0.15, 0.3, 0.6, 0.7, 0.85, 0.95)))
-            chosen = chance.sample(domain.entries, kept)
-            uneven = chance.random() < 0.3
-            entries = tuple(
-                _cut(entry, chance.randint(1, size) if uneven else size, False, False, chance)
-                for entry in chosen
-            )
-            stored = {entry.id: entry.phrasings for entry in entries}
-            drawn = [(chance.choice(e.phrasings), e.id) for e in chance.choices(chosen, k=100)]
-            questions = [Asked(t, key, "paraphrase") for t, key in drawn if t not in stored[key]]
-            left_out = [p for e in domain.entries if e.id not in stored for p in e.phrasings]
-            questions += _some(left_out, 30, "left out", chance)
-            questions += _some(off_topic, 10, "off topic", chance)
-            yield Episode(domain.name, entries, questions)
+        size = (1, 2, 3, 5, 10, 10, 20, 1, 40, 10)[turn % 10]
+        kept = round(len(domain.entries) * chance.choice((0.15, 0.3, 0.6, 0.7, 0.85, 0.95)))
+        chosen = chance.sample(domain.entries, kept)
+        # An FAQ that grows from its review queue has some entries far larger than others.
+        sizes = (1, size // 4 + 1, size, size) if chance.random() < 0.4 else (size,)
+        entries = tuple(_cut(e, chance.choice(sizes), False, False, chance) for e in chosen)
+        stored = {entry.id: entry.phrasings for entry in entries}
+        drawn = [(chance.choice(e.phrasings), e.id) for e in chance.choices(chosen, k=100)]
+        questions = [Asked(t, key, "paraphrase") for t, key in drawn if t not in stored[key]]
+        left_out = [p for e in domain.entries if e.id not in stored for p in e.phrasings]
+        questions += _some(left_out, 30, "left out", chance)
+        questions += _some(off_topic, 10, "off topic", chance)
+        yield Episode(domain.name, entries, questions)
 
 
 def _cut(entry: Entry, size: int, headed: bool, answered: bool, chance: random.Random) -> Entry:
@@ -109,5 +114,27 @@ def _altered(entries: Sequence[Entry], count: int, chance: random.Random) -> Ite
             opening = chance.choice(("", "", "so ", "does anyone know ", "i wonder "))
             ending = chance.choice(("", " again", " exactly", " here", " now", " these days"))
             yield Asked(opening + " ".join(words) + ending, entry.id, "reworded")
+        if contrary := _contrary(words, chance):
+            rivals = {" ".join(terms(text)) for other in entries for text in other.phrasings}
+            if contrary not in rivals:
+                yield Asked(contrary + "?" * entry.question.endswith("?"), "", "contrary")
         if content[0] > 1 and chance.random() < 0.2:
             yield Asked(" ".join(words[: content[0]]), "", "stop words")
+
+
+def _contrary(words: list[str], chance: random.Random) -> str:
+    """The same words with an opposite, another number or no negation; blank if none fits."""
+    changed = []
+    for place, word in enumerate(words):
+        if word in _OPPOSITE:
+            other = _OPPOSITE[word]
+        elif word in ("on", "off") and "turn" in words:
+            other = "off" if word == "on" else "on"
+        elif any(map(str.isdigit, word)):
+            other = re.sub(r"\d", lambda digit: str((int(digit[0]) + 3) % 10), word)
+        elif word == "not":
+            other = ""
+        else:
+            continue
+        changed.append(" ".join(filter(None, [*words[:place], other, *words[place + 1 :]])))
+    return chance.choice(changed) if changed else ""

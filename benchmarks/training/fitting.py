@@ -17,13 +17,18 @@ from bot.matching.evidence import gather
 from bot.matching.index import Index
 from bot.matching.interface import EVERYTHING, MatcherOptions
 from bot.matching.space import Space
-from bot.matching.verdict import with_standing
+from bot.matching.verdict import place
 
+# Written near misses and swaps are harder and more frequent than those that people send.
+KIND_WEIGHTS = {"near miss": 0.6, "swapped": 0.3}
 LANDMARKS = 256
-_GAMMA = 0.01
-_STANDING_SCALE = 2.0  # the ranker's scores count for more in the kernel than one feature does
-_HOPELESS = -4.0  # how far behind its rival a candidate is too easy to learn from
-_HOPELESS_KEPT = 0.1
+_GAMMA = 0.005
+_COST = 0.7
+_ORDER_RIDGE = 3e-3
+_FIT_RIDGE = 1e-3
+_STANDING_SCALE = (
+    2.0  # the linear models' scores count for more in the kernel than one feature does
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,23 +51,20 @@ def examples(episodes: Iterable[Episode], space: Space) -> list[Example]:
     return made
 
 
-def fit_verdict(
-    data: Sequence[Example], weights: NDArray[np.float64], seed: int
-) -> dict[str, Floats]:
-    """The arrays of a `Verdict`. `weights` has one for each example."""
-    ranker, ranker_bias = _fit_ranker(data, weights)
-    inputs = np.concatenate(
-        [with_standing(e.evidence, e.evidence @ ranker + ranker_bias) for e in data]
-    )
-    labels = np.concatenate([np.arange(len(e.evidence)) == e.right for e in data])
-    weights = np.repeat(weights, [len(e.evidence) for e in data])
-    hopeless = (inputs[:, -1] < _HOPELESS) & ~labels
-    kept = ~hopeless | (np.random.default_rng(seed).random(len(inputs)) < _HOPELESS_KEPT)
-    inputs, labels = inputs[kept], labels[kept]
-    weights = np.where(hopeless, weights / _HOPELESS_KEPT, weights)[kept]
+def fit_verdict(data: Sequence[Example], seed: int) -> dict[str, Floats]:
+    """The arrays of a `Verdict`."""
+    weights = np.array([KIND_WEIGHTS.get(example.kind, 1.0) for example in data])
+    answered = np.array([example.right >= 0 for example in data])
+    order = _fit_softmax([e for e in data if e.right >= 0], weights[answered], _ORDER_RIDGE)
+    fit = _fit_softmax(data, weights, _FIT_RIDGE)
+    linear = np.stack([order[0], fit[0]], axis=1)
+    linear_bias = np.array([order[1], fit[1]], np.float32)
+    placed = [place(example.evidence, linear, linear_bias) for example in data]
+    inputs = np.array([best for _, _, best in placed])
+    labels = [rows[0] == e.right for (rows, _, _), e in zip(placed, data, strict=True)]
 
     mean, scale = inputs.mean(0), _GAMMA**0.5 / np.maximum(inputs.std(0), 0.1)
-    scale[-3:] *= _STANDING_SCALE
+    scale[-2:] *= _STANDING_SCALE
     points = (inputs - mean) * scale
     basis = Nystroem(gamma=1.0, n_components=LANDMARKS, random_state=seed).fit(points)
     mapped = np.concatenate([basis.transform(points), points], axis=1)
@@ -70,8 +72,8 @@ def fit_verdict(
     platt = LogisticRegression(C=1e4).fit(svm.decision_function(mapped)[:, None], labels, weights)
     slope = platt.coef_.item()
     arrays: dict[str, Any] = {
-        "ranker": ranker,
-        "ranker_bias": ranker_bias,
+        "linear": linear,
+        "linear_bias": linear_bias,
         "mean": mean,
         "scale": scale,
         "landmarks": basis.components_,
@@ -82,11 +84,9 @@ def fit_verdict(
     return {name: np.asarray(array, np.float32) for name, array in arrays.items()}
 
 
-_COST = 0.5
-_RANKER_RIDGE = 1e-3
-
-
-def _fit_ranker(data: Sequence[Example], weights: NDArray[np.float64]) -> tuple[Floats, float]:
+def _fit_softmax(
+    data: Sequence[Example], weights: NDArray[np.float64], ridge: float
+) -> tuple[Floats, float]:
     """A softmax over each question's candidates and "none of these", which scores zero."""
     rows = np.concatenate([example.evidence for example in data])
     mean, spread = rows.mean(0), np.maximum(rows.std(0), 0.1)
@@ -101,7 +101,7 @@ def _fit_ranker(data: Sequence[Example], weights: NDArray[np.float64]) -> tuple[
         scores = (rows @ coefficients.astype(np.float32)).astype(np.float64)
         totals = 1 + np.add.reduceat(np.exp(scores), starts)
         errors = row_shares * (np.exp(scores) / np.repeat(totals, sizes) - right)
-        penalised = _RANKER_RIDGE * np.append(coefficients[:-1], 0)
+        penalised = ridge * np.append(coefficients[:-1], 0)
         value = shares @ np.log(totals) - row_shares @ (scores * right)
         return value + penalised @ coefficients / 2, errors.astype(np.float32) @ rows + penalised
 

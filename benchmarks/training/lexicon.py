@@ -1,13 +1,14 @@
 """Builds the table of English words: meanings from a larger encoder, relations from WordNet."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import Any
 from zlib import crc32
 
 import numpy as np
+from sklearn.linear_model import Ridge
 
 from benchmarks.training.written import Domain
 from bot.matching import english
@@ -34,11 +35,15 @@ def build_lexicon(
     rank = {word: place for place, word in enumerate(by_frequency)}
     vectors = _reduce(teach(words), [spread[word] > 0 for word in words])
     stems = [english.stem(_base(word, wordnet)) for word in words]
+    rarity = np.array([_rarity(rank.get(word), spread[word]) for word in words])
+    kept = _retention([*domains, *written], dict(zip(words, stems, strict=True)), vectors, rarity)
+    stop = [word in english.STOP_WORDS for word in words]
+    weights = np.where(stop, 0.05, np.minimum(1.1 * np.sqrt(rarity * kept), 1))
     arrays: dict[str, Any] = {
         "words": np.frombuffer(" ".join(words).encode(), np.uint8),
         "stems": np.frombuffer(" ".join(stems).encode(), np.uint8),
         "vectors": np.rint(vectors / abs(vectors).max(1)[:, None] * _LEVELS).astype(np.int8),
-        "weights": np.array([_weight(w, rank.get(w), spread[w]) for w in words], np.float16),
+        "weights": weights.astype(np.float16),
         "others": _other_spellings(set(words), wordnet),
     }
     rows = {word: row for row, word in enumerate(words)}
@@ -86,9 +91,42 @@ def _reduce(vectors: Floats, everyday: list[bool]) -> Floats:
     return unit_rows(((vectors - centre) @ kept).astype(np.float32))
 
 
-def _weight(word: str, rank: int | None, entries: int) -> float:
-    if word in english.STOP_WORDS:
-        return 0.05
+def _retention(
+    domains: Sequence[Domain], stems: dict[str, str], vectors: Floats, rarity: Any
+) -> Any:
+    """How surely other phrasings of a question keep each word: "password" more than "exactly".
+
+    It is measured where the data allows, and carried to other words through their vectors.
+    """
+    kept: dict[str, float] = defaultdict(float)
+    seen: dict[str, float] = defaultdict(float)
+    for domain in domains:
+        usage = []
+        everywhere: dict[str, float] = defaultdict(float)
+        for entry in domain.entries:
+            bags = [{stems.get(word, word) for word in terms(text)} for text in entry.phrasings]
+            for stem, count in Counter(stem for bag in bags for stem in bag).items():
+                usage.append((stem, count / len(bags), (count - 1) / (len(bags) - 1)))
+                everywhere[stem] += count / len(bags)
+        for stem, share, again in usage:
+            by_chance = (everywhere[stem] - share) / (len(domain.entries) - 1)
+            kept[stem] += share * (again - by_chance)
+            seen[stem] += share
+    listed = list(stems.values())
+    rows = {s: row for row, (w, s) in enumerate(stems.items()) if w not in english.STOP_WORDS}
+    measured = sorted(rows.keys() & seen.keys())
+    inputs = np.column_stack([vectors, rarity])
+    model = Ridge(3).fit(
+        inputs[[rows[stem] for stem in measured]],
+        [kept[stem] / seen[stem] for stem in measured],
+        [min(seen[stem], 1) for stem in measured],
+    )
+    guesses = zip(listed, model.predict(inputs), strict=True)
+    blended = np.array([(kept[s] + 1.5 * guess) / (seen[s] + 1.5) for s, guess in guesses])
+    return np.clip(blended / 0.3, 0.05, 1.3)
+
+
+def _rarity(rank: int | None, entries: int) -> float:
     in_questions = 1.2 * (1 - math.log(1 + entries) / math.log(700))
     in_prose = 1.0 if rank is None else math.log(10 + rank) / math.log(5000)
     return float(max(0.1, min(in_questions, in_prose, 1.0)) ** 1.5)

@@ -8,13 +8,13 @@ import numpy as np
 from bot.matching import wording
 from bot.matching.encoder import UNPACK, Floats
 from bot.matching.index import Index, View
-from bot.matching.space import WORD_SHARE, Query
+from bot.matching.space import Query
 
 JUDGED = 5
 FEATURES = (
     "svm",
     "closest phrasing",
-    "closest by words",
+    "closest apart from the subject",
     "closest three",
     "centre",
     "answer",
@@ -28,12 +28,14 @@ FEATURES = (
     "residual",
     "entry coherence",
     "entry size",
+    "size over rivals",
     "faq size",
     *wording.FEATURES,
 )
 
 _SHARPNESS = 1.5
 _RIDGE = 0.1
+_CENTRING = 0.9
 _UNRELATED = 0.1  # the cosine of texts on different subjects; it stands in for a missing rival
 
 
@@ -56,8 +58,7 @@ def gather(index: Index, query: Query, view: View) -> Evidence:
         found.setdefault(place, []).append(position)
         svm[place] = svm.get(place, 0.0) + shares[position]
     near = cosines.tolist()
-    split = index.answers.shape[1]
-    told = index.answers[list(found)].astype(np.float32) @ query.vector[:split] * UNPACK
+    told = index.answers[list(found)].astype(np.float32) @ query.vector * UNPACK
     answer = dict(zip(found, told.tolist(), strict=True))
     best = sorted(found, key=lambda e: -(svm[e] + near[found[e][0]] + answer[e]))[:JUDGED]
 
@@ -65,11 +66,20 @@ def gather(index: Index, query: Query, view: View) -> Evidence:
     centres = np.array([index.centre(place) for place in best])
     coherence = np.sqrt(np.einsum("ij,ij->i", centres, centres))
     centre = (centres @ query.vector / coherence).tolist()
-    by_words = (vectors[firsts, split:] @ query.vector[split:] / WORD_SHARE).tolist()
     closest = [near[first] for first in firsts]
+    # The cosine once most of what all candidates have in common is taken out of both sides.
+    pull = _CENTRING * len(rows) / (len(rows) + 4)
+    usual = gram.mean(1)
+    common, asked = pull * pull * float(usual.mean()), pull * sum(near) / len(near)
+    centred = [
+        (near[first] - asked - own + common)
+        / math.sqrt((1.01 - 2 * asked + common) * (1.01 - 2 * own + common))
+        for first, own in zip(firsts, (pull * usual[firsts]).tolist(), strict=True)
+    ]
     scores = ([svm[place] for place in best], closest, centre, [answer[place] for place in best])
     leads = [_leads(values) for values in scores]
     entries = [index.entries[place] for place in best]
+    sizes = [math.log(min(len(entry.phrasings), 50)) for entry in entries]
     lexicon = index.space.lexicon
     best_rows = rows[firsts].tolist()
     by_wording, explained = wording.compare(
@@ -78,6 +88,7 @@ def gather(index: Index, query: Query, view: View) -> Evidence:
             (wording.wording_of(lexicon, index.texts[row]), wording.profile_of(lexicon, entry))
             for row, entry in zip(best_rows, entries, strict=True)
         ],
+        view.background,
     )
     features = []
     for rank, place in enumerate(best):
@@ -87,7 +98,7 @@ def gather(index: Index, query: Query, view: View) -> Evidence:
             [
                 svm[place],
                 closest[rank],
-                by_words[rank],
+                centred[rank],
                 sum(three) / len(three),
                 centre[rank],
                 answer[place],
@@ -97,7 +108,8 @@ def gather(index: Index, query: Query, view: View) -> Evidence:
                 (sum(closest) - closest[rank] + _UNRELATED) / len(best),
                 residual,
                 coherence.item(rank),
-                math.log(min(len(entries[rank].phrasings), 30)),
+                sizes[rank],
+                sizes[rank] - sum(sizes) / len(sizes),
                 math.log(min(view.entries, 150)),
                 *by_wording[rank],
             ]

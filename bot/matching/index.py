@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from bot.matching.encoder import UNPACK, Floats, Packed, unpack
 from bot.matching.interface import MatcherOptions, Scope
 from bot.matching.space import Query, Space, carried_over
-from bot.matching.wording import gist, profile_of
+from bot.matching.wording import Background, gist, profile_of
 from corpus.entries import Entry, fold
 from corpus.search import SearchIndex, terms
 
@@ -18,11 +18,13 @@ Rows = NDArray[np.intp]
 
 NEAREST = 24
 SHORTLIST = 128
+_MOST_OF_AN_ENTRY = 10
 _BY_WORDS = 10
 _SEARCH_BUDGET = 40  # texts that FTS5 may score: it is here for rare words
 _REMEMBERED_SCOPES = 32
 _REMEMBERED_CENTRES = 2048
 _PREPARED_ENTRIES = 200
+_BACKGROUND_ENTRIES = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,7 @@ class View:
     entries: int
     rows: Rows
     whole: bool
+    background: Background
 
 
 class Index:
@@ -51,12 +54,13 @@ class Index:
         sizes = [len(entry.phrasings) for entry in self.entries]
         self._starts = [0, *accumulate(sizes)]
         self.owners: Rows = np.repeat(np.arange(len(sizes)), sizes)
+        self._has_large_entries = max(sizes, default=0) > _MOST_OF_AN_ENTRY
         self._places = {entry.id: place for place, entry in enumerate(self.entries)}
 
         self.vectors: Packed = carried_over(
             self.texts,
             (previous.texts, previous.vectors) if previous else None,
-            lambda texts: space.phrasings(texts, options),
+            lambda texts: space.vectors(texts, options),
         )
         self._answer_texts: list[str] = [entry.answer for entry in self.entries]
         self.answers: Packed = carried_over(
@@ -123,11 +127,23 @@ class Index:
         vectors = self.vectors[rows].astype(np.float32)
         cosines = vectors @ query.vector
         order = np.argsort(-cosines, kind="stable")
+        if self._has_large_entries:
+            order = self._thinned(order, rows)
         kept = order[:NEAREST]
         if by_words:
             rest = order[NEAREST:]
             kept = np.concatenate([kept, rest[rest < len(by_words)]])
         return rows[kept], vectors[kept] * UNPACK, cosines[kept] * UNPACK
+
+    def _thinned(self, order: Rows, rows: Rows) -> Rows:
+        """Without an entry's further phrasings, which would crowd out entries that have few."""
+        taken: dict[int, int] = {}
+        kept = []
+        for position, owner in zip(order.tolist(), self.owners[rows[order]].tolist(), strict=True):
+            taken[owner] = count = taken.get(owner, 0) + 1
+            if count <= _MOST_OF_AN_ENTRY:
+                kept.append(position)
+        return np.array(kept)
 
     def _shortlist(self, query: Query, view: View) -> Rows:
         """The rows whose components agree most in sign: 1/16 of the memory to read."""
@@ -149,11 +165,15 @@ class Index:
         if scope.only is None:
             admitted = np.ones(len(self.entries), bool)
             admitted[self._placed(scope.hidden)] = False
+            visible = np.flatnonzero(admitted)
+            sample = visible[:: len(visible) // _BACKGROUND_ENTRIES + 1].tolist()
+            background = Background(self.space.lexicon, [self.entries[e] for e in sample])
         else:
+            background = self.view(Scope(scope.hidden)).background
             admitted = np.zeros(len(self.entries), bool)
             admitted[self._placed(scope.only - scope.hidden)] = True
         rows = np.flatnonzero(admitted[self.owners])
-        return View(scope, int(admitted.sum()), rows, len(rows) == len(self.texts))
+        return View(scope, int(admitted.sum()), rows, len(rows) == len(self.texts), background)
 
     def _placed(self, ids: frozenset[str]) -> list[int]:
         return [self._places[key] for key in ids if key in self._places]
@@ -169,7 +189,7 @@ def _signs(vectors: Packed | Floats) -> NDArray[np.uint64]:
 def _answer_vectors(answers: list[str], space: Space, options: MatcherOptions) -> Packed:
     """Zero for an answer that says too little to go by."""
     gists = [gist(answer) for answer in answers]
-    said = space.sentences([text for text in gists if text], options)
+    said = space.vectors([text for text in gists if text], options)
     vectors = np.zeros((len(answers), said.shape[1]), np.int16)
     vectors[[row for row, text in enumerate(gists) if text]] = said
     return vectors

@@ -8,6 +8,7 @@ from bot.matching.encoder import load_encoder, pack
 from bot.matching.evidence import FEATURES, JUDGED, Evidence, gather
 from bot.matching.index import Index, View
 from bot.matching.interface import Candidate, Match, MatcherOptions
+from bot.matching.lens import lens_for
 from bot.matching.lexicon import english_lexicon, plain_lexicon
 from bot.matching.remarks import remark_chance
 from bot.matching.space import Query, Space
@@ -25,6 +26,11 @@ _LIKELY_REMARK = 0.5
 _MOST_KEYWORDS = 2
 _SHOWN = ("svm", "closest phrasing", "centre", "answer", "question in entry or answer")
 _SHOWN_IF_SET = ("sister word", "opposite word", "negation differs", "number differs")
+_SAME_WORDING = 0.7
+_CLASHES = [
+    FEATURES.index(name)
+    for name in ("number differs", "opposite word", "negation unusual", "same wording")
+]
 _CLOSEST = FEATURES.index("closest phrasing")
 
 
@@ -34,7 +40,8 @@ class Judge:
         texts = language.sample(faq)
         self._english = language.is_english(texts)
         self._readable = language.can_read(encoder, texts)
-        self.space = Space(encoder, english_lexicon() if self._english else plain_lexicon())
+        lexicon = english_lexicon() if self._english else plain_lexicon()
+        self.space = Space(encoder, lens_for(encoder), lexicon)
         self.index: Index = Index(faq.entries, self.space, options, previous and previous.index)
         self._verdict = load_verdict(self.space.lexicon.name)
         self._speller = Speller(self.index.search.vocabulary)
@@ -85,26 +92,22 @@ class Judge:
         evidence = gather(self.index, query, view)
         if self._non_questions.resembles(query, evidence.features[:, _CLOSEST].max()):
             return Match(text, asks=False, vector=vector)
-        chances = self._verdict.probabilities(evidence.features)
-        order = sorted(range(len(chances)), key=lambda place: -chances[place])
+        order, chances = self._verdict.rank(evidence.features)
         closest = self.index.texts[evidence.rows[order[0]]]
         if remark > _LIKELY_REMARK and remark_chance(closest) > _LIKELY_REMARK / 2:
-            remark *= (
-                1 - chances[order[0]] ** 0.5
-            )  # an FAQ may have entries for praise and the like
+            remark *= 1 - chances[0] ** 0.5  # an FAQ may have entries for praise and the like
         if remark > _LIKELY_REMARK:
             chances = [chance * 2 * (1 - remark) for chance in chances]
         if fitting := self._fitting_keywords(query, evidence):
-            share = 2 * OFFER_ONLY / len(fitting)
-            chances = [share if p in fitting else min(c, share / 4) for p, c in enumerate(chances)]
-        elif chances[order[0]] > OFFER_ONLY and not self._reads(text):
-            chances = [chance * OFFER_ONLY / chances[order[0]] for chance in chances]
-        order.sort(key=lambda place: -chances[place])
+            order = [place for place in order if place in fitting]
+            chances = [2 * OFFER_ONLY / len(order)] * len(order)
+        elif chances[0] > OFFER_ONLY and (_clashes(evidence, order[0]) or not self._reads(text)):
+            chances = [chance * OFFER_ONLY / chances[0] for chance in chances]
 
         candidates = tuple(
-            [self._candidate(evidence, place, chances[place], explain) for place in order]
+            [self._candidate(evidence, *pair, explain) for pair in zip(order, chances, strict=True)]
         )
-        asks = remark < _CLEAR_REMARK and not _is_fragment(query, chances[order[0]])
+        asks = remark < _CLEAR_REMARK and not _is_fragment(query, chances[0])
         if not explain:
             return Match(text, candidates, asks, vector=vector)
         fits = list(zip(wording.bag.words, evidence.explained[order[0]], strict=True))
@@ -139,6 +142,12 @@ class Judge:
 
 def confidence_of(match: Match) -> float:
     return match.candidates[0].confidence if match.candidates and match.asks else 0.0
+
+
+def _clashes(evidence: Evidence, place: int) -> bool:
+    """The entry is about another number or code, or says the opposite in the same words."""
+    number, opposite, negation, same_wording = evidence.features[place, _CLASHES].tolist()
+    return bool(number or (same_wording >= _SAME_WORDING and (opposite or negation == 1)))
 
 
 def _is_fragment(query: Query, confidence: float) -> bool:

@@ -3,19 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import accumulate
 from zlib import crc32
 
 import numpy as np
 
 from bot.matching import english, weights
-from bot.matching.encoder import Floats, unit, unit_rows
+from bot.matching.encoder import Floats, unit
 from corpus.search import terms
 
 DIMENSIONS = 128
 _REMEMBERED_WORDS = 8192
 _MAX_WORD = 40
-_CHUNK = 1000  # texts
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,22 +47,6 @@ class Lexicon:
             return np.zeros(DIMENSIONS, np.float32)
         shares = np.array([word.weight for word in words], np.float32)
         return unit(shares @ np.array([word.vector for word in words]))
-
-    def vectors(self, texts: Sequence[str]) -> Floats:
-        """The same for many texts, several times as fast."""
-        bags = [terms(text) for text in texts]
-        rows = {term: row for row, term in enumerate({t for bag in bags for t in bag}, 1)}
-        table = np.zeros((len(rows) + 1, DIMENSIONS), np.float32)
-        for term, row in rows.items():
-            word = self.word(term)
-            table[row] = word.vector * word.weight
-        sums = np.empty((len(texts), DIMENSIONS), np.float32)
-        for start in range(0, len(bags), _CHUNK):
-            chunk = [[rows[term] for term in bag] or [0] for bag in bags[start : start + _CHUNK]]
-            starts = [0, *accumulate(map(len, chunk[:-1]))]
-            flat = [row for bag in chunk for row in bag]
-            sums[start : start + _CHUNK] = np.add.reduceat(table[flat], starts)
-        return unit_rows(sums)
 
     def _describe(self, term: str) -> Word:
         size = min(len(term) if term.isascii() else len(term) + 1, 8)
@@ -105,7 +87,7 @@ class EnglishLexicon(Lexicon):
             stem = english.stem(term[:_MAX_WORD])
             row = self._stem_rows.get(stem)
             if row is None:
-                weight = 0.05 if stop else 0.6 if term.isdigit() else 1.0
+                weight = 0.05 if stop else 0.3 if term.isdigit() else 0.8
                 return Word(term, stem, weight, _spelled(term), stop=stop)
         stem = self._stems[row]
         return Word(

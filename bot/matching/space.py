@@ -1,4 +1,4 @@
-"""Where texts are compared: the encoder's vector, joined with one of the text's weighted words."""
+"""Where texts are compared: as an encoder's vectors, and as a lexicon's words."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,12 +7,11 @@ import numpy as np
 
 from bot.matching.encoder import Encoder, Floats, Packed, encode_packed, pack, unpack
 from bot.matching.interface import MatcherOptions
-from bot.matching.lexicon import DIMENSIONS, Lexicon
+from bot.matching.lens import Lens
+from bot.matching.lexicon import Lexicon
 from bot.matching.wording import Wording
 
-WORD_SHARE = 0.3
-_SENTENCE, _WORDS = np.float32((1 - WORD_SHARE) ** 0.5), np.float32(WORD_SHARE**0.5)
-_CHUNK = 4000  # texts
+_CHUNK = 1000  # texts
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,26 +25,21 @@ class Query:
 @dataclass(frozen=True, slots=True)
 class Space:
     encoder: Encoder
+    lens: Lens
     lexicon: Lexicon
 
     def query(self, text: str) -> Query:
-        words = self.lexicon.words(text)
         encoded = self.encoder.encode(text)
-        vector = np.concatenate([encoded * _SENTENCE, self.lexicon.vector(words) * _WORDS])
-        return Query(text, Wording(words), encoded, vector)
+        vector = self.lens.apply(encoded[None])[0]
+        return Query(text, Wording(self.lexicon.words(text)), encoded, vector)
 
-    def sentences(self, texts: Sequence[str], options: MatcherOptions) -> Packed:
-        """Only the first part of each text's vector."""
+    def vectors(self, texts: Sequence[str], options: MatcherOptions) -> Packed:
         encoded = encode_packed(self.encoder, texts, options.shelf, options.progress)
         vectors = np.empty_like(encoded)
         for start in range(0, len(texts), _CHUNK):
             part = slice(start, start + _CHUNK)
-            vectors[part] = pack(unpack(encoded[part]) * _SENTENCE)
+            vectors[part] = pack(self.lens.apply(unpack(encoded[part])))
         return vectors
-
-    def phrasings(self, texts: Sequence[str], options: MatcherOptions) -> Packed:
-        words = pack(self.lexicon.vectors(texts) * _WORDS).reshape(len(texts), DIMENSIONS)
-        return np.concatenate([self.sentences(texts, options), words], axis=1)
 
 
 def carried_over(

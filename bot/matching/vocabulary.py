@@ -73,7 +73,7 @@ class NonQuestions:
             (previous._texts, previous._vectors) if previous and previous._space == space else None
         )
         self._vectors: Packed = carried_over(
-            self._texts, kept, lambda new: space.phrasings(new, options)
+            self._texts, kept, lambda new: space.vectors(new, options)
         )
 
     def holds(self, text: str) -> bool:

@@ -18,19 +18,17 @@ from corpus.entries import Entry
 from corpus.search import terms
 
 FEATURES = (
-    "question in phrasing",
-    "question in entry",
-    "question in entry or answer",
-    "question literally in phrasing",
-    "question literally in entry",
-    "telling words in entry",
     "worst gap to phrasing",
     "worst gap to entry or answer",
     "unexplained weight",
-    "phrasing in question",
-    "telling words of phrasing",
+    "question in phrasing",
+    "question in entry",
+    "question in entry or answer",
+    "question literally there",
+    "question in usual words",
     "worst gap to question",
-    "usual words missing",
+    "phrasing in question",
+    "phrasing weight",
     "same wording",
     "swapped word",
     "sister word",
@@ -43,10 +41,11 @@ FEATURES = (
     "asks for something else",
     "question length",
     "question weight",
-    "phrasing weight",
 )
 EXPLAINED = 0.6  # how well a word has to be matched to count
 
+_ORDINARY_SHARE = 0.07  # of entries; a word that more of them use weighs less
+_PRIOR_ENTRIES = 6  # so that a tiny FAQ has no common words
 _MOST_WORDS = 16
 _MOST_PHRASINGS = 24
 _MOST_ENTRY_WORDS = 48
@@ -84,7 +83,7 @@ class Bag:
 class Wording:
     """A question or a phrasing."""
 
-    __slots__ = ("asks_for", "bag", "negated", "numbers", "sides", "stems", "weight", "words")
+    __slots__ = ("asks_for", "bag", "negated", "numbers", "sides", "stems", "words")
 
     def __init__(self, words: Sequence[Word]) -> None:
         self.words = words
@@ -93,7 +92,6 @@ class Wording:
         if len(content) > _MOST_WORDS:
             content = sorted(content, key=lambda word: -word.weight)[:_MOST_WORDS]
         self.bag = Bag(content or words[:_MOST_WORDS])
-        self.weight = sum([word.weight for word in self.bag.words]) + 1e-6
         texts = [word.text for word in words]
         self.negated = not english.NEGATIONS.isdisjoint(texts)
         self.numbers = frozenset(
@@ -111,11 +109,12 @@ class Profile:
     """An entry's words, over its phrasings and its answer."""
 
     phrasings: Bag
-    usage: list[float]  # for each of those words, the share of phrasings that use it
+    usage: dict[str, float]  # for each stem, the share of phrasings that use it
     answer: Bag
     negated: float  # a share of its phrasings
     asks_for: frozenset[str | None]
     sides: int
+    numbers: frozenset[str]  # those that most of its phrasings name
 
 
 @lru_cache(4096)
@@ -140,21 +139,37 @@ def _profile(lexicon: Lexicon, phrasings: tuple[str, ...], answer: str) -> Profi
     used = Counter(word.stem for wording in wordings for word in wording.bag.words)
     usual = used.most_common(_MOST_ENTRY_WORDS)
     told = {word.stem: word for word in lexicon.words(gist(answer)) if not word.stop}
+    numbers = Counter(number for wording in wordings for number in wording.numbers)
     sides = 0
     for wording in wordings:
         sides |= wording.sides
     return Profile(
         Bag([words[stem] for stem, _ in usual]),
-        [count / len(wordings) for _, count in usual],
+        {stem: count / len(wordings) for stem, count in used.items()},
         Bag(list(told.values())[:_MOST_ANSWER_WORDS]),
         sum(wording.negated for wording in wordings) / len(wordings),
         frozenset(wording.asks_for for wording in wordings),
         sides,
+        frozenset(number for number, count in numbers.items() if 2 * count > len(wordings)),
     )
 
 
+class Background(dict[str, float]):
+    """For each stem, what is left of its weight in this FAQ.
+
+    A word that most entries share, such as the product's name, may as well be left unsaid.
+    """
+
+    def __init__(self, lexicon: Lexicon, entries: Sequence[Entry]) -> None:
+        profiles = [profile_of(lexicon, entry) for entry in entries]
+        used = Counter(stem for p in profiles for stem in p.phrasings.stems | p.answer.stems)
+        for stem, count in used.items():
+            if (share := (count - 1) / (len(entries) + _PRIOR_ENTRIES)) > _ORDINARY_SHARE:
+                self[stem] = max(0.1, (_ORDINARY_SHARE / share) ** 1.2)
+
+
 def compare(
-    question: Wording, candidates: Sequence[tuple[Wording, Profile]]
+    question: Wording, candidates: Sequence[tuple[Wording, Profile]], background: Background
 ) -> tuple[list[list[float]], list[list[float]]]:
     """For each candidate: its `FEATURES`, and how well it explains each word of the question."""
     bags = [bag for near, entry in candidates for bag in (near.bag, entry.phrasings, entry.answer)]
@@ -162,123 +177,107 @@ def compare(
     cosines = question.bag.matrix @ np.concatenate([bag.matrix for bag in bags]).T
     forward = np.maximum.reduceat(cosines, starts[:-1], axis=1).T.tolist()
     backward = cosines.max(0).tolist()
-    # A word that most candidates share, such as the product's name, tells little.
-    pools = [entry.phrasings.stems for _, entry in candidates]
-    shared = Counter([stem for near, _ in candidates for stem in near.bag.stems])
-    for word in question.bag.words:
-        shared[word.stem] = sum([word.stem in pool for pool in pools])
+    weights = [word.weight * background.get(word.stem, 1.0) for word in question.bag.words]
+    size = [math.log(1 + len(question.words)), math.log(0.2 + sum(weights))]
     features, explained = [], []
     for place, (near, entry) in enumerate(candidates):
         first = 3 * place
-        ahead, matches = _question_side(question, near, entry, forward[first : first + 3], shared)
-        back = _entry_side(
-            question, near, entry, backward[starts[first] : starts[first + 2]], shared
-        )
-        features.append([*ahead, *back, *_clashes(question, near, entry, min(ahead[6], back[2]))])
+        ahead, matches = _question_side(question, weights, near, entry, forward[first : first + 3])
+        back = _entry_side(question, near, backward[starts[first] : starts[first + 1]], background)
+        same_wording = Indel.normalized_similarity(question.stems, near.stems)
+        swap = same_wording * min(ahead[0], back[0])
+        clashes = _clashes(question, weights, near, entry)
+        features.append([*ahead, *back, same_wording, swap, *clashes, *size])
         explained.append(matches)
     return features, explained
 
 
-_TELLING = (1.0, 1.0, 0.6, 0.35, 0.2, 0.1, 0.1, 0.1, 0.1)  # by the candidates that share a word
-
-
 def _question_side(
     question: Wording,
+    weights: list[float],
     near: Wording,
     entry: Profile,
     cosines: list[list[float]],
-    shared: Counter[str],
 ) -> tuple[list[float], list[float]]:
-    in_near = in_entry = in_all = literal_near = literal_entry = 0.0
-    telling = telling_total = gap_near = gap_all = unexplained = 0.0
+    in_near = in_entry = in_all = literal = usual = gap_near = gap_all = unexplained = 0.0
     matches = []
-    for word, to_near, to_entry, to_answer in zip(question.bag.words, *cosines, strict=False):
-        weight = word.weight
+    for word, weight, to_near, to_entry, to_answer in zip(
+        question.bag.words, weights, *cosines, strict=False
+    ):
+        usual += weight * entry.usage.get(word.stem, 0.0)
         if word.stem in near.bag.stems:
             by_near = by_entry = by_all = 1.0
-            literal_near += weight
-            literal_entry += weight
+            literal += weight
         else:
             by_near = near.bag.match(word, to_near)
             by_entry = max(by_near, entry.phrasings.match(word, to_entry))
             by_all = max(by_entry, entry.answer.match(word, to_answer))
-            literal_entry += weight * (by_entry == 1)
+            literal += weight * (by_all == 1)
             gap_near = max(gap_near, weight * (1 - by_near))
             gap_all = max(gap_all, weight * (1 - by_all))
             unexplained += weight * (1 - by_all) ** 2
         in_near += weight * by_near
         in_entry += weight * by_entry
         in_all += weight * by_all
-        weight *= _TELLING[shared[word.stem]]
-        telling += weight * (by_entry + by_all) / 2
-        telling_total += weight
         matches.append(by_all)
-    total = question.weight
-    return [
-        in_near / total,
-        in_entry / total,
-        in_all / total,
-        literal_near / total,
-        literal_entry / total,
-        telling / (telling_total + 1e-6),
-        gap_near,
-        gap_all,
-        math.sqrt(unexplained),
-    ], matches
+    total = sum(weights) + 1e-6
+    shares = [in_near / total, in_entry / total, in_all / total, literal / total, usual / total]
+    return [gap_near, gap_all, math.sqrt(unexplained), *shares], matches
 
 
 def _entry_side(
-    question: Wording, near: Wording, entry: Profile, cosines: list[float], shared: Counter[str]
+    question: Wording, near: Wording, cosines: list[float], background: Background
 ) -> list[float]:
-    covered = telling = telling_total = gap = missing = 0.0
+    covered = gap = 0.0
+    total = 1e-6
     for word, cosine in zip(near.bag.words, cosines, strict=False):
+        weight = word.weight * background.get(word.stem, 1.0)
         match = question.bag.match(word, cosine)
-        covered += word.weight * match
-        weight = word.weight * _TELLING[shared[word.stem]]
-        telling += weight * match
-        telling_total += weight
+        covered += weight * match
+        total += weight
         gap = max(gap, weight * (1 - match))
-    pooled = cosines[len(near.bag.matrix) :]
-    for word, usage, cosine in zip(entry.phrasings.words, entry.usage, pooled, strict=False):
-        if usage < 0.4:
-            break
-        missing = max(missing, usage * word.weight * (1 - question.bag.match(word, cosine)))
-    return [covered / near.weight, telling / (telling_total + 1e-6), gap, missing]
+    return [gap, covered / total, math.log(0.2 + total)]
 
 
-def _clashes(question: Wording, near: Wording, entry: Profile, swap: float) -> list[float]:
-    same_wording = Indel.normalized_similarity(question.stems, near.stems)
+def _clashes(question: Wording, weights: list[float], near: Wording, entry: Profile) -> list[float]:
     absent = near.bag.stems - question.bag.stems
-    sister = opposite = unlisted = 0.0
-    for word in question.bag.words:
-        if word.stem in entry.phrasings.stems or word.stem in near.bag.stems:
+    sister = unlisted = 0.0
+    opposite = bool(_reversed(question.sides & ~entry.sides) & near.sides & ~question.sides)
+    for word, weight in zip(question.bag.words, weights, strict=True):
+        if word.stem in entry.usage or word.stem in near.bag.stems:
             continue
-        if not word.opposites.isdisjoint(absent):
-            opposite = 1.0
+        if not word.opposites.isdisjoint(absent) or _is_prefixed(word.stem, absent):
+            opposite = True
         elif word.stem in entry.answer.stems:
             continue
         elif not word.listed:
-            unlisted = max(unlisted, word.weight)
+            unlisted = max(unlisted, weight)
         elif not word.sisters.isdisjoint(absent) and word.kin.isdisjoint(absent):
-            sister = max(sister, word.weight)
-    if _reversed(question.sides & ~entry.sides) & near.sides & ~question.sides:
-        opposite = 1.0
+            sister = max(sister, weight)
     asks_for = question.asks_for
     return [
-        same_wording,
-        same_wording * swap,
         sister,
         opposite,
         unlisted,
         question.negated != near.negated,
         abs(question.negated - entry.negated),
-        bool(question.numbers - near.numbers and near.numbers - question.numbers),
+        bool(entry.numbers - question.numbers and question.numbers - entry.numbers)
+        and not question.numbers <= entry.answer.stems,
         asks_for is not None and asks_for in entry.asks_for,
         asks_for is not None and near.asks_for is not None and asks_for not in entry.asks_for,
-        math.log(1 + len(question.words)),
-        math.log(0.2 + question.weight),
-        math.log(0.2 + near.weight),
     ]
+
+
+def _is_prefixed(stem: str, others: frozenset[str]) -> bool:
+    """Whether it and one of the others differ by a prefix such as "un"."""
+    return not others.isdisjoint(_reversals(stem))
+
+
+@lru_cache(4096)
+def _reversals(stem: str) -> tuple[str, ...]:
+    prefixes = english.REVERSING_PREFIXES
+    bare = [stem.removeprefix(prefix) for prefix in prefixes if stem.startswith(prefix)]
+    return tuple(other for other in (*bare, *(p + stem for p in prefixes)) if len(other) > 2)
 
 
 def _reversed(sides: int) -> int:
