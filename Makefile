@@ -17,6 +17,15 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+BENCHMARKS ?= quality peer scale follow_ups topics slots imports review_curator review_budget \
+	review_scale interfaces load crashes soak \
+	papers.caesar papers.utterances papers.paraphrases papers.faqs papers.borrowing
+
+bench: .venv/installed-dev
+	@test -d "$(DATA)" || { echo "Name the folder of evaluation sets: make bench DATA=folder"; exit 1; }
+	@set -e; for name in $(BENCHMARKS); do \
+		OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.$$name "$(DATA)"; done
+
 # Rewrites the pinned versions from a fresh environment.
 pins:
 	rm -rf .venv-pins && $(PYTHON) -m venv .venv-pins

@@ -1,6 +1,7 @@
 """`serve` as a process: its log, its signals and its exit."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -11,6 +12,11 @@ from adapters.logs import configure_logging
 from adapters.settings import Settings
 from corpus.errors import FaqtotumError
 
+if sys.platform == "win32":
+    from asyncio import run
+else:
+    from uvloop import run
+
 logger = logging.getLogger(__name__)
 
 # Some hosts kill after five seconds. Leaving early is safe: all that was acknowledged is stored.
@@ -20,7 +26,7 @@ STOP_SECONDS = 4
 def run_service(settings: Settings) -> None:
     configure_logging(settings)
     try:
-        asyncio.run(_serve_until_signalled(settings))
+        run(_serve_until_signalled(settings))
     except FaqtotumError:
         raise
     except Exception:
@@ -44,4 +50,5 @@ async def _serve_until_signalled(settings: Settings) -> None:
 
     from adapters.service import serve  # slow to import, so only once signals are handled
 
-    await serve(settings, stop)
+    # Full collections would otherwise walk all that has been loaded, and pause every answer.
+    await serve(settings, stop, on_loaded=gc.freeze)

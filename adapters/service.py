@@ -35,7 +35,10 @@ CHORES_ROLE = "chores"
 
 
 async def serve(
-    settings: Settings, stop: asyncio.Event, on_listening: Callable[[str], None] | None = None
+    settings: Settings,
+    stop: asyncio.Event,
+    on_listening: Callable[[str], None] = lambda _: None,
+    on_loaded: Callable[[], None] = lambda: None,
 ) -> None:
     """Run until `stop` is set. `on_listening` is given the web server's loopback address."""
     settings.check_can_serve()
@@ -51,9 +54,8 @@ async def serve(
         address = await stack.enter_async_context(hosting.listening(service.app(), settings))
         await database.write(configuration.set_option, ADDRESS_OPTION, address)
         logger.info("Listening on %s. `faqtotum login` opens the review page.", address)
-        if on_listening:
-            on_listening(address)
-        await service.run(stop)
+        on_listening(address)
+        await service.run(stop, on_loaded)
 
 
 class Service:
@@ -90,12 +92,12 @@ class Service:
         install(app, self._settings, self._desk)
         return app
 
-    async def run(self, stop: asyncio.Event) -> None:
+    async def run(self, stop: asyncio.Event, on_loaded: Callable[[], None]) -> None:
         try:
             async with asyncio.TaskGroup() as tasks:
                 jobs = [
                     self._lease.keep(),
-                    self._follow_faq(),
+                    self._follow_faq(on_loaded),
                     every(REFRESH_SECONDS, self._follow_configuration),
                     self._lease.while_elected(
                         CHORES_ROLE, lambda: every(CHORES_SECONDS, self._tidy)
@@ -124,9 +126,11 @@ class Service:
             **{name: line.trouble() for name, line in self._lines.items()},
         }
 
-    async def _follow_faq(self) -> None:
+    async def _follow_faq(self, on_loaded: Callable[[], None]) -> None:
         snapshot = await patiently(self._library.snapshot)  # without its encoder, `serve` stops
         logger.info("Answering from %d entries.", len(snapshot.entries))
+        del snapshot  # or it would stay in memory beside every later one
+        on_loaded()
         with suppress(StoreError):  # then at the next start
             await self._library.shelf.drop_unused()
         await every(REFRESH_SECONDS, self._library.refresh)

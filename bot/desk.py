@@ -48,6 +48,7 @@ class Desk:
         self._rate_limit = RateLimit(policy.rate_limit)
         # One thread, so that matching never competes with itself or waits behind an import.
         self._matching = ThreadPoolExecutor(1, "matching")
+        self.backlog = 0  # cases waiting for that thread
 
     async def responder(self) -> Responder:
         snapshot = await self.library.snapshot()
@@ -169,7 +170,11 @@ class Desk:
     async def _run(self, case: Case, explain: bool = False) -> Response:
         responder = await self.responder()
         work = self._matching.submit(responder.respond, case, explain=explain)
-        return await asyncio.wrap_future(work)
+        self.backlog += 1
+        try:
+            return await asyncio.wrap_future(work)
+        finally:
+            self.backlog -= 1
 
     def _mode(self, message: Message) -> Mode:
         if message.venue is not Venue.CHANNEL:

@@ -37,6 +37,7 @@ class Batcher(Generic[Item, Result]):
 
     async def _drain(self) -> None:
         while self._waiting:
+            await asyncio.sleep(0)  # lets in those whom the last batch's end has just woken
             batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
             await self._attempt(batch)
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 from adapters.delivery.metrics import Metrics
-from adapters.delivery.patience import patiently
+from adapters.delivery.patience import gather_if_busy, patiently
 from adapters.platform import Platform, RefusedError, RetryError
 from bot import post
 from bot.desk import Desk
@@ -70,6 +70,7 @@ class Answering:
             raise FaqtotumError(str(error)) from None
 
     async def _book_many(self, bookings: list[Booking]) -> list[None]:
+        self._on_booked()  # first: its claim then follows in the same transaction
         await self._database.write(ledger.book, bookings)
-        self._on_booked()
+        await gather_if_busy(self._desk.backlog)
         return [None] * len(bookings)

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Sequence
 
-from adapters.delivery.patience import patiently
+from adapters.delivery.patience import gather_if_busy, patiently
 from bot import post
 from bot.desk import Desk
 from bot.matching.text import looks_like_question
@@ -91,7 +91,8 @@ class Intake:
             await self._store(post.inbox_item(message))
 
     async def _store_many(self, items: list[Item]) -> list[None]:
-        await self._database.write(queues.receive, items)
         for platform in {item.platform for item in items}:
-            self._on_stored(platform)
+            self._on_stored(platform)  # first: its claim then follows in the same transaction
+        await self._database.write(queues.receive, items)
+        await gather_if_busy(self._desk.backlog)
         return [None] * len(items)

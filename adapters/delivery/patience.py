@@ -1,4 +1,4 @@
-"""Waiting out a database that is locked, full or out of reach."""
+"""When to wait: for a database that is out of order, between chores, and for a fuller batch."""
 
 import asyncio
 import logging
@@ -12,6 +12,8 @@ logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 RETRY_SECONDS = 0.5
+BUSY_BACKLOG = 20
+GATHER_SECONDS = 0.04
 
 
 async def patiently(attempt: Callable[[], Awaitable[Result]]) -> Result:
@@ -21,6 +23,12 @@ async def patiently(attempt: Callable[[], Awaitable[Result]]) -> Result:
             return await attempt()
         except StoreError:
             await asyncio.sleep(RETRY_SECONDS)
+
+
+async def gather_if_busy(backlog: int) -> None:
+    """While questions queue for the matcher anyway, fewer and larger writes leave it more time."""
+    if backlog > BUSY_BACKLOG:
+        await asyncio.sleep(GATHER_SECONDS)
 
 
 async def every(seconds: float, chore: Callable[[], Awaitable[object]]) -> None:
