@@ -1,5 +1,6 @@
 """What the log shows about which answers are right."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, Integer, cast, func, or_, select
@@ -34,13 +35,17 @@ _SETTLED = questions.c.settled_id != ""
 _RIGHT = func.coalesce(func.nullif(questions.c.settled_id, ""), questions.c.entry_id)
 
 
-def confirmed(connection: Connection, limit: int) -> list[Example]:
-    """The latest questions whose right entry a curator or an up-vote has named."""
+def confirmed(connection: Connection, limit: int, among: Sequence[str] = ()) -> list[Example]:
+    """The latest questions whose right entry a curator or an up-vote has named.
+
+    With `among`, only those of these entries.
+    """
     query = select(questions.c.id, WHOLE_TEXT, _RIGHT, questions.c.vector).where(
         JUDGED,
         or_(_SETTLED, questions.c.feedback == Feedback.HELPFUL),
         questions.c.manner != Manner.GUIDED,
     )
+    query = query.where(_RIGHT.in_(among)) if among else query
     rows = connection.execute(query.order_by(questions.c.id.desc()).limit(limit))
     return [Example(*row) for row in rows]
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from bot.context.words import FUNCTION_WORDS
 from bot.matching.encoder import MAX_CHARACTERS, Floats, load_encoder, pack, unit, unpack
-from bot.matching.interface import MatcherOptions
+from bot.matching.interface import MatcherOptions, VectorShelf
 from corpus.entries import fold
 from corpus.search import terms
 
@@ -35,6 +35,11 @@ class Space:
         missing = {text for text, vector in zip(texts, stored, strict=True) if not vector}
         made = {text: to_bytes(self.encode(text)) for text in missing}
         return [vector or made[text] for text, vector in zip(texts, stored, strict=True)]
+
+    def shelved(self, texts: Sequence[str], shelf: VectorShelf) -> list[bytes]:
+        """The same for an FAQ's texts, which the matcher has mostly encoded already."""
+        found = shelf.fetch(self.name, texts) if texts and self.encode is not _spelling else {}
+        return self.vectors(texts, [found.get(text) for text in texts])
 
 
 def space_for(options: MatcherOptions) -> Space:

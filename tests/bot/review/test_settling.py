@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bot.actions import Verb
-from bot.review import impact, settling
+from bot.review import impact, reach, settling
 from bot.review.impact import Shift
 from bot.review.settling import Selection
 from corpus import history
@@ -112,9 +112,27 @@ async def test_the_preview_shows_gains_and_losses_and_saves_nothing(office):
 
 
 async def test_in_a_large_log_the_preview_asks_the_nearest(office, monkeypatch):
-    monkeypatch.setattr(impact, "ASKED_AGAIN", 2)
-    monkeypatch.setattr(impact, "_GROUPS", 3)
+    monkeypatch.setattr(impact, "UNAFFECTED", 1)
+    monkeypatch.setattr(reach, "GROUPS", 3)
     for text in (SAUNA, "Can I bring my dog?", "Who is the CEO?", "Any coffee?", "Is it raining?"):
         await office.log(text)
     found = await impact.preview(office.library, Change("me", "Try", (Entry("s", (SAUNA,), "Y"),)))
     assert (found.tried, [shift.text for shift in found.answered]) == (2, [SAUNA])
+
+
+async def test_an_entrys_confirmed_answers_are_all_tried_however_old(office, monkeypatch):
+    monkeypatch.setattr(impact, "UNAFFECTED", 0)
+    monkeypatch.setattr(reach, "_READ", 1)
+    for text in ("When is payday?", "How do I reset my password?"):
+        await office.press(Verb.UP, await office.ask(text))
+    found = await impact.preview(office.library, Change("me", "Try", remove=("payday",)))
+    assert (found.tried, found.changed) == (1, (Shift("When is payday?", 1, "payday", ""),))
+
+
+async def test_a_rule_is_tried_on_questions_that_are_far_from_its_entry(office, monkeypatch):
+    monkeypatch.setattr(impact, "UNAFFECTED", 1)
+    for text in ("When is the party?", "Who pays for lunch?", "Does Zorblax bite?"):
+        await office.log(text)
+    ruled = replace(await office.entry("payday"), patterns=("* zorblax *",))
+    found = await impact.preview(office.library, Change("me", "Try", (ruled,)))
+    assert [shift.text for shift in found.answered] == ["Does Zorblax bite?"]
