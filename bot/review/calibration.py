@@ -74,7 +74,9 @@ def calibrate(cells: Sequence[Cell], budget: float, own: float, lowest: float) -
     if error[start] <= budget:
         return at(start, None, False)
     # The budget is being broken and nothing can be promised: go as far as the votes can tell.
-    if not len(enough := steps[known & (steps > start) & (error <= budget)]):
+    # Among so many thresholds some look good by luck, so one must do so by a standard error.
+    margin = np.sqrt(budget * (1 - budget) / np.maximum(size, 1))
+    if not len(enough := steps[known & (steps > start) & (error + margin <= budget)]):
         return Calibration(confirmed, (STEPS - 1) / STEPS)
     step = int(enough[bound[enough].argmin()])
     return at(step, step / STEPS, False)

@@ -77,3 +77,9 @@ async def test_thresholds_follow_the_votes_and_end_with_the_matcher(office):
         await tend(library, office.policy)
         assert await calibrated(library) is None
         assert (await budget.current(library)).calibration.confirmed == 0
+
+
+def test_a_broken_budget_is_not_mended_by_a_threshold_that_only_just_passes():
+    sure = [cell(950, "helpful", 40)]
+    lucky = [cell(850, "helpful", 152), cell(850, "unhelpful", 8)]
+    assert calibrate([*sure, *lucky, cell(750, "unhelpful", 50)], 0.05, 0.7, 0.2).threshold > 0.85
