@@ -30,10 +30,8 @@ def read_history(path: Path, chats: Collection[str] = ()) -> list[Message]:
         raise FaqtotumError(f"{path}: {error.strerror}. Check the path.") from None
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
         raise FaqtotumError(f"{path} is damaged or has a password. Export it again.") from None
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))
-        problem = f"{where}: {first['msg']}" if where else first["msg"]
+    except ValueError as error:
+        problem = _first_problem(error) if isinstance(error, ValidationError) else error
         name = "".join(f", {note}" for note in getattr(error, "__notes__", ()))
         raise FaqtotumError(f"{path}{name} cannot be read ({problem}). {_EXPECTED}") from None
     for name in sorted(wanted - {chat.casefold() for chat in found}):
@@ -44,3 +42,9 @@ def read_history(path: Path, chats: Collection[str] = ()) -> list[Message]:
             "Name a private one with --channel."
         )
     return [message for messages in found.values() for message in messages]
+
+
+def _first_problem(error: ValidationError) -> str:
+    first = error.errors()[0]
+    where = ".".join(map(str, first["loc"]))
+    return f"{where}: {first['msg']}" if where else first["msg"]

@@ -1,14 +1,14 @@
 """A Slack export: `channels.json`, and a folder for each channel with a JSON file for each day."""
 
+import json
 import zipfile
-from codecs import BOM_UTF8
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter
 
 from adapters.slack.incoming import Names, to_message
 from bot.messages import Message
@@ -59,8 +59,9 @@ def _read(
 ) -> dict[str, list[Message]]:
     def parse(shape: TypeAdapter[Parsed], name: str) -> Parsed:
         try:
-            return shape.validate_json(load(name).removeprefix(BOM_UTF8))
-        except ValidationError as error:
+            # Pydantic's own parser refuses a whole file for half an emoji in a cut-off preview.
+            return shape.validate_python(json.loads(load(name)))
+        except ValueError as error:
             error.add_note(name)
             raise
 

@@ -1,7 +1,8 @@
 """Telegram Desktop's `result.json`: one chat, or a whole account."""
 
 from codecs import BOM_UTF8
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from corpus.errors import FaqtotumError
 from corpus.records import Venue
 
 MAX_BYTES = 500_000_000
+_TOPIC_MESSAGES = 5
 
 
 class _Piece(BaseModel):
@@ -62,8 +64,7 @@ def read(path: Path, wanted: Collection[str]) -> dict[str, list[Message]]:
 
 def _messages(chat: _Chat) -> Iterator[Message]:
     posts = chat.messages or []
-    # In a forum, every message that replies to nothing else replies to its topic.
-    topics = {post.id for post in posts if post.action == "topic_created"}
+    topics = _topics(posts)
     for post in posts:
         if post.type == "service" or not (text := _text(post).strip()):
             continue
@@ -81,6 +82,16 @@ def _messages(chat: _Chat) -> Iterator[Message]:
             replies_to="" if in_topic else parent,
             sent_at=post.date_unixtime or (post.date.timestamp() if post.date else 0),
         )
+
+
+def _topics(posts: Sequence[_Post]) -> set[int]:
+    """In a forum, every message that replies to nothing else replies to its topic."""
+    created = {post.id for post in posts if post.action == "topic_created"}
+    # An export of recent months lacks the messages that began the older topics.
+    present = {post.id for post in posts}
+    replies = Counter(post.reply_to_message_id for post in posts)
+    busy = {parent for parent, count in replies.items() if parent and count >= _TOPIC_MESSAGES}
+    return created | (busy - present)
 
 
 def _text(post: _Post) -> str:

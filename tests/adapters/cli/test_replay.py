@@ -96,3 +96,19 @@ def test_a_bad_day_an_unknown_channel_and_a_huge_export_are_named(tmp_path, monk
     monkeypatch.setattr(slack, "MAX_BYTES", 100)
     with pytest.raises(FaqtotumError, match="shorter period"):
         read_history(export)
+
+
+def test_half_an_emoji_spoils_no_slack_export(faqtotum, tmp_path):
+    cut = post(99000, "U1", "Is there a lift \ud83d?", attachments=[{"text": "Nice \ud83d"}])
+    export = slack_export(tmp_path / "a.zip", **{"general/2024-01-03.json": [cut]})
+    assert "Is there a lift" in faqtotum("replay", export).out
+
+
+def test_a_forum_topic_is_read_though_it_began_before_the_export(faqtotum, tmp_path):
+    messages = [
+        said(n, f"user{n}", "Is there a sauna?", reply_to_message_id=3) for n in range(50, 55)
+    ]
+    messages.append(said(60, "user1", "Is there a lift?", reply_to_message_id=49))
+    (tmp_path / "result.json").write_text(json.dumps({"id": 1, "messages": messages}))
+    found = json.loads(faqtotum("replay", tmp_path / "result.json", "--json").out)
+    assert [gap["count"] for gap in found["gaps"]] == [5]
