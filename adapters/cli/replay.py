@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from adapters.cli import shell
-from adapters.cli.review_output import one_line, people
-from adapters.cli.shell import counted, say
+from adapters.cli.review_output import one_line
+from adapters.cli.shell import say
+from adapters.counting import counted, people
 
 if TYPE_CHECKING:
     from bot.library import Library

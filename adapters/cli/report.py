@@ -8,6 +8,7 @@ import typer
 from adapters.cli import shell
 from adapters.cli.review_output import one_line
 from adapters.cli.shell import say
+from adapters.counting import counted
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def report(
             shell.say_json({"total": _figures(found.total)} | lists)
             return
         if not found.total.asked:
-            say(f"Nothing was asked in the last {shell.counted(weeks, 'week')}.")
+            say(f"Nothing was asked in the last {counted(weeks, 'week')}.")
             return
         first = next(place for place, line in enumerate(found.weeks) if line.asked)
         tables = {
@@ -99,7 +100,7 @@ def digest(
         for heading, lines in (*digest.overview(content), ("Top gaps", gaps or ["None"])):
             say("\n  ".join((heading, *(one_line(line, 200) for line in lines))))
         if send:
-            say(f"\nQueued for {shell.counted(await digest.send_now(library, policy), 'chat')}.")
+            say(f"\nQueued for {counted(await digest.send_now(library, policy), 'chat')}.")
 
     shell.with_library(run)
 

@@ -6,7 +6,9 @@ import typer
 
 from adapters.cli import replay, report, shell
 from adapters.cli import review_output as output
-from adapters.cli.shell import counted, say
+from adapters.cli.shell import say
+from adapters.counting import counted, people
+from adapters.group_json import details_json, group_json
 from corpus.entries import MEMBERS, Entry, Status, fold
 from corpus.errors import FaqtotumError
 from corpus.records import Review
@@ -55,7 +57,7 @@ def list_groups(
         ]
         groups = [group for page in pages for group in page.groups]
         if as_json:
-            shell.say_json(list(map(output.group_json, groups[:most])))
+            shell.say_json(list(map(group_json, groups[:most])))
         elif groups:
             for group in groups:
                 output.list_group(group)
@@ -76,7 +78,7 @@ def show(group_id: GroupId, as_json: shell.JsonOption = False) -> None:
 
         group = await queue.group(library, group_id, nearest=True)
         if as_json:
-            shell.say_json(output.details_json(group))
+            shell.say_json(details_json(group))
         else:
             output.show_group(group)
 
@@ -177,10 +179,10 @@ def send_correction(
         from bot.review import notices
 
         if dry_run:
-            people = len(await notices.misinformed(library, entry_id))
+            told = len(await notices.misinformed(library, entry_id))
         else:
-            people = await notices.send_correction(library, shell.settings().policy(), entry_id)
-        say(f"{output.people(people)} {'would' if dry_run else 'will'} be told.")
+            told = await notices.send_correction(library, shell.settings().policy(), entry_id)
+        say(f"{people(told)} {'would' if dry_run else 'will'} be told.")
 
     shell.with_library(run)
 
@@ -213,4 +215,4 @@ async def _carry_out(library: "Library", plan: "Plan", tell: bool, dry_run: bool
     if dry_run:
         output.show_impact(await impact.preview(library, plan.change))
     elif done.told:
-        say(f"{output.people(done.told)} will be told.")
+        say(f"{people(done.told)} will be told.")

@@ -1,10 +1,10 @@
 """How groups and impact previews are printed."""
 
-from dataclasses import asdict
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import TYPE_CHECKING
 
-from adapters.cli.shell import counted, say, say_rows
+from adapters.cli.shell import say, say_rows
+from adapters.counting import counted, people
 from corpus.records import Review
 
 if TYPE_CHECKING:
@@ -18,10 +18,6 @@ _SHIFTS_SHOWN = 20
 def one_line(text: str, width: int = 100) -> str:
     line = " ".join(text.split())
     return line if len(line) <= width else f"{line[: width - 1]}…"
-
-
-def people(number: int) -> str:
-    return counted(number, "person", "people")
 
 
 def list_group(group: "Group") -> None:
@@ -66,30 +62,6 @@ def show_impact(impact: "Impact") -> None:
         for shift in shifts[:_SHIFTS_SHOWN]:
             before, after = shift.before or "no answer", shift.after or "no answer"
             say(f"  {one_line(shift.text)}  ({before} → {after})")
-
-
-def group_json(group: "Group") -> dict[str, object]:
-    return {
-        "id": group.id,
-        "count": group.count,
-        "questions": [asking.text for asking in group.askings for _ in asking.question_ids],
-        "people": group.people,
-        "last_asked": datetime.fromtimestamp(group.last_asked, UTC).isoformat(timespec="seconds"),
-        "kind": group.review,
-        "entry": group.entry_id or None,
-    }
-
-
-def details_json(group: "Group") -> dict[str, object]:
-    wordings = [
-        asdict(asking) | {"question_ids": list(map(str, asking.question_ids))}
-        for asking in group.askings
-    ]
-    nearest = [
-        {"id": near.entry.id, "question": near.entry.question, "confidence": near.confidence}
-        for near in group.nearest
-    ]
-    return group_json(group) | {"wordings": wordings, "nearest": nearest}
 
 
 def _heading(group: "Group") -> str:

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from adapters.cli.shell import counted
+from adapters.counting import counted
 from bot.replies import title
 
 # Without HTML and images, an answer can bring nothing into the page but text and links.

@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from adapters.cli.shell import counted
+from adapters.counting import counted, people
 from adapters.web.confirming import saved
 from adapters.web.visit import Visit
 from bot.review import queue, settling
@@ -39,6 +39,6 @@ async def selection(visit: Visit) -> Selection:
 async def settle(visit: Visit, plan: Plan) -> web.Response:
     tell = bool(visit.text("tell"))
     settled = await settling.settle(visit.library, visit.desk.policy, plan, tell=tell)
-    told = f" {counted(settled.told, 'person', 'people')} will be told." if settled.told else ""
+    told = f" {people(settled.told)} will be told." if settled.told else ""
     notice = f"Settled {counted(settled.questions, 'question')}.{told}"
     return saved(visit, QUEUES.get(plan.review, "/"), settled.change, notice)

@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from adapters.cli.review_output import details_json, group_json
+from adapters.group_json import details_json, group_json
 from adapters.web.api import calls
 from adapters.web.visit import Routes, Visit
 from bot.review import queue, settling

@@ -2,10 +2,9 @@
 
 from aiohttp import web
 
-from adapters.cli.shell import chat
+from adapters.names import audience_name, chat_id
 from adapters.web.visit import Routes, Visit
 from corpus import chats, configuration
-from corpus.entries import MEMBERS, PUBLIC, fold
 from corpus.errors import FaqtotumError
 from corpus.records import Mode
 
@@ -32,7 +31,7 @@ async def channels(visit: Visit, status: int = 200, problem: str = "") -> web.Re
 @routes.on("POST", "/channels")
 async def set_mode(visit: Visit) -> web.Response:
     try:
-        place, mode = chat(visit.text("chat")), visit.choice("mode", Mode)
+        place, mode = chat_id(visit.text("chat")), visit.choice("mode", Mode)
     except FaqtotumError as error:
         return await channels(visit, 400, str(error))
     await visit.database.write(configuration.set_mode, *place, mode)
@@ -41,16 +40,13 @@ async def set_mode(visit: Visit) -> web.Response:
 
 @routes.on("POST", "/audiences")
 async def set_membership(visit: Visit) -> web.Response:
-    name = fold(visit.text("name"))
     try:
-        place = chat(visit.text("target"))
+        name, place = audience_name(visit.text("name")), chat_id(visit.text("target"))
     except FaqtotumError as error:
         return await channels(visit, 400, str(error))
     if visit.text("remove"):
         await visit.database.write(configuration.remove_from_audience, name, *place)
         return await _done(visit, f"{place[1]} is no longer in the audience {name}.")
-    if name in (MEMBERS, PUBLIC, ""):
-        return await channels(visit, 400, f"Name the audience other than {MEMBERS} or {PUBLIC}.")
     await visit.database.write(configuration.add_to_audience, name, *place)
     return await _done(visit, f"{place[1]} is now in the audience {name}.")
 

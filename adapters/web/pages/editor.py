@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from aiohttp import web
 
-from adapters.cli.shell import counted
+from adapters.counting import people
 from adapters.web import confirming, ticking
 from adapters.web.confirming import Preview
 from adapters.web.differences import between_entries
@@ -85,7 +85,7 @@ async def remove(visit: Visit) -> web.Response:
 async def send_correction(visit: Visit) -> web.Response:
     entry_id = visit.text("id")
     told = await notices.send_correction(visit.library, visit.desk.policy, entry_id)
-    notice = f"The correction is on its way to {counted(told, 'person', 'people')}."
+    notice = f"The correction is on its way to {people(told)}."
     return visit.redirect(address("/entry", id=entry_id), notice)
 
 

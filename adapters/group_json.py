@@ -1,0 +1,32 @@
+"""A review group as JSON, for the commands and the API alike."""
+
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bot.review.queue import Group
+
+
+def group_json(group: "Group") -> dict[str, object]:
+    return {
+        "id": group.id,
+        "count": group.count,
+        "questions": [asking.text for asking in group.askings for _ in asking.question_ids],
+        "people": group.people,
+        "last_asked": datetime.fromtimestamp(group.last_asked, UTC).isoformat(timespec="seconds"),
+        "kind": group.review,
+        "entry": group.entry_id or None,
+    }
+
+
+def details_json(group: "Group") -> dict[str, object]:
+    wordings = [
+        asdict(asking) | {"question_ids": list(map(str, asking.question_ids))}
+        for asking in group.askings
+    ]
+    nearest = [
+        {"id": near.entry.id, "question": near.entry.question, "confidence": near.confidence}
+        for near in group.nearest
+    ]
+    return group_json(group) | {"wordings": wordings, "nearest": nearest}
