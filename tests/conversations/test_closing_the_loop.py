@@ -1,0 +1,135 @@
+"""What the bot sends after a curator's work, from another process, through a running service."""
+
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from adapters.settings import Settings
+from bot.library import Library
+from bot.review import digest, impact, notices, queue, settling
+from bot.review.upkeep import tend
+from corpus.catalog import Change
+from corpus.entries import PUBLIC, Entry, Variant
+from tests.conversations import curating
+from tests.conversations.faq import PARKING, PASSWORD, UNKNOWN
+
+ANSWER = "Fischer"
+CHESS = Entry("chess", (), ANSWER)
+
+
+class Curator:
+    """At a terminal, beside the running bot."""
+
+    def __init__(self, chat, database):
+        self.settings = Settings(**curating.settings_for(chat.name))
+        self.library = Library(database, self.settings.matcher_options)
+        self.policy = self.settings.policy()
+        self._chat = chat
+
+    async def answer(self, entry):
+        [group] = (await queue.page(self.library)).groups
+        plan = await settling.plan_answer(self.library, settling.Selection(group.id), entry, "me")
+        return await settling.settle(self.library, self.policy, plan)
+
+    async def edit(self, entry, **fields):
+        await self.library.commit(Change("me", "Edit", (replace(entry, **fields),)))
+
+    async def delivered(self, action):
+        """All that the bot sends because of `action`, and of a round of upkeep after it."""
+        await curating.drained(self._chat, self.library.database)
+        before = len(self._chat.fake.sent)
+        await action
+        await tend(self.library, self.policy)
+        await curating.drained(self._chat, self.library.database)
+        return self._chat.fake.sent[before:]
+
+
+@pytest.fixture
+async def chat(platform, faq, database_url):
+    async with curating.staffed(platform, database_url) as chat:
+        yield chat
+
+
+@pytest.fixture
+async def curator(chat, database):
+    return Curator(chat, database)
+
+
+async def test_askers_are_told_once_and_where_they_asked(chat, curator):
+    for _ in range(2):
+        await chat.ask(UNKNOWN)
+    opening = chat.say(UNKNOWN, chat.other, chat.channel, mention=True)
+    await chat.reply()
+
+    told = await curator.delivered(curator.answer(CHESS))
+    by_chat = {sent.chat: sent for sent in told}
+    assert len(told) == 2
+    assert by_chat.keys() == {chat.direct(chat.person), chat.channel}
+    assert opening in (by_chat[chat.channel].thread, by_chat[chat.channel].replies_to)
+    assert all(ANSWER in sent.text for sent in told)
+    again = notices.send_correction(curator.library, curator.policy, "chess")
+    assert await curator.delivered(again) == []
+
+
+async def test_no_notice_shows_an_answer_to_someone_who_may_not_see_it(chat, curator):
+    await chat.ask(UNKNOWN, chat.outsider)
+    await chat.ask(UNKNOWN, chat.person, chat.exposed)
+    entry = replace(CHESS, answer="See the notice board.", variants=(Variant("members", ANSWER),))
+
+    told = await curator.delivered(curator.answer(replace(entry, audiences=(PUBLIC,))))
+    assert len(told) == 2
+    assert [curating.is_private(chat, s, chat.person) for s in told if ANSWER in s.text] == [True]
+
+    await curator.edit((await curator.library.catalog()).stored["chess"].entry, variants=())
+    closed = replace((await curator.library.catalog()).stored["chess"].entry, answer="Spassky")
+    await curator.edit(closed, audiences=("board",))
+    correction = notices.send_correction(curator.library, curator.policy, "chess")
+    assert await curator.delivered(correction) == []
+
+
+async def test_a_correction_reaches_each_receiver_once(chat, curator):
+    for person in (chat.person, chat.person, chat.outsider):
+        await chat.ask(PARKING.question, person)
+    await chat.ask(PASSWORD.question, chat.other)
+    await curator.edit(PARKING, answer="In the garage.")
+
+    def correct():
+        return notices.send_correction(curator.library, curator.policy, PARKING.id)
+
+    sent = await curator.delivered(correct())
+    assert sorted(s.chat for s in sent) == sorted(map(chat.direct, (chat.person, chat.outsider)))
+    assert all("In the garage." in s.text for s in sent)
+    assert await curator.delivered(correct()) == []
+
+
+async def test_the_digest_reaches_only_curators_and_quotes_text_as_text(chat, curator):
+    await chat.ask(f"{UNKNOWN} *really* @channel")
+    await curator.edit(PASSWORD, owner="IT", review_by=date(2020, 1, 1))
+
+    sent = await curator.delivered(digest.send_now(curator.library, curator.policy))
+    own = [s for s in sent if s.chat == chat.direct(chat.curator)]
+    assert {s.chat for s in sent} <= set(map(chat.direct, (chat.curator, chat.colleague)))
+    overview, gap = own
+    assert f"{PASSWORD.question} (due 2020-01-01, owner IT)" in overview.text
+    assert "*really* @channel" in gap.text
+    assert not any(s.mentions for s in sent)
+
+
+async def test_erasure_takes_a_persons_groups_tests_and_claim_to_corrections(
+    chat, curator, database
+):
+    await chat.ask(UNKNOWN)
+    await curator.delivered(curator.answer(CHESS))
+    await chat.rest()
+    await chat.ask("Does my iguana need a lanyard?")
+    await queue.catch_up(curator.library)
+    assert len(await impact.check_corrections(curator.library)) == 1
+
+    await chat.ask("forget me")
+    await curating.drained(chat, database)
+    assert (await queue.page(curator.library)).total == 0
+    assert await impact.check_corrections(curator.library) == []
+    assert "iguana" not in await curating.everything_stored(database)
+    await curator.edit((await curator.library.catalog()).stored["chess"].entry, answer="Spassky")
+    assert await notices.misinformed(curator.library, "chess") == []
