@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Connection, and_, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, and_, delete, func, or_, select, true, update
 
 from corpus import catalog, groups
 from corpus.catalog import Change
@@ -11,11 +11,24 @@ from corpus.groups import Head
 from corpus.records import Review
 from corpus.schema import review as tables
 from corpus.schema.base import replace_rows
-from corpus.schema.catalog import changes
+from corpus.schema.catalog import changes, entries
 from corpus.schema.log import questions
 from corpus.schema.review import settlements
 
-_UNDONE = settlements.c.change.in_(select(changes.c.undoes).where(changes.c.undoes.is_not(None)))
+_WAITING, _ASKED = settlements.alias(), questions.alias()
+_PRESENT = select(entries.c.id).where(
+    entries.c.id == _ASKED.c.settled_id, entries.c.body.is_not(None)
+)
+# A draft that is removed before it is published has answered nobody.
+_ABANDONED = (
+    select(_WAITING.c.question_id)
+    .join(_ASKED, _ASKED.c.id == _WAITING.c.question_id)
+    .where(_WAITING.c.to_tell == true(), ~_PRESENT.exists())
+)
+_UNDONE = or_(
+    settlements.c.change.in_(select(changes.c.undoes).where(changes.c.undoes.is_not(None))),
+    settlements.c.question_id.in_(_ABANDONED),
+)
 
 
 def settle(
@@ -83,7 +96,7 @@ def reopen(connection: Connection, group_id: int) -> int:
 
 
 def any_undone(connection: Connection) -> bool:
-    return connection.scalar(select(settlements.c.change).where(_UNDONE).limit(1)) is not None
+    return connection.scalar(select(settlements.c.question_id).where(_UNDONE).limit(1)) is not None
 
 
 def reopen_undone(connection: Connection) -> None:
@@ -92,12 +105,12 @@ def reopen_undone(connection: Connection) -> None:
 
 def _unsettle(connection: Connection, which: ColumnElement[bool]) -> int:
     was = select(settlements.c.was).where(settlements.c.question_id == questions.c.id)
-    connection.execute(
-        update(questions)
-        .where(questions.c.id.in_(select(settlements.c.question_id).where(which)))
-        .values(review=was.scalar_subquery(), settled_id="")
-    )
-    return connection.execute(delete(settlements).where(which)).rowcount
+    ids = connection.scalars(select(settlements.c.question_id).where(which)).all()
+    for chunk in groups.chunks(ids):
+        chosen = update(questions).where(questions.c.id.in_(chunk))
+        connection.execute(chosen.values(review=was.scalar_subquery(), settled_id=""))
+        connection.execute(delete(settlements).where(settlements.c.question_id.in_(chunk)))
+    return len(ids)
 
 
 def _set_review(connection: Connection, group_id: int, review: Review) -> None:

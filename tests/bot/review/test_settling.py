@@ -136,3 +136,11 @@ async def test_a_rule_is_tried_on_questions_that_are_far_from_its_entry(office, 
     ruled = replace(await office.entry("payday"), patterns=("* zorblax *",))
     found = await impact.preview(office.library, Change("me", "Try", (ruled,)))
     assert [shift.text for shift in found.answered] == ["Does Zorblax bite?"]
+
+
+@pytest.mark.parametrize(("status", "left"), [(Status.DRAFT, [{SAUNA}]), (Status.LIVE, [])])
+async def test_removing_an_unpublished_draft_reopens_its_questions(office, status, left):
+    done = await office.answer(await office.log(SAUNA), status=status)
+    assert await office.texts() == []
+    await office.library.commit(Change("me", "Remove", remove=(done.entry.id,)))
+    assert await office.texts() == left
