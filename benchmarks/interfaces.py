@@ -78,9 +78,9 @@ _ONE_SIZE_LESS = ("eval faq.csv questions.csv", "check")  # these encode or ask 
 
 METHOD = f"""
 The FAQs are hwu64's and banking77's training questions, {PER_ENTRY} an entry; the largest repeats
-them with ten endings. The logs hold {", ".join(f"{count:,}" for count in SIZES.values())} questions,
-a tenth of them unanswered. Each command runs once, as a process of its own; `replay` and `eval` read
-200 questions. Pages and round trips are medians. Targets are for {TARGET_SIZE:,} phrasings."""
+them with ten endings. The logs hold {" / ".join(f"{n:,}" for n in SIZES.values())} questions,
+a tenth of them unanswered. Each command runs once, as a process of its own; `replay` and `eval`
+read 200 questions. Pages and round trips are medians. Targets are for {TARGET_SIZE:,} phrasings."""
 
 Timings = dict[str, tuple[float, float | None]]  # name -> the time, and its target
 

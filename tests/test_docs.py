@@ -61,7 +61,10 @@ def test_the_example_environment_names_every_setting():
 def test_the_reference_gives_every_setting_with_its_default():
     page = (ROOT / "docs/settings.md").read_text()
     documented = dict(re.findall(r"^\| `([A-Z_]+)` \| (?:`(.+?)` )?\|", page, re.M))
-    defaults = {name: field.get_default() or "" for name, field in VARIABLES.items()}
+    defaults = {
+        name: "" if field.default_factory else field.default or ""
+        for name, field in VARIABLES.items()
+    }
     assert documented == {name: "true" if v is True else str(v) for name, v in defaults.items()}
 
 

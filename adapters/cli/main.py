@@ -1,5 +1,6 @@
 """The `faqtotum` command. Command modules import anything heavy only when they run."""
 
+import atexit
 import gc
 import os
 import sys
@@ -40,7 +41,9 @@ for module in (talk, *_CURATING, operate, slack, channels):
 def main() -> None:
     # The matrices are small: a pool of BLAS threads would only spin and take memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(10_000)  # at Python 3.11's 700, collecting takes a sixth of a start
+    # Loading makes many lasting objects, which are not worth scanning often, or again at exit.
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except FaqtotumError as error:
