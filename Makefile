@@ -9,7 +9,7 @@ run: .venv/installed
 install: .venv/installed
 
 test: lint
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(BIN)/pytest -n 3
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

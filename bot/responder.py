@@ -17,7 +17,9 @@ from bot.snapshot import Snapshot
 from bot.wording import Wording
 from corpus.entries import fold
 from corpus.records import Feedback, Manner, Outcome, Question, Review
+from corpus.search import terms
 
+FEW_WORDS = 4
 _REMARK = {"manner": Manner.REMARK, "review": Review.NONE}
 
 
@@ -134,7 +136,7 @@ class Responder:
         tete_a_tete = case.following and not case.joined
         bar = self.thresholds.answer if tete_a_tete else self.thresholds.overheard
         complete = question.outcome is Outcome.ANSWER or (tete_a_tete and question.entry_id)
-        if complete and question.confidence >= bar:
+        if complete and question.confidence >= bar and (tete_a_tete or _seeks_help(question.text)):
             repeated = (question.entry_id, question.slot_value) in case.said
             invited = case.following or (case.listening and not (case.muted or case.joined))
             if invited and not repeated:
@@ -168,9 +170,17 @@ def _best(match: Match) -> dict[str, Any]:
     return {"best_id": best.entry.id, "confidence": float(best.confidence)}
 
 
+def _seeks_help(overheard: str) -> bool:
+    """A few words that ask nothing are for the people in the room, even if an entry has them."""
+    if small_talk.recognise(overheard):
+        return False
+    return len(terms(overheard)) > FEW_WORDS or looks_like_question(overheard)
+
+
 def _turn(question: Question) -> Turn:
     entry_id = "" if question.feedback is Feedback.UNHELPFUL else question.entry_id
-    return Turn(question.understood or question.text, entry_id, question.slot_value)
+    said = question.text if question.understood else ""
+    return Turn(question.understood or question.text, entry_id, question.slot_value, said)
 
 
 def _turn_of(reading: Reading) -> Turn:

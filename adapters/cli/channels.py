@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from adapters.cli import shell
-from corpus.entries import MEMBERS, PUBLIC, fold
-from corpus.errors import FaqtotumError, NotFoundError
+from adapters.names import audience_name, chat_id
+from corpus.entries import fold
+from corpus.errors import NotFoundError
 from corpus.records import Mode
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def set_channel(chat: Chat, mode: Annotated[Mode, typer.Argument(case_sensitive=
     """mention: only when asked. listen: unasked too, if very sure. shadow: log that. off: never."""
     from corpus.configuration import set_mode
 
-    place = shell.chat(chat)
+    place = chat_id(chat)
     shell.with_library(lambda library: library.database.write(set_mode, *place, mode))
     shell.say(f"{':'.join(place)} is now in {mode} mode.")
 
@@ -54,9 +55,7 @@ def add_audience(name: str, target: Target) -> None:
     """Put the members in a chat or user group into an audience."""
     from corpus.configuration import add_to_audience
 
-    name, place = fold(name), shell.chat(target)
-    if name in (MEMBERS, PUBLIC, ""):
-        raise FaqtotumError(f"{name!r} cannot be a named audience. Choose another name.")
+    name, place = audience_name(name), chat_id(target)
     shell.with_library(lambda library: library.database.write(add_to_audience, name, *place))
     shell.say(f"Audience {name} now includes {':'.join(place)}.")
 
@@ -66,7 +65,7 @@ def remove_audience(name: str, target: Target) -> None:
     """Take a chat or user group out of an audience."""
     from corpus.configuration import remove_from_audience as remove
 
-    name, place = fold(name), shell.chat(target)
+    name, place = fold(name), chat_id(target)
     if not shell.with_library(lambda library: library.database.write(remove, name, *place)):
         raise NotFoundError(f"{target} is not in audience {name!r}. See `faqtotum audience list`.")
     shell.say(f"Audience {name} no longer includes {':'.join(place)}.")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from adapters.cli import shell
+from adapters.counting import counted
 from corpus.entries import Entry, Faq, Status
 from corpus.errors import FaqtotumError
 
@@ -126,7 +127,7 @@ async def _offer_correction(library: "Library", entry_id: str) -> None:
 
     if people := len(await misinformed(library, entry_id)):
         shell.say(
-            f"{shell.counted(people, 'person', 'people')} lately got an earlier answer. "
+            f"{counted(people, 'person', 'people')} lately got an earlier answer. "
             f"`faqtotum review send-correction {shlex.quote(entry_id)}` sends them this one."
         )
 

@@ -9,7 +9,6 @@ import typer
 from adapters.cli.shell import (
     JsonOption,
     MatcherOption,
-    counted,
     printable,
     progress_bar,
     say,
@@ -17,6 +16,7 @@ from adapters.cli.shell import (
     settings,
     with_library,
 )
+from adapters.counting import counted
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:

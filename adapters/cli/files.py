@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from adapters.cli import shell
+from adapters.counting import counted
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
@@ -87,7 +88,7 @@ def export(
     if not faq.entries and file.exists():
         raise FaqtotumError(f"The FAQ is empty, so {file} is left as it is. Check DATABASE_URL.")
     _write(file, export_faq(faq, file.suffix))
-    shell.say(f"Wrote {shell.counted(len(faq.entries), 'entry', 'entries')} to {file}.")
+    shell.say(f"Wrote {counted(len(faq.entries), 'entry', 'entries')} to {file}.")
 
 
 def _write(file: Path, content: bytes) -> None:

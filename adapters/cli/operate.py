@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from adapters.cli import shell
+from adapters.counting import counted
+from adapters.names import chat_id
 
 if TYPE_CHECKING:
     from bot.library import Library
@@ -50,14 +52,14 @@ def forget(person: Annotated[str, typer.Argument(help="Such as slack:U0123ABC.")
     """Erase everything that one person has asked."""
     from corpus import retention
 
-    platform, person_id = person.split(":", 1) if person.startswith(_LOCAL) else shell.chat(person)
+    platform, person_id = person.split(":", 1) if person.startswith(_LOCAL) else chat_id(person)
 
     async def erase(library: "Library") -> int:
         erased = await library.database.write(retention.erase_person, platform, person_id)
         await library.database.scrub()
         return erased
 
-    shell.say(f"Erased {shell.counted(shell.with_library(erase), 'question')}.")
+    shell.say(f"Erased {counted(shell.with_library(erase), 'question')}.")
 
 
 @commands.command()

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from adapters.cli.shell import counted, say
+from adapters.cli.shell import say
+from adapters.counting import counted
 from bot.evaluation.audit import Audit
 from bot.evaluation.measures import Confusion
 from bot.evaluation.plot import text_plot

@@ -10,8 +10,6 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from corpus.errors import FaqtotumError
-
 if TYPE_CHECKING:
     from adapters.settings import Settings
     from bot.library import Library
@@ -74,21 +72,6 @@ async def save(library: "Library", change: "Change", *, dry_run: bool = False) -
         return say("This was a dry run: nothing was saved.")
     number = await library.commit(change)
     return say(f"{change.summary}: saved as change {number}." if number else "Nothing changed.")
-
-
-def chat(text: str) -> tuple[str, str]:
-    """The platform and id in `slack:C0123ABC`. The id alone tells the platform too."""
-    for platform, shape in (("slack", "[A-Z][A-Z0-9]+"), ("telegram", "-?[0-9]+")):
-        if found := re.fullmatch(f"(?:(?i:{platform}):)?({shape})", text.strip()):
-            return platform, found[1]
-    raise FaqtotumError(
-        f"{text!r} is not an id. Write it like slack:C0123ABC or telegram:-1004711; "
-        "Slack shows ids under a channel's or person's details."
-    )
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def printable(text: str) -> str:

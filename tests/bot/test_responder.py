@@ -11,7 +11,7 @@ from bot.messages import Message
 from bot.responder import Responder
 from bot.snapshot import Snapshot
 from bot.wording import Wording
-from corpus.entries import Faq
+from corpus.entries import Entry, Faq
 from corpus.records import Feedback, Manner, Outcome, Review, Venue
 from tests.faqs import FAQ
 
@@ -189,3 +189,11 @@ def test_a_rejection_that_is_typed_twice_is_answered_twice(responder):
 def test_a_nod_stays_out_of_review(responder, text):
     response = Dialogue(responder).ask(text)
     assert (said(response), response.logged[0].review) == (SAYS.no_question, Review.NONE)
+
+
+@pytest.mark.parametrize("text", ["thanks a lot", "all good here"])
+def test_a_few_overheard_words_are_not_answered_even_from_their_own_entry(text):
+    faq = Faq((Entry("chat", (text,), "Glad to hear it."),))
+    responder = Responder(Snapshot.build(faq, MatcherOptions()))
+    assert said(Dialogue(responder).ask(text)) == "Glad to hear it."
+    assert Dialogue(responder, overheard=True).ask(text).letters == ()
