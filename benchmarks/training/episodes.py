@@ -11,11 +11,13 @@ from bot.matching.lexicon import english_lexicon
 from corpus.entries import Entry
 from corpus.search import terms
 
-_OPPOSITE = {
-    word: other
-    for pair in ["add remove", "create delete", "enable disable", "connect disconnect", "import export", "join leave", "book cancel", "start stop", "open close", "before after", "increase reduce", "upgrade downgrade", "maximum minimum", "upload download", "lost found", "buy sell", "install uninstall", "higher lower", "activate deactivate", "rejected accepted", "refused approved", "lock unlock", "early late"]
-    for word, other in (pair.split(), pair.split()[::-1])
-}
+_PAIRS = (
+    "add remove|create delete|enable disable|connect disconnect|import export|join leave|"
+    "book cancel|start stop|open close|before after|increase reduce|upgrade downgrade|"
+    "maximum minimum|upload download|lost found|buy sell|install uninstall|higher lower|"
+    "activate deactivate|rejected accepted|refused approved|lock unlock|early late"
+)
+_OPPOSITE = dict(pair.split()[::way] for pair in _PAIRS.split("|") for way in (1, -1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +64,12 @@ def written_episodes(
             questions += _some(off_topic, 3, "off topic", chance)
             questions += _altered(entries[:kept], min(kept, 8), chance)
             yield Episode(domain.name, entries, questions)
+            if turn % 3 == 0 and (twins := _twins(entries[:kept], chance)):
+                questions = [asked for asked in questions if f"{asked.expected}-twin" in twins]
+                questions += [
+                    Asked(_keywords(e.question), e.id, "keywords") for e in twins.values()
+                ]
+                yield Episode(domain.name, (*entries, *twins.values()), questions)
 
 
 def intent_episodes(
@@ -79,7 +87,8 @@ def intent_episodes(
         drawn = [(chance.choice(e.phrasings), e.id) for e in chance.choices(chosen, k=100)]
         questions = [Asked(t, key, "paraphrase") for t, key in drawn if t not in stored[key]]
         left_out = [p for e in domain.entries if e.id not in stored for p in e.phrasings]
-        questions += _some(left_out, 30, "left out", chance)
+        missing = len(domain.entries) / kept - 1
+        questions += _some(left_out, min(50, round(80 * missing)), "left out", chance)
         questions += _some(off_topic, 10, "off topic", chance)
         yield Episode(domain.name, entries, questions)
 
@@ -109,7 +118,7 @@ def _altered(entries: Sequence[Entry], count: int, chance: random.Random) -> Ite
         swapped[heaviest] = chance.choice(lexicon.listed[500:6000])
         yield Asked(" ".join(swapped) + "?" * entry.question.endswith("?"), "", "swapped")
         if chance.random() < 0.5:
-            yield Asked(" ".join(words[place] for place in content), entry.id, "keywords")
+            yield Asked(_keywords(entry.question), entry.id, "keywords")
         else:
             opening = chance.choice(("", "", "so ", "does anyone know ", "i wonder "))
             ending = chance.choice(("", " again", " exactly", " here", " now", " these days"))
@@ -120,6 +129,23 @@ def _altered(entries: Sequence[Entry], count: int, chance: random.Random) -> Ite
                 yield Asked(contrary + "?" * entry.question.endswith("?"), "", "contrary")
         if content[0] > 1 and chance.random() < 0.2:
             yield Asked(" ".join(words[: content[0]]), "", "stop words")
+
+
+def _keywords(text: str) -> str:
+    kept = english.NEGATIONS | {"on"}
+    return " ".join(w for w in terms(text) if w not in english.STOP_WORDS or w in kept)
+
+
+def _twins(entries: Sequence[Entry], chance: random.Random) -> dict[str, Entry]:
+    """Entries that say the opposite of these in the same words, and have to be told from them."""
+    made = [(entry, _contrary(terms(entry.question), chance)) for entry in entries]
+    stored = {" ".join(terms(text)) for entry in entries for text in entry.phrasings}
+    twins = [
+        Entry(f"{entry.id}-twin", (text + "?" * entry.question.endswith("?"),), entry.answer)
+        for entry, text in made
+        if text and text not in stored
+    ]
+    return {twin.id: twin for twin in twins}
 
 
 def _contrary(words: list[str], chance: random.Random) -> str:

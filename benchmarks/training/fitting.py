@@ -20,9 +20,10 @@ from bot.matching.space import Space
 from bot.matching.verdict import place
 
 # Written near misses and swaps are harder and more frequent than those that people send.
-KIND_WEIGHTS = {"near miss": 0.6, "swapped": 0.3}
-LANDMARKS = 256
-_GAMMA = 0.005
+# An answer to a question whose entry is missing is the error that costs most.
+KIND_WEIGHTS = {"near miss": 0.7, "swapped": 0.3, "left out": 1.4}
+LANDMARKS = 512
+_GAMMA = 0.01
 _COST = 0.7
 _ORDER_RIDGE = 3e-3
 _FIT_RIDGE = 1e-3

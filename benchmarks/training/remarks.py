@@ -22,7 +22,8 @@ _THING = re.compile(r"\b(?:my|the|an?) [a-z]{3,}\b")
 _SETTLED = (
     "{} is fine now|{} works again|{} is working now|{} is back to normal|{} is sorted|"
     "{} was great|{} looks good|{} arrived today|{} is all good|I found {}|I love {}|I fixed {}|"
-    "I already have {}|I have sorted out {}|I got {} yesterday|we talked about {} earlier|"
+    "I checked {} and all is well|I have sorted out {}|I got {} yesterday|"
+    "we talked about {} earlier|"
     "I'll deal with {} later|she is handling {}|glad {} worked out|thanks for {}|no problem with {}"
 )
 _TROUBLED = (
@@ -30,7 +31,19 @@ _TROUBLED = (
     "{} was stolen|{} is not fine|{} is down again|{} is very slow|{} has gone|{} got blocked|"
     "I broke {}|I have a problem with {}|I have not received {}|trouble with {}|{} is too high|"
     "I accidentally deleted {}|I don't understand {}|something is off with {}|{} stopped|"
-    "{} worked yesterday but not today|I paid for {} twice|{} was fine until the update"
+    "{} worked yesterday but not today|I paid for {} twice|{} was fine until the update|"
+    "I already paid for {}|I already sent {}"
+)
+
+
+_ACTION = re.compile(r"[Hh]ow (?:do|can) I (.+)\?")
+_DONE = (
+    "I managed to {}|I was able to {}, thanks|I will {} tomorrow|I {} and it went fine|"
+    "I {} and all is good now|it was easy to {}|no need to {} any more|figured out a way to {}"
+)
+_STUCK = (
+    "I tried to {} and it failed|I have to {}|it won't let me {}|trying to {}|I'd love to {}|"
+    "I {} and nothing happens|I {} but it is still wrong|no idea where to {}|I already paid to {}"
 )
 
 
@@ -46,6 +59,9 @@ def labelled_texts(
     things = sorted({thing for text in requests for thing in _THING.findall(text)})
     remarks += _filled(_SETTLED, things, chance)
     requests += _filled(_TROUBLED, things, chance)
+    actions = sorted({found[1] for text in requests if (found := _ACTION.fullmatch(text))})
+    remarks += _filled(_DONE, actions, chance)
+    requests += _filled(_STUCK, actions, chance)
     for entry in (entry for domain in intents for entry in domain.entries):
         if not _SMALL_TALK.fullmatch(entry.id):
             plain = [text for text in entry.phrasings if not looks_like_question(text)]

@@ -6,11 +6,14 @@ from bot.matching import english
 from bot.matching.index import View
 from bot.matching.interface import EVERYTHING, Match, Matcher, MatcherOptions, Scope, Thresholds
 from bot.matching.judge import MAX_QUESTION, Judge, confidence_of
+from bot.matching.lexicon import Word
 from bot.matching.text import MAX_MESSAGE, looks_like_question, sentences, without_courtesy
+from bot.matching.wording import profile_of
 from corpus.entries import Faq
+from corpus.search import terms
 
 _MOST_QUESTIONS = 3  # in one message; any after them are passed on together, unanswered
-_LEAST_WEIGHT = 0.5  # of the content words of a question that stands by itself
+_LEAST_WEIGHT = 0.4  # of the content words of a question that stands by itself
 _OUT_OF_CONTEXT = 0.95  # what is left of a confidence that ignores the rest of the message
 _LONG_MESSAGE = 20  # words
 
@@ -45,6 +48,11 @@ class DefaultMatcher:
             whole = replace(whole, asks=True)
         if len(questions) > 1:
             return self._match_several(whole, questions, view, explain)
+        if questions and (leaning := self._leaning(asking, questions[0], whole)):
+            first = self._judge.match(questions[0], view, explain)
+            if confidence_of(first) >= self.thresholds.answer:
+                further = [self._judge.match(part, view, explain) for part in leaning]
+                return replace(first, further=tuple(further))
         if confidence_of(whole) >= self.thresholds.overheard:
             return whole
         if not questions and len(text.split()) >= _LONG_MESSAGE:
@@ -83,12 +91,25 @@ class DefaultMatcher:
         first, *further = *sure, *others
         return replace(first, further=tuple(further))
 
+    def _leaning(self, asking: list[str], first: str, whole: Match) -> list[str]:
+        """Later questions such as "when is it open?", about what the entry is not asked."""
+        if not whole.candidates:
+            return []
+        lexicon = self._judge.space.lexicon
+        used = profile_of(lexicon, whole.candidates[0].entry).usage
+        later = asking[asking.index(first) + 1 :]
+        new = [p for p in later if any(w.stem not in used for w in self._content(p))]
+        return new[: _MOST_QUESTIONS - 1]
+
+    def _content(self, sentence: str) -> list[Word]:
+        words = self._judge.space.lexicon.words(sentence[:MAX_QUESTION])
+        return [word for word in words if not word.stop and word.text not in english.PLEADING]
+
     def _stands_alone(self, sentence: str) -> bool:
         """Not "What should I do?" or "Why is that?", which only point at another sentence."""
-        words = self._judge.space.lexicon.words(sentence[:MAX_QUESTION])
-        content = [w for w in words if not w.stop and w.text not in english.PLEADING]
-        pointing = any(word.text in english.PRONOUNS for word in words)
-        return sum(word.weight for word in content) >= _LEAST_WEIGHT * (3 if pointing else 1)
+        pointing = not english.PRONOUNS.isdisjoint(terms(sentence[:MAX_QUESTION]))
+        weight = sum(word.weight for word in self._content(sentence))
+        return weight >= _LEAST_WEIGHT * (3 if pointing else 1)
 
 
 def build(faq: Faq, options: MatcherOptions) -> Matcher:

@@ -1,7 +1,7 @@
 """Sentence encoders: texts in, unit vectors out."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -23,7 +23,7 @@ _SHELF_BATCH = 500
 _MULTILINGUAL_VOCABULARY = 100_000
 
 
-class Encoder(Protocol):
+class Encoder(Hashable, Protocol):
     name: str
     dimensions: int
     english_only: bool
@@ -96,7 +96,7 @@ class TorchEncoder:
         tokenizer = self._model.tokenizer
         with self._lock:
             if hasattr(tokenizer, "tokenize"):
-                return list(tokenizer.tokenize(_encodable(text)))
+                return list(tokenizer.tokenize(_encodable(text), verbose=False))
             # Static models hold a bare tokenizer, without the wrapper of transformers.
             return list(tokenizer.encode(_encodable(text), add_special_tokens=False).tokens)
 
@@ -184,7 +184,10 @@ def unpack(packed: Packed) -> Floats:
 def _open(name: str) -> Encoder:
     if name == DEFAULT_ENCODER:
         return OnnxEncoder(name, *(_hub_file(name, file) for file in _ONNX_FILES))
-    files = [Path(name).expanduser() / file for file in _ONNX_FILES]
+    folder = Path(name).expanduser()
+    if (folder.is_absolute() or name.startswith(".")) and not folder.is_dir():
+        raise FaqtotumError(f"The encoder folder {name} does not exist. Check ENCODER.")
+    files = [folder / file for file in _ONNX_FILES]
     if all(file.is_file() for file in files):
         return OnnxEncoder(name, *files)
     return TorchEncoder(name)

@@ -1,13 +1,14 @@
 """Ranks the candidates of one question, and gathers the evidence for the best few."""
 
 import math
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from bot.matching import wording
 from bot.matching.encoder import UNPACK, Floats
-from bot.matching.index import Index, View
+from bot.matching.index import Index, Rows, View
 from bot.matching.space import Query
 
 JUDGED = 5
@@ -36,6 +37,9 @@ FEATURES = (
 _SHARPNESS = 1.5
 _RIDGE = 0.1
 _CENTRING = 0.9
+_DIGIT = re.compile(r"\d")
+_SAME_WORDING = 0.7
+_FEW_PHRASINGS = math.log(4)
 _UNRELATED = 0.1  # the cosine of texts on different subjects; it stands in for a missing rival
 
 
@@ -44,11 +48,25 @@ class Evidence:
     rows: list[int]  # each entry's closest phrasing
     features: Floats  # a row for each, a column for each of `FEATURES`
     explained: list[list[float]]  # how well each explains each of the question's content words
+    closest: float  # the highest cosine of any phrasing
+
+    def named(self, place: int) -> dict[str, float]:
+        return dict(zip(FEATURES, self.features[place].tolist(), strict=True))
+
+    def clashes(self, place: int) -> bool:
+        """It is about another code, or has the same words for the opposite or another thing."""
+        named = self.named(place)
+        # Many phrasings show what may vary in a question; a few do not.
+        other_thing = named["sister word"] and named["entry size"] < _FEW_PHRASINGS
+        differs = other_thing or named["opposite word"] or named["negation unusual"] == 1
+        return bool(named["number differs"] or (differs and named["same wording"] >= _SAME_WORDING))
 
 
 def gather(index: Index, query: Query, view: View) -> Evidence:
     """The view must admit at least one entry."""
     rows, vectors, cosines = index.candidates(query, view)
+    if query.wording.numbers and (kept := _without_other_codes(index, query, rows)):
+        rows, vectors, cosines = rows[kept], vectors[kept], cosines[kept]
     gram = vectors @ vectors.T
     shares, residual = _solve(gram, cosines)
 
@@ -69,12 +87,12 @@ def gather(index: Index, query: Query, view: View) -> Evidence:
     closest = [near[first] for first in firsts]
     # The cosine once most of what all candidates have in common is taken out of both sides.
     pull = _CENTRING * len(rows) / (len(rows) + 4)
-    usual = gram.mean(1)
-    common, asked = pull * pull * float(usual.mean()), pull * sum(near) / len(near)
+    usual = (gram.sum(1) * (pull / len(near))).tolist()
+    common, asked = pull * sum(usual) / len(near), pull * sum(near) / len(near)
     centred = [
-        (near[first] - asked - own + common)
-        / math.sqrt((1.01 - 2 * asked + common) * (1.01 - 2 * own + common))
-        for first, own in zip(firsts, (pull * usual[firsts]).tolist(), strict=True)
+        (near[first] - asked - usual[first] + common)
+        / math.sqrt((1.01 - 2 * asked + common) * (1.01 - 2 * usual[first] + common))
+        for first in firsts
     ]
     scores = ([svm[place] for place in best], closest, centre, [answer[place] for place in best])
     leads = [_leads(values) for values in scores]
@@ -114,7 +132,29 @@ def gather(index: Index, query: Query, view: View) -> Evidence:
                 *by_wording[rank],
             ]
         )
-    return Evidence(best_rows, np.array(features, np.float32), explained)
+    return Evidence(best_rows, np.array(features, np.float32), explained, near[0])
+
+
+def _without_other_codes(index: Index, query: Query, rows: Rows) -> list[int]:
+    """If an entry is about the very code that is asked for, the positions of its fair rivals.
+
+    Encoders hardly tell E1042 from E1043, so entries about other codes would only cast doubt.
+    """
+    asked, lexicon = query.wording.numbers, index.space.lexicon
+    texts = [index.texts[row] for row in rows.tolist()]
+    named = [_DIGIT.search(text) and wording.wording_of(lexicon, text).numbers for text in texts]
+    if not any(numbers and numbers <= asked for numbers in named):
+        return []
+    codes = [
+        numbers and wording.profile_of(lexicon, index.entry_at(row)).numbers
+        for numbers, row in zip(named, rows, strict=True)
+    ]
+    found = [numbers for numbers in codes if numbers and numbers <= asked]
+    return [
+        position
+        for position, numbers in enumerate(codes)
+        if not (numbers and any(fitting - numbers for fitting in found) and numbers - asked)
+    ]
 
 
 def _solve(gram: Floats, cosines: Floats) -> tuple[list[float], float]:

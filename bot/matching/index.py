@@ -20,7 +20,9 @@ NEAREST = 24
 SHORTLIST = 128
 _MOST_OF_AN_ENTRY = 10
 _BY_WORDS = 10
-_SEARCH_BUDGET = 40  # texts that FTS5 may score: it is here for rare words
+# FTS5 is here for what the encoder overlooks: names, codes and words that few phrasings use.
+_SEARCH_BUDGET = 40  # texts
+_RARE = 2000  # one phrasing in so many
 _REMEMBERED_SCOPES = 32
 _REMEMBERED_CENTRES = 2048
 _PREPARED_ENTRIES = 200
@@ -71,7 +73,7 @@ class Index:
         self._signs = np.ascontiguousarray(_signs(self.vectors).T)
         self._rows_by_wording: dict[str, list[int]] = {}
         for row, text in enumerate(self.texts):
-            self._rows_by_wording.setdefault(fold(text), []).append(row)
+            self._rows_by_wording.setdefault(_unpunctuated(text), []).append(row)
         self.search: SearchIndex = SearchIndex(self.texts, previous.search if previous else None)
         self._views: dict[Scope, View] = {}
         self._centres: dict[int, Floats] = {}
@@ -80,7 +82,7 @@ class Index:
                 profile_of(space.lexicon, entry)
 
     def entry_at(self, row: int) -> Entry:
-        return self.entries[self.owners[row]]
+        return self.entries[self.owners.item(row)]
 
     def view(self, scope: Scope) -> View:
         view = self._views.get(scope)
@@ -91,9 +93,15 @@ class Index:
         return view
 
     def worded(self, text: str, scope: Scope) -> list[int]:
-        """The admitted rows with this very wording."""
-        rows = self._rows_by_wording.get(fold(text), ())
-        return [row for row in rows if scope.admits(self.entry_at(row).id)]
+        """The admitted rows with this very wording, or else with another mark at its end."""
+        rows = self._rows_by_wording.get(_unpunctuated(text))
+        if not rows:
+            return []
+        admitted = [row for row in rows if scope.admits(self.entry_at(row).id)]
+        if len(admitted) < 2:
+            return admitted
+        folded = fold(text)
+        return [row for row in admitted if fold(self.texts[row]) == folded] or admitted
 
     def uses(self, term: str, view: View) -> bool:
         """Whether an admitted phrasing holds this word."""
@@ -124,16 +132,16 @@ class Index:
             rows = self._shortlist(query, view)
             if by_words:
                 rows = np.array(list(dict.fromkeys(by_words + rows.tolist())))
-        vectors = self.vectors[rows].astype(np.float32)
+        vectors = self.vectors.take(rows, 0).astype(np.float32)
         cosines = vectors @ query.vector
-        order = np.argsort(-cosines, kind="stable")
+        order = (-cosines).argsort(kind="stable")
         if self._has_large_entries:
             order = self._thinned(order, rows)
         kept = order[:NEAREST]
         if by_words:
             rest = order[NEAREST:]
             kept = np.concatenate([kept, rest[rest < len(by_words)]])
-        return rows[kept], vectors[kept] * UNPACK, cosines[kept] * UNPACK
+        return rows[kept], vectors.take(kept, 0) * UNPACK, cosines[kept] * UNPACK
 
     def _thinned(self, order: Rows, rows: Rows) -> Rows:
         """Without an entry's further phrasings, which would crowd out entries that have few."""
@@ -152,12 +160,20 @@ class Index:
         if not view.whole:
             distances = distances[view.rows]
         limit = np.partition(distances, SHORTLIST)[SHORTLIST]
-        return view.rows[np.flatnonzero(distances <= limit)[: 4 * SHORTLIST]]
+        rows: Rows = view.rows[(distances <= limit).nonzero()[0][: 4 * SHORTLIST]]
+        return rows
 
     def _by_words(self, query: Query, view: View) -> list[int]:
-        words = " ".join([word.text for word in query.wording.bag.words])
+        frequency, seldom = self.search.frequency, len(view.rows) // _RARE
+        rare = [
+            word.text
+            for word in query.wording.bag.words
+            if 0 < frequency(word.text) <= (seldom if word.listed else _SEARCH_BUDGET)
+        ]
+        if not rare:
+            return []
         admits = None if view.whole else lambda text: bool(self.worded(text, view.scope))
-        hits = self.search.search(words, _BY_WORDS, admits=admits, budget=_SEARCH_BUDGET)
+        hits = self.search.search(" ".join(rare), _BY_WORDS, admits=admits, budget=_SEARCH_BUDGET)
         rows = [row for hit in hits for row in self.worded(hit.text, view.scope)]
         return list(dict.fromkeys(rows))[:_BY_WORDS]
 
@@ -177,6 +193,11 @@ class Index:
 
     def _placed(self, ids: frozenset[str]) -> list[int]:
         return [self._places[key] for key in ids if key in self._places]
+
+
+def _unpunctuated(text: str) -> str:
+    folded = fold(text)
+    return folded.rstrip("?.! ") or folded
 
 
 def _signs(vectors: Packed | Floats) -> NDArray[np.uint64]:

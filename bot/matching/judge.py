@@ -5,33 +5,29 @@ from functools import partial
 
 from bot.matching import language
 from bot.matching.encoder import load_encoder, pack
-from bot.matching.evidence import FEATURES, JUDGED, Evidence, gather
+from bot.matching.evidence import JUDGED, Evidence, gather
 from bot.matching.index import Index, View
 from bot.matching.interface import Candidate, Match, MatcherOptions
 from bot.matching.lens import lens_for
 from bot.matching.lexicon import english_lexicon, plain_lexicon
 from bot.matching.remarks import remark_chance
 from bot.matching.space import Query, Space
-from bot.matching.spelling import Speller
+from bot.matching.spelling import Speller, with_acronym
 from bot.matching.verdict import load_verdict
 from bot.matching.vocabulary import NonQuestions, Synonyms
 from bot.matching.wording import EXPLAINED, wording_of
-from corpus.entries import Faq
+from corpus.entries import Faq, fold
 
 MAX_QUESTION = 1000  # characters; the encoder reads no further
 OFFER_ONLY = 0.45  # a confidence that offers an entry, and never answers with it
 
-_CLEAR_REMARK = 0.9
+_SURE = 0.7
+_CLEAR_REMARK = 0.95
 _LIKELY_REMARK = 0.5
 _MOST_KEYWORDS = 2
+_DANGLING = frozenset(("i", "we", "a", "an", "the", "my", "to", "of", "and", "or", "but", "is"))
 _SHOWN = ("svm", "closest phrasing", "centre", "answer", "question in entry or answer")
 _SHOWN_IF_SET = ("sister word", "opposite word", "negation differs", "number differs")
-_SAME_WORDING = 0.7
-_CLASHES = [
-    FEATURES.index(name)
-    for name in ("number differs", "opposite word", "negation unusual", "same wording")
-]
-_CLOSEST = FEATURES.index("closest phrasing")
 
 
 class Judge:
@@ -42,19 +38,24 @@ class Judge:
         self._readable = language.can_read(encoder, texts)
         lexicon = english_lexicon() if self._english else plain_lexicon()
         self.space = Space(encoder, lens_for(encoder), lexicon)
-        self.index: Index = Index(faq.entries, self.space, options, previous and previous.index)
+        index, known = (previous.index, previous._non_questions) if previous else (None, None)
+        self.index: Index = Index(faq.entries, self.space, options, index)
         self._verdict = load_verdict(self.space.lexicon.name)
         self._speller = Speller(self.index.search.vocabulary)
         self._synonyms = Synonyms(faq.vocabulary.synonyms)
         self._non_questions: NonQuestions = NonQuestions(
-            faq.vocabulary.non_questions, self.space, options, previous and previous._non_questions
+            faq.vocabulary.non_questions, self.space, options, known
         )
 
     def known(self, text: str, view: View, explain: bool) -> Match | None:
         """The match for a phrasing or a non-question that is given word for word."""
         rows = {self.index.owners[row]: row for row in self.index.worded(text, view.scope)}
+        if self._non_questions.holds(text) and not any(
+            fold(self.index.texts[row]) == fold(text) for row in rows.values()
+        ):
+            return Match(text, asks=False)
         if not rows:
-            return Match(text, asks=False) if self._non_questions.holds(text) else None
+            return None
         shown = list(rows.values())[:JUDGED]
         confidence = 1.0 if len(rows) == 1 else 2 * OFFER_ONLY / len(shown)
         scores = {"word for word": 1.0} if explain else {}
@@ -69,15 +70,28 @@ class Judge:
         if known := self.known(text, view, explain):
             return known
         in_faq = partial(self.index.uses, view=view)
-        question = text[:MAX_QUESTION]
-        matches = []
+        question = text
+        if len(text) > MAX_QUESTION:
+            question = text[-MAX_QUESTION // 4 :] if text.endswith("?") else text[:MAX_QUESTION]
+        matches: list[Match] = []
         for wording in (question, *self._synonyms.rewordings(question, in_faq)):
             mended = self._speller.mend(wording, in_faq) if self._english else wording
             # A repair is a guess, so only a curator's synonym makes a question word for word.
             known = self.known(wording, view, explain) if matches else None
             matches.append(known or self._weigh(self.space.query(mended), view, explain))
+        if self._english and confidence_of(matches[0]) < _SURE:
+            matches += self._with_acronyms(matches[0], view, explain)
         best = max(matches, key=confidence_of)
         return best if best.text == text else replace(best, text=text, vector=matches[0].vector)
+
+    def _with_acronyms(self, match: Match, view: View, explain: bool) -> list[Match]:
+        """A second look at a doubtful question that abbreviates a candidate, or spells it out."""
+        lexicon = self.space.lexicon
+        words = lexicon.words(match.text)
+        for candidate in match.candidates:
+            if text := with_acronym(words, wording_of(lexicon, candidate.phrasing).words):
+                return [self._weigh(self.space.query(text), view, explain)]
+        return []
 
     def _weigh(self, query: Query, view: View, explain: bool) -> Match:
         text, wording = query.text, query.wording
@@ -90,7 +104,7 @@ class Judge:
             return Match(text, asks=asks, vector=vector)
 
         evidence = gather(self.index, query, view)
-        if self._non_questions.resembles(query, evidence.features[:, _CLOSEST].max()):
+        if self._non_questions.resembles(query, evidence.closest):
             return Match(text, asks=False, vector=vector)
         order, chances = self._verdict.rank(evidence.features)
         closest = self.index.texts[evidence.rows[order[0]]]
@@ -101,7 +115,7 @@ class Judge:
         if fitting := self._fitting_keywords(query, evidence):
             order = [place for place in order if place in fitting]
             chances = [2 * OFFER_ONLY / len(order)] * len(order)
-        elif chances[0] > OFFER_ONLY and (_clashes(evidence, order[0]) or not self._reads(text)):
+        elif chances[0] > OFFER_ONLY and (evidence.clashes(order[0]) or not self._reads(text)):
             chances = [chance * OFFER_ONLY / chances[0] for chance in chances]
 
         candidates = tuple(
@@ -124,17 +138,20 @@ class Judge:
         wording = query.wording
         if len(wording.words) > _MOST_KEYWORDS + 1 or len(wording.bag.words) > _MOST_KEYWORDS:
             return []
-        phrasings = [wording_of(self.space.lexicon, self.index.texts[r]) for r in evidence.rows]
-        stems = wording.bag.stems
-        fitting = [place for place, near in enumerate(phrasings) if stems <= near.bag.stems]
-        whole = [place for place in fitting if stems == phrasings[place].bag.stems]
-        return fitting if len(fitting) > 1 and len(whole) != 1 else []
+        fitting = []
+        for place, row in enumerate(evidence.rows):
+            near = wording_of(self.space.lexicon, self.index.texts[row])
+            if wording.bag.stems <= near.bag.stems:
+                if len(near.words) <= len(wording.words):
+                    return []  # the FAQ says which entry these bare words mean
+                fitting.append(place)
+        return fitting if len(fitting) > 1 else []
 
     def _candidate(self, evidence: Evidence, place: int, chance: float, explain: bool) -> Candidate:
         row = evidence.rows[place]
         scores = {}
         if explain:
-            named = dict(zip(FEATURES, evidence.features[place].tolist(), strict=True))
+            named = evidence.named(place)
             scores = {name: named[name] for name in _SHOWN}
             scores |= {name: named[name] for name in _SHOWN_IF_SET if named[name]}
         return Candidate(self.index.entry_at(row), self.index.texts[row], chance, scores)
@@ -142,12 +159,6 @@ class Judge:
 
 def confidence_of(match: Match) -> float:
     return match.candidates[0].confidence if match.candidates and match.asks else 0.0
-
-
-def _clashes(evidence: Evidence, place: int) -> bool:
-    """The entry is about another number or code, or says the opposite in the same words."""
-    number, opposite, negation, same_wording = evidence.features[place, _CLASHES].tolist()
-    return bool(number or (same_wording >= _SAME_WORDING and (opposite or negation == 1)))
 
 
 def _is_fragment(query: Query, confidence: float) -> bool:
@@ -160,6 +171,3 @@ def _is_fragment(query: Query, confidence: float) -> bool:
         and "?" not in query.text
         and confidence < 0.9
     )
-
-
-_DANGLING = frozenset(("i", "we", "a", "an", "the", "my", "to", "of", "and", "or", "but", "is"))

@@ -15,6 +15,7 @@ _MARKERS = frozenset(("the", "how", "what", "my", "you", "where", "when", "why",
 _MARKED_SHARE = 0.3  # of texts
 _KNOWN_SHARE = 0.65  # of words
 _FEWEST_WORDS = 5  # fewer may all be names
+_SENTENCE = 4  # words
 _UNKNOWN_PIECES = 0.1
 _SAMPLE = 200
 
@@ -33,6 +34,9 @@ def is_english(texts: Sequence[str]) -> bool:
     words = [word for bag in bags for word in bag if not word.isdigit()]
     if 2 * sum(word[0] > "\u024f" for word in words) > len(words):  # past the Latin letters
         return False
+    # Terse titles are full of names and jargon in any language.
+    telling = [bag for bag in bags if len(bag) >= _SENTENCE or not "".join(bag).isascii()]
+    words = [word for bag in telling for word in bag]
     if len(words) < _FEWEST_WORDS:
         return True
     lexicon = english_lexicon()

@@ -54,9 +54,8 @@ class Adapter:
         )
 
     def apply(self, vectors: Floats) -> Floats:
-        return unit_rows(
-            vectors + np.maximum(vectors @ self._inward + self._bias, 0) @ self._outward
-        )
+        moved: Floats = np.maximum(vectors @ self._inward + self._bias, 0) @ self._outward
+        return unit_rows(vectors + moved)
 
 
 class Centring:

@@ -34,6 +34,7 @@ class Lexicon:
     """For any language: a word is its spelling, and a longer word weighs more."""
 
     name = "plain"
+    spelling_share = 0.25  # of a text's vector; encoders are weaker outside English
 
     def __init__(self) -> None:
         self.word = lru_cache(_REMEMBERED_WORDS)(self._describe)
@@ -58,6 +59,7 @@ class EnglishLexicon(Lexicon):
     """The shipped table of English words; any other word falls back on its spelling."""
 
     name = "english"
+    spelling_share = 0.0
 
     def __init__(self) -> None:
         super().__init__()
@@ -78,7 +80,7 @@ class EnglishLexicon(Lexicon):
             return True
         others = self._arrays["others"]
         digest = np.uint32(crc32(term.encode()))
-        return bool(others[min(others.searchsorted(digest), len(others) - 1)] == digest)
+        return bool(others[others.searchsorted(digest) % len(others)] == digest)
 
     def _describe(self, term: str) -> Word:
         stop = term in english.STOP_WORDS

@@ -8,7 +8,7 @@ import numpy as np
 from bot.matching.encoder import Encoder, Floats, Packed, encode_packed, pack, unpack
 from bot.matching.interface import MatcherOptions
 from bot.matching.lens import Lens
-from bot.matching.lexicon import Lexicon
+from bot.matching.lexicon import DIMENSIONS, Lexicon
 from bot.matching.wording import Wording
 
 _CHUNK = 1000  # texts
@@ -30,16 +30,24 @@ class Space:
 
     def query(self, text: str) -> Query:
         encoded = self.encoder.encode(text)
-        vector = self.lens.apply(encoded[None])[0]
+        vector = self._placed([text], encoded[None])[0]
         return Query(text, Wording(self.lexicon.words(text)), encoded, vector)
 
     def vectors(self, texts: Sequence[str], options: MatcherOptions) -> Packed:
         encoded = encode_packed(self.encoder, texts, options.shelf, options.progress)
-        vectors = np.empty_like(encoded)
+        width = self.encoder.dimensions + DIMENSIONS * bool(self.lexicon.spelling_share)
+        vectors = np.empty((len(texts), width), np.int16)
         for start in range(0, len(texts), _CHUNK):
             part = slice(start, start + _CHUNK)
-            vectors[part] = pack(self.lens.apply(unpack(encoded[part])))
+            vectors[part] = pack(self._placed(texts[part], unpack(encoded[part])))
         return vectors
+
+    def _placed(self, texts: Sequence[str], encoded: Floats) -> Floats:
+        vectors = self.lens.apply(encoded)
+        if not (share := self.lexicon.spelling_share):
+            return vectors
+        spelled = np.array([self.lexicon.vector(self.lexicon.words(text)) for text in texts])
+        return np.concatenate([vectors * (1 - share) ** 0.5, spelled * share**0.5], axis=1)
 
 
 def carried_over(

@@ -1,17 +1,19 @@
-"""Mends typos and chat shorthand before a question is encoded."""
+"""Mends typos, chat shorthand and acronyms before a question is encoded."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from bot.matching import english
-from bot.matching.lexicon import EnglishLexicon, english_lexicon
+from bot.matching.lexicon import EnglishLexicon, Word, english_lexicon
 
 _WORD = re.compile(r"(?<![\w@/.'’{-])[A-Za-z][A-Za-z0-9]{0,24}(?![\w@/'’}-]|\.\w)")
 _ENDING = re.compile(r"(?:e?s|e?d|ing)$")
+_JUMBLED = {"".join(sorted(word)): word for word in ("how", "the", "can", "why", "and", "you")}
+_NUMERALS = {"two": "2", "three": "3"}
 _SHORTEST = 4
 _SHORTEST_FOR_DICTIONARY = 5
 _SHORTEST_FOR_TWO_SLIPS = 8
@@ -33,6 +35,8 @@ class Speller:
             word = found[0].lower()
             if word in english.SHORTHAND and not in_faq(word):
                 return english.SHORTHAND[word]
+            if len(word) == 3 and not lexicon.is_word(word) and found[0].islower():
+                return found[0] if in_faq(word) else _JUMBLED.get("".join(sorted(word)), found[0])
             if repairs == _MOST_REPAIRS or not _is_suspect(word, lexicon) or in_faq(word):
                 return found[0]
             repairs += 1
@@ -46,6 +50,32 @@ class Speller:
             return min(meant)[1] if meant else found[0]
 
         return _WORD.sub(mended, text)
+
+
+def with_acronym(question: Sequence[Word], phrasing: Sequence[Word]) -> str | None:
+    """The question in the phrasing's terms, if one abbreviates what the other spells out."""
+    asked, stored = [word.text for word in question], [word.text for word in phrasing]
+    for place, word in enumerate(question):
+        if _may_be_acronym(word) and word.text not in stored and (run := _run(word.text, stored)):
+            return " ".join([*asked[:place], *stored[run], *asked[place + 1 :]])
+    for word in phrasing:
+        if _may_be_acronym(word) and word.text not in asked and (run := _run(word.text, asked)):
+            return " ".join([*asked[: run.start], word.text, *asked[run.stop :]])
+    return None
+
+
+def _may_be_acronym(word: Word) -> bool:
+    return 3 <= len(word.text) <= 5 and not word.stop and not (word.listed and word.kin)
+
+
+def _run(acronym: str, words: list[str]) -> slice | None:
+    """Where the words have these initials."""
+    initials = "".join([_NUMERALS.get(word, word[0]) for word in words])
+    start = initials.find(acronym)
+    run = slice(start, start + len(acronym))
+    if start < 0 or not english.STOP_WORDS.isdisjoint((words[start], words[run.stop - 1])):
+        return None
+    return run
 
 
 def _is_suspect(word: str, lexicon: EnglishLexicon) -> bool:

@@ -43,12 +43,14 @@ _CLOSING = re.compile(
 _CLOSING_LENGTH = 80
 _MOST_OPENINGS = 4
 _BOUNDARY = re.compile(
-    r"(?<=[?!؟])\s+|(?<=[。？！])|\n+|(?<=\w\w\.)(?<!etc\.)(?<!vs\.)(?<!mr\.)(?<!dr\.)\s+"
+    r"(?<=[?!؟])\s+|(?<=[。？！])|\n+|(?<=[^.][\w )]\.)(?<!\s\w\.)"
+    r"(?<!etc\.)(?<!vs\.)(?<!mr\.)(?<!dr\.)\s+"
     rf"|(?:[,;] | )(?:and also|and|also|plus),? (?={_QUESTION})",
     re.IGNORECASE,
 )
 _CONNECTIVE = re.compile(
-    r"(?:(?:oh|and|also|anyway|plus|so|btw|by the way|secondly|one more thing)\b[\s,:]*|\d[.)] ){1,3}",
+    r"(?:(?:oh|and|also|anyway|plus|so|btw|by the way|secondly|one more thing)\b[\s,:]*"
+    r"|\d[.)] ){1,3}",
     re.IGNORECASE,
 )
 

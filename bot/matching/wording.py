@@ -46,6 +46,7 @@ EXPLAINED = 0.6  # how well a word has to be matched to count
 
 _ORDINARY_SHARE = 0.07  # of entries; a word that more of them use weighs less
 _PRIOR_ENTRIES = 6  # so that a tiny FAQ has no common words
+_SHORTEST_CLIPPING = 4
 _MOST_WORDS = 16
 _MOST_PHRASINGS = 24
 _MOST_ENTRY_WORDS = 48
@@ -166,6 +167,11 @@ class Background(dict[str, float]):
         for stem, count in used.items():
             if (share := (count - 1) / (len(entries) + _PRIOR_ENTRIES)) > _ORDINARY_SHARE:
                 self[stem] = max(0.1, (_ORDINARY_SHARE / share) ** 1.2)
+        # People clip the long words that they use all the time.
+        for stem, left in sorted(self.items(), key=lambda pair: pair[1]):
+            for length in range(_SHORTEST_CLIPPING, len(stem) - 2):
+                if stem[:length] not in used:
+                    self.setdefault(stem[:length], left)
 
 
 def compare(

@@ -1,0 +1,47 @@
+from bot.matching.default import build
+from bot.matching.interface import MatcherOptions, Thresholds
+from corpus.entries import Entry, Faq, Vocabulary
+
+BAR = Thresholds()
+
+CLUB = (
+    Entry("reset", ("How do I reset my password?",), "Use the link on the sign-in page."),
+    Entry("length", ("How long must my password be?",), "At least twelve characters."),
+    Entry("unpaid", ("I have not paid my invoice",), "Pay it from the billing page."),
+    Entry("dark", ("How do I enable dark mode?",), "Open Settings, then Appearance."),
+    Entry("choir", ("How do I join the choir?",), "Come along on a Tuesday evening."),
+    Entry("disk", ("What does error E1042 mean?",), "The disk is full. Free some space."),
+    Entry("network", ("What does error E1043 mean?",), "The network is down."),
+    Entry("python", ("How do I install Python 3.11?",), "Use the installer from the website."),
+    Entry("bike", ("Where can I store my bike?",), "In the shed behind the hall."),
+    Entry("ticket", ("How much is a ticket?",), "Twelve euros at the door."),
+    Entry("factor", ("How do I set up multi factor authentication?",), "Scan the code."),
+)
+
+
+def matcher(entries=CLUB, shelf=None, **vocabulary):
+    return build(Faq(tuple(entries), Vocabulary(**vocabulary)), MatcherOptions(shelf=shelf))
+
+
+def answer(match):
+    """The id of the entry that would be given as the answer, if any."""
+    sure = match.asks and match.candidates and match.candidates[0].confidence >= BAR.answer
+    return match.candidates[0].entry.id if sure else None
+
+
+def offered(match):
+    best = match.candidates[:3]
+    if answer(match) or sum(candidate.confidence for candidate in best) < BAR.choices:
+        return set()
+    return {candidate.entry.id for candidate in best}
+
+
+class Shelf:
+    def __init__(self):
+        self.kept = {}
+
+    def fetch(self, encoder, texts):
+        return {text: self.kept[encoder, text] for text in texts if (encoder, text) in self.kept}
+
+    def keep(self, encoder, vectors):
+        self.kept |= {(encoder, text): vector for text, vector in vectors.items()}

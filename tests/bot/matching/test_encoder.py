@@ -1,0 +1,83 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from huggingface_hub import hf_hub_download
+
+from bot.matching import weights
+from bot.matching.default import build
+from bot.matching.encoder import encode_all, load_encoder, unit_rows
+from bot.matching.interface import DEFAULT_ENCODER, MatcherOptions
+from bot.matching.lens import PROBES, Centring, unrelated
+from corpus.entries import Faq
+from corpus.errors import FaqtotumError
+from tests.bot.matching.faqs import CLUB, Shelf
+
+
+def test_paraphrases_lie_closer_than_other_texts():
+    first, same, other = encode_all(load_encoder(), ["I lost my key", "my key is gone", "soup"])
+    assert first @ first == pytest.approx(1, abs=1e-3)
+    assert first @ same > 0.7 > 0.3 > first @ other
+
+
+def test_only_what_the_shelf_lacks_is_encoded(encoded):
+    shelf, steps = Shelf(), []
+    first = encode_all(load_encoder(), ["a", "b", "a"], shelf)
+    shelf.kept[DEFAULT_ENCODER, "b"] = b"cut short"
+    second = encode_all(load_encoder(), ["c", "b", "a"], shelf, lambda *step: steps.append(step))
+    assert encoded == ["a", "b", "c", "b"]
+    assert steps == [(1, 2), (2, 2)]
+    assert (second[1:] == first[1:]).all()
+
+
+def test_the_model_in_a_folder_gives_the_same_confidence(club, tmp_path):
+    (tmp_path / "onnx").mkdir()
+    for file in ("onnx/model_quantized.onnx", "tokenizer.json"):
+        (tmp_path / file).symlink_to(hf_hub_download(DEFAULT_ENCODER, file, local_files_only=True))
+    local = build(Faq(CLUB), MatcherOptions(encoder=str(tmp_path)))
+    assert local.match("ticket price") == club.match("ticket price")
+
+
+def test_a_damaged_model_is_named_in_one_line(tmp_path):
+    (tmp_path / "onnx").mkdir()
+    for file in ("onnx/model_quantized.onnx", "tokenizer.json"):
+        (tmp_path / file).write_text("not a model")
+    with pytest.raises(FaqtotumError, match=f"^Cannot load the encoder {tmp_path}[^\n]*$"):
+        load_encoder(str(tmp_path))
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    with pytest.raises(FaqtotumError, match="does not exist"):
+        load_encoder(str(tmp_path / "nothing"))
+
+
+def test_another_model_without_the_extra_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    with pytest.raises(FaqtotumError, match=r"faqtotum\[encoders\]"):
+        load_encoder("sentence-transformers/all-MiniLM-L12-v2")
+
+
+def test_centring_undoes_an_encoder_whose_cosines_are_all_high():
+    probes = encode_all(load_encoder(), PROBES)
+    narrow = unit_rows(probes + np.float32(0.1))
+    assert unrelated(narrow) > 0.7
+    assert unrelated(Centring(narrow, 0.05).apply(narrow)) == pytest.approx(0.05, abs=0.02)
+
+
+def test_weights_of_another_version_are_refused(monkeypatch):
+    monkeypatch.setattr(weights, "FORMAT", weights.FORMAT + 1)
+    with pytest.raises(FaqtotumError, match="another version"):
+        weights.load("verdict-english")
+
+
+def test_answering_loads_no_training_library_and_needs_no_network(club):
+    script = (
+        "import socket, sys; socket.socket.connect = socket.getaddrinfo = None\n"
+        "import bot.matching.text; assert 'numpy' not in sys.modules\n"
+        "from tests.bot.matching.faqs import answer, matcher\n"
+        "print(answer(matcher().match('ticket price')), "
+        "{'sklearn', 'scipy', 'nltk', 'torch'} & set(sys.modules))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout == "ticket set()\n", done.stderr
