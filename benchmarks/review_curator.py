@@ -1,13 +1,17 @@
 """A simulated curator grows a one-phrasing FAQ from the review queue.
 
 Each action links the top group, with nothing unticked, to the entry that most of it asks for.
+Precision and recall are at the matcher's own threshold. "Recall at 93" is at the threshold that
+gives 93% precision on the scored questions.
+The matcher's shipped weights were trained on faq-full.csv, from which the log is drawn, so expect
+less on another FAQ. They never saw the test questions.
 """
 
 import asyncio
 import random
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from tempfile import TemporaryDirectory
@@ -32,6 +36,10 @@ from corpus.records import Outcome, Question, Review
 
 LOGGED = 3_000
 ACTIONS = 100
+
+Labels = dict[int, str]  # the right entry, by question id
+Work = tuple[int, int]  # questions settled, and those that got their own label
+Curator = Callable[[Library, Labels], Awaitable[Work]]
 
 
 @asynccontextmanager
@@ -59,8 +67,33 @@ def ask(responder: Responder, trial: Trial, person: str, presses: bool) -> Itera
         yield next(iter(pressed.amended), question)
 
 
+async def by_groups(library: Library, labels: Labels) -> Work:
+    settled, right = 0, 0
+    for _ in range(ACTIONS):
+        kinds = (Review.OPEN, Review.SUGGESTED)
+        tops = [await queue.page(library, kind, limit=1, sample=None) for kind in kinds]
+        group = max((g for page in tops for g in page.groups), key=lambda g: g.people)
+        votes = Counter(labels[n] for asking in group.askings for n in asking.question_ids)
+        [(label, count)] = votes.most_common(1)
+        plan = await settling.plan_link(library, settling.Selection(group.id), label, "benchmark")
+        settled += (await settling.settle(library, Policy(), plan)).questions
+        right += count
+    return settled, right
+
+
+async def one_by_one(library: Library, labels: Labels) -> Work:
+    """The oldest questions of the queue, each with its own label."""
+    waiting = [q for q in await library.database.read(log.where) if q.review][:ACTIONS]
+    for question in waiting:
+        plan = await settling.plan_correction(
+            library, question.id, labels[question.id], "benchmark"
+        )
+        await settling.settle(library, Policy(), plan)
+    return len(waiting), len(waiting)
+
+
 async def curate(
-    faq: Faq, asked: list[Trial], tests: list[Trial], pressing: float, grouped: bool
+    faq: Faq, asked: list[Trial], tests: list[Trial], pressing: float, curator: Curator
 ) -> tuple[object, ...]:
     async with scratch_library(faq) as library:
         responder, chance = await Desk(library, Policy()).responder(), random.Random(0)
@@ -70,30 +103,19 @@ async def curate(
                 labels[question.id] = trial.expected
                 logged.append(question)
         await library.database.write(log.add, logged)
-
-        curator, settled, right = Library(library.database, MatcherOptions()), 0, 0
-        for _ in range(ACTIONS if asked else 0):
-            kinds = (Review.OPEN, Review.SUGGESTED)
-            tops = [await queue.page(curator, kind, limit=1, sample=None) for kind in kinds]
-            group = max((g for page in tops for g in page.groups), key=lambda g: g.people)
-            askings = group.askings if grouped else [chance.choice(group.askings)]
-            votes = Counter(labels[n] for asking in askings for n in asking.question_ids)
-            [(label, count)] = votes.most_common(1)
-            selection = settling.Selection(group.id, [asking.key for asking in askings])
-            plan = await settling.plan_link(curator, selection, label, "benchmark")
-            settled += (await settling.settle(curator, Policy(), plan)).questions
-            right += count
+        # A library of its own, which builds no matcher after each action.
+        settled, right = await curator(Library(library.database, MatcherOptions()), labels)
         predictions = predict(Responder(await library.refresh()), tests)
     found = measure(predictions)
     at_93 = max((point.recall for point in curve(predictions) if point.precision >= 93), default=0)
-    judged = bool(asked) and grouped
+    judged = curator is by_groups
     return (
         settled,
         against(100 * right / settled, 85 if judged else None) if settled else None,
         found.top1,
         against(found.precision, 93 if judged else None),
         against(found.recall, 72 if judged else None),
-        float(at_93),
+        against(float(at_93), 72 if judged else None),
     )
 
 
@@ -108,18 +130,18 @@ def main() -> None:
     pool = [Trial(text, e.id) for e in full.entries for text in e.phrasings if text not in taken]
     asked = random.Random(given.seed).sample(pool, LOGGED)
     runs = {
-        "Before any action": ([], 0.0, True),
-        "One question an action": (asked, 0.0, False),
-        "One group an action": (asked, 0.0, True),
-        "One group an action; every asker votes or picks": (asked, 1.0, True),
+        "Before any action": ([], 0.0, one_by_one),
+        "One question an action": (asked, 0.0, one_by_one),
+        "One group an action": (asked, 0.0, by_groups),
+        "One group an action; every asker votes or picks": (asked, 1.0, by_groups),
     }
     print(machine())
     print_table(
         f"{ACTIONS} curator actions on banking77, from one phrasing an entry",
         ("Curator", "Settled", "With the label", "Top-1", "Precision", "Recall", "Recall at 93"),
         (
-            (name, *asyncio.run(curate(faq, trials, tests, pressing, grouped)))
-            for name, (trials, pressing, grouped) in runs.items()
+            (name, *asyncio.run(curate(faq, trials, tests, pressing, curator)))
+            for name, (trials, pressing, curator) in runs.items()
         ),
     )
 

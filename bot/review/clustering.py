@@ -18,7 +18,6 @@ Ints = NDArray[np.int64]
 
 BATCH = 2_000
 MAX_GROUPS = 6_000  # compared with each new question, so that the work grows linearly
-_FEW = 2  # wordings
 _ROWS = 256  # compared at a time, which bounds the memory
 
 
@@ -37,7 +36,7 @@ class Clusters:
         distinct = list(dict.fromkeys(packed))
         labels: dict[bytes, int] = {}
         for batch in chunks(distinct, BATCH):
-            labels.update(zip(batch, self._add(to_matrix(batch)), strict=True))
+            labels.update(zip(batch, self._add(self._space.points(batch)), strict=True))
         return [labels[vector] for vector in packed]
 
     def _add(self, vectors: Floats) -> list[int]:
@@ -46,9 +45,7 @@ class Clusters:
         means = np.concatenate([known, vectors])
         sizes = np.concatenate([self._sizes, np.ones(len(vectors), np.float32)])
         forest = _Forest(means, sizes, count)
-        forest.merge(np.ones(len(means), bool), self._space.alike)
-        # Where little has been asked, a neighbour may be further off and still ask the same.
-        forest.merge(sizes <= _FEW, self._space.akin)
+        forest.merge(self._space.alike)
         roots = forest.roots()
 
         new = np.flatnonzero(roots == np.arange(len(roots)))[count:]
@@ -87,11 +84,10 @@ class _Forest:
             self._at_most[:end] = np.maximum(self._at_most[:end], cosines.max(axis=0))
             self._at_most[start:end] = cosines.max(axis=1)
 
-    def merge(self, eligible: NDArray[np.bool_], threshold: float) -> None:
+    def merge(self, threshold: float) -> None:
         """Merge mutually nearest rows until no two are within the threshold."""
         means, sizes = self._means, self._sizes
-        is_root = self._parents == np.arange(len(means))
-        unsure = active = np.flatnonzero(eligible & is_root & (self._at_most >= threshold))
+        unsure = active = np.flatnonzero(self._at_most >= threshold)
         nearest, closeness = np.zeros(len(means), np.int64), np.zeros(len(means), np.float32)
         while len(active) > 1:
             nearest[unsure], closeness[unsure] = self._nearest(unsure, active)
@@ -105,7 +101,6 @@ class _Forest:
             total = sizes[into] + sizes[gone]
             means[into] += (means[gone] - means[into]) * (sizes[gone] / total)[:, None]
             sizes[into], self._parents[gone] = total, into
-            self._at_most[into] = np.maximum(self._at_most[into], self._at_most[gone])
             active = np.setdiff1d(active, gone, assume_unique=True)
             merged = np.concatenate([into, gone])
             unsure = active[np.isin(active, into) | np.isin(nearest[active], merged)]

@@ -7,7 +7,7 @@ from bot.library import Library
 from bot.review import clustering
 from bot.review.clustering import Clusters
 from bot.review.dismissed import Dismissed
-from bot.review.spaces import Space, space_for, to_bytes, to_matrix
+from bot.review.spaces import Space, space_for, to_bytes
 from corpus import filing, group_figures, groups, settlements
 from corpus.entries import fold
 from corpus.filing import Placement, Unfiled
@@ -125,5 +125,5 @@ def _centres_of(space: Space, recounts: Sequence[Recount]) -> dict[int, bytes]:
             texts, stored = zip(*each.exemplars, strict=True)
             foreign = each.space not in ("", space.name)
             vectors = space.vectors(texts, [None] * len(texts) if foreign else stored)
-            made[each.id] = to_bytes(to_matrix(list(set(vectors))).mean(axis=0))
+            made[each.id] = to_bytes(space.points(list(set(vectors))).mean(axis=0))
     return made

@@ -1,11 +1,12 @@
 """Which logged wordings a change to the FAQ may affect, by the vectors that the log holds."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.library import Library
+from bot.matching.encoder import Floats
 from bot.review import clustering
 from bot.review.spaces import Space, space_for, to_matrix
 from corpus import evidence, group_figures
@@ -92,7 +93,7 @@ def _rules(entry: Entry | None) -> list[object]:
 def _nearest_groups(space: Space, centres: Sequence[Centre], targets: list[bytes]) -> list[int]:
     """Groups that another encoder made cannot be compared, and go by their rank."""
     usable = [centre for centre in centres if centre.space == space.name]
-    order = _nearest_first([centre.vector for centre in usable], targets)
+    order = _nearest_first([centre.vector for centre in usable], targets, space.points)
     others = [centre.id for centre in centres if centre.space != space.name]
     return ([usable[place].id for place in order] + others)[:GROUPS]
 
@@ -107,12 +108,14 @@ def _ranked(space: Space, examples: Sequence[Example], targets: list[bytes]) -> 
     texts = [each.text for each in latest] + [""] * len(targets[:1])
     vectors = space.vectors(texts, [*(each.vector for each in latest), *targets[:1]])
     wordings = [Wording(same[0].text, same[0].entry_id, len(same)) for same in alike.values()]
-    return [wordings[place] for place in _nearest_first(vectors[: len(latest)], targets)]
+    return [wordings[place] for place in _nearest_first(vectors[: len(latest)], targets, to_matrix)]
 
 
-def _nearest_first(vectors: Sequence[bytes], targets: list[bytes]) -> list[int]:
+def _nearest_first(
+    vectors: Sequence[bytes], targets: list[bytes], as_rows: Callable[[Sequence[bytes]], Floats]
+) -> list[int]:
     if not (vectors and targets):
         return list(range(len(vectors)))
-    closeness = (to_matrix(vectors) @ to_matrix(targets).T).max(axis=1)
+    closeness = (to_matrix(vectors) @ as_rows(targets).T).max(axis=1)
     order: list[int] = (-closeness).argsort(kind="stable").tolist()
     return order

@@ -3,12 +3,15 @@
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from bot.context.words import FUNCTION_WORDS
+from bot.matching import weights
 from bot.matching.encoder import MAX_CHARACTERS, Floats, load_encoder, pack, unit, unpack
-from bot.matching.interface import MatcherOptions, VectorShelf
+from bot.matching.interface import DEFAULT_ENCODER, MatcherOptions, VectorShelf
+from bot.matching.lens import Adapter, Lens, lens_for
 from corpus.entries import fold
 from corpus.search import terms
 
@@ -19,9 +22,9 @@ _SPELLING_DIMENSIONS = 509
 class Space:
     name: str
     encode: Callable[[str], Floats]
-    alike: float  # the mean cosine from which two sets of questions ask the same
-    akin: float  # the same, for sets of one or two
-    reworded: float  # the cosine from which a question with no new word repeats another
+    lens: Callable[[Floats], Floats]  # from rows as they are encoded to rows as they are grouped
+    alike: float  # the mean cosine, through the lens, from which two sets ask the same
+    reworded: float  # the plain cosine from which a question with no new word repeats another
     same: float  # the cosine from which it does so in any words
 
     def vectors(self, texts: Sequence[str], stored: Sequence[bytes | None]) -> list[bytes]:
@@ -36,6 +39,10 @@ class Space:
         made = {text: to_bytes(self.encode(text)) for text in missing}
         return [vector or made[text] for text, vector in zip(texts, stored, strict=True)]
 
+    def points(self, vectors: Sequence[bytes]) -> Floats:
+        """Questions' packed vectors as rows that can be compared with groups' centres."""
+        return self.lens(to_matrix(vectors))
+
     def shelved(self, texts: Sequence[str], shelf: VectorShelf) -> list[bytes]:
         """The same for an FAQ's texts, which the matcher has mostly encoded already."""
         found = shelf.fetch(self.name, texts) if texts and self.encode is not _spelling else {}
@@ -44,15 +51,23 @@ class Space:
 
 def space_for(options: MatcherOptions) -> Space:
     if options.name != "default":
-        return Space("spelling", _spelling, alike=0.55, akin=0.45, reworded=0.6, same=0.95)
+        return Space("spelling", _spelling, lambda rows: rows, alike=0.5, reworded=0.6, same=0.95)
     return Space(
         options.encoder,
         lambda text: load_encoder(options.encoder).encode(text),
-        alike=0.74,
-        akin=0.62,
+        lambda rows: _lens(options.encoder).apply(rows),
+        alike=0.65,
         reworded=0.8,
         same=0.95,
     )
+
+
+@cache
+def _lens(encoder: str) -> Lens:
+    """The matcher's own. That of the default encoder is known without loading the model."""
+    if encoder == DEFAULT_ENCODER:
+        return Adapter(weights.load("adapter"))
+    return lens_for(load_encoder(encoder))
 
 
 def to_bytes(vector: Floats) -> bytes:

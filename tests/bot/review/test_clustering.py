@@ -11,7 +11,7 @@ from bot.review.clustering import Clusters
 from bot.review.spaces import space_for, to_bytes, to_matrix
 from corpus.group_figures import Centre
 
-SPACE = replace(space_for(MatcherOptions()), alike=0.7, akin=0.7)
+SPACE = replace(space_for(MatcherOptions()), alike=0.7, lens=lambda rows: rows)
 
 
 def packed(rows):

@@ -149,3 +149,14 @@ async def test_a_confirmed_answer_is_encoded_once_for_all_previews(office):
     await queue.catch_up(office.library)
     [example] = await office.database.read(evidence.confirmed, 10)
     assert len(example.vector) == 768
+
+
+async def test_a_small_offices_different_questions_stay_apart(office):
+    texts = (
+        *("Is there a sauna?", "Is there a gym?", "Is there a shower?", "Is there a lift?"),
+        *("Where is the first aid kit?", "Where is the fire extinguisher?"),
+        *("What is the dress code policy?", "What is the travel policy?"),
+    )
+    for text in texts:
+        await office.log(text)
+    assert len(await office.groups()) == len(texts)
