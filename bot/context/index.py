@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 
 from bot.context.sentence import parse
+from bot.context.things import Thing
 from bot.context.words import keywords, spellings
 from corpus.entries import Entry, Faq, fold
 
@@ -14,6 +15,8 @@ from corpus.entries import Entry, Faq, fold
 AUTOMATIC = "~"
 # A keyword that this many entries share makes the best group.
 GROUP_SIZE = 7
+# So many of an entry's phrasings show well enough what it is about.
+MAX_PHRASINGS = 10
 _CAPITALISED = re.compile(r"(?<= )[A-Z]\w+")
 
 Postings = dict[str, frozenset[str]]  # entry ids by keyword, phrasing or topic
@@ -80,6 +83,14 @@ class Index:
             held.update(dict.fromkeys(self.holding(word) & entries, weight))
         return max(held.values(), default=0) / sum(weights.values()) if words else 1.0
 
+    def salience(self, thing: Thing, members: frozenset[str]) -> float:
+        """A topic's subject is what its members, and few other entries, keep naming."""
+        holders = filter(None, map(self.holding, thing.keywords))
+        salience = max((len(ids & members) ** 2 / len(ids) for ids in holders), default=0.0)
+        if thing.is_setting:
+            return salience / 5
+        return salience * 2 if thing.is_name else salience
+
     def topic_of(self, entry_id: str) -> str:
         entry = self.entries[entry_id]
         if entry.topic:
@@ -112,16 +123,11 @@ class Index:
         A name, which has a capital, counts double.
         """
         named: Counter[str] = Counter()
-        for phrasing in entry.phrasings[:10]:
+        for phrasing in entry.phrasings[:MAX_PHRASINGS]:
             for thing in parse(phrasing).things:
                 named.update(thing.keywords)
-                named.update(
-                    keywords(
-                        " ".join(
-                            _CAPITALISED.findall(phrasing[max(thing.start - 1, 0) : thing.end])
-                        )
-                    )
-                )
+                names = _CAPITALISED.findall(phrasing, max(thing.start - 1, 0), thing.end)
+                named.update(keywords(" ".join(names)))
 
         def binding(word: str) -> tuple[bool, float, str]:
             size = len(self.holding(word))

@@ -6,26 +6,26 @@ Whichever reading is likelier is tried first, so that most messages cost one cal
 from dataclasses import dataclass, replace
 
 from bot.context import weighing
-from bot.context.completion import Conversation
+from bot.context.completion import with_question, with_subject
+from bot.context.conversation import Conversation
 from bot.context.index import Index
 from bot.context.interface import Reading
 from bot.context.sentence import Sentence, parse
 from bot.context.values import match_around_value
+from bot.decision import MAX_CHOICES
 from bot.matching.interface import Candidate, Match, Matcher, Scope
 from bot.papers.patterns.rules import FIRED
 
 # The part of a message's keywords that an entry near the conversation must hold to be considered.
 SUPPORTED = 0.6
-# How much worse such an entry may fit the message than the best of all, and still win: for a
-# message that is plainly elliptic, and for one that only points ("this form"). Others get none.
-ELLIPTIC_SLACK = 0.1
-POINTING_SLACK = 0.05
-# It must also have this part of the other's confidence, unless the message is plainly elliptic.
-FAINT = 0.1
+# How much worse such an entry may fit an elliptic message than the best of all, and still win.
+SLACK = 0.1
 # How well it must fit to take a message from the entry that has it as a phrasing.
 ECHOED = 0.8
 # A message with more keywords than this, and no word that points outside it, stands alone.
 MAX_TERSE = 4
+# With more than this it needs no context, even if it has such a word.
+MAX_POINTING = 5
 # What is left of the confidence in entries about some other thing than the one referred to.
 ELSEWHERE = 0.05
 
@@ -49,15 +49,17 @@ class Inquiry:
             c.entry.id for c in self._as_it_stands.match.candidates if FIRED in c.scores
         )
         reading = (talk and self._settled(talk, fired)) or self._as_it_stands
-        best = _best(reading)
+        best = reading.best
         return reading if best and FIRED in best.scores and self._is_sure(reading) else None
 
     def alone(self) -> Reading:
-        reading = self._as_it_stands
-        if not self.sentence.is_elliptic or len(self._phrased(self.text)) == 1:
+        """The message with no conversation to complete it."""
+        reading, sentence = self._as_it_stands, self.sentence
+        says_enough = len(sentence.keywords) > MAX_POINTING or len(self._phrased(self.text)) == 1
+        if says_enough or not sentence.is_elliptic:
             return reading
         # A curator may well have written a question that needs no subject: "what song is this?".
-        best = _best(reading)
+        best = reading.best
         complete = best and (_is_unspecific(best.phrasing) or not self._says_more(best))
         return replace(reading, needs_more=not complete)
 
@@ -85,7 +87,7 @@ class Inquiry:
         for group in (talk.guided, talk.members, talk.neighbours):
             if len(chosen := sharers & group) == 1:
                 scope = replace(self.scope, hidden=self.scope.hidden | (sharers - chosen))
-                understood = talk.with_subject(self.sentence)
+                understood = with_subject(talk)
                 return replace(self._read(self.text, scope), understood=understood)
         return None
 
@@ -98,7 +100,7 @@ class Inquiry:
         if not any(self.index.entries[key].follow_up_only for key in talk.guided):
             return None
         reading = self._as_it_stands
-        best = _best(reading)
+        best = reading.best
         return reading if best and best.entry.id in talk.guided and self._is_sure(reading) else None
 
     def _named(self, talk: Conversation) -> Reading | None:
@@ -108,33 +110,28 @@ class Inquiry:
             return None
         if not (sentence.text.endswith("?") or talk.lacks_subject):
             return None
-        completed = self._vetted(self._read(talk.with_question(sentence), self.scope), talk)
+        completed = self._vetted(self._read(with_question(talk), self.scope), talk)
         return completed if self._is_sure(completed) else None
 
     def _elliptic(self, talk: Conversation) -> Reading:
+        """The completed question, unless that is doubtful and the message does better without."""
         completed = self._completed(talk)
         if self._is_sure(completed):
             return completed
         alone = self.alone()
-        best = _best(alone)
+        best = alone.best
         if best is None or best.entry.id == talk.previous:
             return completed
-        if self.sentence.continues and self._is_offered(completed):
-            return completed
+        if best.entry.follow_up_only and alone.confidence > completed.confidence:
+            return self._as_it_stands  # such an entry names no subject
         if self._is_sure(alone) and not alone.needs_more:
-            # "Can I cancel it?" may be a phrasing of an entry about something else.
-            elsewhere = (
-                self.sentence.refers_back
-                and best.entry.id not in talk.neighbours
-                and self._says_more(replace(best, phrasing=best.entry.question))
-            )
-            settled = self._settled(talk, self._phrased(best.phrasing))
-            return settled or replace(alone, needs_more=elsewhere)
+            return self._settled(talk, self._phrased(best.phrasing)) or self._checked(best, talk)
         # "How cold is it in Oslo?" refers to nothing, and no completion of it matches.
         mistaken = self.sentence.things and self._is_sure(alone) and not self._is_offered(completed)
-        if not mistaken and self._fit(alone) <= self._fit(completed) + ELLIPTIC_SLACK:
+        if not mistaken and self._fit(alone) <= self._fit(completed) + SLACK:
             return completed
         if alone.needs_more and not self.sentence.things:
+            # The FAQ asks this only of other things, which are not worth offering.
             faint = (weighing.discounted(each, ELSEWHERE) for each in alone.match.candidates)
             return Reading(weighing.ranked(alone.match, faint), completed.understood)
         return replace(alone, understood=completed.understood)
@@ -142,36 +139,20 @@ class Inquiry:
     def _unmarked(self, talk: Conversation) -> Reading:
         """No word marks an ellipsis, but there may be one: "what are the opening hours?"."""
         alone = self._as_it_stands
-        best = _best(alone)
+        best = alone.best
         if best and (found := self._settled(talk, self._phrased(best.phrasing))):
             return found
-        if not self._may_lean_on(talk):
-            return alone
-        completed = self._completed(talk)
-        rival = _best(completed)
-        confirmed = rival and rival.entry.id in self._suspects(talk) and self._is_sure(completed)
-        if rival and confirmed and talk.names_subject(rival.phrasing):
+        if self._may_lean_on(talk) and self._is_better(completed := self._completed(talk), talk):
             return completed
-        if rival is None or self._support(completed) < SUPPORTED or not self._says_more(rival):
-            return alone
-        if best and rival.entry.id == best.entry.id:
-            # A subject that the entry does not name adds nothing but false confidence.
-            return completed if talk.names_subject(rival.phrasing) else alone
-        if best and rival.confidence < FAINT * best.confidence:
-            return alone
-        slack = POINTING_SLACK if self.sentence.points else 0.0
-        return completed if self._fit(completed) >= self._fit(alone) - slack else alone
+        return self._checked(best, talk) if best and self._is_sure(alone) else alone
 
     def _may_lean_on(self, talk: Conversation) -> bool:
         """Whether a message that looks whole is worth a second reading. Cheap tests come first."""
         sentence, alone = self.sentence, self._as_it_stands
-        best = _best(alone)
-        if sentence.is_personal or (len(sentence.keywords) > MAX_TERSE and not sentence.points):
+        if len(sentence.keywords) > MAX_TERSE and not sentence.points:
             return False
-        if best and self._is_sure(alone):
-            if best.entry.id in talk.members or not self._says_more(best):
-                return False
-        elif best and best.entry.id in talk.members and talk.names_subject(sentence.text):
+        sure = alone.best if self._is_sure(alone) else None
+        if sure and (sure.entry.id in talk.members or not self._says_more(sure)):
             return False
         needed = SUPPORTED if sentence.points else max(SUPPORTED, self._support(alone))
         return bool(self._suspects(talk)) or self._near(talk) >= needed - 1e-9
@@ -181,28 +162,52 @@ class Inquiry:
         alone = self._as_it_stands
         if self._is_sure(alone) or len(self.sentence.things) > 1:
             return frozenset()
-        floor = self.matcher.thresholds.choices / 3
-        offered = (c.entry.id for c in alone.match.candidates[:3] if c.confidence >= floor)
+        floor = self.matcher.thresholds.choices / MAX_CHOICES
+        leading = alone.match.candidates[:MAX_CHOICES]
+        offered = (candidate.entry.id for candidate in leading if candidate.confidence >= floor)
         return talk.neighbours.intersection(offered) - {talk.previous}
+
+    def _is_better(self, completed: Reading, talk: Conversation) -> bool:
+        """Whether the completion of a message that looks whole beats the message as it stands."""
+        alone, rival = self._as_it_stands, completed.best
+        if rival is None:
+            return False
+        if rival.entry.id in self._suspects(talk) and self._is_sure(completed):
+            return talk.names_subject(rival.phrasing)
+        if self._support(completed) < SUPPORTED or not self._says_more(rival):
+            return False
+        if alone.best and alone.best.entry.id == rival.entry.id:
+            # A subject that the entry does not name adds nothing but false confidence.
+            return talk.names_subject(rival.phrasing)
+        return self._fit(completed) >= self._fit(alone)
+
+    def _checked(self, best: Candidate, talk: Conversation) -> Reading:
+        """The message as it stands, but with no direct answer about a thing that nobody named.
+
+        After a question on parking, "can I cancel it?" or "what is the deadline?" may well be
+        sure of an entry on housing.
+        """
+        sentence = self.sentence
+        if sentence.refers_back:
+            unnamed = self._says_more(replace(best, phrasing=best.entry.question))
+        else:
+            unnamed = weighing.lacks_subject(best, sentence, self.index) and bool(talk.members)
+        needs_more = unnamed and best.entry.id not in talk.neighbours
+        return replace(self._as_it_stands, needs_more=needs_more)
 
     def _completed(self, talk: Conversation) -> Reading:
         if self.sentence.continues:
-            reading = self._read(talk.with_question(self.sentence), self.scope)
-        elif "?" in self.sentence.fragment:  # a second question may be about anything
-            reading = self._read(talk.with_subject(self.sentence), self.scope)
+            reading = self._read(with_question(talk), self.scope)
         else:
             near = talk.neighbours if self.scope.only is None else talk.neighbours & self.scope.only
             scope = replace(self.scope, only=near) if near else self.scope
-            reading = self._read(talk.with_subject(self.sentence), scope)
+            reading = self._read(with_subject(talk), scope)
         return self._vetted(reading, talk)
 
     def _vetted(self, reading: Reading, talk: Conversation) -> Reading:
-        sentence, completed = self.sentence, reading.understood
-        if reading.match.further:
-            sentence, completed = parse(self.text.partition("?")[0]), reading.match.text
-        match = weighing.vetted(reading.match, sentence, talk, self.index)
+        match = weighing.vetted(reading.match, talk)
         least = self.matcher.thresholds.choices
-        match = weighing.backed(match, sentence, completed, self.index, least)
+        match = weighing.backed(match, self.sentence, reading.understood, self.index, least)
         return replace(reading, match=match)
 
     @property
@@ -221,29 +226,21 @@ class Inquiry:
         return self.index.best_share(self.sentence.keywords, talk.neighbours - {talk.previous})
 
     def _is_sure(self, reading: Reading) -> bool:
-        return self._confidence(reading) >= self.matcher.thresholds.answer
+        return reading.confidence >= self.matcher.thresholds.answer
 
     def _is_offered(self, reading: Reading) -> bool:
-        return self._confidence(reading) >= self.matcher.thresholds.choices
-
-    def _confidence(self, reading: Reading) -> float:
-        best = _best(reading)
-        return best.confidence if best else 0.0
+        return reading.confidence >= self.matcher.thresholds.choices
 
     def _fit(self, reading: Reading) -> float:
-        best = _best(reading)
+        best = reading.best
         return weighing.fit(self.sentence, best, self.index) if best else 0.0
 
     def _support(self, reading: Reading) -> float:
-        best = _best(reading)
+        best = reading.best
         return weighing.support(self.sentence, best, self.index) if best else 0.0
 
     def _says_more(self, candidate: Candidate) -> bool:
         return weighing.says_more(candidate, self.sentence, self.index)
-
-
-def _best(reading: Reading) -> Candidate | None:
-    return reading.match.candidates[0] if reading.match.candidates else None
 
 
 def _is_unspecific(phrasing: str) -> bool:

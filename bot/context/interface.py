@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from bot.matching.interface import Match
+from bot.matching.interface import Candidate, Match
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +13,7 @@ class Turn:
     text: str  # as it was understood: an ellipsis is filled in
     entry_id: str = ""  # the entry that answered it, or asked for its slot; blank if none did
     slot_value: str = ""
+    said: str = ""  # the person's own words, if `text` is more than those
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,3 +24,11 @@ class Reading:
     slot_value: str = ""  # for the best entry's slot: the `SlotValue.value` that was named
     unknown_value: str = ""  # for the best entry's slot: a value that it has no answer for
     topics: Mapping[str, float] = field(default_factory=dict)  # when explaining
+
+    @property
+    def best(self) -> Candidate | None:
+        return self.match.candidates[0] if self.match.candidates else None
+
+    @property
+    def confidence(self) -> float:
+        return self.best.confidence if self.best else 0.0

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.context import values
-from bot.context.completion import MAX_RECALLED, Conversation
+from bot.context.conversation import MAX_RECALLED, Conversation
 from bot.context.index import Index
 from bot.context.inquiry import Inquiry
 from bot.context.interface import Reading, Turn
 from bot.context.network import TopicNetwork
-from bot.context.sentence import MAX_ELLIPTIC, parse
+from bot.context.sentence import MAX_ELLIPTIC, leaning_questions, parse
 from bot.matching.interface import EVERYTHING, Match, Matcher, Scope
 from corpus.entries import Entry, Faq
 
@@ -56,9 +56,14 @@ class Reader:
         if len(text) > MAX_ELLIPTIC:
             match = values.match_around_value(self._matcher, text, scope, explain, matched)
             return values.with_value(Reading(match, text), text, (), index)
+        if parts := leaning_questions(text):
+            first = self._read(parts[0], history, scope, explain, None)
+            if parse(parts[0]).is_elliptic or first.confidence >= self._matcher.thresholds.answer:
+                further = tuple(self._matcher.match(part, scope) for part in parts[1:])
+                return replace(first, match=replace(first.match, further=further))
         sentence = parse(text)
         inquiry = Inquiry(text, sentence, self._matcher, index, scope, explain, matched)
-        talk = Conversation(history, index, self._network, scope) if history else None
+        talk = Conversation(sentence, history, index, self._network, scope) if history else None
         reading = inquiry.by_pattern(talk)
         if reading is None and (swap := values.swapped(sentence, history, index, scope)):
             return _of_message(swap, text)

@@ -1,20 +1,13 @@
-"""Just enough English grammar to see what a short question leaves out.
-
-A real tagger would cost more than the matcher does. Mistakes here are cheap: whatever is built from
-a sentence goes to the matcher, which judges it like any other question.
-"""
+"""Just enough English grammar to see what a short question leaves out."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import pairwise
 
+from bot.context.things import TOKEN, Piece, Thing, is_asked_for, noun_runs, pieces, things_in
 from bot.context.words import (
     AUXILIARIES,
     COPULAS,
-    DETERMINERS,
-    FUNCTION_WORDS,
+    MEASURES,
     PERSONS,
     POINTERS,
     POSSESSIVES,
@@ -24,15 +17,12 @@ from bot.context.words import (
     keywords,
     word_set,
 )
-from bot.matching.english import ASKING_FOR
+from bot.matching.english import ASKING_FOR, PLEADING
+from bot.matching.text import sentences
 
 # A longer message says what it is about.
 MAX_ELLIPTIC = 160
-
-# Kana and Han count one by one; "3.11", "C++" and "C#" stay whole.
-TOKEN = re.compile(
-    r"\{[^{}]+\}|[\u3040-\u30ff\u3400-\u9fff]|\d+(?:\.\d+)+|[^\W_\u3040-\u9fff]+[+#]*"
-)
+_MAX_QUESTIONS = 3
 
 _FILLER = r"(?:ok|okay|so|then|oh|well|great|cool|thanks|thank you|no|sorry|actually|now)\b\W*"
 _LEAD_IN = re.compile(
@@ -40,21 +30,18 @@ _LEAD_IN = re.compile(
     r"same(?:\s+question|\s+thing)?(?:\s+for|\s+with)?)(?![\w-])\W*)*)",
     re.IGNORECASE,
 )
-_PAUSE = re.compile(r"[,;:()?!]")
+_NEW_CLAUSE = re.compile(r"[,;:(?!.].*\w|\b(?:and|but|so|or|if|when|because)\b", re.IGNORECASE)
+_DEPARTMENT = re.compile(r"\bIT\b.*[a-z]|[a-z].*\bIT\b")
 _TRAILER = re.compile(r"(?:\W+(?:then|too|as well|instead|please|though|thanks))*[\s?!.,]*$", re.I)
 
 _REFERRING = PRONOUNS | POSSESSIVES | POINTERS
+_PLEADING = keywords(" ".join(PLEADING))
+_OPENS_QUESTION = QUESTION_WORDS | AUXILIARIES | COPULAS
+_OWNERS = word_set("my our you your")
+_ANOTHER = word_set("other another else")
 _DEMONSTRATIVES = word_set("this that these those")
-_BEFORE_VERB = PERSONS | PRONOUNS | word_set("who to t not ll d")
-_OBJECTS = DETERMINERS | word_set("me us it them this that")
-_ADVERBS = word_set("also still just really ever even actually only then now been be")
 _MAKES_CLAUSE = (
     QUESTION_WORDS | AUXILIARIES | COPULAS - {"s"} | PERSONS | word_set("it they he she")
-)
-# Predicates that stand where a noun could: "when is the gym open", "the VPN keeps failing".
-_PREDICATES = word_set(
-    "open free available possible ready due cost costs take takes keeps needs works get gets got "
-    "broken stolen lost paid off down back long often soon later first last like kind type sort"
 )
 # An "it" that stands for what follows, or for nothing: "is it safe to…", "what day is it today".
 _EMPTY_IT = re.compile(
@@ -73,25 +60,9 @@ _SEEKING = re.compile(
     ),
     re.IGNORECASE,
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Piece:
-    """A stretch of a sentence."""
-
-    start: int
-    end: int
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Thing(Piece):
-    """A noun phrase, with its determiner."""
-
-    keywords: frozenset[str]
-    noun: str  # without the determiner
-    is_name: bool  # capitalised, and not for opening the sentence
-    preposition: Piece | None
+_PRICE = re.compile(
+    r"\bhow much (?:is|are|does|do|will|to|for)\b|\b(?:price|cost|fee)s?\b", re.IGNORECASE
+)
 
 
 class Sentence:
@@ -101,15 +72,19 @@ class Sentence:
         lead_in = _LEAD_IN.match(message)
         self.led_in = bool(lead_in and lead_in[1])
         self.text = (message[lead_in.end() :] if lead_in else "").strip() or message.strip()
+        self._had_opening = self.text != message.strip()
         self._words = [word.casefold() for word in TOKEN.findall(self.text)]
         self.is_clause = not _MAKES_CLAUSE.isdisjoint(self._words)
-        self.is_personal = "my" in self._words  # it names a thing of the asker's
         self.keywords = keywords(self.text)
 
     @cached_property
     def things(self) -> tuple[Thing, ...]:
-        found = pieces(self.text)
-        return tuple(_thing(self.text, found, self._words, run) for run in self._runs)
+        return things_in(self.text, self._runs)
+
+    @property
+    def verbs(self) -> frozenset[str]:
+        """The keywords that are in no thing."""
+        return self.keywords.difference(*(thing.keywords for thing in self.things))
 
     @cached_property
     def pronoun(self) -> Piece | None:
@@ -127,36 +102,44 @@ class Sentence:
 
     @cached_property
     def _runs(self) -> list[range]:
-        words, found = self._words, pieces(self.text)
-        pauses = {
-            at
-            for at, (before, piece) in enumerate(pairwise(found), 1)
-            if _PAUSE.search(self.text, before.end, piece.start)
-        }
-        # In "a new one", the noun is the missing word.
-        return [
-            run for run in _noun_runs(words, pauses) if words[run.stop : run.stop + 1] != ["one"]
-        ]
+        return noun_runs(self.text)
 
     @property
     def is_fragment(self) -> bool:
         """Whether it only names something, and asks nothing about it."""
-        return not self.is_clause and bool(self.keywords)
+        return not self.is_clause and not self.keywords <= MEASURES
+
+    @property
+    def is_question(self) -> bool:
+        return not _OPENS_QUESTION.isdisjoint(self._words[:1])
+
+    @property
+    def is_circumstance(self) -> bool:
+        return self.text.partition(" ")[0].casefold() in PREPOSITIONS
 
     @property
     def continues(self) -> bool:
         """Whether it names a new thing for the last question: "what about contractors?"."""
-        return self.led_in and self.is_fragment
+        dangling = self.is_circumstance and len(self.things) == 1 and not self._had_opening
+        return self.is_fragment and (self.led_in or dangling)  # "for a cat?"
 
     @property
     def refers_back(self) -> bool:
         """Whether it asks about a thing that it does not name: "who approves it?", "how much?"."""
-        return self.pronoun is not None or (self.is_clause and not self.keywords)
+        if self.pronoun is not None:
+            return True
+        if not self.keywords:
+            return self.is_clause
+        return self.keywords <= MEASURES and _OWNERS.isdisjoint(self._words)  # "what's the price?"
 
     @property
     def points(self) -> bool:
         """Whether any word in it may point outside it."""
         return self.has_demonstrative or not (PRONOUNS | POSSESSIVES).isdisjoint(self._words)
+
+    @property
+    def wants_another(self) -> bool:
+        return not _ANOTHER.isdisjoint(self._words)
 
     @property
     def is_elliptic(self) -> bool:
@@ -178,13 +161,13 @@ def parse(message: str) -> Sentence:
     return Sentence(message)
 
 
-def pieces(text: str) -> list[Piece]:
-    return [Piece(*token.span(), token[0]) for token in TOKEN.finditer(text)]
-
-
 def sought(text: str) -> set[str | None]:
     """The kinds of answer that a text's words ask for: an amount, a time, a place."""
     return {found.lastgroup for found in _SEEKING.finditer(text)}
+
+
+def asks_price(text: str) -> bool:
+    return bool(_PRICE.search(text))
 
 
 def is_elliptic(text: str) -> bool:
@@ -192,63 +175,29 @@ def is_elliptic(text: str) -> bool:
     return len(text) <= MAX_ELLIPTIC and parse(text).is_elliptic
 
 
-def _noun_runs(words: list[str], pauses: set[int]) -> Iterator[range]:
-    """The positions of each stretch of words that are neither grammar nor a predicate."""
-    start = None
-    for at, word in enumerate([*words, "a"]):
-        if word in FUNCTION_WORDS or _is_predicate(words, at):
-            if start is not None:
-                # In "does the permit expire", the last word is the verb.
-                ends_in_verb = word in FUNCTION_WORDS and _follows_auxiliary(words, start)
-                yield range(start, at - 1 if ends_in_verb and at - start > 1 else at)
-            start = None
-        elif start is None or at in pauses:
-            if start is not None:
-                yield range(start, at)
-            start = at
+def leaning_questions(text: str) -> list[str]:
+    """A message's questions, if one leans on another: "how much is the gym? when is it open?".
 
-
-def _is_predicate(words: list[str], at: int) -> bool:
-    word = words[at]
-    earlier = [w for w in words[max(0, at - 4) : at] if w not in _ADVERBS]
-    before = earlier[-1] if earlier else ""
-    after = words[at + 1] if at + 1 < len(words) else ""
-    if before in ("", "please") and after in _OBJECTS:  # an order: "find my phone"
-        return True
-    if before in DETERMINERS or before in POSSESSIVES:
-        return False
-    if before in ("this", "that"):
-        return len(earlier) > 1 and earlier[-2] in AUXILIARIES
-    if before in ("m", "am", "im", "how") or before in _BEFORE_VERB:
-        return True
-    return word in _PREDICATES or (len(word) > 5 and word.endswith("ed"))
-
-
-def _follows_auxiliary(words: list[str], start: int) -> bool:
-    at = start - 1 - (start > 0 and words[start - 1] in DETERMINERS)
-    return at >= 0 and words[at] in AUXILIARIES
-
-
-def _thing(text: str, tokens: list[Piece], words: list[str], run: range) -> Thing:
-    first = run.start - (run.start > 0 and words[run.start - 1] in DETERMINERS)
-    start, end = tokens[first].start, tokens[run[-1]].end
-    preposition = tokens[first - 1] if first and words[first - 1] in PREPOSITIONS else None
-    noun = text[tokens[run.start].start : end]
-    is_name = any(tokens[at].text[0].isupper() for at in run if at)
-    return Thing(start, end, text[start:end], keywords(noun), noun, is_name, preposition)
+    The matcher separates only questions that stand alone. "How do I do that?" adds no question.
+    """
+    parts = sentences(text)
+    if not 1 < len(parts) <= _MAX_QUESTIONS or not all(parse(part).is_question for part in parts):
+        return []
+    leaning = [parse(part) for part in parts if parse(part).is_elliptic]
+    asks = (each.keywords - _PLEADING or sought(each.text) - {"way", "reason"} for each in leaning)
+    return parts if leaning and all(asks) else []
 
 
 def _pronoun(words: list[str], runs: list[range], text: str) -> int | None:
     """Where the first pronoun is, unless a thing before it may be what it stands for."""
-    named = (
-        r for r in runs if not QUESTION_WORDS.intersection(words[max(0, r[0] - 3) : r[0]][-1:])
-    )
-    limit = next((run.start for run in named), len(words))
+    first_thing = next((run.start for run in runs if not is_asked_for(words, run)), len(words))
     in_thing = {at for run in runs for at in run}
-    for at, word in enumerate(words[:limit]):
-        if word == "it" and (
-            _EMPTY_IT.search(text) or re.search(r"\bIT\b.*[a-z]|[a-z].*\bIT\b", text)
-        ):
+    for at, word in enumerate(words):
+        # In "change the address on it", one clause, "it" cannot be the address.
+        is_object = word in PRONOUNS and words[at - 1] in PREPOSITIONS and len(runs) == 1
+        if at >= first_thing and (not is_object or _NEW_CLAUSE.search(text)):
+            continue
+        if word == "it" and (_EMPTY_IT.search(text) or _DEPARTMENT.search(text)):
             continue
         if word in PRONOUNS or word in POSSESSIVES:
             return at

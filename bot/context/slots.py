@@ -6,14 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from bot.context.sentence import TOKEN, Piece, parse, pieces
+from bot.context.sentence import parse
 from bot.context.tagger import OUTSIDE, Dictionary, Example, Span, Tagger, bio, spans, train
+from bot.context.things import TOKEN, Piece, pieces
 from bot.context.words import DETERMINERS, FUNCTION_WORDS, keywords
 from corpus.entries import Entry, Slot
 
 _LABEL = "value"
 _EXAMPLES = 200
 _MAX_VALUE_WORDS = 4
+_PLURALS = (("", "s"), ("y", "ies"), ("x", "xes"), ("ch", "ches"), ("sh", "shes"), ("ss", "sses"))
 _ASIDES = "today tomorrow tonight currently"
 
 
@@ -51,7 +53,7 @@ class ValueFinder:
             for name in (value.value, *value.aliases)
             if (tokens := TOKEN.findall(name))
         ]
-        self._dictionary = Dictionary(self._names)
+        self._dictionary = Dictionary([*self._names, *_in_other_number(self._names)])
         self._templates = [TOKEN.findall(phrasing) for phrasing in phrasings]
         self._own = keywords(" ".join((*phrasings, slot.name, _ASIDES)))
 
@@ -165,6 +167,20 @@ class ValueFinder:
                 words.append(_invented(chance) if reworded else word)
                 tags.append(OUTSIDE)
         return [word.lower() for word in words] if chance.random() < 0.5 else words, tags
+
+
+def _in_other_number(names: Sequence[tuple[str, list[str]]]) -> Iterator[tuple[str, list[str]]]:
+    """The plural of each name, or its singular, unless that is a name itself."""
+    taken = {" ".join(tokens).casefold() for _, tokens in names}
+    for value, (*rest, last) in names:
+        for one, many in _PLURALS:
+            for ending, other in ((one, many), (many, one)):
+                if last.isalpha() and last.endswith(ending):
+                    form = [*rest, last.removesuffix(ending) + other]
+                    # "Xs" is no plural of "X", nor "new" the singular of "News".
+                    is_word = len(last) >= 3 and len(form[-1]) >= 4
+                    if is_word and " ".join(form).casefold() not in taken:
+                        yield value, form
 
 
 def _merged(

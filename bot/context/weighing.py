@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from statistics import fmean
 
-from bot.context.completion import Conversation
-from bot.context.index import Index
-from bot.context.sentence import Sentence, parse, sought
-from bot.context.words import POSSESSIVES, PRONOUNS, keywords, word_set
+from bot.context.conversation import Conversation
+from bot.context.index import MAX_PHRASINGS, Index
+from bot.context.sentence import Sentence, asks_price, parse, sought
+from bot.context.words import POSSESSIVES, PRICES, PRONOUNS, keywords, word_set
 from bot.matching.english import NEGATIONS
 from bot.matching.interface import Candidate, Match
 from bot.papers.patterns.rules import FIRED
@@ -43,7 +44,13 @@ def fit(sentence: Sentence, candidate: Candidate, index: Index) -> float:
 
 
 def support(sentence: Sentence, candidate: Candidate, index: Index) -> float:
-    return index.share(sentence.keywords, index.keywords[candidate.entry.id])
+    return index.share(sentence.keywords, _held(candidate, index))
+
+
+def _held(candidate: Candidate, index: Index) -> frozenset[str]:
+    """An entry's keywords. One that asks for a price holds every word for that."""
+    own = index.keywords[candidate.entry.id]
+    return own | PRICES if any(map(asks_price, candidate.entry.phrasings[:MAX_PHRASINGS])) else own
 
 
 def says_more(candidate: Candidate, sentence: Sentence, index: Index) -> bool:
@@ -55,20 +62,28 @@ def says_more(candidate: Candidate, sentence: Sentence, index: Index) -> bool:
     return index.share(named, sentence.keywords) < NAMED
 
 
-def vetted(match: Match, sentence: Sentence, talk: Conversation, index: Index) -> Match:
+def lacks_subject(candidate: Candidate, sentence: Sentence, index: Index) -> bool:
+    """Whether the message is the candidate's phrasing less the thing that it is about."""
+    if len(sentence.keywords) > 2 or not sentence.keywords < keywords(candidate.phrasing):
+        return False
+    things = parse(candidate.phrasing).things
+    kin = index.members(index.topic_of(candidate.entry.id))
+    salience = {thing: index.salience(thing, kin) for thing in things}
+    top = max(salience.values(), default=0.0)
+    subject = frozenset().union(*(thing.keywords for thing in salience if salience[thing] == top))
+    phrasings = candidate.entry.phrasings[:MAX_PHRASINGS]
+    naming = fmean(not subject.isdisjoint(keywords(text)) for text in phrasings)
+    return subject.isdisjoint(sentence.keywords) and naming >= 0.5
+
+
+def vetted(match: Match, talk: Conversation) -> Match:
     """A completed question's match, corrected for the words that were filled in.
 
     Those words came from the previous question, so they draw its entry and that entry's kin,
     whatever the person asked.
     """
-
-    def is_echo(candidate: Candidate) -> bool:
-        held = support(sentence, candidate, index)
-        if candidate.entry.id == talk.previous:
-            return held < 1 or not sentence.keywords
-        return not held and (candidate.entry.id in talk.answered or FIRED in candidate.scores)
-
-    kept = [candidate for candidate in match.candidates if not is_echo(candidate)]
+    sentence, index = talk.message, talk.index
+    kept = [candidate for candidate in match.candidates if not _is_echo(candidate, talk)]
     unsupported = UNNAMED if sentence.is_fragment else UNSUPPORTED
 
     def corrected(candidate: Candidate, factor: float) -> Candidate:
@@ -98,7 +113,7 @@ def backed(match: Match, sentence: Sentence, completed: str, index: Index, least
         return match
     best, *others = match.candidates
     asked, answered = sought(completed), sought(" ".join(best.entry.phrasings))
-    words, held = keywords(completed), index.keywords[best.entry.id]
+    words, held = keywords(completed), _held(best, index)
     carried = words - sentence.keywords
     accounted = sentence.keywords <= held and carried & held
     same_question = asked & answered if asked else sentence.keywords
@@ -112,6 +127,19 @@ def backed(match: Match, sentence: Sentence, completed: str, index: Index, least
         literal = set(terms(completed)) - _UNTELLING <= set(terms(best.phrasing))
         confidence /= 1 - none * (1 - 1 / (LITERAL_BACKING if literal else BACKING))
     return replace(match, candidates=(_restated(best, max(confidence, least)), *others))
+
+
+def _is_echo(candidate: Candidate, talk: Conversation) -> bool:
+    """Whether an earlier answer, or a pattern, owes its match to the words that were filled in."""
+    sentence = talk.message
+    held = support(sentence, candidate, talk.index)
+    answered = candidate.entry.id in talk.answered
+    if answered and sentence.wants_another:
+        return True
+    if candidate.entry.id == talk.previous:
+        same_question = sentence.is_fragment or sought(sentence.text) == sought(candidate.phrasing)
+        return not (sentence.keywords and held == 1 and same_question)
+    return not held and (answered or FIRED in candidate.scores)
 
 
 def _denies(text: str) -> bool:

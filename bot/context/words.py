@@ -47,6 +47,10 @@ FUNCTION_WORDS = (
 
 stem = lru_cache(maxsize=50_000)(english.stem)
 
+# Keywords that say what is asked, but not about what. One word for a price does for another.
+PRICES = frozenset(map(stem, ("cost", "price", "fee", "free")))
+MEASURES = PRICES | {"long", "often", "soon"}
+
 
 def spellings(text: str) -> dict[str, str]:
     """For showing keywords to people: the shortest word in the text for each stem."""

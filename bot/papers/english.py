@@ -9,6 +9,7 @@ from typing import NamedTuple
 from nltk.stem import PorterStemmer
 from textblob.en import parser, spelling
 
+from bot.matching.english import NEGATIONS
 from corpus.search import terms
 
 # The papers compare single sentences, at a cost that grows with both lengths.
@@ -20,7 +21,6 @@ _IRREGULAR = {"ca": "can", "wo": "will", "sha": "shall"}
 _CLITIC = re.compile(r"(?<=\w)'(?:s|d|m|re|ve|ll)\b", re.IGNORECASE)
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]+")
 _AUXILIARY = re.compile(r"am|is|are|was|were|be|been|being|do|does|did|have|has|had")
-_NEGATIONS = frozenset({"no", "not", "never", "none", "nothing", "neither", "nor", "without"})
 _STEMMER = PorterStemmer()
 
 
@@ -49,7 +49,7 @@ def _spell_negation(found: re.Match[str]) -> str:
 
 
 def is_negated(sentence: Iterable[str]) -> bool:
-    return not _NEGATIONS.isdisjoint(sentence)
+    return not NEGATIONS.isdisjoint(sentence)
 
 
 def tagged(text: str) -> list[Word]:

@@ -26,6 +26,11 @@ DIALOGUES = {
         ("how do I get one?", "laptop-get"),
         ("how do I get it repaired?", "laptop-repair"),
     ],
+    "the README's conversation": [
+        ("could I have another screen?", "monitor-get"),
+        ("how long does it take?", "monitor-delivery"),
+        ("and a laptop?", "laptop-delivery"),
+    ],
     "a phrasing with words left out": [
         ("how do i get a laptop", "laptop-get"),
         ("how long does it take", "laptop-delivery"),

@@ -2,12 +2,22 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.context.sentence import is_elliptic, parse
+from bot.context.sentence import is_elliptic, leaning_questions, parse
 
 
 @pytest.mark.parametrize(
     "text",
-    ["who approves it?", "how much?", "and how do I get one", "what are its hours", "is it free?"],
+    [
+        "who approves it?",
+        "how much?",
+        "and how do I get one",
+        "what are its hours",
+        "is it free?",
+        "for how long?",
+        "and the price?",
+        "can someone else order it?",
+        "how do I change the address on it?",
+    ],
 )
 def test_a_missing_subject_is_seen(text):
     assert parse(text).refers_back
@@ -20,6 +30,7 @@ def test_a_missing_subject_is_seen(text):
         ("what about contractors?", "contractors"),
         ("OK, and on Sundays then?", "on Sundays"),
         ("same for a monitor please", "a monitor"),
+        ("for a cat?", "for a cat"),
         ("no, I meant Lisbon", "Lisbon"),
     ],
 )
@@ -42,6 +53,10 @@ def test_a_missing_question_is_seen(text, fragment):
         "how do I dispute this charge",
         "android setup",
         "order form",
+        "what are your prices?",
+        "thanks for all your help",
+        "on-call rota",
+        "my card is lost, what do I do about it?",
     ],
 )
 def test_a_whole_question_is_not_elliptic(text):
@@ -54,11 +69,27 @@ def test_a_whole_question_is_not_elliptic(text):
         ("how do I book a meeting room in Berlin", ["a meeting room", "Berlin"]),
         ("when does the parking permit expire?", ["the parking permit"]),
         ("when is the gym open", ["the gym"]),
+        ("do you ship to canada", ["canada"]),
+        ("how much does it cost to neuter a dog", ["a dog"]),
+        ("when will the new monitor be delivered", ["the new monitor"]),
         ("cancel my order", ["my order"]),
     ],
 )
 def test_things_are_found_without_their_verbs(text, things):
     assert [thing.text for thing in parse(text).things] == things
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("how much is the gym? and when is it open?", 2),
+        ("how much is it and how long does it take?", 2),
+        ("Can I pay by cheque? How do I do that?", 0),
+        ("I need to withdraw money. Where can I do that?", 0),
+    ],
+)
+def test_only_a_further_question_is_split_off(text, count):
+    assert len(leaning_questions(text)) == count
 
 
 @given(st.text(max_size=60))

@@ -21,6 +21,8 @@ ADDRESS = entry(
     ["東京"],
 )
 PRICE = entry("model", ("How much is the {model}?",), ["Pixel 9"], ["C"], ["C++"], ["3.1"])
+PET = entry("pet", ("When do I vaccinate my {pet}?",), ["dog", "puppy"], ["ferrets"])
+PHONE = entry("phone", ("How much is the {phone}?",), ["iPhone X"], ["Edge"], ["Edges"])
 HEAD = entry("team", ("Who leads {team}?",), ["IT"], ["Sales"])
 
 
@@ -36,6 +38,10 @@ HEAD = entry("team", ("Who leads {team}?",), ["IT"], ["Sales"])
         (ADDRESS, "東京", "東京"),
         (PRICE, "how much is the C++", "C++"),
         (HEAD, "who leads IT?", "IT"),
+        (PET, "when do I vaccinate my dogs", "dog"),
+        (PET, "when do puppies get vaccinated", "dog"),
+        (PET, "when do I vaccinate my ferret", "ferrets"),
+        (PHONE, "how much is the Edges", "Edges"),
     ],
 )
 def test_a_value_or_alias_is_found(asked, text, value):
@@ -53,6 +59,7 @@ def test_a_value_or_alias_is_found(asked, text, value):
         (PRICE, "how much is the Pixel 9 Pro?", "Pixel 9 Pro"),
         (PRICE, "how much is the Pixel 8?", "Pixel 8"),
         (PRICE, "how much is the 3.11", "3.11"),
+        (PHONE, "how much is the iPhone Xs", "iPhone Xs"),
     ],
 )
 def test_a_value_never_seen_is_found_and_taken_for_no_other(asked, text, unknown):
