@@ -111,7 +111,7 @@ class Inquiry:
         if not (sentence.text.endswith("?") or talk.lacks_subject):
             return None
         completed = self._vetted(self._read(with_question(talk), self.scope), talk)
-        return completed if self._is_sure(completed) else None
+        return completed if self._is_sure(completed) and self._support(completed) else None
 
     def _elliptic(self, talk: Conversation) -> Reading:
         """The completed question, unless that is doubtful and the message does better without."""
@@ -226,7 +226,7 @@ class Inquiry:
         return self.index.best_share(self.sentence.keywords, talk.neighbours - {talk.previous})
 
     def _is_sure(self, reading: Reading) -> bool:
-        return reading.confidence >= self.matcher.thresholds.answer
+        return reading.best is not None and reading.confidence >= self.matcher.thresholds.answer
 
     def _is_offered(self, reading: Reading) -> bool:
         return reading.confidence >= self.matcher.thresholds.choices

@@ -50,6 +50,14 @@ class Scanner:
         bits = {ord(character): "01"[test(character)] for character in self._alphabet}
         return int("0" + self._text.translate(bits)[::-1], 2)
 
+    def _places_of(self, character: str) -> int:
+        """Unlike `_where`, this does no work for the message's other characters."""
+        bits = bytearray(len(self._text) // 8 + 1)
+        at = -1
+        while (at := self._text.find(character, at + 1)) >= 0:
+            bits[at // 8] |= 1 << at % 8
+        return int.from_bytes(bits, "little")
+
     def _follow(self, places: int, parts: Sequence[Part]) -> int:
         for part in parts:
             if not places:
@@ -90,7 +98,7 @@ class Scanner:
             return 0
         for character in text:
             if character not in self._characters:
-                self._characters[character] = self._where(character.__eq__)
+                self._characters[character] = self._places_of(character)
             places = (places & self._characters[character]) << 1
         return places
 

@@ -56,6 +56,12 @@ def test_an_unrelated_question_is_not_answered(options, entries):
     assert decide(matcher.match("zebras gallop quickly"), matcher.thresholds) is not Outcome.ANSWER
 
 
+def test_an_unrelated_question_is_not_answered_from_the_one_before(options):
+    dialogue = Dialogue(Responder(Snapshot.build(FAQ, options)))
+    dialogue.ask(PASSWORD.question)
+    assert dialogue.ask("zebra stripes?").questions[0].outcome is not Outcome.ANSWER
+
+
 def test_scope_applies_before_ranking(options):
     crowd = [replace(PASSWORD, id=f"secret-{n}", phrasings=(f"{REWORDED} {n}",)) for n in range(12)]
     secret = replace(PASSWORD, id="secret", phrasings=(REWORDED,), topic="secret")
