@@ -108,7 +108,7 @@ class Inquiry:
         sentence = self.sentence
         if sentence.is_elliptic or not sentence.is_fragment or len(sentence.keywords) > 2:
             return None
-        if not (sentence.text.endswith("?") or talk.lacks_subject):
+        if sentence.wants_another or not (sentence.text.endswith("?") or talk.lacks_subject):
             return None
         completed = self._vetted(self._read(with_question(talk), self.scope), talk)
         return completed if self._is_sure(completed) and self._support(completed) else None
@@ -205,7 +205,7 @@ class Inquiry:
         return self._vetted(reading, talk)
 
     def _vetted(self, reading: Reading, talk: Conversation) -> Reading:
-        match = weighing.vetted(reading.match, talk)
+        match = weighing.vetted(reading.match, reading.understood, talk)
         least = self.matcher.thresholds.choices
         match = weighing.backed(match, self.sentence, reading.understood, self.index, least)
         return replace(reading, match=match)

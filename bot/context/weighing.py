@@ -20,7 +20,8 @@ STEEPNESS = 8.0
 GUIDED = 3.0
 # What is left of the confidence of an entry that holds none of the message's keywords.
 UNSUPPORTED = 0.8
-# The same when those keywords were all that the message said: never enough for an answer.
+# The same when those keywords were all that the message said, or when the entry asks another
+# question about them: never enough for an answer.
 UNNAMED = 0.5
 # The same when the message asks "when?" and the entry only "how much?".
 OTHER_QUESTION = 0.1
@@ -76,7 +77,7 @@ def lacks_subject(candidate: Candidate, sentence: Sentence, index: Index) -> boo
     return subject.isdisjoint(sentence.keywords) and naming >= 0.5
 
 
-def vetted(match: Match, talk: Conversation) -> Match:
+def vetted(match: Match, completed: str, talk: Conversation) -> Match:
     """A completed question's match, corrected for the words that were filled in.
 
     Those words came from the previous question, so they draw its entry and that entry's kin,
@@ -89,6 +90,8 @@ def vetted(match: Match, talk: Conversation) -> Match:
     def corrected(candidate: Candidate, factor: float) -> Candidate:
         if not sentence.keywords:
             return discounted(candidate, factor * _agreement(sentence, candidate))
+        if sentence.continues and _asks_otherwise(completed, candidate):
+            factor *= UNNAMED
         held = support(sentence, candidate, index)
         # Without the message's keywords, a sure match stays likely and a doubtful one fades.
         trust = candidate.confidence ** (1 - held) * (1 if held else unsupported)
@@ -112,7 +115,7 @@ def backed(match: Match, sentence: Sentence, completed: str, index: Index, least
     if not match.candidates:
         return match
     best, *others = match.candidates
-    asked, answered = sought(completed), sought(" ".join(best.entry.phrasings))
+    asked, answered = sought(completed), _sought_by(best)
     words, held = keywords(completed), _held(best, index)
     carried = words - sentence.keywords
     accounted = sentence.keywords <= held and carried & held
@@ -121,7 +124,8 @@ def backed(match: Match, sentence: Sentence, completed: str, index: Index, least
         return match
     confidence = best.confidence
     phrased = keywords(best.phrasing)
-    if words <= held and 2 * len(phrased & words) >= len(phrased):
+    names_half = 2 * len(phrased & words) >= len(phrased)
+    if words <= held and names_half:
         # The other entries are on the subject too, so only "none of them" loses by it.
         none = max(0.0, 1 - sum(each.confidence for each in match.candidates))
         literal = set(terms(completed)) - _UNTELLING <= set(terms(best.phrasing))
@@ -142,16 +146,25 @@ def _is_echo(candidate: Candidate, talk: Conversation) -> bool:
     return not held and (answered or FIRED in candidate.scores)
 
 
+def _asks_otherwise(text: str, candidate: Candidate) -> bool:
+    """Whether the text asks, say, "when?" and the entry only "how much?"."""
+    asked, answered = sought(text), _sought_by(candidate)
+    return bool(asked and answered) and asked.isdisjoint(answered)
+
+
+def _sought_by(candidate: Candidate) -> set[str | None]:
+    return sought(" ".join(candidate.entry.phrasings))
+
+
 def _denies(text: str) -> bool:
     return not NEGATIONS.isdisjoint(terms(text))
 
 
 def _agreement(sentence: Sentence, candidate: Candidate) -> float:
     """For "how much?", the subject alone made the match. Only the question word can confirm it."""
-    asked, answered = sought(sentence.text), sought(" ".join(candidate.entry.phrasings))
-    if asked & answered:
+    if sought(sentence.text) & _sought_by(candidate):
         return 1.0
-    return OTHER_QUESTION if asked and answered else UNNAMED
+    return OTHER_QUESTION if _asks_otherwise(sentence.text, candidate) else UNNAMED
 
 
 def _reweighed(candidates: Sequence[Candidate], weights: Sequence[float]) -> list[float]:

@@ -27,6 +27,8 @@ QUESTIONS = {
     "permit-valid": "How long is a parking permit valid?",
     "housing": "How do I apply for student housing?",
     "housing-deadline": "When is the deadline for housing applications?",
+    "birth-deadline": "How soon must a birth be registered?",
+    "death": "How do I register a death?",
     "neuter-dog": "How much does it cost to neuter a dog?",
 }
 PETS = Slot("pet", (SlotValue("dog", "At eight weeks."), SlotValue("cat", "At nine weeks.")))
@@ -70,6 +72,10 @@ DIALOGUES = {
         ("How can I track my order?", "order-track"),
         ("can someone else track it?", ""),
         ("why track it?", ""),
+    ],
+    "a new thing does not get the answer to another question about it": [
+        ("How soon must a birth be registered?", "birth-deadline"),
+        ("and a death?", ""),
     ],
     "a value in the plural": [
         ("At what age should I vaccinate my dog?", "vaccinate=dog"),
