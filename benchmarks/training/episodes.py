@@ -113,7 +113,8 @@ def _altered(entries: Sequence[Entry], count: int, chance: random.Random) -> Ite
         content = [place for place, text in enumerate(words) if text not in english.STOP_WORDS]
         if len(content) < 2:
             continue
-        heaviest = max(content, key=lambda place: lexicon.word(words[place]).weight)
+        # The first is mostly the verb, and people do say the same thing with another verb.
+        heaviest = max(content[1:], key=lambda place: lexicon.word(words[place]).weight)
         swapped = words.copy()
         swapped[heaviest] = chance.choice(lexicon.listed[500:6000])
         yield Asked(" ".join(swapped) + "?" * entry.question.endswith("?"), "", "swapped")

@@ -21,7 +21,7 @@ from bot.matching.verdict import place
 
 # Written near misses and swaps are harder and more frequent than those that people send.
 # An answer to a question whose entry is missing is the error that costs most.
-KIND_WEIGHTS = {"near miss": 0.7, "swapped": 0.3, "left out": 1.4}
+KIND_WEIGHTS = {"near miss": 0.7, "swapped": 0.1, "left out": 1.4}
 LANDMARKS = 512
 _GAMMA = 0.01
 _COST = 0.7

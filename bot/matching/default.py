@@ -13,7 +13,8 @@ from corpus.entries import Faq
 from corpus.search import terms
 
 _MOST_QUESTIONS = 3  # in one message; any after them are passed on together, unanswered
-_LEAST_WEIGHT = 0.4  # of the content words of a question that stands by itself
+_LEAST_WEIGHT = 0.25  # of the content words of a question that stands by itself
+_LEAST_WEIGHT_WITH_PRONOUN = 1.2
 _OUT_OF_CONTEXT = 0.95  # what is left of a confidence that ignores the rest of the message
 _LONG_MESSAGE = 20  # words
 
@@ -48,11 +49,8 @@ class DefaultMatcher:
             whole = replace(whole, asks=True)
         if len(questions) > 1:
             return self._match_several(whole, questions, view, explain)
-        if questions and (leaning := self._leaning(asking, questions[0], whole)):
-            first = self._judge.match(questions[0], view, explain)
-            if confidence_of(first) >= self.thresholds.answer:
-                further = [self._judge.match(part, view, explain) for part in leaning]
-                return replace(first, further=tuple(further))
+        if questions and (followed := self._match_followed(questions[0], asking, view, explain)):
+            return followed
         if confidence_of(whole) >= self.thresholds.overheard:
             return whole
         if not questions and len(text.split()) >= _LONG_MESSAGE:
@@ -91,15 +89,20 @@ class DefaultMatcher:
         first, *further = *sure, *others
         return replace(first, further=tuple(further))
 
-    def _leaning(self, asking: list[str], first: str, whole: Match) -> list[str]:
-        """Later questions such as "when is it open?", about what the entry is not asked."""
-        if not whole.candidates:
-            return []
-        lexicon = self._judge.space.lexicon
-        used = profile_of(lexicon, whole.candidates[0].entry).usage
-        later = asking[asking.index(first) + 1 :]
-        new = [p for p in later if any(w.stem not in used for w in self._content(p))]
-        return new[: _MOST_QUESTIONS - 1]
+    def _match_followed(
+        self, question: str, asking: list[str], view: View, explain: bool
+    ) -> Match | None:
+        """A sure question with later ones that lean on it, such as "and when is it open?"."""
+        later = [part for part in asking[asking.index(question) + 1 :] if self._content(part)]
+        first = self._judge.match(question, view, explain) if later else None
+        if first is None or confidence_of(first) < self.thresholds.answer:
+            return None
+        used = profile_of(self._judge.space.lexicon, first.candidates[0].entry).usage
+        new = [part for part in later if any(w.stem not in used for w in self._content(part))]
+        further = [self._judge.match(part, view, explain) for part in new[: _MOST_QUESTIONS - 1]]
+        if rest := new[_MOST_QUESTIONS - 1 :]:
+            further.append(Match(" ".join(rest)))
+        return replace(first, further=tuple(further)) if further else None
 
     def _content(self, sentence: str) -> list[Word]:
         words = self._judge.space.lexicon.words(sentence[:MAX_QUESTION])
@@ -109,7 +112,7 @@ class DefaultMatcher:
         """Not "What should I do?" or "Why is that?", which only point at another sentence."""
         pointing = not english.PRONOUNS.isdisjoint(terms(sentence[:MAX_QUESTION]))
         weight = sum(word.weight for word in self._content(sentence))
-        return weight >= _LEAST_WEIGHT * (3 if pointing else 1)
+        return weight >= (_LEAST_WEIGHT_WITH_PRONOUN if pointing else _LEAST_WEIGHT)
 
 
 def build(faq: Faq, options: MatcherOptions) -> Matcher:

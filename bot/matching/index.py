@@ -72,8 +72,10 @@ class Index:
         )
         self._signs = np.ascontiguousarray(_signs(self.vectors).T)
         self._rows_by_wording: dict[str, list[int]] = {}
-        for row, text in enumerate(self.texts):
-            self._rows_by_wording.setdefault(_unpunctuated(text), []).append(row)
+        before = dict(zip(previous.texts, previous._wordings, strict=True)) if previous else {}
+        self._wordings: list[str] = [before.get(text) or _unpunctuated(text) for text in self.texts]
+        for row, wording in enumerate(self._wordings):
+            self._rows_by_wording.setdefault(wording, []).append(row)
         self.search: SearchIndex = SearchIndex(self.texts, previous.search if previous else None)
         self._views: dict[Scope, View] = {}
         self._centres: dict[int, Floats] = {}

@@ -111,7 +111,7 @@ class Judge:
         if remark > _LIKELY_REMARK and remark_chance(closest) > _LIKELY_REMARK / 2:
             remark *= 1 - chances[0] ** 0.5  # an FAQ may have entries for praise and the like
         if remark > _LIKELY_REMARK:
-            chances = [chance * 2 * (1 - remark) for chance in chances]
+            chances = [chance * (1 - remark) / (1 - _LIKELY_REMARK) for chance in chances]
         if fitting := self._fitting_keywords(query, evidence):
             order = [place for place in order if place in fitting]
             chances = [2 * OFFER_ONLY / len(order)] * len(order)
