@@ -82,12 +82,12 @@ async def by_groups(library: Library, labels: Labels) -> Work:
 
 
 async def one_by_one(library: Library, labels: Labels) -> Work:
-    """The oldest questions of the queue, each with its own label."""
-    waiting = [q for q in await library.database.read(log.where) if q.review][:ACTIONS]
-    for question in waiting:
-        plan = await settling.plan_correction(
-            library, question.id, labels[question.id], "benchmark"
-        )
+    """The oldest wordings of the queue, each with its own label."""
+    groups = (await queue.page(library, limit=None, sample=None)).groups
+    waiting = sorted((a.question_ids[-1], g.id, a.key) for g in groups for a in g.askings)[:ACTIONS]
+    for question_id, group_id, key in waiting:
+        selection = settling.Selection(group_id, [key])
+        plan = await settling.plan_link(library, selection, labels[question_id], "benchmark")
         await settling.settle(library, Policy(), plan)
     return len(waiting), len(waiting)
 

@@ -134,10 +134,3 @@ def _last_left_out(limit: int) -> ColumnElement[int]:
         .order_by(_OTHER.c.id.desc())
     )
     return func.coalesce(latest.offset(limit).limit(1).scalar_subquery(), -1)
-
-
-def holding(connection: Connection, question_id: int) -> int | None:
-    """The group that a question is in."""
-    query = select(groups.c.id).join(questions, MEMBERSHIP).where(questions.c.id == question_id)
-    group_id: int | None = connection.scalar(query)
-    return group_id

@@ -101,11 +101,6 @@ async def group(
     return found[0]
 
 
-async def group_of(library: Library, question_id: int) -> int | None:
-    await catch_up(library)
-    return await library.database.read(groups.holding, question_id)
-
-
 async def _filled(
     library: Library, heads: Sequence[Head], sample: int | None, nearest: bool
 ) -> tuple[Group, ...]:

@@ -10,7 +10,7 @@ from bot.desk import Policy
 from bot.library import Library
 from bot.review import notices, queue
 from bot.review.queue import Asking, Group
-from corpus import catalog, log, settlements
+from corpus import catalog, settlements
 from corpus.catalog import Change
 from corpus.entries import Entry, fold
 from corpus.errors import FaqtotumError, NotFoundError
@@ -71,19 +71,12 @@ async def plan_link(library: Library, selection: Selection, entry_id: str, autho
     group, askings = await _selected(library, selection)
     if not (entry_id := entry_id or group.entry_id):
         raise FaqtotumError(f"Name the entry that answers group {group.id}.")
+    stored = await library.database.read(catalog.get, entry_id)
+    added = _new_phrasings(stored.entry.phrasings, askings)
+    entry = replace(stored.entry, phrasings=stored.entry.phrasings + added)
     summary = f"Link group {group.id} to {entry_id}"
-    return await _linking(library, entry_id, askings, group.review, Change(author, summary))
-
-
-async def plan_correction(library: Library, question_id: int, entry_id: str, author: str) -> Plan:
-    """Name the right entry for one logged question, whether or not it is in the queue."""
-    question = await library.database.read(log.get, question_id)
-    if question is None:
-        raise NotFoundError("That question is no longer in the log.")
-    asking = Asking("", question.text, (question.id,), question.understood)
-    asking = replace(asking, refused_id=question.entry_id)
-    change = Change(author, f"Link a question to {entry_id}")
-    return await _linking(library, entry_id, (asking,), question.review, change)
+    change = Change(author, summary, put=(entry,), expected={entry_id: stored.revision})
+    return await _moving(library, Plan(change, entry, added, askings, group.review))
 
 
 async def settle(library: Library, policy: Policy, plan: Plan, *, tell: bool = True) -> Settled:
@@ -130,16 +123,6 @@ async def _selected(library: Library, selection: Selection) -> tuple[Group, tupl
     if not askings:
         raise FaqtotumError(f"No wording of group {group.id} is selected. Keep at least one.")
     return group, askings
-
-
-async def _linking(
-    library: Library, entry_id: str, askings: tuple[Asking, ...], review: Review, change: Change
-) -> Plan:
-    stored = await library.database.read(catalog.get, entry_id)
-    added = _new_phrasings(stored.entry.phrasings, askings)
-    entry = replace(stored.entry, phrasings=stored.entry.phrasings + added)
-    change = replace(change, put=(entry,), expected={entry_id: stored.revision})
-    return await _moving(library, Plan(change, entry, added, askings, review))
 
 
 async def _moving(library: Library, plan: Plan) -> Plan:

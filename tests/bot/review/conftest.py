@@ -55,7 +55,9 @@ class Office:
         return [{asking.text for asking in group.askings} for group in await self.groups(review)]
 
     async def selection(self, question):
-        return settling.Selection(await queue.group_of(self.library, question.id))
+        groups = (*await self.groups(), *await self.groups(Review.SUGGESTED))
+        [group] = (g for g in groups if any(question.id in a.question_ids for a in g.askings))
+        return settling.Selection(group.id)
 
     async def answer(self, question, text="On the roof.", **fields):
         entry = replace(Entry("", (), text), **fields)

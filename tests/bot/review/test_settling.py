@@ -86,13 +86,6 @@ async def test_a_voted_down_phrasing_moves_and_is_kept_as_a_test(office):
     assert (trial.expected, trial.got, trial.passed) == ("bands", "payday", False)
 
 
-async def test_one_question_outside_the_queue_can_be_corrected(office):
-    asked = await office.ask("When do we get our salary?")
-    plan = await settling.plan_correction(office.library, asked.id, "gym-cost", "me")
-    assert (await settling.settle(office.library, office.policy, plan)).told == 1
-    assert (await office.ask(asked.text, "U2")).entry_id == "gym-cost"
-
-
 async def test_the_preview_shows_gains_and_losses_and_saves_nothing(office):
     await office.log(SAUNA)
     await office.log("Can I bring my dog to work?")
