@@ -114,9 +114,11 @@ class Composer:
 
     def _choice_buttons(self, question: Question) -> list[Button]:
         entries = self.visible(*question.choices)
+        # A runner-up must not read like the answer that was just rejected.
+        labels = _distinct_titles([*entries, *self.visible(question.entry_id)])
         return [
             _button(label, Verb.PICK, question, entry.id)
-            for entry, label in zip(entries, _distinct_titles(entries), strict=True)
+            for entry, label in zip(entries, labels, strict=False)
         ]
 
     def _hand_over(self, question: Question) -> tuple[tuple[Button, ...], ...]:

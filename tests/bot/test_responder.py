@@ -197,3 +197,10 @@ def test_a_few_overheard_words_are_not_answered_even_from_their_own_entry(text):
     responder = Responder(Snapshot.build(faq, MatcherOptions()))
     assert said(Dialogue(responder).ask(text)) == "Glad to hear it."
     assert Dialogue(responder, overheard=True).ask(text).letters == ()
+
+
+def test_a_runner_up_does_not_read_like_the_rejected_answer(responder):
+    dialogue = Dialogue(responder)
+    for text in ("What are the fees?", "1"):
+        dialogue.ask(text)
+    assert "1. What are the fees? (" in said(dialogue.ask("no, that's not it"))
