@@ -14,6 +14,7 @@ from statistics import median
 
 from adapters.settings import Settings
 from benchmarks import common, pages, review_scale, serving
+from benchmarks.pages import Timings
 from bot.library import Library
 from bot.matching.interface import MatcherOptions
 from bot.review import queue
@@ -81,8 +82,6 @@ The FAQs are hwu64's and banking77's training questions, {PER_ENTRY} an entry; t
 them with ten endings. The logs hold {" / ".join(f"{n:,}" for n in SIZES.values())} questions,
 a tenth of them unanswered. Each command runs once, as a process of its own; `replay` and `eval`
 read 200 questions. Pages and round trips are medians. Targets are for {TARGET_SIZE:,} phrasings."""
-
-Timings = dict[str, tuple[float, float | None]]  # name -> the time, and its target
 
 
 def faq_of(data: Path, size: int) -> Faq:
@@ -169,12 +168,7 @@ async def measure(data: Path, size: int, folder: Path) -> Timings:
         await queue.catch_up(library)
         requests = await pages.measure(library)
 
-    timings = await time_chats(url, texts)
-    for name, _, shown, _ in requests:
-        timings[str(name)] = (
-            float(str(shown).split()[0]) / 1000,
-            0.2 if "≤" in str(shown) else None,
-        )
+    timings = await time_chats(url, texts) | requests
     for command, target in (
         COMMANDS | dict.fromkeys(_ONE_SIZE_LESS * (size <= TARGET_SIZE))
     ).items():
