@@ -78,7 +78,7 @@ class TorchEncoder:
         except ImportError:
             raise FaqtotumError(
                 f"The encoder {name} needs sentence-transformers. "
-                "Run: pip install 'faqtotum[encoders]'"
+                "In faqtotum's folder, run: pip install '.[encoders]'"
             ) from None
         self.name = name
         self._lock = threading.Lock()  # its tokenizer is reconfigured on every call
@@ -144,20 +144,28 @@ def encode_packed(
     progress: Progress | None = None,
 ) -> Packed:
     """As `encode_all`, in half the memory."""
-    distinct = list(dict.fromkeys(texts))
-    known = shelf.fetch(encoder.name, distinct) if shelf is not None and distinct else {}
-    missing = [text for text in distinct if len(known.get(text, b"")) != 2 * encoder.dimensions]
-    for start in range(0, len(missing), _SHELF_BATCH):
-        batch: dict[str, bytes] = {}
-        for text in missing[start : start + _SHELF_BATCH]:
-            batch[text] = pack(encoder.encode(text)).astype("<i2").tobytes()
-            if progress:
-                progress(start + len(batch), len(missing))
-        if shelf is not None:
-            shelf.keep(encoder.name, batch)
-        known |= batch
-    joined = b"".join([known[text] for text in texts])
-    return np.frombuffer(joined, "<i2").reshape(len(texts), encoder.dimensions)
+    vectors = np.empty((len(texts), encoder.dimensions), "<i2")
+    missing: dict[str, list[int]] = {}
+    # In batches, so that a large FAQ is never in memory twice.
+    for start in range(0, len(texts), _SHELF_BATCH):
+        batch = texts[start : start + _SHELF_BATCH]
+        known = shelf.fetch(encoder.name, batch) if shelf is not None else {}
+        for row, text in enumerate(batch, start):
+            if len(known.get(text, b"")) == 2 * encoder.dimensions:
+                vectors[row] = np.frombuffer(known[text], "<i2")
+            else:
+                missing.setdefault(text, []).append(row)
+    new: dict[str, bytes] = {}
+    for done, (text, rows) in enumerate(missing.items(), 1):
+        vectors[rows] = pack(encoder.encode(text))
+        new[text] = vectors[rows[0]].tobytes()
+        if len(new) == _SHELF_BATCH or done == len(missing):
+            if shelf is not None:
+                shelf.keep(encoder.name, new)
+            new = {}
+        if progress:
+            progress(done, len(missing))
+    return vectors
 
 
 def unit(vector: Floats) -> Floats:
@@ -194,10 +202,17 @@ def _open(name: str) -> Encoder:
 
 
 def _hub_file(repository: str, file: str) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    """Looks in the hub's documented cache first: its client takes 18 MB to import."""
+    from huggingface_hub.constants import HF_HUB_CACHE
 
-    cached = try_to_load_from_cache(repository, file)
-    return Path(cached if isinstance(cached, str) else hf_hub_download(repository, file))
+    folder = Path(HF_HUB_CACHE) / f"models--{repository.replace('/', '--')}"
+    if (reference := folder / "refs" / "main").is_file():
+        cached = folder / "snapshots" / reference.read_text().strip() / file
+        if cached.is_file():
+            return cached
+    from huggingface_hub import hf_hub_download
+
+    return Path(hf_hub_download(repository, file))
 
 
 def _is_english_only(vocabulary_size: int, pieces: Callable[[str], list[str]]) -> bool:

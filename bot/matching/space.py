@@ -11,7 +11,7 @@ from bot.matching.lens import Lens
 from bot.matching.lexicon import DIMENSIONS, Lexicon
 from bot.matching.wording import Wording
 
-_CHUNK = 1000  # texts
+_CHUNK = 250  # texts
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +35,9 @@ class Space:
 
     def vectors(self, texts: Sequence[str], options: MatcherOptions) -> Packed:
         encoded = encode_packed(self.encoder, texts, options.shelf, options.progress)
-        width = self.encoder.dimensions + DIMENSIONS * bool(self.lexicon.spelling_share)
-        vectors = np.empty((len(texts), width), np.int16)
+        vectors = encoded  # overwritten in place, unless they grow
+        if self.lexicon.spelling_share:
+            vectors = np.empty((len(texts), self.encoder.dimensions + DIMENSIONS), np.int16)
         for start in range(0, len(texts), _CHUNK):
             part = slice(start, start + _CHUNK)
             vectors[part] = pack(self._placed(texts[part], unpack(encoded[part])))

@@ -54,7 +54,7 @@ def test_a_missing_folder_is_named(tmp_path):
 
 def test_another_model_without_the_extra_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(FaqtotumError, match=r"faqtotum\[encoders\]"):
+    with pytest.raises(FaqtotumError, match=r"pip install '\.\[encoders\]'"):
         load_encoder("sentence-transformers/all-MiniLM-L12-v2")
 
 
