@@ -11,18 +11,20 @@ import numpy as np
 
 from benchmarks.training.episodes import Episode, intent_episodes, written_episodes
 from benchmarks.training.fitting import examples, fit_verdict
+from benchmarks.training.plain import train_plain_verdict
 from benchmarks.training.remarks import fit_remarks, labelled_texts
 from benchmarks.training.written import Domain, written_domains
 from bot.matching import weights
 from bot.matching.encoder import Encoder, Floats, load_encoder
 from bot.matching.interface import DEFAULT_ENCODER
+from bot.matching.language import MULTILINGUAL_ENCODER
 from bot.matching.lens import Adapter, Lens
-from bot.matching.lexicon import english_lexicon, plain_lexicon
+from bot.matching.lexicon import english_lexicon
 from bot.matching.space import Space
 from corpus.entries import Entry
 
 INTENT_SETS = ("banking77", "clinc150", "hwu64")
-PARTS = ("lexicon", "remarks", "adapter", "verdict")
+PARTS = ("lexicon", "remarks", "adapter", "verdict", "plain")
 _WRITTEN_ROUNDS = 6
 _INTENT_ROUNDS = 60
 
@@ -34,8 +36,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     intents, written = intent_domains(given.data), written_domains()
-    encoder = load_encoder()
-    encoder.encode = cache(encoder.encode)  # episodes draw the same texts again and again
+    encoder = _remembering(DEFAULT_ENCODER)
 
     if "lexicon" in given.only:
         weights.save("lexicon", _lexicon(intents, written))
@@ -48,11 +49,13 @@ def main() -> None:
         weights.save("adapter", train_adapter(intents, written, encoder, given.seed))
     if "verdict" in given.only:
         folds = held_out_folds(given.data, encoder, given.seed)
-        for lexicon in (english_lexicon(), plain_lexicon()):
-            data = [
-                e for lens, some in folds for e in examples(some, Space(encoder, lens, lexicon))
-            ]
-            weights.save(f"verdict-{lexicon.name}", fit_verdict(data, given.seed))
+        lexicon = english_lexicon()
+        data = [e for lens, some in folds for e in examples(some, Space(encoder, lens, lexicon))]
+        weights.save("verdict-english", fit_verdict(data, given.seed))
+    if "plain" in given.only:
+        off_topic, multilingual = _off_topic(given.data), _remembering(MULTILINGUAL_ENCODER)
+        plain = train_plain_verdict(intents, written, off_topic, multilingual, given.seed)
+        weights.save("verdict-plain", plain)
     print(f"Wrote {', '.join(given.only)} to {weights.FOLDER}")
 
 
@@ -71,7 +74,7 @@ def held_out_folds(data: Path, encoder: Encoder, seed: int) -> list[tuple[Lens, 
     from benchmarks.training.adapter import train_adapter
 
     intents, written = intent_domains(data), written_domains()
-    off_topic = [row["text"] for row in _rows(data / "clinc150" / "dev.csv") if not row["id"]]
+    off_topic = _off_topic(data)
     chance = random.Random(seed)
     folds: list[tuple[Lens, list[Episode]]] = []
     for number, held in enumerate(intents):
@@ -101,6 +104,16 @@ def _lexicon(intents: Sequence[Domain], written: Sequence[Domain]) -> dict[str, 
     pieces = Path(hf_hub_download(DEFAULT_ENCODER, "vocab.txt")).read_text("utf-8").split()
     by_frequency = [piece for piece in pieces if piece.isascii() and piece.isalpha()]
     return build_lexicon(intents, written, by_frequency, teach, wordnet())
+
+
+def _remembering(name: str) -> Encoder:
+    encoder = load_encoder(name)
+    encoder.encode = cache(encoder.encode)  # episodes draw the same texts again and again
+    return encoder
+
+
+def _off_topic(data: Path) -> list[str]:
+    return [row["text"] for row in _rows(data / "clinc150" / "dev.csv") if not row["id"]]
 
 
 def _rows(path: Path) -> list[dict[str, str]]:

@@ -78,7 +78,7 @@ class TorchEncoder:
         except ImportError:
             raise FaqtotumError(
                 f"The encoder {name} needs sentence-transformers. "
-                "In faqtotum's folder, run: pip install '.[encoders]'"
+                "In faqtotum's source folder, run: pip install '.[encoders]'"
             ) from None
         self.name = name
         self._lock = threading.Lock()  # its tokenizer is reconfigured on every call

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bot.matching import wording
+from bot.matching import letters, wording
 from bot.matching.encoder import UNPACK, Floats
 from bot.matching.index import Index, Rows, View
 from bot.matching.space import Query
@@ -33,6 +33,7 @@ FEATURES = (
     "faq size",
     *wording.FEATURES,
 )
+PLAIN_FEATURES = (*FEATURES, *letters.FEATURES, *(f"{name} lead" for name in letters.FEATURES))
 
 _SHARPNESS = 1.5
 _RIDGE = 0.1
@@ -40,18 +41,19 @@ _CENTRING = 0.9
 _DIGIT = re.compile(r"\d")
 _SAME_WORDING = 0.7
 _FEW_PHRASINGS = math.log(4)
+_CLEAR_LEAD = 0.1
 _UNRELATED = 0.1  # the cosine of texts on different subjects; it stands in for a missing rival
 
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
     rows: list[int]  # each entry's closest phrasing
-    features: Floats  # a row for each, a column for each of `FEATURES`
+    features: Floats  # a row for each, a column for each of `FEATURES` or `PLAIN_FEATURES`
     explained: list[list[float]]  # how well each explains each of the question's content words
     closest: float  # the highest cosine of any phrasing
 
     def named(self, place: int) -> dict[str, float]:
-        return dict(zip(FEATURES, self.features[place].tolist(), strict=True))
+        return dict(zip(PLAIN_FEATURES, self.features[place].tolist(), strict=False))
 
     def clashes(self, place: int) -> bool:
         """It is about another code, or has the same words for the opposite or another thing."""
@@ -60,6 +62,15 @@ class Evidence:
         other_thing = named["sister word"] and named["entry size"] < _FEW_PHRASINGS
         differs = other_thing or named["opposite word"] or named["negation unusual"] == 1
         return bool(named["number differs"] or (differs and named["same wording"] >= _SAME_WORDING))
+
+    def stands_out(self, place: int) -> bool:
+        """It is clearly the closest in meaning, and no rival has more of the question's letters.
+
+        Only outside English is there evidence of letters.
+        """
+        named = self.named(place)
+        by_letters = named["question's letters in entry or answer lead"]
+        return named["phrasing lead"] >= _CLEAR_LEAD and by_letters > 0
 
 
 def gather(index: Index, query: Query, view: View) -> Evidence:
@@ -78,7 +89,14 @@ def gather(index: Index, query: Query, view: View) -> Evidence:
     near = cosines.tolist()
     told = index.answers[list(found)].astype(np.float32) @ query.vector * UNPACK
     answer = dict(zip(found, told.tolist(), strict=True))
-    best = sorted(found, key=lambda e: -(svm[e] + near[found[e][0]] + answer[e]))[:JUDGED]
+    merit = {place: svm[place] + near[found[place][0]] + answer[place] for place in found}
+    spelled: dict[int, list[float]] = {}
+    if view.letters:
+        pairs = [(index.texts[rows[found[place][0]]], index.entries[place]) for place in found]
+        spelled = dict(zip(found, view.letters.compare(query.text, pairs), strict=True))
+        for place, (to_phrasing, to_answer, *_) in spelled.items():
+            merit[place] += to_phrasing + to_answer
+    best = sorted(found, key=lambda place: -merit[place])[:JUDGED]
 
     firsts = [found[place][0] for place in best]
     centres = np.array([index.centre(place) for place in best])
@@ -132,6 +150,10 @@ def gather(index: Index, query: Query, view: View) -> Evidence:
                 *by_wording[rank],
             ]
         )
+    if spelled:
+        columns = [list(column) for column in zip(*[spelled[place] for place in best], strict=True)]
+        for row, *more in zip(features, *columns, *map(_leads, columns), strict=True):
+            row.extend(more)
     return Evidence(best_rows, np.array(features, np.float32), explained, near[0])
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from bot.matching.encoder import UNPACK, Floats, Packed, unpack
 from bot.matching.interface import MatcherOptions, Scope
+from bot.matching.letters import Letters
 from bot.matching.space import Query, Space, carried_over
 from bot.matching.wording import Background, gist, profile_of
 from corpus.entries import Entry, fold
@@ -27,6 +28,7 @@ _REMEMBERED_SCOPES = 32
 _REMEMBERED_CENTRES = 2048
 _PREPARED_ENTRIES = 200
 _BACKGROUND_ENTRIES = 64
+_COUNTED_ENTRIES = 256
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,7 @@ class View:
     rows: Rows
     whole: bool
     background: Background
+    letters: Letters | None  # outside English
 
 
 class Index:
@@ -186,12 +189,18 @@ class Index:
             visible = np.flatnonzero(admitted)
             sample = visible[:: len(visible) // _BACKGROUND_ENTRIES + 1].tolist()
             background = Background(self.space.lexicon, [self.entries[e] for e in sample])
+            letters = None
+            if self.space.lexicon.spelling_share:
+                counted = visible[:: len(visible) // _COUNTED_ENTRIES + 1].tolist()
+                letters = Letters([self.entries[e] for e in counted])
         else:
-            background = self.view(Scope(scope.hidden)).background
+            wider = self.view(Scope(scope.hidden))
+            background, letters = wider.background, wider.letters
             admitted = np.zeros(len(self.entries), bool)
             admitted[self._placed(scope.only - scope.hidden)] = True
         rows = np.flatnonzero(admitted[self.owners])
-        return View(scope, int(admitted.sum()), rows, len(rows) == len(self.texts), background)
+        whole = len(rows) == len(self.texts)
+        return View(scope, int(admitted.sum()), rows, whole, background, letters)
 
     def _placed(self, ids: frozenset[str]) -> list[int]:
         return [self._places[key] for key in ids if key in self._places]

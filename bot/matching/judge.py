@@ -115,7 +115,7 @@ class Judge:
         if fitting := self._fitting_keywords(query, evidence):
             order = [place for place in order if place in fitting]
             chances = [2 * OFFER_ONLY / len(order)] * len(order)
-        elif chances[0] > OFFER_ONLY and (evidence.clashes(order[0]) or not self._reads(text)):
+        elif chances[0] > OFFER_ONLY and not self._may_answer(text, evidence, order[0]):
             chances = [chance * OFFER_ONLY / chances[0] for chance in chances]
 
         candidates = tuple(
@@ -128,6 +128,11 @@ class Judge:
         counted = tuple(word.text for word, fit in fits if fit >= EXPLAINED)
         unexplained = tuple(word.text for word, fit in fits if fit < EXPLAINED)
         return Match(text, candidates, asks, (), counted, unexplained, vector)
+
+    def _may_answer(self, text: str, evidence: Evidence, place: int) -> bool:
+        # Outside English no table of words checks the encoder, so a close call is only offered.
+        clear = self._english or evidence.stands_out(place)
+        return clear and not evidence.clashes(place) and self._reads(text)
 
     def _reads(self, text: str) -> bool:
         encoder = self.space.encoder

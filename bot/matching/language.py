@@ -58,6 +58,6 @@ def unreadable_warning(faq: Faq, encoder: str = DEFAULT_ENCODER) -> str | None:
         return None
     return (
         f"The encoder {encoder} cannot read this FAQ's language, so the bot will answer only "
-        "word-for-word questions and offer choices for the rest. In faqtotum's folder, run "
-        f"pip install '.[encoders]' and set ENCODER={MULTILINGUAL_ENCODER}."
+        "word-for-word questions and offer choices for the rest. In faqtotum's source folder, "
+        f"run pip install '.[encoders]' and set ENCODER={MULTILINGUAL_ENCODER}."
     )
