@@ -56,7 +56,7 @@ def canard(data: Path) -> None:
         turns = list(zip(predictions, trials, kinds, strict=True))
         elliptic = measure([p for p, _, kind in turns if kind == "elliptic"])
         whole = measure([p for p, _, kind in turns if kind == "whole"])
-        # The reader's constants were chosen on the even dialogues.
+        # Errors were studied only in the even dialogues.
         odd = measure([p for p, t, kind in turns if kind == "elliptic" and int(t.dialogue) % 2])
         top1 = against(elliptic.top1, target)
         return [name, top1, odd.top1, elliptic.precision, elliptic.recall, whole.top1]

@@ -20,6 +20,8 @@ from bot.papers.patterns.rules import FIRED
 SUPPORTED = 0.6
 # How much worse such an entry may fit an elliptic message than the best of all, and still win.
 SLACK = 0.1
+# To take a message that looks whole from that best entry, it needs this part of its confidence.
+FAINT = 0.1
 # How well it must fit to take a message from the entry that has it as a phrasing.
 ECHOED = 0.8
 # A message with more keywords than this, and no word that points outside it, stands alone.
@@ -179,7 +181,8 @@ class Inquiry:
         if alone.best and alone.best.entry.id == rival.entry.id:
             # A subject that the entry does not name adds nothing but false confidence.
             return talk.names_subject(rival.phrasing)
-        return self._fit(completed) >= self._fit(alone)
+        faint = completed.confidence < FAINT * alone.confidence
+        return not faint and self._fit(completed) >= self._fit(alone)
 
     def _checked(self, best: Candidate, talk: Conversation) -> Reading:
         """The message as it stands, but with no direct answer about a thing that nobody named.

@@ -64,8 +64,11 @@ def says_more(candidate: Candidate, sentence: Sentence, index: Index) -> bool:
 
 
 def lacks_subject(candidate: Candidate, sentence: Sentence, index: Index) -> bool:
-    """Whether the message is the candidate's phrasing less the thing that it is about."""
-    if len(sentence.keywords) > 2 or not sentence.keywords < keywords(candidate.phrasing):
+    """Whether the message, time and place aside, is the candidate's phrasing less its subject."""
+    if len(sentence.keywords) > 3:
+        return False
+    asked = sentence.keywords.difference(*(t.keywords for t in sentence.things if t.is_setting))
+    if len(asked) > 2 or not asked < keywords(candidate.phrasing):
         return False
     things = parse(candidate.phrasing).things
     kin = index.members(index.topic_of(candidate.entry.id))

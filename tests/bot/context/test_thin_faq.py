@@ -63,6 +63,8 @@ DIALOGUES = {
     "a question with no subject is not answered for another one": [
         ("How do I apply for a parking permit?", "permit"),
         ("when is the deadline?", ""),
+        ("How do I apply for a parking permit?", "permit"),
+        ("when is the deadline in autumn?", ""),
     ],
     "but it is for the subject in hand": [
         ("How do I apply for student housing?", "housing"),
