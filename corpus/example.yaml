@@ -24,8 +24,7 @@ entries:
       - Can I have a second screen?
       - I need an external display
     answer: |
-      Pick one in the [equipment shop](https://it.example.com/shop). Any screen up to **27 inches**
-      needs no approval.
+      Pick one in the [equipment shop](https://it.example.com/shop). Any screen up to **27 inches** needs no approval.
     follow_ups:
       - monitor-delivery: Delivery time
   - id: monitor-delivery
@@ -58,8 +57,7 @@ entries:
       - My laptop is broken
       - I spilled coffee on my computer
     answer: |
-      Switch it off and bring it to the IT desk, or open a [repair ticket](https://it.example.com/repair)
-      for a courier. You get a spare the same day.
+      Switch it off and bring it to the IT desk, or open a [repair ticket](https://it.example.com/repair) for a courier. You get a spare the same day.
   - id: equipment-return
     topic: equipment
     questions:
@@ -89,8 +87,7 @@ entries:
       - I still cannot connect
       - I get an error
     answer: |
-      Quit the client, check that your clock is right, and try again. If that fails, send the output of
-      `vpn diagnose` to [the IT desk](https://it.example.com/help).
+      Quit the client, check that your clock is right, and try again. If that fails, send the output of `vpn diagnose` to [the IT desk](https://it.example.com/help).
   - id: vpn-phone
     topic: access
     questions:
@@ -110,16 +107,14 @@ entries:
       - What do I do if I lose my security key?
       - My security key is missing
     answer: |
-      Revoke it at once under [Devices](https://id.example.com/devices), signing in with a backup code.
-      The IT desk has new keys.
+      Revoke it at once under [Devices](https://id.example.com/devices), signing in with a backup code. The IT desk has new keys.
   - id: phishing
     topic: access
     questions:
       - How do I report a suspicious email?
       - I think I clicked on a phishing link
     answer: |
-      Press **Report phishing** in your mail app. If you typed your password anywhere, change it now and
-      tell [the security team](https://security.example.com).
+      Press **Report phishing** in your mail app. If you typed your password anywhere, change it now and tell [the security team](https://security.example.com).
   - id: software
     topic: access
     questions:
@@ -182,8 +177,7 @@ entries:
       - Can I attend a conference?
       - Does the company pay for conference tickets?
     answer: |
-      Yes, one a year, with ticket and travel paid. Fill in the
-      [conference form](https://learn.example.com/conference) before you buy anything.
+      Yes, one a year, with ticket and travel paid. Fill in the [conference form](https://learn.example.com/conference) before you buy anything.
   - id: conference-approval
     topic: learning
     questions:

@@ -1,6 +1,7 @@
 """The question log's rows as plain values."""
 
 import secrets
+import threading
 import time
 from dataclasses import dataclass
 from enum import StrEnum
@@ -104,13 +105,15 @@ def first_id_at(moment: float) -> int:
 
 
 _last_id = 0
+_numbering = threading.Lock()
 
 
 def new_question_id() -> int:
     """Made here and not by the database, since a reply's buttons carry it before it is stored."""
     global _last_id
-    _last_id = max(_last_id + 1, first_id_at(time.time()) | secrets.randbits(_RANDOM_BITS))
-    return _last_id
+    with _numbering:
+        _last_id = max(_last_id + 1, first_id_at(time.time()) | secrets.randbits(_RANDOM_BITS))
+        return _last_id
 
 
 def conversation_key(platform: str, chat: str, thread: str, person: str) -> str:
