@@ -26,7 +26,7 @@ bench: .venv/installed-dev
 	@set -e; for name in $(BENCHMARKS); do \
 		OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.$$name "$(DATA)"; done
 
-# Rewrites the pinned versions from a fresh environment.
+# Rewrites the pinned versions. Use the oldest Python 3.11 at hand: some packages need a late one.
 pins:
 	rm -rf .venv-pins && $(PYTHON) -m venv .venv-pins
 	.venv-pins/bin/pip install --quiet --editable '.[dev]'
