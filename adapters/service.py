@@ -108,8 +108,8 @@ class Service:
                 await stop.wait()
                 for task in running:
                     task.cancel()
-        except* FaqtotumError as group:
-            error: BaseException = group
+        except ExceptionGroup as group:  # early 3.11 would wrap what `except*` raises in a new one
+            error: BaseException = group.subgroup(FaqtotumError) or group
             while isinstance(error, BaseExceptionGroup):
                 error = error.exceptions[0]
             raise error from None
