@@ -17,6 +17,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+DATA ?= ../shared/data
 BENCHMARKS ?= quality peer scale follow_ups topics slots imports review_curator review_budget \
 	review_scale interfaces load crashes soak \
 	papers.caesar papers.utterances papers.paraphrases papers.faqs papers.borrowing
