@@ -13,7 +13,7 @@ from corpus.entries import Entry, Slot
 from corpus.records import Feedback, Outcome, Question
 
 MAX_OPTIONS = 12  # further slot values can be typed
-_MARKUP = re.compile(r"[\\`*_\[\]<>&#~|+-]|(?<=\d)[.)]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>&#~|]|^[+-]|(?<=\d)[.)](?!\S)")
 
 
 def escape_markdown(text: str) -> str:
