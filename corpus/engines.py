@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, event, make_url, select
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from corpus.errors import FaqtotumError
@@ -13,6 +13,8 @@ from corpus.schema.catalog import state
 LOCK_SECONDS = 10
 SILENCE_SECONDS = 60  # after which a PostgreSQL server counts as gone
 
+_SWITCH_TO_WAL = "PRAGMA journal_mode=WAL"
+_SWITCH_RETRIES = 10
 _LOCK_WRITERS = select(state).with_for_update()
 _BAD_URL = (
     "DATABASE_URL is not valid: use sqlite:///path/to/file.db or postgresql://user@host/name."
@@ -77,8 +79,17 @@ def _postgres_engine(url: URL) -> AsyncEngine:
 
 
 def prepare_for_writing(connection: Connection) -> None:
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+    if connection.dialect.name != "sqlite":
+        return
+    # SQLite fails this switch at once, whatever the timeout, while another connection writes.
+    for _ in range(_SWITCH_RETRIES):
+        try:
+            connection.exec_driver_sql(_SWITCH_TO_WAL)
+            return
+        except OperationalError:
+            lock_for_writing(connection)  # this does wait, and raises any other fault again
+            connection.rollback()
+    connection.exec_driver_sql(_SWITCH_TO_WAL)
 
 
 def empty_write_ahead_log(connection: Connection) -> None:

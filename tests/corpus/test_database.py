@@ -2,6 +2,7 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
+import aiosqlite
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -42,6 +43,20 @@ async def test_two_processes_may_create_the_database_at_once(database_url):
             return set((await database.read(configuration.load)).options)
 
     assert {"a", "b"} in await asyncio.gather(start("a"), start("b"))
+
+
+async def test_a_new_file_that_another_is_writing_is_waited_for(tmp_path):
+    async with aiosqlite.connect(tmp_path / "new.db") as other:
+        await other.execute("BEGIN IMMEDIATE")
+        finishing = asyncio.create_task(_roll_back_soon(other))
+        async with open_database(f"sqlite:///{tmp_path}/new.db") as database:
+            assert (await database.read(configuration.load)).options == {}
+        await finishing
+
+
+async def _roll_back_soon(connection):
+    await asyncio.sleep(0.3)
+    await connection.rollback()
 
 
 async def test_the_file_is_readable_by_its_owner_alone(tmp_path):
