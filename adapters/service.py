@@ -133,7 +133,7 @@ class Service:
         on_loaded()
         with suppress(StoreError):  # then at the next start
             await self._library.shelf.drop_unused()
-        await every(REFRESH_SECONDS, self._library.refresh)
+        await every(REFRESH_SECONDS, self._library.refresh_faq)
 
     async def _follow_configuration(self) -> None:
         await self._library.refresh_configuration()

@@ -47,8 +47,11 @@ class Library:
 
     async def refresh(self) -> Snapshot:
         """Catch up with changes, whichever process made them."""
+        await self.refresh_configuration()
+        return await self.refresh_faq()
+
+    async def refresh_faq(self) -> Snapshot:
         async with self._rebuilding:
-            await self.refresh_configuration()
             current = await self.catalog()
             if self._snapshot is None or current.age != self._snapshot_age:
                 self._snapshot = await asyncio.to_thread(self._build, current)
