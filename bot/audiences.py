@@ -4,11 +4,8 @@ from dataclasses import dataclass
 
 from bot.messages import Message, Rank, Standing
 from corpus.configuration import Configuration
-from corpus.entries import MEMBERS, PUBLIC, Entry
+from corpus.entries import INSIDERS, OUTSIDERS, Entry
 from corpus.records import Venue
-
-OUTSIDERS = frozenset({PUBLIC})
-INSIDERS = frozenset({PUBLIC, MEMBERS})
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,8 +15,7 @@ class Access:
 
     def is_secret(self, entry: Entry) -> bool:
         """Whether this person's view of the entry is more than others in the room may see."""
-        variant = entry.variant_for(self.person)
-        return not entry.is_for(self.room) or bool(variant and variant.audience not in self.room)
+        return not entry.may_read(self.room, entry.variant_for(self.person))
 
 
 def access_of(message: Message, standing: Standing, configuration: Configuration) -> Access:

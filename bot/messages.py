@@ -26,6 +26,7 @@ class Message:
     sent_at: float = 0.0  # seconds since the epoch; 0 where the platform does not say
     route: str = ""  # whatever else the adapter needs to reply, such as a response URL
     verbatim: bool = False  # `text` is an answer in the making, whose secrets are not masked
+    markdown: str = ""  # `text` with its writer's formatting; kept only while `verbatim`
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +63,7 @@ class Standing:
     rank: Rank = Rank.MEMBER
     groups: frozenset[str] = frozenset()  # ids of the person's user groups
     outsiders_read: bool = False  # true also when that cannot be found out
+    closed: bool = False  # some members cannot read the chat; also when that cannot be found out
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +80,7 @@ class Reply:
     heading: str = ""  # plain text, shown bold
     quote: str = ""  # people's words: plain text, never live markup or a mention
     buttons: tuple[tuple[Button, ...], ...] = ()  # in rows
+    quote_is_markdown: bool = False  # an answer in the making, drawn as its readers will get it
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,13 +3,12 @@
 from dataclasses import replace
 
 from bot.actions import CURATING, Action, Verb, fingerprint
-from bot.audiences import OUTSIDERS
 from bot.cases import Response
 from bot.decision import worth_offering
 from bot.matching.interface import Scope
 from bot.messages import Reply
 from bot.replies import Composer, title
-from corpus.entries import Entry, fold
+from corpus.entries import OUTSIDERS, Entry, fold
 from corpus.records import Feedback, Manner, Outcome, Question, Review, Venue
 
 

@@ -67,6 +67,9 @@ class Change:
     # Id -> the entry as a file has it: the base against which the next import is merged.
     imported: Mapping[str, Entry | None] = field(default_factory=dict)
     undoes: int | None = None
+    # The entries that the author has asked to show to more people. Any other widening is refused.
+    widens: frozenset[str] = frozenset()
+    irreversible: str = ""  # why `undo` cannot take it back, and what to do instead
 
 
 def decode(body: str) -> Entry:
@@ -137,8 +140,11 @@ def last_imported(connection: Connection) -> dict[str, Entry]:
     return {entry_id: decode(body) for entry_id, body in connection.execute(query)}
 
 
-def commit(connection: Connection, change: Change) -> int | None:
-    """Apply the change and return its number, or None if it changes nothing."""
+def commit(connection: Connection, change: Change, *, always: bool = False) -> int | None:
+    """Apply the change and return its number, or None if it changes nothing.
+
+    `always` numbers it even then, for an action whose effects lie outside the FAQ.
+    """
     for entry in change.put:
         check_entry(entry)
     check_vocabulary(change.vocabulary or Vocabulary())
@@ -164,7 +170,7 @@ def commit(connection: Connection, change: Change) -> int | None:
                 | {"body": body, "imported": base, "search": _searchable(new)}
             )
     new_words = change.vocabulary if change.vocabulary != vocabulary(connection) else None
-    if not rows and new_words is None:
+    if not rows and new_words is None and not always:
         return None
 
     connection.execute(update(state).values(version=number))
@@ -176,6 +182,7 @@ def commit(connection: Connection, change: Change) -> int | None:
             summary=change.summary,
             vocabulary=_VOCABULARY.dump_json(new_words).decode() if new_words else None,
             undoes=change.undoes,
+            irreversible=change.irreversible,
         )
     )
     replace_rows(connection, entries, rows)

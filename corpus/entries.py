@@ -7,6 +7,8 @@ from enum import StrEnum
 
 PUBLIC = "public"
 MEMBERS = "members"
+OUTSIDERS = frozenset({PUBLIC})  # the audiences that a guest is in
+INSIDERS = frozenset({PUBLIC, MEMBERS})  # and those of any member
 
 
 class Status(StrEnum):
@@ -63,12 +65,38 @@ class Entry:
     owner: str = ""
     review_by: date | None = None
 
+    def __post_init__(self) -> None:
+        # A set in meaning: two entries must not differ by its order.
+        object.__setattr__(self, "audiences", tuple(sorted(set(self.audiences))))
+
     @property
     def question(self) -> str:
         return self.phrasings[0]
 
     def variant_for(self, audiences: frozenset[str]) -> Variant | None:
-        return next((variant for variant in self.variants if variant.audience in audiences), None)
+        """The first that fits. The one for the public goes to members only if nothing else does."""
+        fitting = [variant for variant in self.variants if variant.audience in audiences]
+        if fitting and MEMBERS in audiences:
+            own = [variant for variant in fitting if variant.audience != PUBLIC]
+            if own or self.texts(None):
+                fitting = own
+        return fitting[0] if fitting else None
+
+    def texts(self, variant: Variant | None) -> tuple[str, ...]:
+        """A variant's answer or, for None, the main answer with that of each slot value."""
+        if variant:
+            return (variant.answer,)
+        values = self.slot.values if self.slot else ()
+        return tuple(text for text in (self.answer, *(v.answer for v in values)) if text.strip())
+
+    def may_read(self, audiences: frozenset[str], variant: Variant | None) -> bool:
+        """Whether someone in these audiences may see a variant or, for None, the main answer."""
+        if not self.is_for(audiences):
+            return False
+        if variant:
+            return variant.audience in audiences
+        # Giving guests an answer of their own keeps the main one from them.
+        return MEMBERS in audiences or self.variant_for(audiences) is None
 
     def is_for(self, audiences: frozenset[str]) -> bool:
         """Whether someone in these audiences may see the entry, and has an answer in it."""

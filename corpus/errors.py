@@ -13,5 +13,9 @@ class ConflictError(FaqtotumError):
     """Someone else changed the same entry first."""
 
 
+class AccessError(FaqtotumError):
+    """A change would show something to more people, and nobody asked for that."""
+
+
 class StoreError(FaqtotumError):
     """The database cannot be used right now: locked, full, or out of reach."""

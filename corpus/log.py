@@ -32,6 +32,7 @@ from corpus.schema.log import questions
 
 _FIELDS = tuple(field.name for field in fields(Question) if field.name != "vector")
 _AMENDED = ("choices", "entry_id", "revision", "slot_value", "feedback", "review")
+_AMENDED += ("replied_privately",)
 _QUESTION = TypeAdapter(Question)
 _COLUMNS = questions.c[_FIELDS]
 _SPOKEN = questions.c.manner.in_(SPOKEN)

@@ -88,6 +88,8 @@ class Question:
     feedback: Feedback = Feedback.NONE
     review: Review = Review.NONE
     settled_id: str = ""  # the entry that a curator says is right
+    private: bool = False  # its words were not said where every member can read them
+    replied_privately: bool = False  # its conversation went private, and must stay so
     vector: bytes | None = (
         None  # the matcher's, to spare review encoding it; stored, never read back
     )

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from bot.audiences import INSIDERS
 from bot.evaluation.trials import Prediction, Trial, predict
 from bot.matching.interface import Progress
 from bot.responder import Responder
 from bot.snapshot import Snapshot
-from corpus.entries import Entry, Faq, fold
+from corpus.entries import INSIDERS, Entry, Faq, fold
 
 
 @dataclass(frozen=True, slots=True)

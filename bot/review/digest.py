@@ -4,7 +4,6 @@ import time
 from dataclasses import dataclass
 from datetime import date
 
-from bot.audiences import INSIDERS
 from bot.desk import Policy
 from bot.library import Library
 from bot.messages import Letter, Reply
@@ -14,7 +13,7 @@ from bot.review import queue, report
 from bot.review.queue import Group
 from bot.review.report import Line
 from corpus import evidence, notices, tallies
-from corpus.entries import Entry, Status
+from corpus.entries import INSIDERS, Entry, Status
 from corpus.records import Venue
 
 WEEK = 7 * 24 * 3600

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
-from bot.audiences import INSIDERS, Access
+from bot.audiences import Access
 from bot.desk import Desk, Policy
 from bot.dialogue import Dialogue
 from bot.library import Library
@@ -15,7 +15,7 @@ from bot.review.reach import Wording, reach_of
 from bot.review.wordings import stands_alone
 from corpus import evidence
 from corpus.catalog import Change
-from corpus.entries import fold
+from corpus.entries import INSIDERS, fold
 
 ASKED_AGAIN = 300  # the most wordings of each kind, open and confirmed
 UNAFFECTED = 15

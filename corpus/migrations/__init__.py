@@ -6,7 +6,7 @@ from sqlalchemy import Connection, inspect, text
 
 from corpus.errors import FaqtotumError
 
-SCHEMA_VERSION = "0001"
+SCHEMA_VERSION = "0002"
 
 
 def is_current(connection: Connection) -> bool:

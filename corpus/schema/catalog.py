@@ -21,6 +21,8 @@ changes = Table(
     text_column("summary"),
     Column("vocabulary", Text),  # JSON, where this change set it
     Column("undoes", Integer),
+    text_column("irreversible", server_default=""),  # why `undo` cannot take it back
+    Column("settings", JSON(none_as_null=True)),  # channel modes and the like, before and after
 )
 
 entries = Table(
@@ -79,4 +81,15 @@ options = Table(
     metadata,
     text_column("name", primary_key=True),
     Column("value", JSON, nullable=False),
+)
+
+# Phrasings that were taken from private questions, and so must not come to head an entry.
+private_phrasings = Table("private_phrasings", metadata, text_column("digest", primary_key=True))
+
+# Erasures and withdrawals of access, which a restore carries out again. Keys name nobody.
+revocations = Table(
+    "revocations",
+    metadata,
+    text_column("key", primary_key=True),
+    Column("made_at", Double, nullable=False),
 )

@@ -10,6 +10,7 @@ handovers = Table(
     "handovers",
     metadata,
     Column("question_id", ForeignKey(questions.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("quoted_id", BigInteger),  # the turn before, if the post quotes that too
 )
 
 expert_replies = Table(
@@ -20,6 +21,7 @@ expert_replies = Table(
         "question_id", ForeignKey(questions.c.id, ondelete="CASCADE"), nullable=False, index=True
     ),
     text_column("text"),
+    text_column("markdown", server_default=""),  # `text` with the expert's formatting, if any
 )
 
 # Edits that a curator has typed and been shown, waiting for their button.

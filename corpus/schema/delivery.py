@@ -1,6 +1,6 @@
 """Messages on their way in and out, and the processes that hold them."""
 
-from sqlalchemy import Column, Double, ForeignKey, Integer, Table
+from sqlalchemy import JSON, BigInteger, Column, Double, ForeignKey, Integer, Table
 
 from corpus.schema.base import Id, metadata, text_column
 from corpus.schema.log import questions
@@ -36,6 +36,17 @@ tags = Table(
     text_column("chat", primary_key=True),
     text_column("message_id", primary_key=True),
     text_column("tag"),
+    Column("made_at", Double, nullable=False),
+)
+
+# What one process has learned from a platform and the others need, such as who has joined.
+platform_state = Table(
+    "platform_state",
+    metadata,
+    text_column("platform", primary_key=True),
+    text_column("key", primary_key=True),
+    Column("value", JSON, nullable=False),
+    Column("serial", BigInteger, nullable=False, index=True),  # grows with every write
     Column("made_at", Double, nullable=False),
 )
 

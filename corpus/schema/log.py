@@ -10,6 +10,7 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     Table,
+    false,
     text,
 )
 
@@ -44,6 +45,8 @@ questions = Table(
     text_column("feedback"),
     text_column("review"),
     text_column("settled_id"),
+    Column("private", Boolean, nullable=False, server_default=false()),
+    Column("replied_privately", Boolean, nullable=False, server_default=false()),
     # Review takes in each new or changed row: it counts it for the report, and groups it.
     Column("filed", Boolean, nullable=False, default=False, onupdate=False),
     text_column("counted_as", default=""),

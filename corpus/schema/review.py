@@ -1,6 +1,6 @@
 """The review queue's tables. None of them holds anyone's words."""
 
-from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, Table
+from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, Table
 
 from corpus.schema.base import metadata, text_column
 from corpus.schema.log import questions
@@ -39,6 +39,26 @@ settlements = Table(
     Column("change", Integer, index=True),  # undoing it puts the question back
     text_column("was"),  # its `review` before
     Column("to_tell", Boolean, nullable=False, index=True),
+)
+
+# What each change did to logged questions, so that it can be undone and redone.
+review_revisions = Table(
+    "review_revisions",
+    metadata,
+    Column("change", Integer, primary_key=True, autoincrement=False),
+    Column(
+        "question_id", ForeignKey(questions.c.id, ondelete="CASCADE"), primary_key=True, index=True
+    ),
+    Column("before", JSON, nullable=False),
+    Column("after", JSON, nullable=False),
+)
+
+# The questions that a terminal or the API has shown to each curator.
+seen_questions = Table(
+    "seen_questions",
+    metadata,
+    Column("question_id", ForeignKey(questions.c.id, ondelete="CASCADE"), primary_key=True),
+    text_column("curator", primary_key=True),
 )
 
 # Answers that were sent after the conversation, so that nobody gets one twice.

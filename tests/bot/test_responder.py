@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot import actions
-from bot.audiences import INSIDERS, OUTSIDERS, Access
+from bot.audiences import Access
 from bot.cases import Case
 from bot.dialogue import Dialogue
 from bot.matching.interface import MatcherOptions
@@ -11,7 +11,7 @@ from bot.messages import Message
 from bot.responder import Responder
 from bot.snapshot import Snapshot
 from bot.wording import Wording
-from corpus.entries import Entry, Faq
+from corpus.entries import INSIDERS, OUTSIDERS, Entry, Faq
 from corpus.records import Feedback, Manner, Outcome, Review, Venue
 from tests.faqs import FAQ
 

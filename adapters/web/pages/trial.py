@@ -6,10 +6,10 @@ from aiohttp import web
 
 from adapters.web.rendering import markdown
 from adapters.web.visit import Routes, Visit
-from bot.audiences import INSIDERS, OUTSIDERS, Access
+from bot.audiences import Access
 from bot.cases import Response
 from bot.dialogue import Dialogue
-from corpus.entries import MEMBERS, PUBLIC
+from corpus.entries import INSIDERS, MEMBERS, OUTSIDERS, PUBLIC
 from corpus.validation import MAX_ANSWER
 
 routes = Routes()

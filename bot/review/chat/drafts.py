@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from bot.actions import Action, Verb
-from bot.audiences import INSIDERS
 from bot.cases import Response
 from bot.masking import clean
 from bot.messages import Letter, Message, Reply
@@ -14,7 +13,7 @@ from bot.review.chat.sitting import Sitting, about, one_button, paragraphs
 from bot.wording import fill
 from corpus import curation, settlements
 from corpus.catalog import Stored
-from corpus.entries import Entry, Status, fold
+from corpus.entries import INSIDERS, Entry, Status, fold
 from corpus.errors import ConflictError, FaqtotumError
 from corpus.records import Question, Review
 from corpus.validation import check_entry

@@ -1,0 +1,69 @@
+"""Who may read a question, a history of every action, and what outlives a restore."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def upgrade() -> None:
+    _mark_private_questions()
+    _record_every_action()
+    op.add_column("handovers", sa.Column("quoted_id", sa.BigInteger()))
+    op.add_column("expert_replies", _text("markdown", server_default=""))
+    op.create_table(
+        "revocations",
+        _text("key", primary_key=True),
+        sa.Column("made_at", sa.Double(), nullable=False),
+    )
+    op.create_table(
+        "platform_state",
+        _text("platform", primary_key=True),
+        _text("key", primary_key=True),
+        sa.Column("value", sa.JSON(), nullable=False),
+        sa.Column("serial", sa.BigInteger(), nullable=False, index=True),
+        sa.Column("made_at", sa.Double(), nullable=False),
+    )
+
+
+def _mark_private_questions() -> None:
+    for name in ("private", "replied_privately"):
+        column = sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false())
+        op.add_column("questions", column)
+    # Who could read a channel, and who the reply, was not recorded: both count as private.
+    op.execute("UPDATE questions SET private = true WHERE platform NOT IN ('terminal', 'import')")
+    op.execute(
+        "UPDATE questions SET replied_privately = true WHERE venue != 'direct' AND"
+        " (outcome != 'unknown' OR entry_id != '' OR feedback != '' OR previous_id IS NOT NULL)"
+    )
+    op.create_table("private_phrasings", _text("digest", primary_key=True))
+    op.create_table("seen_questions", _question_id(), _text("curator", primary_key=True))
+
+
+def _record_every_action() -> None:
+    op.add_column("changes", _text("irreversible", server_default=""))
+    op.add_column("changes", sa.Column("settings", sa.JSON()))
+    op.create_table(
+        "review_revisions",
+        sa.Column("change", sa.Integer(), primary_key=True, autoincrement=False),
+        _question_id(),
+        sa.Column("before", sa.JSON(), nullable=False),
+        sa.Column("after", sa.JSON(), nullable=False),
+    )
+    op.create_index(op.f("ix_review_revisions_question_id"), "review_revisions", ["question_id"])
+
+
+def _text(
+    name: str, primary_key: bool = False, server_default: str | None = None
+) -> sa.Column[str]:
+    return sa.Column(
+        name, sa.Text(), nullable=False, primary_key=primary_key, server_default=server_default
+    )
+
+
+def _question_id() -> sa.Column[int]:
+    question = sa.ForeignKey("questions.id", ondelete="CASCADE")
+    return sa.Column("question_id", ID, question, primary_key=True)
