@@ -64,6 +64,7 @@ class Standing:
     groups: frozenset[str] = frozenset()  # ids of the person's user groups
     outsiders_read: bool = False  # true also when that cannot be found out
     closed: bool = False  # some members cannot read the chat; also when that cannot be found out
+    complete: bool = True  # false if the rank, the groups or the chat's readers are only assumed
 
 
 @dataclass(frozen=True, slots=True)
