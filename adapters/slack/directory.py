@@ -2,20 +2,19 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator
 from contextlib import suppress
+from dataclasses import dataclass
 
 from cachetools import TTLCache
-from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from adapters.connection import pause_after
 from adapters.platform import RefusedError, RetryError
-from adapters.slack.api import Api, Identity, Json, TokenError, UnknownMethodError
+from adapters.slack.api import Api, Identity, Json, UnknownMethodError
 from adapters.slack.lookups import FRESH_SECONDS, USABLE_SECONDS, Lookups
+from adapters.slack.names import NameBook, is_public, person_name, refill
+from adapters.slack.reading import pages, read
 from bot.messages import Message, Rank, Standing
 from corpus.records import Venue
 
-_ATTEMPTS = 5
 _WAIT_SECONDS = 8
 _ROSTER_WAIT_SECONDS = 2  # a large workspace takes minutes; people are looked up singly meanwhile
 _MOST_SINGLE_LOOKUPS = 50  # for one channel
@@ -24,17 +23,24 @@ _SHARED = ("is_ext_shared", "is_pending_ext_shared")
 _NO_GROUPS = ("plan_upgrade_required", "paid_teams_only", "unknown_method")
 
 
+@dataclass(frozen=True, slots=True)
+class _Readers:
+    outsiders: bool
+    closed: bool
+
+
 class Directory:
     """Reads the whole member list at once: a call for each asker would soon be throttled."""
 
     def __init__(self, api: Api, me: Identity) -> None:
         self._api = api
         self._me = me
-        self.names: dict[str, str] = {}  # as of the last reading of the member list
+        self.name_book = NameBook(api, me.user)
+        self.names = self.name_book.names
         self._roster = Lookups("the member list", self._fetch_roster, 1, _ROSTER_WAIT_SECONDS)
         self._groups = Lookups("user groups", self._fetch_groups, 1, _WAIT_SECONDS)
         self._people = Lookups("a person", self._fetch_person, 20_000, _WAIT_SECONDS)
-        self._exposed = Lookups("a channel", self._fetch_exposed, 5_000, _WAIT_SECONDS)
+        self._readers = Lookups("a channel", self._fetch_readers, 5_000, _WAIT_SECONDS)
         # People whom the member list may have wrong, until it can no longer be in use.
         self._demoted: TTLCache[str, bool] = TTLCache(20_000, 2 * USABLE_SECONDS)
         self._foreign: TTLCache[str, bool] = TTLCache(20_000, USABLE_SECONDS)  # as events say
@@ -43,24 +49,29 @@ class Directory:
     def warm_up(self) -> None:
         self._roster.begin()
         self._groups.begin()
+        self.name_book.warm_up()
 
     def close(self) -> None:
-        for lookups in (self._roster, self._groups, self._people, self._exposed):
+        self.name_book.close()
+        for lookups in (self._roster, self._groups, self._people, self._readers):
             lookups.clear()
 
     async def standing(self, message: Message) -> Standing:
-        public = message.venue is Venue.CHANNEL
+        in_channel = message.venue is Venue.CHANNEL
         self._groups.begin()
-        if public:
-            self._exposed.begin(message.chat)
-        member = await self._is_member(message.person) if message.person else None
-        if public and member is False:
+        if in_channel:
+            self._readers.begin(message.chat)
+        member = await self._is_member(message.person) if message.person else False
+        if in_channel and message.person and member is False:
             self._seen_exposed[message.chat] = True
-        groups = await self._groups.get() if member else None
+        groups = await self._groups.get() if member else {}
+        readers = await self._readers_of(message.chat) if in_channel else _Readers(False, False)
         return Standing(
             Rank.MEMBER if member else Rank.OUTSIDER,
             (groups or {}).get(message.person, frozenset()),
-            outsiders_read=public and await self._is_exposed(message.chat),
+            outsiders_read=readers is None or readers.outsiders,
+            closed=readers is None or readers.closed,
+            complete=None not in (member, groups, readers),
         )
 
     def notice(self, payload: Json) -> None:
@@ -73,7 +84,7 @@ class Directory:
         if event.get("user_team") not in (None, "", self._me.team) and not self._me.enterprise:
             self._foreign[str(event.get("user"))] = True
         if kind in ("member_joined_channel", "member_left_channel", "channel_shared"):
-            self._exposed.forget(event["channel"])
+            self._readers.forget(event["channel"])
         elif kind.startswith("subteam_"):
             self._groups.forget()
         elif kind == "user_change":
@@ -82,30 +93,8 @@ class Directory:
                 self._demoted.pop(person, None)
             elif person not in self._demoted:
                 self._demoted[person] = True
-                self._exposed.clear()
+                self._readers.clear()
             self._people.forget(person)
-
-    async def pages(self, method: str, field: str, **params: str | int) -> AsyncIterator[Json]:
-        """Every item of a paged list."""
-        while True:
-            page = await self._read(method, **params)
-            if page[field] is None:
-                raise UnknownMethodError(f"{method} lists nothing")
-            for item in page[field]:
-                yield item
-            if not (cursor := (page["response_metadata"] or {}).get("next_cursor")):
-                return
-            params["cursor"] = cursor
-
-    async def _read(self, method: str, **params: str | int) -> AsyncSlackResponse:
-        for attempt in range(1, _ATTEMPTS):
-            try:
-                return await self._api.read(method, **params)
-            except TokenError:
-                raise
-            except RetryError as error:
-                await asyncio.sleep(error.after or pause_after(attempt))
-        return await self._api.read(method, **params)
 
     async def _is_member(self, person: str) -> bool | None:
         """None if that cannot be found out."""
@@ -117,8 +106,11 @@ class Directory:
             return True
         return await self._people.get(person)
 
-    async def _is_exposed(self, chat: str) -> bool:
-        return chat in self._seen_exposed or await self._exposed.get(chat) is not False
+    async def _readers_of(self, chat: str) -> _Readers | None:
+        readers = await self._readers.get(chat)
+        if chat in self._seen_exposed:
+            return _Readers(outsiders=True, closed=readers is None or readers.closed)
+        return readers
 
     def _belongs(self, user: Json) -> bool:
         if any(user.get(flag) for flag in _NOT_FULL_MEMBER):
@@ -132,36 +124,41 @@ class Directory:
         """Whether each person is a full member; None if deactivated, and so no reader either."""
         roster, names = {}, {}
         with suppress(UnknownMethodError):  # then everyone is looked up singly
-            async for user in self.pages("users.list", "members", limit=500):
+            async for user in pages(self._api, "users.list", "members", limit=500):
                 roster[user["id"]] = None if user.get("deleted") else self._belongs(user)
-                if name := (user.get("profile") or {}).get("display_name") or user.get("real_name"):
-                    names[user["id"]] = name
-        self.names = names
+                names[user["id"]] = person_name(user)
+        refill(self.name_book.people, names)
         return roster
 
     async def _fetch_person(self, person: str) -> bool:
-        return self._belongs((await self._read("users.info", user=person))["user"])
+        return self._belongs((await read(self._api, "users.info", user=person))["user"])
 
     async def _fetch_groups(self, _: str) -> dict[str, frozenset[str]]:
         try:
-            found = await self._read("usergroups.list", include_users=1)
+            found = await read(self._api, "usergroups.list", include_users=1)
         except RefusedError as error:
             if str(error) in _NO_GROUPS:
                 return {}
             raise
-        groups = defaultdict(set)
+        groups, names = defaultdict(set), {}
         for group in found["usergroups"] or ():
+            names[group["id"]] = group.get("handle") or group.get("name")
             for person in group.get("users", ()):
                 groups[person].add(group["id"])
+        refill(self.name_book.groups, names)
         return {person: frozenset(ids) for person, ids in groups.items()}
 
-    async def _fetch_exposed(self, chat: str) -> bool:
+    async def _fetch_readers(self, chat: str) -> _Readers:
         channel = None
         with suppress(UnknownMethodError):  # its members tell as much
-            channel = (await self._read("conversations.info", channel=chat))["channel"]
+            channel = (await read(self._api, "conversations.info", channel=chat))["channel"]
+        outsiders = await self._has_outsiders(chat, channel)
+        return _Readers(outsiders, closed=not is_public(channel or {}))
+
+    async def _has_outsiders(self, chat: str, channel: Json | None) -> bool:
         if channel and any(channel.get(flag) for flag in _SHARED):
             return True
-        members = self.pages("conversations.members", "members", channel=chat, limit=1000)
+        members = pages(self._api, "conversations.members", "members", channel=chat, limit=1000)
         try:
             readers = {str(person) async for person in members} - {self._me.user}
         except UnknownMethodError:

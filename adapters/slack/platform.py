@@ -20,6 +20,7 @@ from adapters.slack import incoming, outgoing
 from adapters.slack.api import SDK_LOG, Api, Identity, TokenError
 from adapters.slack.directory import Directory
 from adapters.slack.manifest import EVENTS_PATH, SCOPES
+from adapters.slack.reading import pages
 from adapters.slack.socket_mode import SocketMode
 from bot.messages import Letter, Message, Rank, Standing
 from corpus.errors import FaqtotumError
@@ -52,6 +53,9 @@ class _StoreFirst(AsyncMiddleware):
             return BoltResponse(status=HTTPStatus.OK, body={"challenge": req.body.get("challenge")})
         try:
             self._directory.notice(req.body)
+            await self._directory.name_book.look_up(
+                req.body.get("event", req.body).get("text") or ""
+            )
             event = incoming.to_event(req.body, self._bot, self._directory.names)
         except (LookupError, TypeError, ValueError, AttributeError) as error:
             log.warning("Ignored a Slack event of an unknown shape (%s).", type(error).__name__)
@@ -122,7 +126,7 @@ class Slack:
 
     async def standing(self, message: Message) -> Standing:
         if not self._directory:
-            return Standing(Rank.OUTSIDER, outsiders_read=True)
+            return Standing(Rank.OUTSIDER, outsiders_read=True, closed=True, complete=False)
         return await self._directory.standing(message)
 
     async def read_thread(self, chat: str, thread: str) -> list[Message]:
@@ -130,9 +134,10 @@ class Slack:
         if not self._directory:
             raise RetryError("Slack is not connected yet.")
         messages: list[Message] = []
-        async for item in self._directory.pages(
-            "conversations.replies", "messages", channel=chat, ts=thread, limit=200
+        async for item in pages(
+            self._api, "conversations.replies", "messages", channel=chat, ts=thread, limit=200
         ):
+            await self._directory.name_book.look_up(item.get("text") or "")
             if message := incoming.to_message(item, chat, self._bot, self._directory.names):
                 messages.append(message)
             if len(messages) == _LONGEST_THREAD:

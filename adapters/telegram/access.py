@@ -21,7 +21,10 @@ class Access:
         return self._new_ids.get(chat, chat)
 
     def standing(self, message: Message) -> Standing:
-        if self._everyone or message.chat in self._ids:
+        if message.chat in self._ids:
             return Standing(Rank.MEMBER)
+        in_group = message.venue is Venue.CHANNEL
+        if self._everyone:
+            return Standing(Rank.MEMBER, closed=in_group)
         rank = Rank.MEMBER if message.person in self._ids else self._others
-        return Standing(rank, outsiders_read=message.venue is Venue.CHANNEL)
+        return Standing(rank, outsiders_read=in_group, closed=in_group)

@@ -25,6 +25,7 @@ _METHODS = {
     "chat.postMessage": ("chat:write", 6000),
     "chat.update": ("chat:write", 50),
     "conversations.info": ("channels:read", 50),
+    "conversations.list": ("channels:read", 20),
     "conversations.members": ("channels:read", 100),
     "conversations.replies": ("channels:history", 50),
     "usergroups.list": ("usergroups:read", 20),
@@ -47,6 +48,7 @@ class SlackApi(FakeServer):
         self.externals = set()  # of other organisations
         self.members = defaultdict(set)  # of each channel
         self.shared = set()  # Slack Connect channels
+        self.private = set()  # private channels; group DMs are those whose id starts with G
         self.groups = {}  # user group -> people
         self.scopes = set(SCOPES)
         self.errors = {}  # API method -> the error that it gives
@@ -71,6 +73,15 @@ class SlackApi(FakeServer):
             "is_bot": person == BOT,
             "deleted": False,
             "real_name": f"Person {person}",
+        }
+
+    def channel(self, chat):
+        return {
+            "id": chat,
+            "name": f"channel-{chat.lower()}",
+            "is_ext_shared": chat in self.shared,
+            "is_private": chat in self.private or chat.startswith("G"),
+            "is_mpim": chat.startswith("G"),
         }
 
     def _remember(self, chat, message):
@@ -175,11 +186,18 @@ class SlackApi(FakeServer):
         return page | {"members": [self.user(person) for person in page["members"]]}
 
     def _usergroups_list(self, _):
-        return {"usergroups": [{"id": g, "users": list(us)} for g, us in self.groups.items()]}
+        groups = [
+            {"id": group, "handle": f"group-{group.lower()}", "users": list(people)}
+            for group, people in self.groups.items()
+        ]
+        return {"usergroups": groups}
 
     def _conversations_info(self, body):
-        chat = body["channel"]
-        return {"channel": {"id": chat, "is_ext_shared": chat in self.shared}}
+        return {"channel": self.channel(body["channel"])}
+
+    def _conversations_list(self, body):
+        chats = sorted(chat for chat in self.members.keys() - self.private if chat[0] == "C")
+        return _page("channels", [self.channel(chat) for chat in chats], body)
 
     def _conversations_members(self, body):
         return _page("members", sorted(self.members[body["channel"]] | {BOT}), body)

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from adapters.slack import directory, lookups
+from adapters.slack import lookups, reading
 from adapters.slack.platform import Slack
 from bot.messages import Message, Rank, Standing
 from corpus.records import Venue
@@ -11,6 +11,7 @@ from tests.adapters.wired import wired
 from tests.fakes.slack import FakeSlack
 
 MEMBER, OUTSIDER = Standing(), Standing(Rank.OUTSIDER)
+UNKNOWN = Standing(Rank.OUTSIDER, outsiders_read=True, closed=True, complete=False)
 
 
 @pytest.fixture
@@ -53,11 +54,27 @@ async def test_outsiders_read_shared_channels_and_those_that_they_are_in(wire, s
     assert [each.outsiders_read for each in found] == [False, True, True, True]
 
 
+async def test_private_channels_and_group_messages_are_closed(wire, slack):
+    slack.private.add("C2")
+    found = [await standing(wire, "U1", chat) for chat in ("C1", "C2", "G1")]
+    assert found == [MEMBER, Standing(closed=True), Standing(closed=True)]
+
+
+@pytest.mark.parametrize(
+    ("error", "complete"), [("missing_scope", False), ("plan_upgrade_required", True)]
+)
+async def test_unknown_user_groups_are_not_taken_for_none(error, complete):
+    slack = FakeSlack()
+    slack.errors["usergroups.list"] = error
+    async with wired(Slack, slack) as wire:
+        assert await standing(wire, "U1") == Standing(complete=complete)
+
+
 async def test_a_crowd_costs_a_few_calls(wire, slack):
     found = await asyncio.gather(*(standing(wire, f"U{n}", "C1") for n in range(8, 500)))
     assert set(found) == {MEMBER}
     assert slack.calls["users.info"] == 0
-    assert slack.calls.total() <= 10
+    assert slack.calls.total() <= 11
 
 
 @pytest.mark.parametrize("change", ["joins", "demoted", "shared"])
@@ -97,18 +114,18 @@ async def test_a_brief_throttle_is_waited_out(wire, slack):
 
 
 async def test_an_outage_demotes_nobody_until_it_has_lasted(wire, slack, skip_ahead, monkeypatch):
-    monkeypatch.setattr(directory, "pause_after", lambda _: 0)
+    monkeypatch.setattr(reading, "pause_after", lambda _: 0)
     assert await standing(wire, "U1", "C1") == MEMBER
     slack.down = True
     skip_ahead(lookups.FRESH_SECONDS + 1)
     assert await standing(wire, "U1", "C1") == MEMBER
     skip_ahead(lookups.USABLE_SECONDS + 1)
-    assert await standing(wire, "U1", "C1") == Standing(Rank.OUTSIDER, outsiders_read=True)
+    assert await standing(wire, "U1", "C1") == UNKNOWN
 
 
 async def test_a_failure_closes_the_door_but_is_soon_forgotten(wire, slack, skip_ahead):
     slack.errors = {"users.info": "user_not_visible", "conversations.members": "missing_scope"}
-    assert await standing(wire, "UNEW", "C1") == Standing(Rank.OUTSIDER, outsiders_read=True)
+    assert await standing(wire, "UNEW", "C1") == UNKNOWN
     slack.errors = {}
     skip_ahead(lookups.FAILURE_SECONDS + 1)
     assert await standing(wire, "UNEW", "C1") == MEMBER
@@ -145,5 +162,6 @@ async def test_a_simpler_server_is_trusted_as_far_as_it_can_tell(lacking, guests
     slack.guests = guests
     slack.user = lambda person: {"id": person, "is_restricted": person in guests}
     async with wired(Slack, slack) as wire:
-        assert await standing(wire, "U1", "C1") == Standing(outsiders_read=exposed)
+        closed = "conversations.info" in lacking
+        assert await standing(wire, "U1", "C1") == Standing(outsiders_read=exposed, closed=closed)
     assert "Could not look up" not in caplog.text

@@ -62,12 +62,12 @@ async def test_sends_and_the_allow_list_follow_a_group_that_moves(wire, telegram
         ("1,-100", "1", "1", Standing()),
         ("1,-100", "2", "-100", Standing()),
         ("1,-100", "", "-100", Standing()),
-        ("1,-100", "1", "-300", Standing(outsiders_read=True)),
+        ("1,-100", "1", "-300", Standing(outsiders_read=True, closed=True)),
         ("1,-100", "2", "2", Standing(Rank.STRANGER)),
-        ("1,-100", "", "-300", Standing(Rank.STRANGER, outsiders_read=True)),
+        ("1,-100", "", "-300", Standing(Rank.STRANGER, outsiders_read=True, closed=True)),
         ("1, public", "2", "2", Standing(Rank.OUTSIDER)),
         ("1, public", "1", "1", Standing()),
-        ("everyone", "2", "-300", Standing()),
+        ("everyone", "2", "-300", Standing(closed=True)),
     ],
 )
 def test_the_allow_list(allow, person, chat, standing):
