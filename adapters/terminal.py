@@ -22,8 +22,7 @@ from bot.desk import Desk
 from bot.library import Library
 from bot.messages import Message, Reply
 from corpus.catalog import Change
-
-PLATFORM = "terminal"
+from corpus.records import TERMINAL
 
 
 def desk_for(library: Library, settings: Settings) -> Desk:
@@ -31,7 +30,7 @@ def desk_for(library: Library, settings: Settings) -> Desk:
 
 
 def typed(text: str, session: str = "") -> Message:
-    return Message(PLATFORM, session, user(), secrets.token_hex(8), text)
+    return Message(TERMINAL, session, user(), secrets.token_hex(8), text)
 
 
 def show(response: Response, *, numbered: bool = True) -> None:

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from bot.messages import Message, Rank, Standing
 from corpus.configuration import Configuration
 from corpus.entries import INSIDERS, OUTSIDERS, Entry
-from corpus.records import Venue
+from corpus.records import TERMINAL, Venue
 
 
 @dataclass(frozen=True, slots=True)
 class Access:
     person: frozenset[str] = INSIDERS
     room: frozenset[str] = INSIDERS
+    closed: bool = True  # not every member can read what is said here
 
     def is_secret(self, entry: Entry) -> bool:
         """Whether this person's view of the entry is more than others in the room may see."""
@@ -19,14 +20,17 @@ class Access:
 
 
 def access_of(message: Message, standing: Standing, configuration: Configuration) -> Access:
-    if standing.rank is not Rank.MEMBER:
-        return Access(OUTSIDERS, OUTSIDERS)
-
     def named(target: str) -> frozenset[str]:
         return configuration.audiences_of(message.platform, target)
 
     in_chat = INSIDERS | named(message.chat)
+    if message.venue is Venue.CHANNEL:
+        closed = standing.closed or in_chat != INSIDERS
+    else:
+        closed = message.platform != TERMINAL
+    if standing.rank is not Rank.MEMBER:
+        return Access(OUTSIDERS, OUTSIDERS, closed)
     person = in_chat.union(*map(named, standing.groups))
     if message.venue is not Venue.CHANNEL:
-        return Access(person, person)
-    return Access(person, OUTSIDERS if standing.outsiders_read else in_chat)
+        return Access(person, person, closed)
+    return Access(person, OUTSIDERS if standing.outsiders_read else in_chat, closed)

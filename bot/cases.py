@@ -26,8 +26,11 @@ class Case:
     joined: bool = False  # another person has replied in the thread
     said: frozenset[tuple[str, str]] = frozenset()  # entries given in the thread, with slot values
 
-    def question(self, **known: Any) -> Question:
-        """A new log row for the message: unanswered, but for what is `known`."""
+    def question(self, *, copies_private: bool = False, **known: Any) -> Question:
+        """A new log row for the message: unanswered, but for what is `known`.
+
+        With `copies_private`, it takes words from somewhere that not every member can read.
+        """
         message = self.message
         return Question(
             id=new_question_id(),
@@ -39,6 +42,7 @@ class Case:
             message_id=message.id,
             venue=message.venue,
             previous_id=self.turns[-1].id if self.turns else None,
+            private=self.access.closed or copies_private,
             **{"text": message.text, **_UNANSWERED, **known},
         )
 

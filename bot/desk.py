@@ -92,7 +92,7 @@ class Desk:
         self, message: Message, standing: Standing, explain: bool = False
     ) -> Response:
         """Decide what to say and log about an admitted message. The caller stores and sends it."""
-        bare = Case(message)
+        bare = self._bare_case(message, standing)
         if message.venue is Venue.CHANNEL and time.time() > self._deadline(message):
             return self._refuse(bare, standing)
         if message.addressed:
@@ -137,7 +137,8 @@ class Desk:
 
     def set_aside(self, message: Message, standing: Standing) -> Response:
         """For a message that the responder fails on: a person must look at it."""
-        return self._refuse(Case(storable(message)), standing, self.policy.wording.unknown)
+        case = self._bare_case(storable(message), standing)
+        return self._refuse(case, standing, self.policy.wording.unknown)
 
     def _refuse(self, case: Case, standing: Standing, sentence: str = "") -> Response:
         """Leave a question unanswered, but not lost."""
@@ -162,10 +163,12 @@ class Desk:
         return Response((case.letter(Reply("\n\n".join(sentences))),))
 
     async def _case(self, message: Message, standing: Standing) -> Case:
+        return await self._memory.complete(self._bare_case(message, standing))
+
+    def _bare_case(self, message: Message, standing: Standing) -> Case:
         mode = self._mode(message)
         access = access_of(message, standing, self.library.configuration)
-        case = Case(message, access, listening=_listens(mode), muted=mode is Mode.SHADOW)
-        return await self._memory.complete(case)
+        return Case(message, access, listening=_listens(mode), muted=mode is Mode.SHADOW)
 
     async def _run(self, case: Case, explain: bool = False) -> Response:
         responder = await self.responder()

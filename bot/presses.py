@@ -58,7 +58,9 @@ def _pick(composer: Composer, action: Action, about: Question) -> Response:
         # The first answer and its vote stay on record, so a second one gets its own row.
         # That row copies the question's words, and must go if their message is deleted.
         response = _guided(composer, entry, value, about.text, _suggestion(about, entry))
-        copy = replace(response.questions[0], chat=about.chat, message_id=about.message_id)
+        row = response.questions[0]
+        private = row.private or about.private
+        copy = replace(row, chat=about.chat, message_id=about.message_id, private=private)
         return replace(response, questions=(copy,))
     picked = replace(about, feedback=Feedback.PICKED, review=_suggestion(about, entry))
     picked = composer.given(picked, entry, value)
@@ -93,8 +95,9 @@ def _follow_up(composer: Composer, action: Action, about: Question) -> Response:
 def _guided(
     composer: Composer, entry: Entry, value: str, text: str, review: Review = Review.NONE
 ) -> Response:
+    row = composer.case.question(copies_private=composer.is_restricted(entry.id))
     question = replace(
-        composer.given(composer.case.question(), entry, value),
+        composer.given(row, entry, value),
         text=text,
         outcome=Outcome.ANSWER,
         manner=Manner.GUIDED,

@@ -9,7 +9,7 @@ from bot.cases import Case
 from bot.messages import Button, Letter, Reply
 from bot.snapshot import Snapshot
 from bot.wording import Wording, fill
-from corpus.entries import Entry, Slot
+from corpus.entries import INSIDERS, Entry, Slot
 from corpus.records import Feedback, Outcome, Question
 
 MAX_OPTIONS = 12  # further slot values can be typed
@@ -39,6 +39,10 @@ class Composer:
     def visible(self, *entry_ids: str) -> list[Entry]:
         found = (self.snapshot.visible(each, self.case.access.person) for each in entry_ids)
         return [entry for entry in found if entry]
+
+    def is_restricted(self, entry_id: str) -> bool:
+        """Whether some members may not see the entry's wording. One that is gone may have been."""
+        return bool(entry_id) and self.snapshot.visible(entry_id, INSIDERS) is None
 
     def slot(self, entry: Entry) -> Slot | None:
         """What the answer varies by for this person: an audience's own answer does not."""

@@ -108,7 +108,14 @@ class Responder:
         understood = "" if reading.understood in (text, match.text) else reading.understood
         vector = None if understood else match.vector
         verdict = self._verdict(composer, reading) | _best(match)
-        return composer.case.question(text=text, understood=understood, vector=vector, **verdict)
+        copies_private = bool(understood) and _draws_on_private(composer, match)
+        return composer.case.question(
+            copies_private=copies_private,
+            text=text,
+            understood=understood,
+            vector=vector,
+            **verdict,
+        )
 
     def _verdict(self, composer: Composer, reading: Reading) -> dict[str, Any]:
         """The fields in which a question's log row differs from an unanswered one's."""
@@ -168,6 +175,13 @@ def _best(match: Match) -> dict[str, Any]:
         return {}
     best = match.candidates[0]
     return {"best_id": best.entry.id, "confidence": float(best.confidence)}
+
+
+def _draws_on_private(composer: Composer, match: Match) -> bool:
+    """Whether an ellipsis may have been filled in with words that not every member can read."""
+    turns = composer.case.turns
+    sources = [turn.entry_id for turn in turns] + [each.entry.id for each in match.candidates[:1]]
+    return any(turn.private for turn in turns) or any(map(composer.is_restricted, sources))
 
 
 def _seeks_help(overheard: str) -> bool:

@@ -1,0 +1,82 @@
+"""A logged question says whether every member could read its words."""
+
+import time
+from dataclasses import replace
+
+import pytest
+
+from bot.desk import Desk, Policy
+from bot.library import Library
+from bot.matching.interface import MatcherOptions
+from bot.messages import Message, Standing
+from corpus import catalog, configuration, log
+from corpus.catalog import Change
+from corpus.entries import Entry, FollowUp
+from corpus.records import Venue
+from tests.conversations.faq import one_database
+
+pytestmark = one_database
+
+MANAGER = Standing(groups=frozenset({"S1"}))
+ENTRIES = (
+    Entry("gym", ("How do I join the gym?",), "Sign up.", follow_ups=(FollowUp("bands"),)),
+    Entry("bands", ("What are the salary bands?",), "A to F.", audiences=("managers",)),
+    Entry("bonus", ("How do I claim the bonus?",), "By form.", audiences=("managers",)),
+)
+
+
+@pytest.fixture
+async def desk(database):
+    await database.write(catalog.commit, Change("test", "Load the FAQ", ENTRIES))
+    for target in ("S1", "C2"):
+        await database.write(configuration.add_to_audience, "managers", "slack", target)
+    library = Library(database, MatcherOptions())
+    await library.refresh()
+    return Desk(library, Policy())
+
+
+def message(text="", **fields):
+    return replace(Message("slack", "C1", "U1", str(time.time()), text, Venue.CHANNEL), **fields)
+
+
+async def test_words_are_private_unless_every_member_could_read_them(desk, database):
+    places = [
+        ({}, Standing(), False),
+        ({}, Standing(outsiders_read=True), False),
+        ({"platform": "terminal", "venue": Venue.DIRECT}, Standing(), False),
+        ({}, Standing(closed=True), True),
+        ({"chat": "C2"}, Standing(), True),
+        ({"chat": "C2"}, Standing(outsiders_read=True), True),
+        ({"venue": Venue.DIRECT}, Standing(), True),
+        ({"venue": Venue.COMMAND}, Standing(), True),
+        ({"platform": "api", "venue": Venue.DIRECT}, Standing(), True),
+    ]
+    for fields, standing, private in places:
+        for text, age in (("Who won in 1972?", 0), ("hello", 0), ("Who won in 1974?", 7200)):
+            asked = message(text, sent_at=time.time() - age, **fields)
+            await desk.converse(asked, standing=standing)
+            assert (await database.read(log.where))[-1].private is private, (fields, standing)
+        assert desk.set_aside(asked, standing).logged[0].private is private
+
+
+async def test_a_row_that_copies_a_restricted_heading_is_private(desk):
+    answer = await desk.converse(message("How do I join the gym?", chat="C2"), standing=MANAGER)
+    press = message(action=answer.letters[0].reply.buttons[0][0].action)
+    (row,) = (await desk.converse(press, standing=MANAGER)).logged
+    assert (row.text, row.private) == ("What are the salary bands?", True)
+
+
+@pytest.mark.parametrize(
+    ("first", "standing", "private"),
+    [
+        ("How do I join the gym?", Standing(), False),
+        ("How do I join the gym?", Standing(closed=True), True),
+        ("How do I claim the bonus?", MANAGER, True),
+    ],
+)
+async def test_a_completed_question_is_as_private_as_its_source(desk, first, standing, private):
+    await desk.converse(message(first), standing=standing)
+    in_the_open = replace(standing, closed=False)
+    (row,) = (await desk.converse(message("how much is it?"), standing=in_the_open)).logged
+    assert row.understood
+    assert row.private is private
