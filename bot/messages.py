@@ -27,6 +27,7 @@ class Message:
     route: str = ""  # whatever else the adapter needs to reply, such as a response URL
     verbatim: bool = False  # `text` is an answer in the making, whose secrets are not masked
     markdown: str = ""  # `text` with its writer's formatting; kept only while `verbatim`
+    recovered: bool = False  # read from the chat's history, so later ones may have come first
 
 
 @dataclass(frozen=True, slots=True)

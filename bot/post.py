@@ -57,7 +57,15 @@ def booking(message: Message, response: Response, source: Item | None = None) ->
     """Without an inbox row as `source`, the caller shows the letters itself."""
     letters = outbox_items(response.letters) if source else []
     erase = (message.platform, message.person) if response.erase and message.person else None
-    return Booking(source, response.logged, response.amended, letters, erase)
+    return Booking(
+        source,
+        response.logged,
+        response.amended,
+        letters,
+        erase,
+        message.sent_at,
+        message.recovered,
+    )
 
 
 def _destination(letter: Letter) -> str:

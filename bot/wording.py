@@ -33,6 +33,7 @@ class Wording:
     not_yours: str = "Those buttons are for the person who asked. You can ask me yourself."
     erased: str = "I've erased everything that you asked me."
     slow_down: str = "That's more than I can take at once. Please wait a minute and ask again."
+    not_stored: str = "I could not take that just now. Please try again in a few minutes."
     stranger: str = "This bot is private. To get access, pass this id to whoever runs it: `{id}`"
     stranger_chat: str = "To admit this whole chat, its id is `{id}`"
     now_answered: str = "You asked about this earlier, and the FAQ now has an answer."

@@ -1,4 +1,4 @@
-"""The channels in which the bot has lately been asked."""
+"""The chats in which the bot has lately been asked."""
 
 from collections import Counter
 
@@ -9,10 +9,19 @@ from corpus.records import Venue
 from corpus.schema.log import questions
 
 _SAMPLE = 5_000  # the latest questions, so that the cost does not grow with the log
+_LATEST = (
+    select(*questions.c["platform", "chat", "venue"]).order_by(questions.c.id.desc()).limit(_SAMPLE)
+)
 
 
 def busiest(connection: Connection, limit: int) -> list[Place]:
-    latest = select(*questions.c["platform", "chat", "venue"]).order_by(questions.c.id.desc())
-    rows = connection.execute(latest.limit(_SAMPLE))
+    rows = connection.execute(_LATEST)
     asked = Counter((platform, chat) for platform, chat, venue in rows if venue == Venue.CHANNEL)
     return [place for place, _ in asked.most_common(limit)]
+
+
+def latest_direct(connection: Connection, platform: str) -> list[str]:
+    """The direct chats of those who have lately asked, the most recent first."""
+    rows = connection.execute(_LATEST)
+    direct = (row.chat for row in rows if (row.platform, row.venue) == (platform, Venue.DIRECT))
+    return list(dict.fromkeys(direct))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 
 from sqlalchemy import Connection, select
 
@@ -18,6 +19,8 @@ class Booking:
     amended: Sequence[Question] = ()
     letters: Sequence[Item] = ()
     erase: tuple[str, str] | None = None  # a platform and a person
+    sent_at: float = 0.0  # the message's
+    recovered: bool = False  # the person's later messages may have been booked already
 
 
 def book(connection: Connection, bookings: Sequence[Booking]) -> None:
@@ -25,10 +28,13 @@ def book(connection: Connection, bookings: Sequence[Booking]) -> None:
     sources = [booking.source for booking in bookings if booking.source]
     settled = queues.finish(connection, Queue.INBOX, sources) if sources else set()
     valid = [booking for booking in bookings if not booking.source or booking.source.id in settled]
+    valid = [booking for booking in valid if not _was_erased(connection, booking)]
     for booking in valid:
         if booking.erase:
             request = booking.source.id if booking.source else None
-            retention.erase_person(connection, *booking.erase, keep_after=request)
+            until = booking.sent_at if booking.recovered else None
+            retention.erase_person(connection, *booking.erase, keep_after=request, until=until)
+            queues.mark_latest(connection, _erasure_key(*booking.erase), booking.sent_at)
     logged = [question for booking in valid for question in booking.logged]
     log.add(connection, logged)
     log.amend(connection, [question for booking in valid for question in booking.amended])
@@ -44,3 +50,15 @@ def give_up(connection: Connection, queue: Queue, item: Item) -> None:
     """Remove a row that cannot be handled. If it was a reply, its question goes to review."""
     if queues.finish(connection, queue, [item]) and item.question_id:
         log.mark_missed(connection, item.question_id, item.message_id)
+
+
+def _was_erased(connection: Connection, booking: Booking) -> bool:
+    """Whether a question turns up only after its asker's later request to be forgotten."""
+    if not (booking.recovered and booking.logged and booking.source):
+        return False
+    key = _erasure_key(booking.source.platform, booking.source.person)
+    return booking.sent_at < queues.marked_at(connection, key)
+
+
+def _erasure_key(platform: str, person: str) -> str:
+    return f"erased {sha256(f'{platform} {person}'.encode()).hexdigest()[:32]}"

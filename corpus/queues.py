@@ -21,7 +21,7 @@ from sqlalchemy import (
 
 from corpus.records import Manner
 from corpus.schema import delivery
-from corpus.schema.base import upsert
+from corpus.schema.base import replace_rows, upsert
 from corpus.schema.delivery import marks, tags, workers
 from corpus.schema.log import questions
 
@@ -80,6 +80,16 @@ def mark(connection: Connection, keys: Collection[str]) -> set[str]:
     now = time.time()
     query = upsert(connection, marks).on_conflict_do_nothing().returning(marks.c.key)
     return set(connection.scalars(query, [{"key": key, "made_at": now} for key in keys]))
+
+
+def mark_latest(connection: Connection, key: str, moment: float) -> None:
+    """Note when something last happened."""
+    latest = max(moment, marked_at(connection, key))
+    replace_rows(connection, marks, [{"key": key, "made_at": latest}])
+
+
+def marked_at(connection: Connection, key: str) -> float:
+    return connection.scalar(select(marks.c.made_at).where(marks.c.key == key)) or 0.0
 
 
 def is_marked(connection: Connection, key: str) -> bool:

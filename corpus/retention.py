@@ -4,26 +4,39 @@ import time
 
 from sqlalchemy import ColumnElement, Connection, and_, delete, select, update
 
-from corpus import groups, queues
+from corpus import groups, platform_state, queues
 from corpus.records import first_id_at
 from corpus.schema.delivery import inbox, marks, outbox
 from corpus.schema.log import questions
 
 MARK_SECONDS = 7 * 24 * 3600  # Slack retries for a day at most, and Telegram keeps updates for one
 EXPIRY_CHUNK = 1_000
+_MARGIN_SECONDS = 3600
 
 
 def erase_person(
-    connection: Connection, platform: str, person: str, keep_after: int | None = None
+    connection: Connection,
+    platform: str,
+    person: str,
+    keep_after: int | None = None,
+    until: float | None = None,
 ) -> int:
     """Remove all that a person has asked, and return how many questions that was.
 
     With `keep_after`, messages that came after that inbox row stay: they are still to be answered.
+    With `until`, so do questions asked after that moment, for a request that has come late.
     """
     waiting = delete(inbox).filter_by(platform=platform, person=person)
     connection.execute(waiting if keep_after is None else waiting.where(inbox.c.id < keep_after))
-    connection.execute(delete(outbox).filter_by(platform=platform, person=person))
-    return _erase(connection, and_(questions.c.platform == platform, questions.c.person == person))
+    theirs = and_(questions.c.platform == platform, questions.c.person == person)
+    unsent = delete(outbox).filter_by(platform=platform, person=person)
+    if until is not None:
+        completed = update(questions).where(theirs, questions.c.understood != "")
+        connection.execute(completed.values(understood="", vector=None))
+        theirs = and_(theirs, questions.c.asked_at <= until)
+        unsent = unsent.where(outbox.c.question_id.is_(None))  # the others go with their question
+    connection.execute(unsent)
+    return _erase(connection, theirs)
 
 
 def erase_message(connection: Connection, platform: str, chat: str, message_id: str) -> int:
@@ -48,7 +61,11 @@ def expire(connection: Connection, before: float) -> int:
     """Remove some of what is older than `before`. Call again until it returns 0."""
     for table in (inbox, outbox):
         connection.execute(delete(table).where(table.c.made_at < before))
-    old_marks = select(marks.c.key).where(marks.c.made_at < time.time() - MARK_SECONDS)
+    # A message that may yet be read from a chat's history must still be known as a repeat.
+    needed_from = min(
+        time.time() - MARK_SECONDS, platform_state.catch_up_start(connection) - _MARGIN_SECONDS
+    )
+    old_marks = select(marks.c.key).where(marks.c.made_at < needed_from)
     unmarked = connection.execute(
         delete(marks).where(marks.c.key.in_(old_marks.limit(EXPIRY_CHUNK)))
     )
