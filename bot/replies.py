@@ -1,6 +1,5 @@
 """Putting replies together from entries and the bot's wording."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -10,14 +9,10 @@ from bot.messages import Button, Letter, Reply
 from bot.snapshot import Snapshot
 from bot.wording import Wording, fill
 from corpus.entries import INSIDERS, Entry, Slot
+from corpus.markdown import escape
 from corpus.records import Feedback, Outcome, Question
 
 MAX_OPTIONS = 12  # further slot values can be typed
-_MARKUP = re.compile(r"[\\`*_\[\]<>&#~|]|^[+-]|(?<=\d)[.)](?!\S)")
-
-
-def escape_markdown(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
 def title(entry: Entry, value: str = "") -> str:
@@ -84,7 +79,7 @@ class Composer:
         if text is None and entry.slot:
             unknown = question.outcome is Outcome.UNKNOWN
             sentence = self.wording.unknown_value if unknown else self.wording.which_value
-            text = fill(sentence, slot=escape_markdown(entry.slot.name))
+            text = fill(sentence, slot=escape(entry.slot.name))
             rows += self._hand_over(question) if unknown else []
         else:
             up = _button(self.wording.helpful_label, Verb.UP, question)
@@ -99,14 +94,14 @@ class Composer:
         answer = self.answer_text(entry, value)
         if answer is None and entry.slot:
             values = entry.slot.values
-            answer = "\n\n".join(f"{escape_markdown(v.value)}: {v.answer}" for v in values)
-        heading = escape_markdown(title(entry, value))
+            answer = "\n\n".join(f"{escape(v.value)}: {v.answer}" for v in values)
+        heading = escape(title(entry, value))
         return replace(introduction, text=f"{introduction.text}\n\n**{heading}**\n\n{answer}")
 
     def choices(self, question: Question, sentence: str) -> Letter:
         buttons = self._choice_buttons(question)
         # Platforms cut long labels, so the text lists them in full.
-        listed = (f"{n}. {escape_markdown(b.label)}" for n, b in enumerate(buttons, start=1))
+        listed = (f"{n}. {escape(b.label)}" for n, b in enumerate(buttons, start=1))
         rows = [(b,) for b in (*buttons, _button(self.wording.none_label, Verb.NONE, question))]
         reply = Reply("\n".join((sentence, "", *listed)), buttons=tuple(rows))
         room = self.case.access.room

@@ -8,12 +8,13 @@ from bot.desk import Policy
 from bot.library import Library
 from bot.messages import Letter, Reply
 from bot.post import outbox_items
-from bot.replies import escape_markdown, title
+from bot.replies import title
 from bot.review import queue, report
 from bot.review.queue import Group
 from bot.review.report import Line
 from corpus import evidence, notices, tallies
 from corpus.entries import INSIDERS, Entry, Status
+from corpus.markdown import escape
 from corpus.records import Venue
 
 WEEK = 7 * 24 * 3600
@@ -132,7 +133,7 @@ def _replies(content: Digest, for_curators: bool) -> list[tuple[Reply, int | Non
     if unquoted:
         sections.append(("Unanswered; see the review page", unquoted))
     text = "\n\n".join(
-        "\n".join((f"**{heading}**", "", *(f"- {escape_markdown(line)}" for line in lines)))
+        "\n".join((f"**{heading}**", "", *(f"- {escape(line)}" for line in lines)))
         for heading, lines in sections
     )
     return [(Reply(text, "FAQ digest"), None), *quoted]

@@ -7,7 +7,7 @@ from bot.actions import Action, Verb
 from bot.cases import Response
 from bot.masking import clean
 from bot.messages import Letter, Message, Reply
-from bot.replies import escape_markdown, title
+from bot.replies import title
 from bot.review.chat.commands import Command
 from bot.review.chat.sitting import Sitting, about, one_button, paragraphs
 from bot.wording import fill
@@ -15,6 +15,7 @@ from corpus import curation, settlements
 from corpus.catalog import Stored
 from corpus.entries import INSIDERS, Entry, Status, fold
 from corpus.errors import ConflictError, FaqtotumError
+from corpus.markdown import escape
 from corpus.records import Question, Review
 from corpus.validation import check_entry
 
@@ -85,7 +86,7 @@ async def from_thread(sitting: Sitting, command: Command, read_thread: ThreadRea
     try:
         thread = await read_thread(message.chat, message.thread)
     except FaqtotumError as error:
-        return sitting.say(fill(wording.unreadable_thread, reason=escape_markdown(str(error))))
+        return sitting.say(fill(wording.unreadable_thread, reason=escape(str(error))))
     if not thread or thread[0].id != message.thread:
         return sitting.say(wording.no_thread)
 

@@ -7,13 +7,13 @@ from bot.actions import Action, Verb
 from bot.cases import Case, Response
 from bot.desk import Desk, storable
 from bot.messages import Letter, Message, Reply, Standing
-from bot.replies import escape_markdown
 from bot.review.chat import commands, drafts, edits, experts, gate
 from bot.review.chat.commands import Command, Word
 from bot.review.chat.drafts import ThreadReader
 from bot.review.chat.sitting import Sitting, paragraphs
 from bot.wording import fill
 from corpus.errors import ConflictError, FaqtotumError, StoreError
+from corpus.markdown import escape
 from corpus.records import Feedback, Outcome, Venue
 
 _PRESSES = {
@@ -70,7 +70,7 @@ async def _curate(
     except ConflictError:
         return sitting.say(sitting.wording.conflict)
     except FaqtotumError as error:
-        sentence = fill(sitting.wording.not_done, reason=escape_markdown(str(error)))
+        sentence = fill(sitting.wording.not_done, reason=escape(str(error)))
         # It may name any entry.
         return Response((Case(sitting.message).letter(Reply(sentence), private=True),))
 

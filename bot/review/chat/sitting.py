@@ -9,12 +9,12 @@ from bot.cases import Case, Response
 from bot.desk import Desk
 from bot.library import Library
 from bot.messages import Button, Letter, Message, Reply, Standing
-from bot.replies import escape_markdown
 from bot.review import impact
 from bot.wording import Wording, fill
 from corpus.catalog import Change, Stored
 from corpus.entries import MEMBERS, Entry, Status, fold
 from corpus.formats.document import Ids, distinct, trim
+from corpus.markdown import escape
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ class Sitting:
 def about(sentence: str, entry: Entry) -> str:
     """The sentence with the entry's id and audience filled in."""
     fence = "`" * (1 + max(map(len, re.findall("`+", entry.id)), default=0))
-    audience = escape_markdown(", ".join(entry.audiences))
+    audience = escape(", ".join(entry.audiences))
     return fill(sentence, id=f"{fence} {entry.id} {fence}", audience=audience)
 
 
