@@ -14,6 +14,7 @@ class Verb(StrEnum):
     NEXT = "next"
     VALUE = "value"
     PERSON = "person"
+    FORGET = "forget"
     RELAY = "relay"  # no button: takes an expert's reply to the asker's platform
     DRAFT = "draft"
     APPROVE = "approve"
@@ -30,7 +31,7 @@ _CODE = re.compile(rf"({'|'.join(Verb)}):([0-9]{{1,19}}):([0-9a-f]*)")
 class Action:
     verb: Verb
     question_id: int  # in curating, the number of a reply, a proposal or a revision
-    target: str = ""  # the `fingerprint` of an entry's id or of a slot value
+    target: str = ""  # the `fingerprint` of an entry's id, a slot value or a person
 
     def __str__(self) -> str:
         return f"{self.verb}:{self.question_id}:{self.target}"

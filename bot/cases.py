@@ -26,10 +26,15 @@ class Case:
     joined: bool = False  # another person has replied in the thread
     said: frozenset[tuple[str, str]] = frozenset()  # entries given in the thread, with slot values
 
-    def question(self, *, copies_private: bool = False, **known: Any) -> Question:
+    @property
+    def is_for_bot(self) -> bool:
+        """Alone with the bot in a thread, a person is most likely still talking to it."""
+        return self.message.addressed or (self.following and not self.joined)
+
+    def question(self, *, private: bool = False, **known: Any) -> Question:
         """A new log row for the message: unanswered, but for what is `known`.
 
-        With `copies_private`, it takes words from somewhere that not every member can read.
+        With `private`, it takes words from somewhere that not every member can read.
         """
         message = self.message
         return Question(
@@ -42,7 +47,7 @@ class Case:
             message_id=message.id,
             venue=message.venue,
             previous_id=self.turns[-1].id if self.turns else None,
-            private=self.access.closed or copies_private,
+            private=self.access.closed or private,
             **{"text": message.text, **_UNANSWERED, **known},
         )
 

@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
-from bot import post, small_talk
+from bot import erasure, post, small_talk
 from bot.audiences import access_of
 from bot.cases import Case, Response
 from bot.library import Library
@@ -17,7 +17,6 @@ from bot.messages import Letter, Message, Rank, Reply, Standing
 from bot.rate_limit import Allowance, RateLimit
 from bot.replies import Composer
 from bot.responder import Responder
-from bot.small_talk import Talk
 from bot.wording import Wording, fill
 from corpus import ledger, log, queues
 from corpus.records import Manner, Mode, Review, Venue
@@ -144,7 +143,7 @@ class Desk:
         """Leave a question unanswered, but not lost."""
         message = case.message
         letters = (case.letter(Reply(sentence)),) if sentence and message.addressed else ()
-        if _asks_erasure(message):
+        if erasure.is_requested(case):
             return Response(letters, erase=True)
         if message.action or standing.rank is Rank.STRANGER:
             return Response(letters)
@@ -155,8 +154,10 @@ class Desk:
         message, wording = case.message, self.policy.wording
         if not message.addressed:
             return Response()
-        if _asks_erasure(message):  # they may have been a member once
-            return Response((case.letter(Reply(wording.erased)),), erase=True)
+        if erasure.is_requested(case):  # they may have been a member once
+            return erasure.confirmation(case, wording)
+        if erasure.may_be_requested(case):
+            return Response((erasure.offer(case, wording),))
         sentences = [fill(wording.stranger, id=message.person)] if message.person else []
         if message.venue is Venue.CHANNEL:
             sentences.append(fill(wording.stranger_chat, id=message.chat))
@@ -192,10 +193,6 @@ def storable(message: Message, *, verbatim: bool = False) -> Message:
     text = UNSTORABLE.sub(" ", message.text[:MAX_TEXT]) if verbatim else clean(message.text)
     now = time.time()
     return replace(message, text=text, verbatim=verbatim, sent_at=min(message.sent_at or now, now))
-
-
-def _asks_erasure(message: Message) -> bool:
-    return message.addressed and small_talk.recognise(message.text) is Talk.FORGET
 
 
 def _listens(mode: Mode) -> bool:

@@ -33,7 +33,7 @@ def press(composer: Composer, action: Action | None, about: Question | None) -> 
             return _down_vote(composer, about)
         case Verb.NONE:
             return _none_of_these(composer, about)
-        case Verb.PERSON if composer.experts and about.person:
+        case Verb.PERSON if composer.may_hand_over(about):
             return _hand_over(composer, about)
     return _aside(composer, composer.wording.gone)
 
@@ -95,7 +95,7 @@ def _follow_up(composer: Composer, action: Action, about: Question) -> Response:
 def _guided(
     composer: Composer, entry: Entry, value: str, text: str, review: Review = Review.NONE
 ) -> Response:
-    row = composer.case.question(copies_private=composer.is_restricted(entry.id))
+    row = composer.case.question(private=composer.is_restricted(entry.id))
     question = replace(
         composer.given(row, entry, value),
         text=text,
@@ -153,7 +153,8 @@ def _hand_over(composer: Composer, about: Question) -> Response:
     if about.feedback is Feedback.HANDED_OVER:
         return Response()
     case, wording = composer.case, composer.wording
-    here = case.message.venue is not Venue.COMMAND and case.access.room != OUTSIDERS
+    hidden = about.went_private or case.message.venue is Venue.COMMAND
+    here = not hidden and case.access.room != OUTSIDERS
     sentence = wording.handed_over if here else wording.handed_over_direct
     decided = about.review in (Review.SETTLED, Review.DISMISSED)
     review = about.review if decided else Review.OPEN

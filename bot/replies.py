@@ -10,7 +10,7 @@ from bot.snapshot import Snapshot
 from bot.wording import Wording, fill
 from corpus.entries import INSIDERS, Entry, Slot
 from corpus.markdown import escape
-from corpus.records import Feedback, Outcome, Question
+from corpus.records import Feedback, Manner, Outcome, Question
 
 MAX_OPTIONS = 12  # further slot values can be typed
 
@@ -38,6 +38,11 @@ class Composer:
     def is_restricted(self, entry_id: str) -> bool:
         """Whether some members may not see the entry's wording. One that is gone may have been."""
         return bool(entry_id) and self.snapshot.visible(entry_id, INSIDERS) is None
+
+    def may_hand_over(self, question: Question) -> bool:
+        """A button's row holds its entry's heading, which the experts may have no right to."""
+        secret = question.manner is Manner.GUIDED and self.is_restricted(question.best_id)
+        return self.experts and bool(question.person) and not secret
 
     def slot(self, entry: Entry) -> Slot | None:
         """What the answer varies by for this person: an audience's own answer does not."""
@@ -122,7 +127,7 @@ class Composer:
 
     def _hand_over(self, question: Question) -> tuple[tuple[Button, ...], ...]:
         button = _button(self.wording.person_label, Verb.PERSON, question)
-        return ((button,),) if self.experts and question.person else ()
+        return ((button,),) if self.may_hand_over(question) else ()
 
 
 def _button(label: str, verb: Verb, question: Question, target: str = "") -> Button:

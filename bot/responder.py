@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from bot import actions, presses, small_talk
+from bot import actions, erasure, presses, small_talk
 from bot.actions import Action, Verb
 from bot.cases import Case, Response
 from bot.context.interface import Reading, Turn
@@ -11,6 +11,7 @@ from bot.decision import decide, worth_offering
 from bot.matching.interface import Match, Scope, Thresholds
 from bot.matching.text import looks_like_question
 from bot.messages import Letter, Reply
+from bot.private_turns import keep_private
 from bot.replies import Composer
 from bot.small_talk import Talk
 from bot.snapshot import Snapshot
@@ -20,7 +21,7 @@ from corpus.records import Feedback, Manner, Outcome, Question, Review
 from corpus.search import terms
 
 FEW_WORDS = 4
-_REMARK = {"manner": Manner.REMARK, "review": Review.NONE}
+_REMARK: dict[str, Any] = {"manner": Manner.REMARK, "review": Review.NONE}
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,15 @@ class Responder:
 
     def respond(self, case: Case, *, explain: bool = False) -> Response:
         composer = Composer(self.snapshot, self.wording, case, self.experts)
-        message = case.message
+        if erasure.is_requested(case):
+            return keep_private(composer, erasure.confirmation(case, self.wording))
+        response = self._respond(composer, explain)
+        if erasure.may_be_requested(case):
+            response = erasure.with_offer(composer, response)
+        return keep_private(composer, response)
+
+    def _respond(self, composer: Composer, explain: bool) -> Response:
+        case, message = composer.case, composer.case.message
         if message.action:
             return presses.press(composer, actions.parse(message.action), case.about)
         turns = [_turn(question) for question in case.turns]
@@ -77,8 +86,6 @@ class Responder:
         talk = small_talk.recognise(text)
         if talk is None:
             return None
-        if talk is Talk.FORGET and case.message.addressed:
-            return Response((case.letter(Reply(self.wording.erased)),), erase=True)
         match = self.snapshot.matcher.match(text, scope)
         best = match.candidates[0] if match.candidates else None
         # An FAQ may have its own entry for such words, but "help" must always explain the bot.
@@ -108,9 +115,9 @@ class Responder:
         understood = "" if reading.understood in (text, match.text) else reading.understood
         vector = None if understood else match.vector
         verdict = self._verdict(composer, reading) | _best(match)
-        copies_private = bool(understood) and _draws_on_private(composer, match)
+        private = bool(understood) and _draws_on_private(composer, match)
         return composer.case.question(
-            copies_private=copies_private,
+            private=private,
             text=text,
             understood=understood,
             vector=vector,
@@ -139,8 +146,7 @@ class Responder:
 
     def _overhear(self, case: Case, question: Question, reading: Reading) -> Question:
         """Hold a question that was not put to the bot to a higher bar."""
-        # Alone with the bot in a thread, a person is most likely still talking to it.
-        tete_a_tete = case.following and not case.joined
+        tete_a_tete = case.is_for_bot
         bar = self.thresholds.answer if tete_a_tete else self.thresholds.overheard
         complete = question.outcome is Outcome.ANSWER or (tete_a_tete and question.entry_id)
         if complete and question.confidence >= bar and (tete_a_tete or _seeks_help(question.text)):
@@ -148,8 +154,11 @@ class Responder:
             invited = case.following or (case.listening and not (case.muted or case.joined))
             if invited and not repeated:
                 return replace(question, manner=Manner.OVERHEARD)
-            return replace(question, manner=Manner.SHADOW if case.listening else Manner.IGNORED)
+            if not (tete_a_tete and _is_follow_up(question, reading)):
+                return replace(question, manner=Manner.SHADOW if case.listening else Manner.IGNORED)
         silent = replace(question, outcome=Outcome.UNKNOWN, entry_id="", revision=0, choices=())
+        if tete_a_tete and _is_follow_up(question, reading):
+            return replace(silent, manner=Manner.OVERHEARD, review=Review.OPEN)
         if case.listening and reading.match.asks and looks_like_question(question.text):
             manner = Manner.SHADOW if case.muted else Manner.OVERHEARD
             return replace(silent, manner=manner, review=Review.OPEN)
@@ -182,6 +191,12 @@ def _draws_on_private(composer: Composer, match: Match) -> bool:
     turns = composer.case.turns
     sources = [turn.entry_id for turn in turns] + [each.entry.id for each in match.candidates[:1]]
     return any(turn.private for turn in turns) or any(map(composer.is_restricted, sources))
+
+
+def _is_follow_up(question: Question, reading: Reading) -> bool:
+    """Whether words in the bot's thread ask something: by their form, or by nearing an entry."""
+    asks = question.outcome is Outcome.CHOICES or looks_like_question(question.text)
+    return asks and reading.match.asks and question.manner is not Manner.REMARK
 
 
 def _seeks_help(overheard: str) -> bool:

@@ -5,7 +5,11 @@ from enum import Enum
 
 from corpus.entries import fold
 
-LONGEST = 48  # characters
+LONGEST = 96  # characters
+
+PLEASE = r"((hi|hello|hey|ok(ay)?|bot|please|pls|plz|kindly|just|now|i (want|need) you to) ){0,3}"
+THANK_YOU = r"( (please|pls|plz|now|completely|bot|thanks|thank you|thx|a lot|(good)?bye)){0,4}"
+ERASE = r"(forget|erase|delete|remove|wipe|clear|purge)"
 
 
 class Talk(Enum):
@@ -15,7 +19,11 @@ class Talk(Enum):
         r"(please )?(help( me)?|start)( please)?|what can you do|what do you do"
         r"|how do (you work|i use you)|who are you"
     )
-    FORGET = r"(please )?(forget( me)?|(forget|erase|delete) my (questions|data from the faq))"
+    FORGET = (
+        rf"{PLEASE}(forget(( (all |everything )?about)? me)?"
+        rf"|{ERASE} ((all (of )?)?my (questions|data from the faq)"
+        rf"|(everything|all|what)( that)? (i|i have|ive) (asked|told)( you)?)){THANK_YOU}"
+    )
     GREETING = (
         r"(hi+|hello+|hey+|hiya|howdy|yo|greetings|(good )?(morning|afternoon|evening))"
         r"( (there|all|everyone|team|folks|bot|faqtotum))?"
@@ -45,28 +53,31 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _NUMBERS = ("one", "two", "three", "four", "five")
 
 
-def _bare(text: str) -> str:
+def bare(text: str) -> str:
+    """The form that the patterns are written for; blank if it is too long to be small talk."""
+    if len(text) > LONGEST:
+        return ""
     # Slack spells an emoji :like_this:.
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"['’]|:[\w+-]+:", "", fold(text))))
 
 
 def is_wordless(text: str) -> bool:
-    return len(text) <= LONGEST and not _bare(text)
+    return len(text) <= LONGEST and not bare(text)
 
 
 def recognise(text: str) -> Talk | None:
-    bare = _bare(text) if len(text) <= LONGEST else ""
-    return next((t for t, pattern in _PATTERNS.items() if bare and pattern.fullmatch(bare)), None)
+    words = bare(text)
+    return next((t for t, pattern in _PATTERNS.items() if words and pattern.fullmatch(words)), None)
 
 
 def picked_position(text: str, offered: int) -> int | None:
     """The index that "2" or "the second one" names among so many options."""
     if text.startswith(("+", "-")):  # "+1" agrees
         return None
-    bare = re.sub(r"^(the |option |number |no (?=\d))|( one)?( please)?$", "", _bare(text))
+    words = re.sub(r"^(the |option |number |no (?=\d))|( one)?( please)?$", "", bare(text))
     names = {"last": offered}
     for number in range(1, offered + 1):
         spellings = (*_ORDINALS[number - 1 : number], *_NUMBERS[number - 1 : number])
         names |= dict.fromkeys((str(number), *spellings), number)
-    number = names.get(re.sub(r"(?<=\d)(st|nd|rd|th)$", "", bare), 0)
+    number = names.get(re.sub(r"(?<=\d)(st|nd|rd|th)$", "", words), 0)
     return number - 1 if number else None

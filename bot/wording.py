@@ -32,6 +32,11 @@ class Wording:
     gone: str = "That is no longer available. Please ask again."
     not_yours: str = "Those buttons are for the person who asked. You can ask me yourself."
     erased: str = "I've erased everything that you asked me."
+    offer_erasure: str = (
+        "Shall I erase everything that you have asked me? That cannot be undone. "
+        "To go ahead, say `forget me`."
+    )
+    or_choices: str = "Or did you mean one of these?"
     slow_down: str = "That's more than I can take at once. Please wait a minute and ask again."
     not_stored: str = "I could not take that just now. Please try again in a few minutes."
     stranger: str = "This bot is private. To get access, pass this id to whoever runs it: `{id}`"
@@ -110,6 +115,7 @@ class Wording:
     unhelpful_label: str = "👎 Not helpful"
     none_label: str = "None of these"
     person_label: str = "Ask a person"
+    erase_label: str = "Erase what I have asked this bot"
     draft_label: str = "Save as a draft"
     approve_label: str = "Approve"
     save_label: str = "Save"

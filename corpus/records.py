@@ -96,6 +96,11 @@ class Question:
     )
 
     @property
+    def went_private(self) -> bool:
+        """Whether its channel must see nothing more of it."""
+        return self.replied_privately or self.venue is Venue.COMMAND
+
+    @property
     def was_replied_to(self) -> bool:
         return self.manner in SPOKEN and (
             self.manner is not Manner.OVERHEARD or bool(self.entry_id)
