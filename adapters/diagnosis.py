@@ -33,7 +33,7 @@ async def _check_host(settings: Settings) -> AsyncIterator[Finding]:
 async def _check_faq(settings: Settings) -> AsyncIterator[Finding]:
     async with open_database(settings.database_url.get_secret_value()) as database:
         named = (await database.write(configuration.load)).audiences  # as a writer, to try that too
-        yield Finding(True, f"The database {database.file or 'on PostgreSQL'} can be written.")
+        yield Finding(True, f"The database {database.name} can be written.")
         if database.file and database.file.stat().st_mode & 0o077:
             yield Finding(False, f"Others can read the database: run chmod 600 {database.file}")
 

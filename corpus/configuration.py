@@ -6,8 +6,9 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, select, update
 
-from corpus import queues
+from corpus import queues, revocations
 from corpus.records import Mode
+from corpus.revocations import Revocation
 from corpus.schema.base import replace_rows, upsert
 from corpus.schema.catalog import audiences, channels, moves, options
 
@@ -63,14 +64,31 @@ def note_account(connection: Connection, platform: str, account: str) -> None:
 
 def add_to_audience(connection: Connection, name: str, platform: str, target: str) -> None:
     _, target = load(connection).current(platform, target)
-    row = {"name": name, "platform": platform, "target": target}
-    connection.execute(upsert(connection, audiences).on_conflict_do_nothing(), row)
+    revocations.note(connection, Revocation.READMISSION.key(name, platform, target))
+    _add_member(connection, name, platform, target)
 
 
 def remove_from_audience(connection: Connection, name: str, platform: str, target: str) -> bool:
     _, moved = load(connection).current(platform, target)
-    query = delete(audiences).filter_by(name=name, platform=platform)
-    return connection.execute(query.where(audiences.c.target.in_((target, moved)))).rowcount > 0
+    # Also if it is not in the audience now: it may be in a backup.
+    revocations.note(connection, Revocation.REMOVAL.key(name, platform, moved))
+    return _remove_members(connection, name, platform, target, moved)
+
+
+def remove_again(connection: Connection) -> None:
+    """After a restore, take out of each audience those whom a curator last took out of it."""
+    current, times = load(connection), revocations.load(connection)
+    for (platform, target), names in current.audiences.items():
+        former = [
+            old for (on, old), new in current.moves.items() if (on, new) == (platform, target)
+        ]
+        for name in names:
+            removed, readmitted = (
+                max(times.get(kind.key(name, platform, chat), 0) for chat in (target, *former))
+                for kind in (Revocation.REMOVAL, Revocation.READMISSION)
+            )
+            if removed > readmitted:
+                _remove_members(connection, name, platform, target)
 
 
 def move_chat(connection: Connection, platform: str, chat: str, new_chat: str) -> None:
@@ -83,5 +101,15 @@ def move_chat(connection: Connection, platform: str, chat: str, new_chat: str) -
         moved = update(channels).filter_by(platform=platform, chat=chat)
         connection.execute(moved.values(chat=new_chat))
     for name in current.audiences.get((platform, chat), ()):
-        remove_from_audience(connection, name, platform, chat)
-        add_to_audience(connection, name, platform, new_chat)
+        _remove_members(connection, name, platform, chat)
+        _add_member(connection, name, platform, new_chat)
+
+
+def _add_member(connection: Connection, name: str, platform: str, target: str) -> None:
+    row = {"name": name, "platform": platform, "target": target}
+    connection.execute(upsert(connection, audiences).on_conflict_do_nothing(), row)
+
+
+def _remove_members(connection: Connection, name: str, platform: str, *targets: str) -> bool:
+    query = delete(audiences).filter_by(name=name, platform=platform)
+    return connection.execute(query.where(audiences.c.target.in_(targets))).rowcount > 0

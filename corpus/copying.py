@@ -1,5 +1,6 @@
-"""Backups, restores and the move to PostgreSQL. One side of each is an SQLite file."""
+"""Backups and the move to PostgreSQL. One side of each is an SQLite file."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -23,42 +24,28 @@ from sqlalchemy import (
 from sqlalchemy.exc import DatabaseError
 
 from corpus import migrations
-from corpus.database import Database, open_database
+from corpus.database import Database
 from corpus.errors import FaqtotumError
 from corpus.exclusion import sole_server
 from corpus.schema import metadata
-from corpus.schema.catalog import changes, state
-from corpus.schema.delivery import inbox, marks, outbox, roles, workers
+from corpus.schema.catalog import audiences, changes, channels, state
+from corpus.schema.delivery import roles, workers
 from corpus.schema.log import questions
 
 _ROWS_AT_ONCE = 2_000
 _RUNNING = (workers, roles)  # these describe processes, so no copy takes them along
-# A restore leaves what is in flight alone: nothing waiting is lost, and nothing old is resent.
-_IN_FLIGHT = (inbox, outbox, marks)
 
 
 async def back_up(database: Database, file: Path) -> None:
     """Write one consistent moment of the database to a new SQLite file."""
-    _check_is_free(file)
-    try:
-        # A half-written backup must never stand under the final name.
-        with tempfile.TemporaryDirectory(dir=file.parent, prefix=".faqtotum-") as folder:
-            draft = Path(folder) / "backup.db"
-            draft.touch(mode=0o600)
-            await database.read(_vacuum_into if database.file else _copy_out, draft)
-            draft.rename(file)
-    except OSError as error:
-        raise FaqtotumError(f"{file} cannot be written: {error.strerror}.") from None
-
-
-async def restore(database: Database, file: Path, *, replace: bool) -> None:
-    """Put a backup in the database's place, in one transaction."""
-    with tempfile.TemporaryDirectory(prefix="faqtotum-") as folder:
-        copy = Path(folder) / "backup.db"  # an older backup is migrated, and the original must stay
-        _copy_backup(file, copy)
-        async with open_database(f"sqlite:///{copy}"):
-            pass
-        await database.write(_restore_from, copy, replace)
+    check_is_free(file)
+    if await database.read(is_empty):
+        raise FaqtotumError(
+            f"The database {database.name} holds no FAQ and no question, so there is nothing to "
+            "back up. Check DATABASE_URL."
+        )
+    with drafting(file) as draft:
+        await database.read(_vacuum_into if database.file else _copy_out, draft)
 
 
 async def move(source: Database, target: Database) -> None:
@@ -70,22 +57,37 @@ async def move(source: Database, target: Database) -> None:
 
 
 @contextmanager
-def _opened(file: Path) -> Iterator[Connection]:
+def drafting(file: Path) -> Iterator[Path]:
+    """A private file to fill. A half-written backup must never stand under the final name."""
+    try:
+        with tempfile.TemporaryDirectory(dir=file.parent, prefix=".faqtotum-") as folder:
+            draft = Path(folder) / "backup.db"
+            draft.touch(mode=0o600)
+            yield draft
+            with draft.open("r+b") as written:
+                os.fsync(written.fileno())  # VACUUM INTO need not
+            draft.replace(file)
+    except OSError as error:
+        raise FaqtotumError(f"{file} cannot be written: {error.strerror}.") from None
+
+
+@contextmanager
+def opened(file: Path) -> Iterator[Connection]:
     engine = create_engine(URL.create("sqlite", database=str(file)), poolclass=NullPool)
     with engine.begin() as connection:
         connection.exec_driver_sql("BEGIN")  # reads too must see a single moment
         yield connection
 
 
-def _check_is_free(file: Path) -> None:
+def check_is_free(file: Path) -> None:
     if file.exists():
         raise FaqtotumError(f"{file} exists already. Choose another name, or remove it first.")
 
 
-def _copy_backup(file: Path, copy: Path) -> None:
+def copy_backup(file: Path, copy: Path) -> None:
     try:
         shutil.copyfile(file, copy)
-        with _opened(copy) as backup:
+        with opened(copy) as backup:
             whole = backup.exec_driver_sql("PRAGMA quick_check").scalar() == "ok"
             if whole and inspect(backup).has_table(questions.name):
                 return
@@ -102,38 +104,30 @@ def _vacuum_into(connection: Connection, file: Path) -> None:
 
 def _copy_out(source: Connection, file: Path) -> None:
     source.execution_options(isolation_level="REPEATABLE READ")
-    with _opened(file) as target:
+    copy_to_file(source, file)
+
+
+def copy_to_file(source: Connection, file: Path) -> None:
+    with opened(file) as target:
         migrations.upgrade(target)
-        _copy(source, target, leaving=_RUNNING)
-
-
-def _restore_from(target: Connection, file: Path, replace: bool) -> None:
-    if not (replace or _is_empty(target)):
-        raise FaqtotumError(
-            "The database is not empty, and a restore replaces all that is in it. "
-            "Run `faqtotum backup` first, then restore with --replace."
-        )
-    restores = target.scalar(select(state.c.restores)) or 0
-    target.execute(update(outbox).values(question_id=None))  # or they would go with the log
-    with _opened(file) as source:
-        _copy(source, target, leaving=(*_RUNNING, *_IN_FLIGHT))
-    target.execute(update(state).values(restores=restores + 1))
+        copy_tables(source, target)
 
 
 def _move_from(target: Connection, file: Path) -> None:
-    if not _is_empty(target):
+    if not is_empty(target):
         raise FaqtotumError("The PostgreSQL database already holds an FAQ. Use an empty one.")
-    with _opened(file) as source:
-        _copy(source, target, leaving=_RUNNING)
+    with opened(file) as source:
+        copy_tables(source, target)
 
 
-def _is_empty(connection: Connection) -> bool:
-    tables = (changes, questions)
+def is_empty(connection: Connection) -> bool:
+    tables = (changes, questions, audiences, channels)
     return not any(connection.execute(select(table).limit(1)).first() for table in tables)
 
 
-def _copy(source: Connection, target: Connection, leaving: Iterable[Table]) -> None:
-    tables = [table for table in metadata.sorted_tables if table not in {state, *leaving}]
+def copy_tables(source: Connection, target: Connection, leaving: Iterable[Table] = ()) -> None:
+    skipped = {state, *_RUNNING, *leaving}
+    tables = [table for table in metadata.sorted_tables if table not in skipped]
     for table in reversed(tables):
         target.execute(delete(table))
     for table in tables:

@@ -9,11 +9,12 @@ from typing import Any
 from pydantic import TypeAdapter
 from sqlalchemy import BigInteger, Connection, Table, cast, delete, select
 
-from corpus import catalog, log, queues
+from corpus import catalog, log, queues, revocations
 from corpus.catalog import Stored
 from corpus.entries import Entry
 from corpus.queues import Item, Queue
 from corpus.records import Question
+from corpus.revocations import Revocation
 from corpus.schema.base import upsert
 from corpus.schema.curation import expert_replies, handovers, proposals
 from corpus.schema.delivery import tags
@@ -65,6 +66,7 @@ def get_reply(connection: Connection, reply_id: int) -> tuple[Question, str] | N
 
 
 def erase_reply(connection: Connection, reply_id: int) -> None:
+    revocations.note(connection, Revocation.REPLY.key(reply_id))
     connection.execute(delete(expert_replies).filter_by(id=reply_id))
 
 

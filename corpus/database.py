@@ -12,7 +12,7 @@ from sqlalchemy import URL, Connection
 
 from corpus import engines, faults, migrations
 from corpus.batching import Batcher
-from corpus.errors import StoreError
+from corpus.errors import FaqtotumError, StoreError
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -24,6 +24,7 @@ class Database:
     def __init__(self, url: URL) -> None:
         self.url = url
         self.file = engines.sqlite_file(url)
+        self.name = _name(url)
         self._closed = False
         with self._explaining():
             self._engine = engines.create_engine(url)
@@ -75,9 +76,13 @@ class Database:
             if (task := asyncio.current_task()) and task.cancelling():
                 # Cleaning up after a cancellation can fail, and must not look like an outage.
                 raise asyncio.CancelledError from None
-            if explained := faults.explain(error, str(self.file or "on PostgreSQL")):
+            if explained := faults.explain(error, self.name):
                 raise explained from None
             raise
+
+
+def _name(url: URL) -> str:
+    return str(engines.sqlite_file(url) or "on PostgreSQL")
 
 
 def _run_together(connection: Connection, jobs: list[_Job]) -> list[Any]:
@@ -97,10 +102,17 @@ def _bring_up_to_date(connection: Connection) -> None:
 
 
 @asynccontextmanager
-async def open_database(url: str) -> AsyncIterator[Database]:
-    """Open the database, creating or migrating it as needed."""
-    database = Database(engines.parse_url(url))
+async def open_database(url: str, *, create: bool = True) -> AsyncIterator[Database]:
+    """Open the database, migrating it as needed. Without `create`, it must be there already."""
+    parsed = engines.parse_url(url)
+    missing = FaqtotumError(f"There is no faqtotum database {_name(parsed)}. Check DATABASE_URL.")
+    file = engines.sqlite_file(parsed)
+    if not create and file and not file.exists():
+        raise missing
+    database = Database(parsed)
     try:
+        if not create and not await database.read(migrations.has_schema):
+            raise missing
         await database.read(_bring_up_to_date)
         yield database
     finally:

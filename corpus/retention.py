@@ -4,8 +4,10 @@ import time
 
 from sqlalchemy import ColumnElement, Connection, and_, delete, select, update
 
-from corpus import groups, platform_state, queues
+from corpus import groups, platform_state, queues, revocations
 from corpus.records import first_id_at
+from corpus.revocations import Revocation, Times
+from corpus.schema.curation import expert_replies
 from corpus.schema.delivery import inbox, marks, outbox
 from corpus.schema.log import questions
 
@@ -26,6 +28,7 @@ def erase_person(
     With `keep_after`, messages that came after that inbox row stay: they are still to be answered.
     With `until`, so do questions asked after that moment, for a request that has come late.
     """
+    revocations.note(connection, Revocation.PERSON.key(platform, person), until)
     waiting = delete(inbox).filter_by(platform=platform, person=person)
     connection.execute(waiting if keep_after is None else waiting.where(inbox.c.id < keep_after))
     theirs = and_(questions.c.platform == platform, questions.c.person == person)
@@ -40,21 +43,29 @@ def erase_person(
 
 
 def erase_message(connection: Connection, platform: str, chat: str, message_id: str) -> int:
+    revocations.note(connection, Revocation.MESSAGE.key(platform, chat, message_id))
     # A delivery that is being retried can arrive after the deletion.
     queues.mark(connection, [queues.delivery_key(platform, chat, message_id)])
     message = {"platform": platform, "chat": chat, "message_id": message_id}
     for queue in (inbox, outbox):
         connection.execute(delete(queue).filter_by(**message))
     condition = and_(*(questions.c[name] == value for name, value in message.items()))
-    # Later turns may have been completed with words of this one.
-    for person, first in connection.execute(select(*questions.c["person", "id"]).where(condition)):
-        later = update(questions).filter_by(platform=platform, chat=chat, person=person)
-        connection.execute(
-            later.where(questions.c.id > first, questions.c.understood != "").values(
-                understood="", vector=None
-            )
-        )
-    return _erase(connection, condition)
+    return _erase_turns(connection, condition)
+
+
+def erase_again(connection: Connection, erasures: Times) -> int:
+    """Carry these erasures out on a restored log. What was asked after each of them stays."""
+    erased = []
+    asked = select(*questions.c["id", "asked_at", "platform", "chat", "person", "message_id"])
+    for number, asked_at, platform, chat, person, message_id in connection.execute(asked):
+        forgotten = erasures.get(Revocation.PERSON.key(platform, person))
+        deleted = erasures.get(Revocation.MESSAGE.key(platform, chat, message_id))
+        if any(moment is not None and asked_at <= moment for moment in (forgotten, deleted)):
+            erased.append(number)
+    for reply_id in connection.scalars(select(expert_replies.c.id)).all():
+        if Revocation.REPLY.key(reply_id) in erasures:
+            connection.execute(delete(expert_replies).filter_by(id=reply_id))
+    return sum(_erase_turns(connection, questions.c.id.in_(ids)) for ids in groups.chunks(erased))
 
 
 def expire(connection: Connection, before: float) -> int:
@@ -71,6 +82,19 @@ def expire(connection: Connection, before: float) -> int:
     )
     old = select(questions.c.id).where(questions.c.id < first_id_at(before)).limit(EXPIRY_CHUNK)
     return unmarked.rowcount + _erase(connection, questions.c.id.in_(old))
+
+
+def _erase_turns(connection: Connection, condition: ColumnElement[bool]) -> int:
+    # Later turns may have been completed with words of these.
+    turns = select(*questions.c["platform", "chat", "person", "id"]).where(condition)
+    for platform, chat, person, first in connection.execute(turns).all():
+        later = update(questions).filter_by(platform=platform, chat=chat, person=person)
+        connection.execute(
+            later.where(questions.c.id > first, questions.c.understood != "").values(
+                understood="", vector=None
+            )
+        )
+    return _erase(connection, condition)
 
 
 def _erase(connection: Connection, condition: ColumnElement[bool]) -> int:

@@ -1,5 +1,6 @@
 """Running the bot and looking after its data."""
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -59,7 +60,7 @@ def forget(person: Annotated[str, typer.Argument(help="Such as slack:U0123ABC.")
         await library.database.scrub()
         return erased
 
-    shell.say(f"Erased {counted(shell.with_library(erase), 'question')}.")
+    shell.say(f"Erased {counted(shell.with_library(erase, create=False), 'question')}.")
 
 
 @commands.command()
@@ -67,7 +68,7 @@ def backup(file: Path) -> None:
     """Copy the whole database to a new file. Safe while the bot runs."""
     from corpus import copying
 
-    shell.with_library(lambda library: copying.back_up(library.database, file))
+    shell.with_library(lambda library: copying.back_up(library.database, file), create=False)
     shell.say(f"Backed up to {file}.")
 
 
@@ -75,12 +76,34 @@ def backup(file: Path) -> None:
 def restore(
     file: Path,
     replace: Annotated[bool, typer.Option("--replace", help="Overwrite what is there.")] = False,
+    keep: Annotated[
+        Path | None, typer.Option(help="A new file for the copy of what is overwritten.")
+    ] = None,
 ) -> None:
     """Put a backup in the database's place. Safe while the bot runs."""
-    from corpus import copying
+    from corpus import restoring
 
-    shell.with_library(lambda library: copying.restore(library.database, file, replace=replace))
+    done = shell.with_library(
+        lambda library: restoring.restore(
+            library.database, file, shell.author(), replace=replace, keep=keep
+        )
+    )
     shell.say(f"Restored {file}.")
+    if done.erased:
+        shell.say(f"Left out {counted(done.erased, 'question')} erased since the backup.")
+    if done.access:
+        shell.say("\nThis changes who can read what:")
+    for sentence in done.access:
+        shell.say(f"  {sentence}")
+    if done.held_back:
+        shell.say(
+            "\nThese entries were restricted or unpublished after the backup, so they are not "
+            "live.\nCheck each one's audience with `faqtotum entry show`, then publish it:"
+        )
+    for entry_id in done.held_back:
+        shell.say(f"  faqtotum entry edit {shlex.quote(entry_id)} --status live")
+    if done.kept:
+        shell.say(f"\nWhat was there is kept in {done.kept}. Restore that to go back.")
 
 
 @commands.command()
@@ -93,7 +116,7 @@ def move(url: Annotated[str, typer.Argument(help="An empty database: postgresql:
         async with open_database(url) as target:
             await copying.move(library.database, target)
 
-    shell.with_library(run)
+    shell.with_library(run, create=False)
     shell.say(
         "Moved. Set DATABASE_URL to the new database, start the bot, and delete the old file."
     )

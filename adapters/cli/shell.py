@@ -34,7 +34,10 @@ def settings(**overrides: Any) -> "Settings":
 
 
 def with_library(
-    action: Callable[["Library"], Awaitable[Result]], chosen: "Settings | None" = None
+    action: Callable[["Library"], Awaitable[Result]],
+    chosen: "Settings | None" = None,
+    *,
+    create: bool = True,
 ) -> Result:
     """Open the configured database, run `action`, and close it."""
     import asyncio
@@ -45,7 +48,7 @@ def with_library(
     chosen = chosen or settings()
 
     async def run() -> Result:
-        async with open_database(chosen.database_url.get_secret_value()) as database:
+        async with open_database(chosen.database_url.get_secret_value(), create=create) as database:
             return await action(Library(database, chosen.matcher_options))
 
     return asyncio.run(run())

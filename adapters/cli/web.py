@@ -23,7 +23,7 @@ def login(
     from corpus import passes
 
     if revoke:
-        shell.with_library(lambda library: library.database.write(passes.revoke_all))
+        shell.with_library(lambda library: library.database.write(passes.revoke_all), create=False)
         shell.say("Everyone is signed out of the review page.")
         return
     settings = shell.settings()

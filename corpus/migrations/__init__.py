@@ -9,9 +9,13 @@ from corpus.errors import FaqtotumError
 SCHEMA_VERSION = "0002"
 
 
+def has_schema(connection: Connection) -> bool:
+    return inspect(connection).has_table("alembic_version")
+
+
 def is_current(connection: Connection) -> bool:
     """Whether the schema is up to date. Only reads, and refuses one from a newer release."""
-    if not inspect(connection).has_table("alembic_version"):
+    if not has_schema(connection):
         return False
     version = connection.scalar(text("SELECT version_num FROM alembic_version")) or ""
     if version > SCHEMA_VERSION:

@@ -8,7 +8,6 @@ from bot.messages import Message
 from corpus import catalog, copying, queues, workers
 from corpus.catalog import Change
 from corpus.database import open_database
-from corpus.entries import Entry
 from corpus.errors import FaqtotumError
 from corpus.exclusion import sole_server
 from corpus.queues import Item, Queue
@@ -32,40 +31,6 @@ async def filled(database):
     for text in ("When is payday?", "What are the fees?", "Who won the cup?"):
         await Desk(library, Policy()).converse(Message("slack", "D1", "U1", text, text))
     return library
-
-
-async def test_a_backup_restores_whole_under_a_running_bot(database, tmp_path):
-    library = await filled(database)
-    before = await database.read(contents)
-    await copying.back_up(database, tmp_path / "backup.db")
-    await library.commit(Change("me", "Spoil", (Entry("new", ("New?",), "Yes."),), ("payday",)))
-
-    with pytest.raises(FaqtotumError, match="--replace"):
-        await copying.restore(database, tmp_path / "backup.db", replace=False)
-    await copying.restore(database, tmp_path / "backup.db", replace=True)
-
-    assert await database.read(contents) == before
-    assert (await library.refresh()).faq == FAQ.live()
-    assert (tmp_path / "backup.db").stat().st_mode & 0o777 == 0o600
-
-
-async def test_a_restore_neither_loses_nor_repeats_what_is_in_flight(database, tmp_path):
-    await database.write(queues.push, Queue.OUTBOX, [WAITING, WAITING])
-    await copying.back_up(database, tmp_path / "backup.db")
-    async with open_database(f"sqlite:///{tmp_path}/other.db") as other:
-        await other.write(queues.push, Queue.INBOX, [WAITING])
-        await copying.restore(other, tmp_path / "backup.db", replace=False)
-        assert [await other.read(queues.length, queue) for queue in Queue] == [1, 0]
-
-
-@pytest.mark.parametrize("content", [b"", b"question,answer\n" * 100, None])
-async def test_what_is_no_backup_changes_nothing(database, tmp_path, content):
-    await database.write(catalog.commit, Change("me", "Fill", FAQ.entries))
-    if content is not None:
-        (tmp_path / "wrong.db").write_bytes(content)
-    with pytest.raises(FaqtotumError, match=r"wrong\.db"):
-        await copying.restore(database, tmp_path / "wrong.db", replace=True)
-    assert (await database.read(catalog.load)).faq == FAQ
 
 
 async def test_a_backup_never_overwrites(database, tmp_path):

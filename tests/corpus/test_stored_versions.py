@@ -11,7 +11,7 @@ from sqlalchemy import func, select
 from bot.library import Library
 from bot.matching.interface import MatcherOptions
 from bot.review import queue
-from corpus import catalog, configuration, copying, history, log, migrations
+from corpus import catalog, configuration, history, log, migrations, restoring
 from corpus.database import open_database
 from corpus.records import Feedback, Mode
 from corpus.schema import metadata
@@ -53,12 +53,13 @@ async def test_it_opens_whole_and_its_waiting_messages_are_served(file, tmp_path
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 async def test_it_restores_with_its_faq_history_log_and_queue(file, database):
-    await copying.restore(database, file, replace=False)
+    await restoring.restore(database, file, "me", replace=False)
     faq = (await database.read(catalog.load)).faq
     assert [entry.id for entry in faq.entries] == [*(entry.id for entry in FAQ.entries), "dogs"]
     assert faq.entries[:-1] == FAQ.entries
     assert faq.vocabulary.synonyms == (("PTO", "leave"),)
-    assert [c.author for c in await database.read(history.recent)] == ["slack:U7", "terminal:me"]
+    authors = [change.author for change in await database.read(history.recent)]
+    assert authors == ["me", "slack:U7", "terminal:me"]
     assert (await database.read(log.where))[0].feedback is Feedback.HELPFUL
     assert (await database.read(configuration.load)).mode("slack", "C1") is Mode.LISTEN
     page = await queue.page(Library(database, MatcherOptions()))
