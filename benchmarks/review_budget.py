@@ -46,7 +46,8 @@ def trial(
 ) -> tuple[bool, bool, float]:
     """Whether the budget was promised and kept, and the share of the best recall it permits."""
     chance = random.Random(seed)
-    shuffled = chance.sample(predictions, len(predictions))
+    decided = [prediction for prediction in predictions if not prediction.withheld]
+    shuffled = chance.sample(decided, len(decided))
     past, future = shuffled[::2], shuffled[1::2]
     cells = Counter(logged(p, chance.random() < rates[not p.ranked_right]) for p in past)
     counted = [cell._replace(total=total) for cell, total in cells.items()]

@@ -13,8 +13,10 @@ def decide(match: Match, thresholds: Thresholds) -> Outcome:
     confidences = [candidate.confidence for candidate in match.candidates[:MAX_CHOICES]]
     if not (confidences and match.asks):
         return Outcome.UNKNOWN
-    if confidences[0] >= thresholds.answer:
+    if match.answers_at(thresholds.answer):
         return Outcome.ANSWER
+    if match.confidence >= thresholds.answer:
+        return Outcome.CHOICES
     return Outcome.CHOICES if sum(confidences) >= thresholds.choices else Outcome.UNKNOWN
 
 

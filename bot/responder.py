@@ -55,11 +55,10 @@ class Responder:
         if steered := self._steer(composer, scope):
             return steered
 
-        reading = self.snapshot.reader.read(message.text, turns, scope, explain=explain)
-        further = [
-            self.snapshot.reader.read(other.text, [*turns, _turn_of(reading)], scope, matched=other)
-            for other in reading.match.further
-        ]
+        reading = self.snapshot.reader.read(
+            message.text, turns, scope, explain=explain, thresholds=self.thresholds
+        )
+        further = reading.further
         letters: list[Letter] = []
         questions: list[Question] = []
         for each in (reading, *further):
@@ -86,10 +85,9 @@ class Responder:
         talk = small_talk.recognise(text)
         if talk is None:
             return None
-        match = self.snapshot.matcher.match(text, scope)
-        best = match.candidates[0] if match.candidates else None
+        match = self.snapshot.matcher.match(text, scope, thresholds=self.thresholds)
         # An FAQ may have its own entry for such words, but "help" must always explain the bot.
-        if best and best.confidence >= self.thresholds.overheard and fold(text) != "help":
+        if match.answers_at(self.thresholds.overheard) and fold(text) != "help":
             return None
         if talk is Talk.REJECTION and last and (last.entry_id or options) and not case.joined:
             answered = last.entry_id and last.feedback is not Feedback.UNHELPFUL
@@ -121,6 +119,7 @@ class Responder:
             text=text,
             understood=understood,
             vector=vector,
+            offer_only=reading.offer_only,
             **verdict,
         )
 
@@ -210,10 +209,6 @@ def _turn(question: Question) -> Turn:
     entry_id = "" if question.feedback is Feedback.UNHELPFUL else question.entry_id
     said = question.text if question.understood else ""
     return Turn(question.understood or question.text, entry_id, question.slot_value, said)
-
-
-def _turn_of(reading: Reading) -> Turn:
-    return Turn(reading.match.text, slot_value=reading.slot_value)
 
 
 def _repeats(question: Question, earlier: Question) -> bool:

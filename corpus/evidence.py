@@ -62,7 +62,7 @@ def corrections(connection: Connection) -> list[tuple[str, str]]:
 
 
 def cells(connection: Connection, since: float, limit: int) -> list[Cell]:
-    """The latest questions that were put to the bot and had a best entry, counted."""
+    """The latest questions that were put to the bot and that a threshold decided, counted."""
     column = questions.c
     scaled = column.confidence * STEPS
     # PostgreSQL's cast rounds, and SQLite's cuts off.
@@ -76,6 +76,7 @@ def cells(connection: Connection, since: float, limit: int) -> list[Cell]:
             (func.nullif(column.settled_id, "") == column.best_id).label("settled_best"),
         )
         .where(column.id >= first_id_at(since), column.manner == Manner.ASKED, column.best_id != "")
+        .where(~column.offer_only)
         .order_by(column.id.desc())
         .limit(limit)
         .subquery()

@@ -82,6 +82,7 @@ class Question:
     previous_id: int | None = None  # the same person's turn before
     best_id: str = ""  # the top entry, whatever the outcome
     confidence: float = 0.0  # in `best_id`
+    offer_only: bool = False  # no threshold would have made `best_id` the answer
     choices: tuple[str, ...] = ()  # the entries offered: at once, or after a down-vote
     entry_id: str = ""  # the entry that the person was given, directly or by a pick
     revision: int = 0  # of that entry, as sent

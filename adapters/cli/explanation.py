@@ -39,3 +39,5 @@ def show_explanation(reading: Reading) -> None:
         say("The message was taken for a remark that asks nothing.")
     if facts["needs_more"]:
         say("The question leans on an earlier one, and there is none to complete it.")
+    elif reading.offer_only:
+        say("The best entry is only offered: a word that matters differs, or others fit as well.")

@@ -13,8 +13,7 @@ from bot.context.interface import Reading
 from bot.context.sentence import Sentence, parse
 from bot.context.values import match_around_value
 from bot.decision import MAX_CHOICES
-from bot.matching.interface import Candidate, Match, Matcher, Scope
-from bot.papers.patterns.rules import FIRED
+from bot.matching.interface import Candidate, Match, Matcher, Scope, Thresholds
 
 # The part of a message's keywords that an entry near the conversation must hold to be considered.
 SUPPORTED = 0.6
@@ -39,6 +38,7 @@ class Inquiry:
     matcher: Matcher
     index: Index
     scope: Scope
+    thresholds: Thresholds
     explain: bool
     matched: Match | None = None  # of the text as it stands, if the caller has that already
     _raw: Reading | None = None
@@ -47,12 +47,10 @@ class Inquiry:
         """A curator's pattern speaks for the message as it stands. The topic settles a tie."""
         if not self.index.has_patterns:
             return None
-        fired = frozenset(
-            c.entry.id for c in self._as_it_stands.match.candidates if FIRED in c.scores
-        )
+        fired = frozenset(c.entry.id for c in self._as_it_stands.match.candidates if c.by_pattern)
         reading = (talk and self._settled(talk, fired)) or self._as_it_stands
         best = reading.best
-        return reading if best and FIRED in best.scores and self._is_sure(reading) else None
+        return reading if best and best.by_pattern and self._is_sure(reading) else None
 
     def alone(self) -> Reading:
         """The message with no conversation to complete it."""
@@ -164,7 +162,7 @@ class Inquiry:
         alone = self._as_it_stands
         if self._is_sure(alone) or len(self.sentence.things) > 1:
             return frozenset()
-        floor = self.matcher.thresholds.choices / MAX_CHOICES
+        floor = self.thresholds.choices / MAX_CHOICES
         leading = alone.match.candidates[:MAX_CHOICES]
         offered = (candidate.entry.id for candidate in leading if candidate.confidence >= floor)
         return talk.neighbours.intersection(offered) - {talk.previous}
@@ -209,7 +207,7 @@ class Inquiry:
 
     def _vetted(self, reading: Reading, talk: Conversation) -> Reading:
         match = weighing.vetted(reading.match, reading.understood, talk)
-        least = self.matcher.thresholds.choices
+        least = self.thresholds.choices
         match = weighing.backed(match, self.sentence, reading.understood, self.index, least)
         return replace(reading, match=match)
 
@@ -220,7 +218,10 @@ class Inquiry:
         return self._raw
 
     def _read(self, text: str, scope: Scope, matched: Match | None = None) -> Reading:
-        return Reading(match_around_value(self.matcher, text, scope, self.explain, matched), text)
+        return Reading(
+            match_around_value(self.matcher, text, scope, self.thresholds, self.explain, matched),
+            text,
+        )
 
     def _phrased(self, text: str) -> frozenset[str]:
         return frozenset(filter(self.scope.admits, self.index.phrased(text)))
@@ -229,10 +230,10 @@ class Inquiry:
         return self.index.best_share(self.sentence.keywords, talk.neighbours - {talk.previous})
 
     def _is_sure(self, reading: Reading) -> bool:
-        return reading.best is not None and reading.confidence >= self.matcher.thresholds.answer
+        return reading.match.answers_at(self.thresholds.answer)
 
     def _is_offered(self, reading: Reading) -> bool:
-        return reading.confidence >= self.matcher.thresholds.choices
+        return reading.confidence >= self.thresholds.choices
 
     def _fit(self, reading: Reading) -> float:
         best = reading.best

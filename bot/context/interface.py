@@ -24,10 +24,16 @@ class Reading:
     slot_value: str = ""  # for the best entry's slot: the `SlotValue.value` that was named
     unknown_value: str = ""  # for the best entry's slot: a value that it has no answer for
     topics: Mapping[str, float] = field(default_factory=dict)  # when explaining
+    further: tuple["Reading", ...] = ()  # the message's other questions
 
     @property
     def best(self) -> Candidate | None:
         return self.match.candidates[0] if self.match.candidates else None
+
+    @property
+    def offer_only(self) -> bool:
+        """Whether no threshold would make the best entry the answer."""
+        return self.needs_more or (self.best is not None and self.best.offer_only)
 
     @property
     def confidence(self) -> float:

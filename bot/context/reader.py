@@ -10,7 +10,7 @@ from bot.context.inquiry import Inquiry
 from bot.context.interface import Reading, Turn
 from bot.context.network import TopicNetwork
 from bot.context.sentence import MAX_ELLIPTIC, leaning_questions, parse
-from bot.matching.interface import EVERYTHING, Match, Matcher, Scope
+from bot.matching.interface import EVERYTHING, Match, Matcher, Scope, Thresholds
 from corpus.entries import Entry, Faq
 
 
@@ -36,13 +36,18 @@ class Reader:
         scope: Scope = EVERYTHING,
         *,
         explain: bool = False,
-        matched: Match | None = None,
+        thresholds: Thresholds | None = None,
     ) -> Reading:
-        """`history` holds this person's recent turns, oldest first.
-
-        `matched` saves work where the text has been matched in this scope, as in `Match.further`.
-        """
-        reading = self._read(text, history, scope, explain, matched)
+        """`history` holds this person's recent turns, oldest first."""
+        if thresholds is None:
+            thresholds = self._matcher.thresholds
+        reading = self._read(text, history, scope, thresholds, explain, None)
+        so_far = [*history, Turn(reading.match.text, slot_value=reading.slot_value)]
+        further = tuple(
+            self._read(other.text, so_far, scope, thresholds, False, other)
+            for other in reading.match.further
+        )
+        reading = replace(reading, further=further)
         if not explain:
             return reading
         earlier = [turn.text[-MAX_RECALLED:] for turn in history]
@@ -50,19 +55,29 @@ class Reader:
         return replace(reading, topics={self._index.title(t): p for t, p in topics.items()})
 
     def _read(
-        self, text: str, history: Sequence[Turn], scope: Scope, explain: bool, matched: Match | None
+        self,
+        text: str,
+        history: Sequence[Turn],
+        scope: Scope,
+        thresholds: Thresholds,
+        explain: bool,
+        matched: Match | None,
     ) -> Reading:
         index = self._index
         if len(text) > MAX_ELLIPTIC:
-            match = values.match_around_value(self._matcher, text, scope, explain, matched)
+            match = values.match_around_value(
+                self._matcher, text, scope, thresholds, explain, matched
+            )
             return values.with_value(Reading(match, text), text, (), index)
         if parts := leaning_questions(text):
-            first = self._read(parts[0], history, scope, explain, None)
-            if parse(parts[0]).is_elliptic or first.confidence >= self._matcher.thresholds.answer:
-                further = tuple(self._matcher.match(part, scope) for part in parts[1:])
+            first = self._read(parts[0], history, scope, thresholds, explain, None)
+            if parse(parts[0]).is_elliptic or first.match.answers_at(thresholds.answer):
+                further = tuple(
+                    self._matcher.match(part, scope, thresholds=thresholds) for part in parts[1:]
+                )
                 return replace(first, match=replace(first.match, further=further))
         sentence = parse(text)
-        inquiry = Inquiry(text, sentence, self._matcher, index, scope, explain, matched)
+        inquiry = Inquiry(text, sentence, self._matcher, index, scope, thresholds, explain, matched)
         talk = Conversation(sentence, history, index, self._network, scope) if history else None
         reading = inquiry.by_pattern(talk)
         if reading is None and (swap := values.swapped(sentence, history, index, scope)):

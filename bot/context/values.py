@@ -9,7 +9,7 @@ from bot.context.interface import Reading, Turn
 from bot.context.sentence import Sentence, parse
 from bot.context.slots import Mention, ValueFinder, filled, finder, placeholder
 from bot.context.words import keywords
-from bot.matching.interface import Candidate, Match, Matcher, Scope
+from bot.matching.interface import Candidate, Match, Matcher, Scope, Thresholds
 from corpus.entries import Entry
 
 # A value is looked for in this much of a text.
@@ -28,11 +28,16 @@ def value_for(entry: Entry, text: str) -> tuple[str, str]:
 
 
 def match_around_value(
-    matcher: Matcher, text: str, scope: Scope, explain: bool, matched: Match | None = None
+    matcher: Matcher,
+    text: str,
+    scope: Scope,
+    thresholds: Thresholds,
+    explain: bool,
+    matched: Match | None = None,
 ) -> Match:
     """Match a text, and once more with `{name}` for its value if that may be what stood between."""
-    match = matched or matcher.match(text, scope, explain=explain)
-    if not match.candidates or match.candidates[0].confidence >= matcher.thresholds.overheard:
+    match = matched or matcher.match(text, scope, explain=explain, thresholds=thresholds)
+    if not match.candidates or match.answers_at(thresholds.overheard):
         return match
     best = match.candidates[0]
     for entry in (candidate.entry for candidate in match.candidates):
@@ -49,9 +54,9 @@ def match_around_value(
             and not parse(general).is_clause
         ):
             break  # a value alone does not say what is asked about it
-        again = matcher.match(general, scope, explain=explain)
+        again = matcher.match(general, scope, explain=explain, thresholds=thresholds)
         top = again.candidates[0] if again.candidates else best
-        if top.entry.slot and top.confidence > best.confidence:
+        if top.entry.slot and again.strength(thresholds) > match.strength(thresholds):
             return replace(again, text=match.text, further=match.further)
         break
     return match

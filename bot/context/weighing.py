@@ -11,7 +11,6 @@ from bot.context.sentence import Sentence, asks_price, parse, sought
 from bot.context.words import POSSESSIVES, PRICES, PRONOUNS, keywords, word_set
 from bot.matching.english import NEGATIONS
 from bot.matching.interface import Candidate, Match
-from bot.papers.patterns.rules import FIRED
 from corpus.search import terms
 
 # How fast a candidate's confidence falls as it fits the message worse than another does.
@@ -92,10 +91,16 @@ def vetted(match: Match, completed: str, talk: Conversation) -> Match:
 
     def corrected(candidate: Candidate, factor: float) -> Candidate:
         if not sentence.keywords:
-            return discounted(candidate, factor * _agreement(sentence, candidate))
-        if sentence.continues and _asks_otherwise(completed, candidate):
-            factor *= UNNAMED
+            agreement = _agreement(sentence, candidate)
+            if agreement < 1:
+                candidate = replace(candidate, offer_only=True)
+            return discounted(candidate, factor * agreement)
         held = support(sentence, candidate, index)
+        if sentence.continues and _asks_otherwise(completed, candidate):
+            candidate = replace(candidate, offer_only=True)
+            factor *= UNNAMED
+        if sentence.is_fragment and not held:
+            candidate = replace(candidate, offer_only=True)
         # Without the message's keywords, a sure match stays likely and a doubtful one fades.
         trust = candidate.confidence ** (1 - held) * (1 if held else unsupported)
         return discounted(candidate, trust * factor)
@@ -146,7 +151,7 @@ def _is_echo(candidate: Candidate, talk: Conversation) -> bool:
     if candidate.entry.id == talk.previous:
         same_question = sentence.is_fragment or sought(sentence.text) == sought(candidate.phrasing)
         return not (sentence.keywords and held == 1 and same_question)
-    return not held and (answered or FIRED in candidate.scores)
+    return not held and (answered or candidate.by_pattern)
 
 
 def _asks_otherwise(text: str, candidate: Candidate) -> bool:

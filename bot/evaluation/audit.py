@@ -114,7 +114,8 @@ def _stray(matcher: Matcher, text: str, entry: Entry, scope: Scope) -> Stray | N
     if best.confidence < (bars.choices + bars.answer) / 2:
         return None
     confidence = float(best.confidence)
-    return Stray(text, entry.id, best.entry.id, confidence, confidence >= bars.answer)
+    answered = confidence >= bars.answer and not best.offer_only
+    return Stray(text, entry.id, best.entry.id, confidence, answered)
 
 
 def _confused(strays: list[Stray], stand_ins: list[Stray]) -> list[Confused]:

@@ -22,6 +22,7 @@ def explanation_json(reading: Reading) -> dict[str, Any]:
                 "question": title(candidate.entry),
                 "phrasing": candidate.phrasing,
                 "confidence": _plain(candidate.confidence),
+                "offer_only": candidate.offer_only,
                 "scores": {name: _plain(score) for name, score in candidate.scores.items()},
             }
             for candidate in match.candidates

@@ -71,16 +71,15 @@ def predict(
 def _prediction(trial: Trial, response: Response) -> Prediction:
     if not response.questions:
         return _steered(trial, response)
-    question, reading = response.questions[0], response.reading
+    question = response.questions[0]
     outcome = question.outcome if question.was_replied_to else Outcome.UNKNOWN
-    whole = reading is None or (reading.match.asks and not reading.needs_more)
     return Prediction(
         trial,
         outcome,
         question.best_id,
         1.0 if question.manner is Manner.GUIDED else question.confidence,
         question.choices if outcome is Outcome.CHOICES else (),
-        withheld=question.manner is Manner.REMARK or not whole,
+        withheld=question.manner is Manner.REMARK or question.offer_only,
     )
 
 

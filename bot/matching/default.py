@@ -1,12 +1,13 @@
 """The default matcher: finds the questions in a message and has each of them judged."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 
 from bot.matching import english
-from bot.matching.index import View
 from bot.matching.interface import EVERYTHING, Match, Matcher, MatcherOptions, Scope, Thresholds
-from bot.matching.judge import MAX_QUESTION, Judge, confidence_of
-from bot.matching.lexicon import Word
+from bot.matching.judge import MAX_QUESTION, Judge
+from bot.matching.lexicon import Lexicon, Word
 from bot.matching.text import MAX_MESSAGE, looks_like_question, sentences, without_courtesy
 from bot.matching.wording import profile_of
 from corpus.entries import Faq
@@ -29,7 +30,16 @@ class DefaultMatcher:
     def updated(self, faq: Faq) -> Matcher:
         return DefaultMatcher(Judge(faq, self._options, self._judge), self._options)
 
-    def match(self, text: str, scope: Scope = EVERYTHING, *, explain: bool = False) -> Match:
+    def match(
+        self,
+        text: str,
+        scope: Scope = EVERYTHING,
+        *,
+        explain: bool = False,
+        thresholds: Thresholds | None = None,
+    ) -> Match:
+        if thresholds is None:
+            thresholds = self.thresholds
         view = self._judge.index.view(scope)
         core = without_courtesy(text[:MAX_MESSAGE])
         parts = sentences(core)
@@ -37,21 +47,31 @@ class DefaultMatcher:
             known = self._judge.known(text, view, explain) or self._judge.known(core, view, explain)
             if known:
                 return known
-        if len(parts) > 1:
-            return self._match_sentences(core, parts, view, explain)
-        return self._judge.match(core, view, explain)
+        match_one = partial(self._judge.match, view=view, thresholds=thresholds, explain=explain)
+        if len(parts) <= 1:
+            return match_one(core)
+        return QuestionSplitter(match_one, self._judge.space.lexicon, thresholds).match(core, parts)
 
-    def _match_sentences(self, text: str, parts: list[str], view: View, explain: bool) -> Match:
+
+@dataclass(frozen=True, slots=True)
+class QuestionSplitter:
+    """Finds the question, or the questions, in a message of several sentences."""
+
+    match_one: Callable[[str], Match]
+    lexicon: Lexicon
+    thresholds: Thresholds
+
+    def match(self, text: str, parts: list[str]) -> Match:
         asking = [part for part in dict.fromkeys(parts) if looks_like_question(part)]
         questions = [part for part in asking if self._stands_alone(part)]
-        whole = self._judge.match(text, view, explain)
+        whole = self.match_one(text)
         if asking and not whole.asks:
             whole = replace(whole, asks=True)
         if len(questions) > 1:
-            return self._match_several(whole, questions, view, explain)
-        if questions and (followed := self._match_followed(questions[0], asking, view, explain)):
+            return self._match_several(whole, questions)
+        if questions and (followed := self._match_followed(questions[0], asking)):
             return followed
-        if confidence_of(whole) >= self.thresholds.overheard:
+        if whole.answers_at(self.thresholds.overheard):
             return whole
         if not questions and len(text.split()) >= _LONG_MESSAGE:
             # "... My card is broken. What can I do?": the question is in the sentence before.
@@ -59,21 +79,16 @@ class DefaultMatcher:
             questions = [" ".join(parts[max(0, last - bool(asking)) : last + 1])]
         if not questions or questions[0] == text:
             return whole
-        alone = _discounted(self._judge.match(questions[0], view, explain))
-        better = confidence_of(alone) > max(confidence_of(whole), self._bar(whole, alone))
-        return alone if better else whole
+        alone = _discounted(self.match_one(questions[0]))
+        if alone.strength(self.thresholds) <= whole.strength(self.thresholds):
+            return whole
+        # One sentence overrules a message that was read whole only if it is sure.
+        agrees = len(whole.text) > MAX_QUESTION or _best_id(whole) == _best_id(alone)
+        return alone if agrees or alone.answers_at(self.thresholds.answer) else whole
 
-    def _bar(self, whole: Match, alone: Match) -> float:
-        """What one sentence must reach to speak for its message."""
-        if len(whole.text) > MAX_QUESTION or _best_id(whole) == _best_id(alone):
-            return 0.0
-        return self.thresholds.answer
-
-    def _match_several(
-        self, whole: Match, questions: list[str], view: View, explain: bool
-    ) -> Match:
-        matches = [self._judge.match(text, view, explain) for text in questions[:_MOST_QUESTIONS]]
-        sure = [match for match in matches if confidence_of(match) >= self.thresholds.answer]
+    def _match_several(self, whole: Match, questions: list[str]) -> Match:
+        matches = [self.match_one(text) for text in questions[:_MOST_QUESTIONS]]
+        sure = [match for match in matches if match.answers_at(self.thresholds.answer)]
         if not sure:
             return whole
         # A doubtful question that leads to an entry already given only repeats it.
@@ -82,30 +97,28 @@ class DefaultMatcher:
             match
             for match in matches
             if match not in sure
-            and (_best_id(match) not in given or confidence_of(match) < self.thresholds.choices / 2)
+            and (_best_id(match) not in given or match.confidence < self.thresholds.choices / 2)
         ]
         if rest := questions[_MOST_QUESTIONS:]:
             others.append(Match(" ".join(rest)))
         first, *further = *sure, *others
         return replace(first, further=tuple(further))
 
-    def _match_followed(
-        self, question: str, asking: list[str], view: View, explain: bool
-    ) -> Match | None:
+    def _match_followed(self, question: str, asking: list[str]) -> Match | None:
         """A sure question with later ones that lean on it, such as "and when is it open?"."""
         later = [part for part in asking[asking.index(question) + 1 :] if self._content(part)]
-        first = self._judge.match(question, view, explain) if later else None
-        if first is None or confidence_of(first) < self.thresholds.answer:
+        first = self.match_one(question) if later else None
+        if first is None or not first.answers_at(self.thresholds.answer):
             return None
-        used = profile_of(self._judge.space.lexicon, first.candidates[0].entry).usage
+        used = profile_of(self.lexicon, first.candidates[0].entry).usage
         new = [part for part in later if any(w.stem not in used for w in self._content(part))]
-        further = [self._judge.match(part, view, explain) for part in new[: _MOST_QUESTIONS - 1]]
+        further = [self.match_one(part) for part in new[: _MOST_QUESTIONS - 1]]
         if rest := new[_MOST_QUESTIONS - 1 :]:
             further.append(Match(" ".join(rest)))
         return replace(first, further=tuple(further)) if further else None
 
     def _content(self, sentence: str) -> list[Word]:
-        words = self._judge.space.lexicon.words(sentence[:MAX_QUESTION])
+        words = self.lexicon.words(sentence[:MAX_QUESTION])
         return [word for word in words if not word.stop and word.text not in english.PLEADING]
 
     def _stands_alone(self, sentence: str) -> bool:

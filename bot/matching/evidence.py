@@ -35,11 +35,21 @@ FEATURES = (
 )
 PLAIN_FEATURES = (*FEATURES, *letters.FEATURES, *(f"{name} lead" for name in letters.FEATURES))
 
+# The columns that can veto an answer.
+_ENTRY_SIZE = FEATURES.index("entry size")
+_PHRASING_LEAD = FEATURES.index("phrasing lead")
+_SAME_WORDING = FEATURES.index("same wording")
+_SISTER_WORD = FEATURES.index("sister word")
+_OPPOSITE_WORD = FEATURES.index("opposite word")
+_NEGATION_UNUSUAL = FEATURES.index("negation unusual")
+_NUMBER_DIFFERS = FEATURES.index("number differs")
+_LETTERS_LEAD = PLAIN_FEATURES.index("question's letters in entry or answer lead")
+
 _SHARPNESS = 1.5
 _RIDGE = 0.1
 _CENTRING = 0.9
 _DIGIT = re.compile(r"\d")
-_SAME_WORDING = 0.7
+_NEARLY_THE_SAME = 0.7
 _FEW_PHRASINGS = math.log(4)
 _CLEAR_LEAD = 0.1
 _UNRELATED = 0.1  # the cosine of texts on different subjects; it stands in for a missing rival
@@ -57,20 +67,19 @@ class Evidence:
 
     def clashes(self, place: int) -> bool:
         """It is about another code, or has the same words for the opposite or another thing."""
-        named = self.named(place)
+        row = self.features[place].tolist()
         # Many phrasings show what may vary in a question; a few do not.
-        other_thing = named["sister word"] and named["entry size"] < _FEW_PHRASINGS
-        differs = other_thing or named["opposite word"] or named["negation unusual"] == 1
-        return bool(named["number differs"] or (differs and named["same wording"] >= _SAME_WORDING))
+        other_thing = row[_SISTER_WORD] and row[_ENTRY_SIZE] < _FEW_PHRASINGS
+        differs = other_thing or row[_OPPOSITE_WORD] or row[_NEGATION_UNUSUAL] == 1
+        return bool(row[_NUMBER_DIFFERS] or (differs and row[_SAME_WORDING] >= _NEARLY_THE_SAME))
 
     def stands_out(self, place: int) -> bool:
         """It is clearly the closest in meaning, and no rival has more of the question's letters.
 
         Only outside English is there evidence of letters.
         """
-        named = self.named(place)
-        by_letters = named["question's letters in entry or answer lead"]
-        return named["phrasing lead"] >= _CLEAR_LEAD and by_letters > 0
+        row = self.features[place].tolist()
+        return bool(row[_PHRASING_LEAD] >= _CLEAR_LEAD and row[_LETTERS_LEAD] > 0)
 
 
 def gather(index: Index, query: Query, view: View) -> Evidence:

@@ -38,6 +38,8 @@ class Candidate:
     phrasing: str  # the entry's closest one
     confidence: float  # the probability that the entry answers the text
     scores: Mapping[str, float] = field(default_factory=dict)  # named parts, when explaining
+    offer_only: bool = False  # never the answer, whatever its confidence and the threshold
+    by_pattern: bool = False  # one of the entry's patterns fits the text
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,13 +52,44 @@ class Match:
     unexplained: tuple[str, ...] = ()  # when explaining: words that it does not
     vector: bytes | None = None  # of the text as it was encoded, in the form that a shelf keeps
 
+    @property
+    def best(self) -> Candidate | None:
+        return self.candidates[0] if self.candidates else None
+
+    @property
+    def confidence(self) -> float:
+        """The best candidate's. A remark has none."""
+        return self.candidates[0].confidence if self.candidates and self.asks else 0.0
+
+    @property
+    def answerable(self) -> bool:
+        """Whether any threshold would make the best candidate the answer."""
+        return self.asks and bool(self.candidates) and not self.candidates[0].offer_only
+
+    def answers_at(self, threshold: float) -> bool:
+        return self.answerable and self.confidence >= threshold
+
+    def strength(self, thresholds: Thresholds) -> tuple[bool, float]:
+        """A sort key for readings of one text: one that answers beats any that does not."""
+        return self.answers_at(thresholds.answer), self.confidence
+
 
 class Matcher(Protocol):
     @property
     def thresholds(self) -> Thresholds: ...
 
-    def match(self, text: str, scope: Scope = EVERYTHING, *, explain: bool = False) -> Match:
-        """Rank the entries for any text at all, without raising."""
+    def match(
+        self,
+        text: str,
+        scope: Scope = EVERYTHING,
+        *,
+        explain: bool = False,
+        thresholds: Thresholds | None = None,
+    ) -> Match:
+        """Rank the entries for any text at all, without raising.
+
+        `thresholds` are those that the caller will apply, if they are not the matcher's own.
+        """
 
     def updated(self, faq: Faq) -> "Matcher":
         """A matcher for the changed FAQ. This one stays usable, also on another thread."""

@@ -7,7 +7,7 @@ from bot.matching import language
 from bot.matching.encoder import load_encoder, pack
 from bot.matching.evidence import JUDGED, Evidence, gather
 from bot.matching.index import Index, View
-from bot.matching.interface import Candidate, Match, MatcherOptions
+from bot.matching.interface import Candidate, Match, MatcherOptions, Thresholds
 from bot.matching.lens import lens_for
 from bot.matching.lexicon import english_lexicon, plain_lexicon
 from bot.matching.remarks import remark_chance
@@ -19,9 +19,7 @@ from bot.matching.wording import EXPLAINED, wording_of
 from corpus.entries import Faq, fold
 
 MAX_QUESTION = 1000  # characters; the encoder reads no further
-OFFER_ONLY = 0.45  # a confidence that offers an entry, and never answers with it
 
-_SURE = 0.7
 _CLEAR_REMARK = 0.95
 _LIKELY_REMARK = 0.5
 _MOST_KEYWORDS = 2
@@ -57,16 +55,21 @@ class Judge:
         if not rows:
             return None
         shown = list(rows.values())[:JUDGED]
-        confidence = 1.0 if len(rows) == 1 else 2 * OFFER_ONLY / len(shown)
         scores = {"word for word": 1.0} if explain else {}
         candidates = tuple(
-            Candidate(self.index.entry_at(row), self.index.texts[row], confidence, scores)
+            Candidate(
+                self.index.entry_at(row),
+                self.index.texts[row],
+                1 / len(shown),
+                scores,
+                offer_only=len(shown) > 1,
+            )
             for row in shown
         )
         words = self.space.lexicon.words(text) if explain else []
         return Match(text, candidates, counted=tuple(w.text for w in words if not w.stop))
 
-    def match(self, text: str, view: View, explain: bool) -> Match:
+    def match(self, text: str, view: View, thresholds: Thresholds, explain: bool) -> Match:
         if known := self.known(text, view, explain):
             return known
         in_faq = partial(self.index.uses, view=view)
@@ -79,9 +82,9 @@ class Judge:
             # A repair is a guess, so only a curator's synonym makes a question word for word.
             known = self.known(wording, view, explain) if matches else None
             matches.append(known or self._weigh(self.space.query(mended), view, explain))
-        if self._english and confidence_of(matches[0]) < _SURE:
+        if self._english and not matches[0].answers_at(thresholds.answer):
             matches += self._with_acronyms(matches[0], view, explain)
-        best = max(matches, key=confidence_of)
+        best = max(matches, key=lambda match: match.strength(thresholds))
         return best if best.text == text else replace(best, text=text, vector=matches[0].vector)
 
     def _with_acronyms(self, match: Match, view: View, explain: bool) -> list[Match]:
@@ -112,14 +115,21 @@ class Judge:
             remark *= 1 - chances[0] ** 0.5  # an FAQ may have entries for praise and the like
         if remark > _LIKELY_REMARK:
             chances = [chance * (1 - remark) / (1 - _LIKELY_REMARK) for chance in chances]
-        if fitting := self._fitting_keywords(query, evidence):
+        fitting = self._fitting_keywords(query, evidence)
+        if fitting:
             order = [place for place in order if place in fitting]
-            chances = [2 * OFFER_ONLY / len(order)] * len(order)
-        elif chances[0] > OFFER_ONLY and not self._may_answer(text, evidence, order[0]):
-            chances = [chance * OFFER_ONLY / chances[0] for chance in chances]
+            chances = [1 / len(order)] * len(order)
 
+        undecided = bool(fitting) or not self._reads(text)
         candidates = tuple(
-            [self._candidate(evidence, *pair, explain) for pair in zip(order, chances, strict=True)]
+            Candidate(
+                self.index.entry_at(evidence.rows[place]),
+                self.index.texts[evidence.rows[place]],
+                chance,
+                _scores(evidence, place) if explain else {},
+                offer_only=undecided or not self._may_answer(evidence, place),
+            )
+            for place, chance in zip(order, chances, strict=True)
         )
         asks = remark < _CLEAR_REMARK and not _is_fragment(query, chances[0])
         if not explain:
@@ -129,10 +139,10 @@ class Judge:
         unexplained = tuple(word.text for word, fit in fits if fit < EXPLAINED)
         return Match(text, candidates, asks, (), counted, unexplained, vector)
 
-    def _may_answer(self, text: str, evidence: Evidence, place: int) -> bool:
+    def _may_answer(self, evidence: Evidence, place: int) -> bool:
         # Outside English no table of words checks the encoder, so a close call is only offered.
         clear = self._english or evidence.stands_out(place)
-        return clear and not evidence.clashes(place) and self._reads(text)
+        return clear and not evidence.clashes(place)
 
     def _reads(self, text: str) -> bool:
         encoder = self.space.encoder
@@ -152,18 +162,11 @@ class Judge:
                 fitting.append(place)
         return fitting if len(fitting) > 1 else []
 
-    def _candidate(self, evidence: Evidence, place: int, chance: float, explain: bool) -> Candidate:
-        row = evidence.rows[place]
-        scores = {}
-        if explain:
-            named = evidence.named(place)
-            scores = {name: named[name] for name in _SHOWN}
-            scores |= {name: named[name] for name in _SHOWN_IF_SET if named[name]}
-        return Candidate(self.index.entry_at(row), self.index.texts[row], chance, scores)
 
-
-def confidence_of(match: Match) -> float:
-    return match.candidates[0].confidence if match.candidates and match.asks else 0.0
+def _scores(evidence: Evidence, place: int) -> dict[str, float]:
+    named = evidence.named(place)
+    flags = {name: named[name] for name in _SHOWN_IF_SET if named[name]}
+    return {name: named[name] for name in _SHOWN} | flags
 
 
 def _is_fragment(query: Query, confidence: float) -> bool:

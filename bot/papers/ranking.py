@@ -60,7 +60,14 @@ class PaperMatcher:
     def updated(self, faq: Faq) -> Matcher:
         return PaperMatcher(faq, self._method)
 
-    def match(self, text: str, scope: Scope = EVERYTHING, *, explain: bool = False) -> Match:
+    def match(
+        self,
+        text: str,
+        scope: Scope = EVERYTHING,
+        *,
+        explain: bool = False,
+        thresholds: Thresholds | None = None,
+    ) -> Match:
         ranked = {
             candidate.entry.id: candidate
             for candidate in best_candidates(self._ranked(text, scope, explain))
@@ -69,7 +76,13 @@ class PaperMatcher:
         if not exact:
             return Match(text, tuple(ranked.values()))
         candidates = [
-            Candidate(entry, phrasing, self._shared(1.0, len(exact)), _scores(ranked.get(entry.id)))
+            Candidate(
+                entry,
+                phrasing,
+                1 / len(exact),
+                _scores(ranked.get(entry.id)),
+                offer_only=len(exact) > 1,
+            )
             for entry, phrasing in exact
         ]
         candidates += [Candidate(c.entry, c.phrasing, 0.0, c.scores) for c in ranked.values()]
@@ -80,16 +93,11 @@ class PaperMatcher:
         ceiling = 1.0
         for scored in found:
             confidence = self._method.calibration.confidence(scored.score)
-            owners = len(self._worded(scored.phrasing, scope))
-            ceiling = min(ceiling, self._shared(confidence, owners))
+            # A phrasing that several entries share cannot tell them apart.
+            owners = max(len(self._worded(scored.phrasing, scope)), 1)
+            ceiling = min(ceiling, confidence / owners)
             scores = {"score": scored.score, **scored.parts} if explain else {}
-            yield Candidate(scored.entry, scored.phrasing, ceiling, scores)
-
-    def _shared(self, confidence: float, owners: int) -> float:
-        """A phrasing that several entries share cannot tell them apart, so they are offered."""
-        if owners <= 1:
-            return confidence
-        return min(confidence / owners, math.nextafter(self.thresholds.answer or 1.0, 0.0))
+            yield Candidate(scored.entry, scored.phrasing, ceiling, scores, offer_only=owners > 1)
 
     def _worded(self, text: str, scope: Scope) -> list[tuple[Entry, str]]:
         owners = self._by_wording.get(fold(text), {})

@@ -19,7 +19,7 @@ from bot.matching.interface import (
     Thresholds,
 )
 from bot.papers import english
-from bot.papers.patterns.rules import FIRED, Rules, leaders
+from bot.papers.patterns.rules import WEIGHT_SCORE, Rules, leaders
 from bot.papers.ranking import Calibration, Method, PaperMatcher, Scored, best_candidates
 from corpus.entries import Entry, Faq
 
@@ -56,7 +56,6 @@ def _stems(sentence: list[english.Word]) -> frozenset[str]:
     return frozenset(word.stem for word in sentence)
 
 
-# A tie, which halves the confidence, must stay below the threshold to answer.
 KEYWORDS = Method(KeywordRanker, Calibration(9.36, -4.4), Thresholds(0.55, 0.08, 1.0))
 
 
@@ -72,7 +71,14 @@ class PatternMatcher:
     def updated(self, faq: Faq) -> Matcher:
         return PatternMatcher(faq)
 
-    def match(self, text: str, scope: Scope = EVERYTHING, *, explain: bool = False) -> Match:
+    def match(
+        self,
+        text: str,
+        scope: Scope = EVERYTHING,
+        *,
+        explain: bool = False,
+        thresholds: Thresholds | None = None,
+    ) -> Match:
         fired = self._rules.firing(text, scope)
         if not any(rule.detail for rule in fired):
             # A catch-all rule is the script's last resort.
@@ -85,7 +91,9 @@ class PatternMatcher:
                 rule.entry,
                 rule.entry.question,
                 1 / winners if place < winners else 0.0,
-                {FIRED: rule.pattern.weight},
+                {WEIGHT_SCORE: rule.pattern.weight},
+                offer_only=winners > 1,
+                by_pattern=True,
             )
             for place, rule in enumerate(fired)
         )
@@ -96,7 +104,9 @@ def _without_guessing(match: Match) -> Match:
     """Entries that fit equally well share their confidence, so that they are offered."""
     confidences = [candidate.confidence for candidate in match.candidates]
     ties = confidences.count(max(confidences, default=0.0))
-    shared = (replace(each, confidence=each.confidence / ties) for each in match.candidates)
+    if ties < 2:
+        return match
+    shared = (replace(c, confidence=c.confidence / ties, offer_only=True) for c in match.candidates)
     return replace(match, candidates=tuple(shared))
 
 

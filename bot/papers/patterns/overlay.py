@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.matching.interface import EVERYTHING, Candidate, Match, Matcher, Scope, Thresholds
-from bot.papers.patterns.rules import FIRED, Rules, leaders
+from bot.papers.patterns.rules import WEIGHT_SCORE, Rules, leaders
 from bot.papers.ranking import best_candidates
 from corpus.entries import Faq, fold
 
@@ -22,8 +22,15 @@ class PatternOverlay:
     def updated(self, faq: Faq) -> Matcher:
         return PatternOverlay(self._inner.updated(faq), faq)
 
-    def match(self, text: str, scope: Scope = EVERYTHING, *, explain: bool = False) -> Match:
-        match = self._inner.match(text, scope, explain=explain)
+    def match(
+        self,
+        text: str,
+        scope: Scope = EVERYTHING,
+        *,
+        explain: bool = False,
+        thresholds: Thresholds | None = None,
+    ) -> Match:
+        match = self._inner.match(text, scope, explain=explain, thresholds=thresholds)
         if not self._rules:
             return match
         further = tuple(self._apply(other, other.text, scope) for other in match.further)
@@ -38,7 +45,9 @@ class PatternOverlay:
             return match
         weight = min(fired[0].pattern.weight, 1.0)
         candidates = {candidate.entry.id: candidate for candidate in match.candidates}
-        if weight >= self.thresholds.answer:
+        # The matcher's own threshold, so that an error budget does not change what a weight means.
+        is_strong = weight >= self.thresholds.answer
+        if is_strong:
             # The curator has ruled out every other entry, however like the message it sounds.
             named = {rule.entry.id for rule in fired}
             for entry_id, other in candidates.items():
@@ -46,11 +55,13 @@ class PatternOverlay:
                     candidates[entry_id] = replace(other, confidence=0.0)
         for rule in fired:
             known = candidates.get(rule.entry.id, Candidate(rule.entry, rule.entry.question, 0.0))
-            candidates[rule.entry.id] = replace(
-                known,
-                confidence=max(known.confidence, weight / len(fired)),
-                scores={**known.scores, FIRED: weight},
-            )
+            least = weight / len(fired)
+            if is_strong and len(fired) == 1:
+                known = replace(known, confidence=max(known.confidence, least), offer_only=False)
+            elif least > known.confidence:
+                known = replace(known, confidence=least, offer_only=True)
+            scores = {**known.scores, WEIGHT_SCORE: weight}
+            candidates[rule.entry.id] = replace(known, scores=scores, by_pattern=True)
         return replace(match, candidates=best_candidates(candidates.values()), asks=True)
 
 

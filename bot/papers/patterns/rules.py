@@ -10,8 +10,7 @@ from corpus.entries import Entry, Faq
 from corpus.errors import FaqtotumError
 from corpus.patterns import Either, Macro, Part, Pattern, Sign, comparable, parse_pattern
 
-# The score, set even when not explaining, that marks a candidate as found by a pattern.
-FIRED = "pattern"
+WEIGHT_SCORE = "pattern"  # what an explanation calls the weight of the pattern that fits
 
 logger = logging.getLogger(__name__)
 

@@ -109,6 +109,8 @@ async def _meant(sitting: Sitting, subject: str) -> tuple[list[Entry], bool]:
 async def _nearest(sitting: Sitting, question: str) -> tuple[list[Entry], bool]:
     """The entry that answers the question or else the nearest ones, and which of the two it is."""
     responder = await sitting.desk.responder()
-    match = await asyncio.to_thread(responder.snapshot.matcher.match, question)
+    match = await asyncio.to_thread(
+        responder.snapshot.matcher.match, question, thresholds=responder.thresholds
+    )
     answers = decide(match, responder.thresholds) is Outcome.ANSWER
     return [each.entry for each in match.candidates[: 1 if answers else 3]], answers

@@ -12,6 +12,7 @@ ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 def upgrade() -> None:
     _mark_private_questions()
     _record_every_action()
+    _mark_offers()
     op.add_column("handovers", sa.Column("quoted_id", sa.BigInteger()))
     op.add_column("expert_replies", _text("markdown", server_default=""))
     op.create_table(
@@ -41,6 +42,15 @@ def _mark_private_questions() -> None:
     )
     op.create_table("private_phrasings", _text("digest", primary_key=True))
     op.create_table("seen_questions", _question_id(), _text("curator", primary_key=True))
+
+
+def _mark_offers() -> None:
+    column: sa.Column[bool] = sa.Column(
+        "offer_only", sa.Boolean(), nullable=False, server_default=sa.false()
+    )
+    op.add_column("questions", column)
+    # Until now this was recorded as a confidence of 0.45.
+    op.execute("UPDATE questions SET offer_only = true WHERE abs(confidence - 0.45) < 0.000001")
 
 
 def _record_every_action() -> None:

@@ -1,6 +1,8 @@
+from bot.decision import decide, worth_offering
 from bot.matching.default import build
 from bot.matching.interface import MatcherOptions, Thresholds
 from corpus.entries import Entry, Faq, Vocabulary
+from corpus.records import Outcome
 
 BAR = Thresholds()
 
@@ -25,15 +27,11 @@ def matcher(entries=CLUB, shelf=None, **vocabulary):
 
 def answer(match):
     """The id of the entry that would be given as the answer, if any."""
-    sure = match.asks and match.candidates and match.candidates[0].confidence >= BAR.answer
-    return match.candidates[0].entry.id if sure else None
+    return match.best.entry.id if decide(match, BAR) is Outcome.ANSWER else None
 
 
 def offered(match):
-    best = match.candidates[:3]
-    if answer(match) or sum(candidate.confidence for candidate in best) < BAR.choices:
-        return set()
-    return {candidate.entry.id for candidate in best}
+    return set(worth_offering(match)) if decide(match, BAR) is Outcome.CHOICES else set()
 
 
 class Shelf:

@@ -36,7 +36,6 @@ def test_a_question_in_other_words_is_answered(club, text, expected):
     [
         "How do I disable dark mode?",
         "How do I leave the choir?",
-        "I have paid my invoice",
         "How do I uninstall Python 3.11?",
         "How do I install Python 3.12?",
         "What does error E1044 mean?",
@@ -48,7 +47,13 @@ def test_a_question_in_other_words_is_answered(club, text, expected):
 def test_a_question_about_something_else_is_not_answered_and_not_lost(club, text):
     match = club.match(text)
     assert answer(match) is None
-    assert match.asks or text.startswith("I have paid")
+    assert match.asks
+
+
+def test_a_statement_of_the_opposite_is_not_answered(club):
+    match = club.match("I have paid my invoice")
+    assert match.best.offer_only
+    assert answer(match) is None
 
 
 @pytest.mark.parametrize("entry", CLUB, ids=lambda entry: entry.id)

@@ -91,9 +91,7 @@ def test_a_phrasing_of_two_entries_is_offered_not_guessed(options):
     matcher = build_matcher(Faq((*FAQ.entries, replace(PASSWORD, id="twin"))), options)
     match = matcher.match(PASSWORD.question)
     assert {candidate.entry.id for candidate in match.candidates[:2]} == {"password", "twin"}
-    always_answers = options.name == "fts"
-    expected = Outcome.ANSWER if always_answers else Outcome.CHOICES
-    assert decide(match, matcher.thresholds) is expected
+    assert decide(match, matcher.thresholds) is Outcome.CHOICES
 
 
 def test_any_text_gets_well_formed_candidates(options):

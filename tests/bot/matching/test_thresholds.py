@@ -1,0 +1,70 @@
+"""Whatever threshold an error budget sets holds for every step, and lifts no veto."""
+
+import pytest
+
+from bot.dialogue import Dialogue
+from bot.matching.interface import MatcherOptions, Thresholds
+from bot.responder import Responder
+from bot.snapshot import Snapshot
+from corpus import evidence, log
+from corpus.entries import Entry, Faq
+from corpus.records import Outcome
+from tests.bot.matching.faqs import CLUB
+
+LOW = Thresholds(answer=0.21)
+FAQ = Faq(
+    (
+        *CLUB,
+        Entry("shop", ("Is the door open?",), "Until six."),
+        Entry("bar", ("Is the door open?",), "Until one."),
+        Entry("jam", ("The printer is jammed",), "Open the tray.", patterns=("a:0.5 * P77 *",)),
+        Entry("left", ("The left lift is stuck",), "Ring.", patterns=("* L88 *",)),
+        Entry("right", ("The right lift is stuck",), "Knock.", patterns=("* L88 *",)),
+    )
+)
+
+
+@pytest.fixture(scope="module")
+def snapshot():
+    return Snapshot.build(FAQ, MatcherOptions())
+
+
+def ask(snapshot, thresholds, text):
+    return Dialogue(Responder(snapshot, calibrated=thresholds)).ask(text).questions
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "have I paid my invoice?",
+        "I have paid my invoice?",
+        "password",
+        "is the door open",
+        "what is P77?",
+        "what is L88?",
+    ],
+)
+def test_what_may_only_be_offered_is_not_answered_at_a_low_threshold(snapshot, text):
+    (question,) = ask(snapshot, LOW, text)
+    assert question.outcome is Outcome.CHOICES
+    assert question.offer_only
+
+
+@pytest.mark.parametrize("name", ["fts", "patterns"])
+def test_other_matchers_only_offer_a_shared_phrasing_too(name):
+    (question,) = ask(Snapshot.build(FAQ, MatcherOptions(name)), LOW, "Is the door open?")
+    assert question.outcome is Outcome.CHOICES
+
+
+def test_a_message_is_split_at_the_threshold_in_force(snapshot):
+    text = "are tickets dear? Is there a swimming pool?"
+    assert [question.entry_id for question in ask(snapshot, None, text)] == ["ticket", ""]
+    strict = Thresholds(answer=0.999, overheard=0.999)
+    assert [question.text for question in ask(snapshot, strict, text)] == [text]
+
+
+async def test_the_budget_counts_only_what_a_threshold_decided(snapshot, database):
+    asked = ["have I paid my invoice?", "how do I cancel it?", "what do tickets cost?"]
+    await database.write(log.add, [ask(snapshot, None, text)[0] for text in asked])
+    cells = await database.read(evidence.cells, 0, 10)
+    assert [(cell.answered, cell.total) for cell in cells] == [(True, 1)]
