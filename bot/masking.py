@@ -3,54 +3,60 @@
 import re
 from collections.abc import Callable
 
+from bot.credentials import stated_secrets
 from corpus.validation import UNSTORABLE
 
 MASK = "[masked]"
 MAX_TEXT = 40_000  # Slack's own limit
 
 # Every pattern below needs one of these, and most questions have none.
-_MAY_HOLD_SECRET = re.compile(r"[\d=:!@#$%^&*_+-]|AKIA|ASIA|AIza|eyJ|Bearer|services/")
+_MAY_HOLD_SECRET = re.compile(r"[\d=:_-]|AKIA|ASIA|AIza|eyJ|Bearer|services/")
 _SECRETS = re.compile(
     r"""
       -----BEGIN[A-Z ]{0,40}PRIVATE\ KEY(?:\ BLOCK)?-----(?s:.*?)(?:-----END[A-Z ]{0,40}-----|\Z)
     | (?<![\w-])(?:
-          (?:xox[a-z]|xapp|sk|pk|rk|glpat|gh[pousr]|github_pat|hf|npm)[-_](?=[\w-]*\d)[\w-]{10,}
+          (?:xox[a-z]|xapp|sk|pk|rk|glpat|gh[pousr]|github_pat|hf|npm|whsec|GOCSPX)
+          [-_](?=[\w-]*\d)[\w-]{10,}
         | (?:AKIA|ASIA)[A-Z0-9]{16}
-        | AIza[\w-]{30,}
+        | (?:AIza|pypi-Ag|ya29\.)[\w-]{30,}
+        | SG\.[\w-]{16,}\.[\w-]{30,}                               # SendGrid
         | eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*                          # JSON web token
         | \d{6,12}:[\w-]{30,}                                      # Telegram bot token
+        | (?<![/.+])(?=(?:[a-z\d/+]{0,8}[A-Z]){10})(?=[^\d]{0,39}\d)
+          [A-Za-z\d/+]{40}(?![\w/+-])                              # AWS secret key
         | (?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{32,}           # any other long key
-        | \d{3}-\d{2}-\d{4}(?![\w-])                               # US social security number
     )
-    | (?<=://)[^\s/:@]{1,200}:[^\s/@]{1,200}(?=@)                  # credentials in a URL
+    | (?<=://)[^\s/:@]{0,200}:[^\s/?]{1,200}(?=@)                  # credentials in a URL
     | (?<=hooks\.slack\.com/services/)[\w/]+
+    | (?<=discord\.com/api/webhooks/)[\w/-]+
+    | (?<=/bot)\d{6,12}:[\w-]{30,}
     | (?<=Bearer\ )[\w.~+/=-]{16,}
+    | (?<=[Aa]uthorization:\ Basic\ )[\w+/=]{8,}
     """,
     re.VERBOSE,
 )
-# In "my password is expired" the value is an ordinary word, so it needs a digit or a symbol,
-# unless it is assigned outright.
-_STATED = re.compile(
-    r"""(?ix)
-    (?P<lead> (?<![a-z]) (?:pass(?:word|wd|code|phrase)?|pwd|pin|secret|token|api[ _-]?key)
-              (?: ["']?\s{0,3}=\s{0,3}
-                | (?: ["']?\s{0,3}: | \s{1,3}(?:is|was):? )? \s{1,3}
-                  (?=\S{0,60}?(?:\d|[!@#$%^&*_+]\w)) (?=\S{4})
-                | ["']?: (?!\s) ) )
-    \S+"""
+# Banks' pages and word processors group digits with spaces and hyphens that do not break.
+_GAP = r"(?:[^\S\n]|[-\u2010-\u2015\u2212\u200b\u2060])"
+_SOCIAL_SECURITY = re.compile(
+    rf"(?<![\w+-])(?<!\d{_GAP})\d{{3}}{_GAP}\d\d{_GAP}\d{{4}}(?![\w-]|{_GAP}\d)"
+    r"|(?<![\w-])\d{3}-\d\d-\d{4}(?![\w-])"
 )
-_NUMBERS = re.compile(r"(?<![\w-])\d(?:[ -]?\d){12,60}(?!\d)")
-_IBAN = re.compile(r"(?i)\b[A-Z]{2}\d{2}(?: ?[A-Z0-9]){11,30}\b")
+_NUMBERS = re.compile(rf"(?<![^\W_]|-)\d(?:{_GAP}{{0,3}}\d){{12,60}}(?!\d)")
+_IBAN = re.compile(rf"(?i)(?<![^\W_])[A-Z]{{2}}\d\d(?:{_GAP}{{0,3}}[A-Z0-9]){{11,30}}(?![^\W_])")
 
 
 def clean(text: str) -> str:
     text = UNSTORABLE.sub(" ", text[:MAX_TEXT])
-    if not _MAY_HOLD_SECRET.search(text):
-        return text.strip()
-    text = _SECRETS.sub(MASK, text)
-    text = _IBAN.sub(lambda found: _mask_within(found[0], _is_iban), text)
-    text = _NUMBERS.sub(lambda found: _mask_within(found[0], _is_card), text)
-    return _STATED.sub(rf"\g<lead>{MASK}", text).strip()
+    if _MAY_HOLD_SECRET.search(text):
+        text = _SECRETS.sub(MASK, text)
+        text = _IBAN.sub(lambda found: _mask_within(found[0], _is_iban), text)
+        text = _NUMBERS.sub(lambda found: _mask_within(found[0], _is_card), text)
+        text = _SOCIAL_SECURITY.sub(MASK, text)
+    kept, position = [], 0
+    for start, end in stated_secrets(text):
+        kept.append(text[position:start])
+        position = end
+    return MASK.join([*kept, text[position:]]).strip()
 
 
 def _mask_within(run: str, is_valid: Callable[[str], bool]) -> str:
@@ -59,18 +65,21 @@ def _mask_within(run: str, is_valid: Callable[[str], bool]) -> str:
     for index, first in enumerate(groups):
         # Such numbers begin with a group of four or more, and have no more than nine groups.
         for last in reversed(groups[index : index + 9] if len(first[0]) >= 4 else []):
-            if is_valid(re.sub("[ -]", "", run[first.start() : last.end()])):
+            if is_valid(re.sub(_GAP, "", run[first.start() : last.end()])):
                 return run[: first.start()] + MASK + _mask_within(run[last.end() :], is_valid)
     return run
 
 
 def _is_card(digits: str) -> bool:
-    """Luhn's check."""
+    """Luhn's check. A number that begins with 0 or 1 is a telephone number or a timestamp."""
+    if not 13 <= len(digits) <= 19 or int(digits[0]) < 2:
+        return False
     weighted = (int(digit) * (1 + place % 2) for place, digit in enumerate(reversed(digits)))
-    return 13 <= len(digits) <= 19 and sum(sum(divmod(number, 10)) for number in weighted) % 10 == 0
+    return sum(sum(divmod(number, 10)) for number in weighted) % 10 == 0
 
 
 def _is_iban(code: str) -> bool:
-    if not (_IBAN.fullmatch(code) and code.isascii()):
+    # One in 97 runs of words after a flight number would pass the check.
+    if not (_IBAN.fullmatch(code) and code.isascii()) or sum(map(str.isdigit, code)) < 8:
         return False
     return int("".join(str(int(c, 36)) for c in code[4:] + code[:4])) % 97 == 1

@@ -21,6 +21,28 @@ from bot.masking import MAX_TEXT, clean
         ("-----BEGIN RSA PRIVATE KEY-----\nabc\n-----END RSA PRIVATE KEY----- ok?", "[masked] ok?"),
         ("-----BEGIN PGP PRIVATE KEY BLOCK-----\nProc-Type: 4\nabc", "[masked]"),
         ("ssn 078-05-1120", "ssn [masked]"),
+        ("mine is 078 05 1120.", "mine is [masked]."),
+        ("SSN: 078051120", "SSN: [masked]"),
+        ("my password for the VPN is Hunter2!", "my password for the VPN is [masked]"),
+        ("my password is Summer!", "my password is [masked]"),
+        ("my password is Summer and it fails", "my password is [masked] and it fails"),
+        ("I changed my password to hunter22, why?", "I changed my password to [masked], why?"),
+        ('the passphrase is "correct horse" ok', "the passphrase is [masked] ok"),
+        ("*Password:* hunter22", "*Password:* [masked]"),
+        ("**Password**: `letmein` fails", "**Password**: [masked] fails"),
+        ("user: bob\npassword: letmein\nhelp", "user: bob\npassword: [masked]\nhelp"),
+        ('{"clientSecret": "letmein", "a": 1}', '{"clientSecret": [masked], "a": 1}'),
+        ("мой пароль qwerty123 не работает", "мой пароль [masked] не работает"),
+        ("my PIN is 1 2 3 4, cvv 123", "my PIN is [masked], cvv [masked]"),
+        ("AWS_SECRET_ACCESS_KEY=abc/def+ghi", "AWS_SECRET_ACCESS_KEY=[masked]"),
+        ("PGPASSWORD=letmein psql", "PGPASSWORD=[masked] psql"),
+        ("token=" + "a/" * 2000 + " fails", "token=[masked] fails"),
+        ("try " + "aB3/dEfG+h" * 4, "try [masked]"),
+        ("Authorization: Basic Ym9iOnB3ZA==", "Authorization: Basic [masked]"),
+        ("redis://:pw@host", "redis://[masked]@host"),
+        ("amqp://me:p@ss@host/x", "amqp://[masked]@host/x"),
+        ("4111\xa01111\u202f1111\u20111111 fails", "[masked] fails"),
+        ("_DE89\xa03704\xa00044\xa00532\xa00130\xa000_", "_[masked]_"),
     ],
 )
 def test_secrets_are_masked(text, masked):
@@ -34,6 +56,18 @@ def test_secrets_are_masked(text, masked):
         "my password is expired",
         "Password: how do I reset it?",
         "how do I pin 3 messages",
+        "Is the parking pass 24/7?",
+        "the parking pass is $50/month",
+        "is the gym pass 2027 out",
+        "did we pass ISO27001?",
+        "how do I pin 2027 holidays or pin numpy==1.26",
+        "is the secret santa 12/18?",
+        "is a token 100k or max_tokens=100",
+        "my password for Office365 is expired!",
+        "My Password Is Expired",
+        "is the password 12-characters or 8+?",
+        "password reset: https://example.com/r2",
+        "call +49 171 23 4567 about 1700000000004",
         "is my password 2FA protected?",
         "error E1042 on version 3.11.7, ticket 4111111111111112",
         "call 030 1234 5678 on 2027-01-02",
@@ -50,6 +84,6 @@ def test_any_text_becomes_storable(text):
     assert b"\0" not in clean(text).encode()
 
 
-@pytest.mark.parametrize("unit", ["1 ", "a", "pin ", "eyJa", "sk-", "://a", "AB12 "])
+@pytest.mark.parametrize("unit", ["1 ", "a", "pin ", "eyJa", "sk-", "://a", "AB12 ", "pw:"])
 def test_very_long_text_is_cut_to_the_limit(unit):
     assert 0 < len(clean(unit * MAX_TEXT + "?")) < 3 * MAX_TEXT
