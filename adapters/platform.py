@@ -51,13 +51,19 @@ class Platform(Protocol):
     async def listen(self) -> None:
         """Feed the inlet until cancelled, reconnecting as needed."""
 
+    async def catch_up(self) -> None:
+        """Feed the inlet what was lost to downtime. One process calls this again and again."""
+
     def routes(self) -> list[web.RouteDef]:
         """Where the platform posts events, if it does. They refuse events until `start` ends."""
 
     async def close(self) -> None: ...
 
     async def standing(self, message: Message) -> Standing:
-        """Look up the sender and the chat, from a cache where possible. Never raises."""
+        """Look up the sender and the chat, from a cache where possible. Never raises.
+
+        Whatever any process has stored by now counts, so this waits while the database is down.
+        """
 
     async def read_thread(self, chat: str, thread: str) -> list[Message]:
         """What people wrote there, oldest first, or raise `RetryError` or `RefusedError`."""

@@ -2,14 +2,17 @@
 
 from adapters.platform import Inlet, Platform
 from adapters.settings import Settings
+from corpus.database import Database
 
 
-def configured_platforms(settings: Settings, inlet: Inlet) -> list[Platform]:
+def configured_platforms(
+    settings: Settings, inlet: Inlet, database: Database | None = None
+) -> list[Platform]:
     platforms: list[Platform] = []
     if settings.slack_bot_token:
         from adapters.slack.platform import Slack
 
-        platforms.append(Slack(settings, inlet))
+        platforms.append(Slack(settings, inlet, database))
     if settings.telegram_bot_token:
         from adapters.telegram.platform import Telegram
 

@@ -11,7 +11,7 @@ from aiohttp import web
 from adapters import hosting
 from adapters.delivery.intake import Intake
 from adapters.delivery.lease import Lease
-from adapters.delivery.line import Line
+from adapters.delivery.line import Line, catch_up_role
 from adapters.delivery.metrics import Metrics
 from adapters.delivery.patience import every, patiently
 from adapters.health import health_routes
@@ -65,8 +65,9 @@ class Service:
         self._library = desk.library
         self._metrics = Metrics()
         self._intake = Intake(desk, lambda platform: self._lines[platform].inbox.wake())
-        platforms = configured_platforms(settings, self._intake)
+        platforms = configured_platforms(settings, self._intake, desk.library.database)
         roles = [CHORES_ROLE, *(platform.name for platform in platforms if platform.exclusive)]
+        roles += [catch_up_role(platform) for platform in platforms]
         self._lease = Lease(desk.library.database, roles)
         self._lines: dict[str, Line] = {
             platform.name: Line(platform, desk, self._lease, self._metrics, paced=settings.pacing)

@@ -7,7 +7,7 @@ from adapters.delivery import answering, sending
 from adapters.delivery.lanes import Lanes
 from adapters.delivery.lease import Lease
 from adapters.delivery.metrics import Metrics
-from adapters.delivery.patience import patiently
+from adapters.delivery.patience import every, patiently
 from adapters.platform import Platform, RetryError
 from bot.desk import Desk
 from corpus.queues import Queue
@@ -16,6 +16,11 @@ logger = logging.getLogger(__name__)
 
 START_RETRY_SECONDS = 2
 GRACE_SECONDS = 2
+CATCH_UP_SECONDS = 1
+
+
+def catch_up_role(platform: Platform) -> str:
+    return f"{platform.name} catch-up"
 
 
 class Line:
@@ -48,6 +53,10 @@ class Line:
             await patiently(self._library.snapshot)  # until then, messages are only stored
             tasks.create_task(self.outbox.run())
             tasks.create_task(self.inbox.run())
+            await self._lease.while_elected(
+                catch_up_role(self.platform),
+                lambda: every(CATCH_UP_SECONDS, self.platform.catch_up),
+            )
 
     async def stop(self) -> None:
         await asyncio.gather(self.inbox.stop(GRACE_SECONDS), self.outbox.stop(GRACE_SECONDS))

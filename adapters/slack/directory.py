@@ -1,24 +1,27 @@
 """Who is a full member, in which user groups, and who else can read a channel."""
 
 import asyncio
+import time
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 
-from cachetools import TTLCache
-
+from adapters.delivery.patience import patiently
 from adapters.platform import RefusedError, RetryError
 from adapters.slack.api import Api, Identity, Json, UnknownMethodError
-from adapters.slack.lookups import FRESH_SECONDS, USABLE_SECONDS, Lookups
+from adapters.slack.facts import Fact, FactBook, FactKind
+from adapters.slack.lookups import FRESH_SECONDS, Lookups
+from adapters.slack.membership import belongs
 from adapters.slack.names import NameBook, is_public, person_name, refill
 from adapters.slack.reading import pages, read
 from bot.messages import Message, Rank, Standing
+from corpus.database import Database
+from corpus.errors import StoreError
 from corpus.records import Venue
 
 _WAIT_SECONDS = 8
 _ROSTER_WAIT_SECONDS = 2  # a large workspace takes minutes; people are looked up singly meanwhile
 _MOST_SINGLE_LOOKUPS = 50  # for one channel
-_NOT_FULL_MEMBER = ("deleted", "is_restricted", "is_ultra_restricted", "is_stranger")
 _SHARED = ("is_ext_shared", "is_pending_ext_shared")
 _NO_GROUPS = ("plan_upgrade_required", "paid_teams_only", "unknown_method")
 
@@ -32,106 +35,121 @@ class _Readers:
 class Directory:
     """Reads the whole member list at once: a call for each asker would soon be throttled."""
 
-    def __init__(self, api: Api, me: Identity) -> None:
+    def __init__(self, api: Api, me: Identity, database: Database) -> None:
         self._api = api
         self._me = me
+        self._created_at = time.time()
         self.name_book = NameBook(api, me.user)
         self.names = self.name_book.names
         self._roster = Lookups("the member list", self._fetch_roster, 1, _ROSTER_WAIT_SECONDS)
         self._groups = Lookups("user groups", self._fetch_groups, 1, _WAIT_SECONDS)
         self._people = Lookups("a person", self._fetch_person, 20_000, _WAIT_SECONDS)
         self._readers = Lookups("a channel", self._fetch_readers, 5_000, _WAIT_SECONDS)
-        # People whom the member list may have wrong, until it can no longer be in use.
-        self._demoted: TTLCache[str, bool] = TTLCache(20_000, 2 * USABLE_SECONDS)
-        self._foreign: TTLCache[str, bool] = TTLCache(20_000, USABLE_SECONDS)  # as events say
-        self._seen_exposed: TTLCache[str, bool] = TTLCache(5_000, FRESH_SECONDS)
+        self.facts = FactBook(database, self._drop_outdated)
 
     def warm_up(self) -> None:
         self._roster.begin()
         self._groups.begin()
         self.name_book.warm_up()
 
-    def close(self) -> None:
+    async def close(self) -> None:
+        await self.facts.settle()
         self.name_book.close()
-        for lookups in (self._roster, self._groups, self._people, self._readers):
-            lookups.clear()
+        self._drop_all()
 
     async def standing(self, message: Message) -> Standing:
+        await patiently(self.facts.refresh)
         in_channel = message.venue is Venue.CHANNEL
         self._groups.begin()
         if in_channel:
             self._readers.begin(message.chat)
         member = await self._is_member(message.person) if message.person else False
         if in_channel and message.person and member is False:
-            self._seen_exposed[message.chat] = True
-        groups = await self._groups.get() if member else {}
+            with suppress(StoreError):
+                await self.facts.learn([Fact(FactKind.EXPOSED, message.chat)])
+        groups = await self._groups_of(message.person) if member else frozenset()
         readers = await self._readers_of(message.chat) if in_channel else _Readers(False, False)
         return Standing(
             Rank.MEMBER if member else Rank.OUTSIDER,
-            (groups or {}).get(message.person, frozenset()),
+            groups or frozenset(),
             outsiders_read=readers is None or readers.outsiders,
             closed=readers is None or readers.closed,
             complete=None not in (member, groups, readers),
         )
 
-    def notice(self, payload: Json) -> None:
-        """Drop whatever an event shows to be out of date."""
-        event = payload.get("event", {})
-        kind = event.get("type", "")
-        if payload.get("is_ext_shared_channel") and isinstance(event.get("channel"), str):
-            self._seen_exposed[event["channel"]] = True
-        # Within Enterprise Grid, another workspace's people may be members all the same.
-        if event.get("user_team") not in (None, "", self._me.team) and not self._me.enterprise:
-            self._foreign[str(event.get("user"))] = True
-        if kind in ("member_joined_channel", "member_left_channel", "channel_shared"):
-            self._readers.forget(event["channel"])
-        elif kind.startswith("subteam_"):
-            self._groups.forget()
-        elif kind == "user_change":
-            person = event["user"]["id"]
-            if self._belongs(event["user"]):
-                self._demoted.pop(person, None)
-            elif person not in self._demoted:
-                self._demoted[person] = True
-                self._readers.clear()
-            self._people.forget(person)
+    def _drop_outdated(self, fact: Fact, earlier: Fact | None) -> None:
+        match fact.kind:
+            case FactKind.GAP if fact.at > self._created_at:
+                self._drop_all()
+            case FactKind.GROUP:
+                self._groups.forget()
+            case FactKind.READER | FactKind.SHARED:
+                self._readers.forget(fact.subject)
+            case FactKind.EXPOSED if not earlier:
+                self._readers.forget(fact.subject)
+            case FactKind.MEMBER:
+                self._people.forget(fact.subject)
+                # Most of these events are about a status or a picture.
+                if fact.value != (earlier.value if earlier else True):
+                    self._readers.clear()
+
+    def _drop_all(self) -> None:
+        for lookups in (self._roster, self._groups, self._people, self._readers):
+            lookups.clear()
+
+    def _is_known_outsider(self, person: str) -> bool:
+        member = self.facts.get(FactKind.MEMBER, person)
+        return bool((member and not member.value) or self.facts.get(FactKind.FOREIGN, person))
 
     async def _is_member(self, person: str) -> bool | None:
         """None if that cannot be found out."""
-        if person in self._foreign:
+        if self._is_known_outsider(person):
             return False
         roster = await self._roster.get() or {}
         # Only a yes is taken from the list, so that a promotion counts without waiting for it.
-        if roster.get(person) and person not in self._demoted:
-            return True
-        return await self._people.get(person)
+        return roster.get(person) or await self._people.get(person)
+
+    async def _groups_of(self, person: str) -> frozenset[str] | None:
+        listed = await self._groups.get()
+        if listed is None:
+            return None
+        groups = set(listed.get(person, ()))
+        gap = self.facts.get(FactKind.GAP)
+        # Having joined counts only until the list has caught up, and not across missed events.
+        trusted_from = max(time.time() - FRESH_SECONDS, gap.at if gap else 0)
+        for fact in self.facts.about(FactKind.IN_GROUP, person):
+            if not fact.value:
+                groups.discard(fact.other)
+            elif fact.at > trusted_from:
+                groups.add(fact.other)
+        return frozenset(group for group in groups if not self._was_left_out(person, group))
+
+    def _was_left_out(self, person: str, group: str) -> bool:
+        """Whether an event has listed the group without the person, who has not joined since."""
+        listing = self.facts.get(FactKind.GROUP, group)
+        if not (listing and isinstance(listing.value, list)) or person in listing.value:
+            return False
+        joined = self.facts.get(FactKind.IN_GROUP, person, group)
+        return not (joined and joined.at >= listing.at)
 
     async def _readers_of(self, chat: str) -> _Readers | None:
         readers = await self._readers.get(chat)
-        if chat in self._seen_exposed:
+        if self.facts.get(FactKind.SHARED, chat) or self.facts.get(FactKind.EXPOSED, chat):
             return _Readers(outsiders=True, closed=readers is None or readers.closed)
         return readers
-
-    def _belongs(self, user: Json) -> bool:
-        if any(user.get(flag) for flag in _NOT_FULL_MEMBER):
-            return False
-        organisation = (user.get("enterprise_user") or {}).get("enterprise_id")
-        if not (user.get("team_id") or organisation):  # a simpler server, with one workspace
-            return user.get("is_restricted") is False
-        return user.get("team_id") == self._me.team or organisation == self._me.enterprise != ""
 
     async def _fetch_roster(self, _: str) -> dict[str, bool | None]:
         """Whether each person is a full member; None if deactivated, and so no reader either."""
         roster, names = {}, {}
         with suppress(UnknownMethodError):  # then everyone is looked up singly
             async for user in pages(self._api, "users.list", "members", limit=500):
-                roster[user["id"]] = None if user.get("deleted") else self._belongs(user)
+                roster[user["id"]] = None if user.get("deleted") else belongs(user, self._me)
                 names[user["id"]] = person_name(user)
         refill(self.name_book.people, names)
         return roster
 
     async def _fetch_person(self, person: str) -> bool:
-        return self._belongs((await read(self._api, "users.info", user=person))["user"])
+        return belongs((await read(self._api, "users.info", user=person))["user"], self._me)
 
     async def _fetch_groups(self, _: str) -> dict[str, frozenset[str]]:
         try:
@@ -160,13 +178,19 @@ class Directory:
             return True
         members = pages(self._api, "conversations.members", "members", channel=chat, limit=1000)
         try:
-            readers = {str(person) async for person in members} - {self._me.user}
+            readers = {str(person) async for person in members}
         except UnknownMethodError:
             # Anyone in the workspace may be in it, but nobody else if it is not shared.
             everyone = await self._fetch_roster("")
-            return not (channel and everyone) or False in everyone.values()
+            if not (channel and everyone) or False in everyone.values():
+                return True
+            readers = {person for person, member in everyone.items() if member is not None}
+        readers.update(fact.other for fact in self.facts.about(FactKind.READER, chat) if fact.value)
+        readers.discard(self._me.user)
         roster = await self._roster.get() or {}
-        if any(roster.get(person) is False or person in self._demoted for person in readers):
+        if any(
+            roster.get(person) is False or self._is_known_outsider(person) for person in readers
+        ):
             return True
         unlisted = readers - roster.keys()
         if len(unlisted) > _MOST_SINGLE_LOOKUPS:

@@ -14,6 +14,7 @@ SCOPES = {
     "groups:history": "follow threads and listen in private channels",
     "groups:read": "see whether outsiders can read a private channel",
     "im:history": "hear direct messages",
+    "im:read": "find the direct messages that were sent during downtime",
     "im:write": "start a direct message",
     "mpim:history": "hear group messages",
     "mpim:read": "see whether outsiders can read a group message",

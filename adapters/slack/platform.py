@@ -2,27 +2,24 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from http import HTTPStatus
+import time
 
 from aiohttp import web
 from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
 from slack_bolt.async_app import AsyncApp
-from slack_bolt.middleware.async_middleware import AsyncMiddleware
-from slack_bolt.request.async_request import AsyncBoltRequest
-from slack_bolt.response import BoltResponse
 
-from adapters.connection import CHECK_SECONDS, stored
+from adapters.connection import CHECK_SECONDS
 from adapters.platform import Finding, Inlet, Pace, Part, RefusedError, RetryError
 from adapters.settings import Settings
 from adapters.slack import incoming, outgoing
 from adapters.slack.api import SDK_LOG, Api, Identity, TokenError
-from adapters.slack.directory import Directory
+from adapters.slack.attendance import Attendance
 from adapters.slack.manifest import EVENTS_PATH, SCOPES
 from adapters.slack.reading import pages
+from adapters.slack.receiver import Receiver
 from adapters.slack.socket_mode import SocketMode
 from bot.messages import Letter, Message, Rank, Standing
+from corpus.database import Database
 from corpus.errors import FaqtotumError
 
 _CHANNEL_PACE = Pace(per_second=1, burst=3)
@@ -31,46 +28,14 @@ _LONGEST_THREAD = 1000
 log = logging.getLogger(__name__)
 
 
-class _StoreFirst(AsyncMiddleware):
-    """Answers every request itself, because Bolt's listeners run only after the acknowledgement.
-
-    It follows the signature check, and precedes the authorisation that drops events in an outage.
-    """
-
-    def __init__(self, inlet: Inlet, directory: Directory, bot: str) -> None:
-        self._inlet = inlet
-        self._directory = directory
-        self._bot = bot
-
-    async def async_process(
-        self,
-        *,
-        req: AsyncBoltRequest,
-        resp: BoltResponse,
-        next: Callable[[], Awaitable[BoltResponse]],
-    ) -> BoltResponse:
-        if req.body.get("type") == "url_verification":
-            return BoltResponse(status=HTTPStatus.OK, body={"challenge": req.body.get("challenge")})
-        try:
-            self._directory.notice(req.body)
-            await self._directory.name_book.look_up(
-                req.body.get("event", req.body).get("text") or ""
-            )
-            event = incoming.to_event(req.body, self._bot, self._directory.names)
-        except (LookupError, TypeError, ValueError, AttributeError) as error:
-            log.warning("Ignored a Slack event of an unknown shape (%s).", type(error).__name__)
-            event = None
-        safe = await stored(self._inlet, [event] if event else [])
-        return BoltResponse(status=HTTPStatus.OK if safe else HTTPStatus.SERVICE_UNAVAILABLE)
-
-
 class Slack:
     name = incoming.NAME
     account = ""
     exclusive = False
     overall_pace: Pace | None = None
 
-    def __init__(self, settings: Settings, inlet: Inlet) -> None:
+    def __init__(self, settings: Settings, inlet: Inlet, database: Database | None = None) -> None:
+        """Without a database, it can only `diagnose`."""
         token, app_token = settings.slack_bot_token, settings.slack_app_token
         secret = settings.slack_signing_secret
         if not token:
@@ -86,59 +51,72 @@ class Slack:
         self._secret = secret.get_secret_value() if secret else ""
         self._public_url = settings.public_url.rstrip("/")
         self._bot = ""
-        self._directory: Directory | None = None
+        self._settings = settings
+        self._database = database
+        self._created_at = time.time()
+        self._reachable = True
+        self._receiver: Receiver | None = None
         self._app: AsyncApp | None = None
 
     async def start(self) -> None:
+        assert self._database
         me = await self._check_tokens()
         for finding in _scope_findings(me):
             if not finding.ok:
                 log.warning("%s", finding.text)
         self._bot = me.user
-        self._directory = Directory(self._api, me)
-        self._directory.warm_up()
+        apology = {"text": self._settings.policy().wording.not_stored, "replace_original": False}
+        self._receiver = Receiver(
+            self._api, me, self._database, self._inlet, started_at=self._created_at, apology=apology
+        )
+        self._receiver.directory.warm_up()
         self._app = AsyncApp(
             name="faqtotum",
             client=self._api.client,
             signing_secret=self._secret,
             request_verification_enabled=bool(self._secret),  # without one there is no route
-            before_authorize=_StoreFirst(self._inlet, self._directory, me.user),
+            before_authorize=self._receiver,
             logger=SDK_LOG,
         )
 
     async def listen(self) -> None:
+        assert self._receiver
+        attendance = self._receiver.attendance
         async with asyncio.TaskGroup() as tasks:
             if self._socket and self._app:
-                tasks.create_task(self._socket.listen(self._app))
-            while True:
-                # A revoked token just stops the events; this makes it show in `trouble`.
-                await asyncio.sleep(CHECK_SECONDS)
-                with suppress(RetryError, RefusedError):
-                    await self._api.identify()
+                tasks.create_task(self._socket.listen(self._app, attendance.missed))
+            tasks.create_task(attendance.keep(self._is_listening))
+            await self._watch_api(attendance)
+
+    async def catch_up(self) -> None:
+        if self._receiver:
+            await self._receiver.catch_up.read_all()
 
     def routes(self) -> list[web.RouteDef]:
         return [web.post(EVENTS_PATH, self._receive)] if self._secret else []
 
     async def close(self) -> None:
-        if self._directory:
-            self._directory.close()
+        if self._receiver:
+            await self._receiver.close()
         await self._api.close()
 
     async def standing(self, message: Message) -> Standing:
-        if not self._directory:
+        if not self._receiver:
             return Standing(Rank.OUTSIDER, outsiders_read=True, closed=True, complete=False)
-        return await self._directory.standing(message)
+        return await self._receiver.directory.standing(message)
 
     async def read_thread(self, chat: str, thread: str) -> list[Message]:
         """What people wrote there, oldest first. Raises `RetryError` or `RefusedError`."""
-        if not self._directory:
+        if not self._receiver:
             raise RetryError("Slack is not connected yet.")
         messages: list[Message] = []
         async for item in pages(
             self._api, "conversations.replies", "messages", channel=chat, ts=thread, limit=200
         ):
-            await self._directory.name_book.look_up(item.get("text") or "")
-            if message := incoming.to_message(item, chat, self._bot, self._directory.names):
+            await self._receiver.directory.name_book.look_up(item.get("text") or "")
+            if message := incoming.to_message(
+                item, chat, self._bot, self._receiver.directory.names
+            ):
                 messages.append(message)
             if len(messages) == _LONGEST_THREAD:
                 break
@@ -174,6 +152,23 @@ class Slack:
         transport = "by Socket Mode" if self._socket else f"by HTTP at {address}"
         signed_in = f"Slack: signed in to {me.team_name} as @{me.name}; events come {transport}."
         return [Finding(True, signed_in), *_scope_findings(me)]
+
+    def _is_listening(self) -> bool:
+        return self._reachable and (not self._socket or self._socket.is_open)
+
+    async def _watch_api(self, attendance: Attendance) -> None:
+        """A revoked token or a lost network just stops the events; this makes either show."""
+        reached_at = time.time()
+        while True:
+            await asyncio.sleep(CHECK_SECONDS)
+            try:
+                await self._api.identify()
+            except (RetryError, RefusedError):
+                self._reachable = False
+            else:
+                if not self._reachable:
+                    attendance.missed(reached_at)
+                self._reachable, reached_at = True, time.time()
 
     async def _check_tokens(self) -> Identity:
         try:

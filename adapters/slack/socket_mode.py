@@ -6,6 +6,8 @@ and takes ten seconds to notice a dropped connection.
 
 import asyncio
 import logging
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
 from time import monotonic
@@ -17,6 +19,7 @@ from slack_bolt.request.async_request import AsyncBoltRequest
 from adapters.connection import pause_after
 from adapters.platform import RetryError
 from adapters.slack.api import Api, Json
+from adapters.slack.attendance import BRIEF_SECONDS
 
 HEARTBEAT_SECONDS = 10
 _HANDOVER_SECONDS = 10  # Slack keeps using a socket this long after asking for a new one
@@ -32,13 +35,21 @@ class SocketMode:
         self._app_token = app_token
         self._room = asyncio.Semaphore(_MOST_UNACKNOWLEDGED)
         self._spare_url = ""
+        self._open = 0
+        self._closed_at = 0.0  # when the last socket ended
+        self._announced = False  # Slack had asked for a new one
         self.trouble = "Slack is not connected yet."
+
+    @property
+    def is_open(self) -> bool:
+        return self._open > 0
 
     async def check_token(self) -> None:
         # Slack hands out few addresses a minute, so this one is kept for the first connection.
         self._spare_url = await self._api.socket_url(self._app_token)
 
-    async def listen(self, app: AsyncApp) -> None:
+    async def listen(self, app: AsyncApp, on_gap: Callable[[float], None]) -> None:
+        """`on_gap` is told since when no socket was open, except for Slack's routine renewals."""
         failures = 0
         async with asyncio.TaskGroup() as tasks:
             while True:
@@ -49,6 +60,9 @@ class SocketMode:
                     self.trouble, after = str(error), error.after
                     log.warning("%s Trying again.", error)
                 else:
+                    if self._was_deaf():
+                        on_gap(self._closed_at)
+                    self._open += 1
                     self.trouble = ""
                     spent = asyncio.Event()
                     tasks.create_task(self._read(socket, app, tasks, spent))
@@ -60,6 +74,11 @@ class SocketMode:
                         continue
                 failures += 1
                 await asyncio.sleep(after or pause_after(failures))
+
+    def _was_deaf(self) -> bool:
+        if self.is_open or not self._closed_at:
+            return False
+        return not self._announced or time.time() - self._closed_at > BRIEF_SECONDS
 
     async def _connect(self) -> aiohttp.ClientWebSocketResponse:
         url, self._spare_url = self._spare_url, ""
@@ -92,6 +111,8 @@ class SocketMode:
         except (aiohttp.ClientError, OSError) as error:
             log.debug("A Slack socket ended (%s).", type(error).__name__)
         finally:
+            self._open -= 1
+            self._closed_at, self._announced = time.time(), spent.is_set()
             spent.set()
 
     async def _take(

@@ -107,6 +107,9 @@ class Telegram:
         finally:
             self._deafness = ""
 
+    async def catch_up(self) -> None:
+        """Telegram keeps updates for a day, and lets no bot read further back."""
+
     def routes(self) -> list[web.RouteDef]:
         return [web.post(WEBHOOK_PATH, self._receive)] if self._secret else []
 

@@ -1,23 +1,29 @@
 """An adapter connected to its stand-in platform, with an inlet that only collects."""
 
 import asyncio
-from contextlib import asynccontextmanager, suppress
+import tempfile
+from contextlib import asynccontextmanager, nullcontext, suppress
+from pathlib import Path
 
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from adapters.settings import Settings
+from corpus.database import open_database
+
+_EMPTY = bytearray()
 
 
 class Wired:
-    def __init__(self, adapter, fake, **settings):
+    def __init__(self, adapter, fake, database=None, **settings):
         self.fake = fake
         self.events = []
         self.failures = 0  # refuse to store this many times
         self.storing = asyncio.Event()  # clear it to hold up the inlet
         self.storing.set()
         self.offered = 0
-        self.platform = adapter(Settings(**fake.settings | settings), self._inlet)
+        shared = [database] if database else []
+        self.platform = adapter(Settings(**fake.settings | settings), self._inlet, *shared)
 
     async def _inlet(self, events):
         self.offered += len(events)
@@ -42,23 +48,47 @@ class Wired:
 
 
 @asynccontextmanager
-async def wired(adapter, fake, **settings):
-    async with fake:
-        wire = Wired(adapter, fake, **settings)
-        app = web.Application()
-        app.add_routes(wire.platform.routes())
-        async with TestServer(app) as server:
-            fake.point_at(str(server.make_url("")))
+async def empty_database():
+    """A copy of one that is made once, since making one takes longer than most of these tests."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "faqtotum.db"
+        if not _EMPTY:
+            async with open_database(f"sqlite:///{file}"):
+                pass
+            _EMPTY.extend(file.read_bytes())
+        file.write_bytes(_EMPTY)
+        async with open_database(f"sqlite:///{file}") as database:
+            yield database
+
+
+@asynccontextmanager
+async def connected(adapter, fake, database=None, **settings):
+    """One more adapter for a stand-in that is already running."""
+    wire = Wired(adapter, fake, database, **settings)
+    app = web.Application()
+    app.add_routes(wire.platform.routes())
+    async with TestServer(app) as server:
+        fake.point_at(str(server.make_url("")))
+        try:
+            await wire.platform.start()
+            listening = asyncio.create_task(wire.platform.listen())
             try:
-                await wire.platform.start()
-                listening = asyncio.create_task(wire.platform.listen())
-                try:
-                    await fake.until(lambda: not wire.platform.trouble())
-                    yield wire
-                finally:
-                    listening.cancel()
-                    with suppress(asyncio.CancelledError):
-                        await listening
+                await fake.until(lambda: not wire.platform.trouble())
+                yield wire
             finally:
-                await wire.platform.close()
+                listening.cancel()
+                with suppress(asyncio.CancelledError):
+                    await listening
+        finally:
+            await wire.platform.close()
+
+
+@asynccontextmanager
+async def wired(adapter, fake, **settings):
+    async with (
+        fake,
+        empty_database() if fake.name == "slack" else nullcontext() as database,
+        connected(adapter, fake, database, **settings) as wire,
+    ):
+        yield wire
     assert fake.violations == []

@@ -27,7 +27,7 @@ def signed(body, secret=SIGNING_SECRET, age=0):
 class FakeSlack(SlackApi):
     """Speaks Socket Mode, or with `http` posts signed requests once `point_at` says where.
 
-    Events wait while no socket is open, as Slack's retries span minutes.
+    Events wait while no socket is open, as Slack's retries span minutes, and are then dropped.
     """
 
     name = "slack"
@@ -37,6 +37,7 @@ class FakeSlack(SlackApi):
         self.http = http
         self.ack_deadline = 3.0
         self.retry_pauses = (0, 0.5, 2.5)  # Slack's are 0, 60 and 300 seconds
+        self.retry_span = 360  # seconds for which an event waits for a socket
         self.unacked = 0  # deliveries still under way
         self.dropped = 0  # deliveries given up on
         self.sockets = []
@@ -99,6 +100,7 @@ class FakeSlack(SlackApi):
         return event["ts"]
 
     def delete(self, chat, ts):
+        self._forget(chat, ts)
         event = {"type": "message", "subtype": "message_deleted", "channel": chat}
         return self.emit(event | {"deleted_ts": ts, "ts": self.new_ts(), "hidden": True})
 
@@ -171,8 +173,8 @@ class FakeSlack(SlackApi):
         pauses = self.retry_pauses[first_attempt:] if kind == "events_api" else ()
         try:
             for attempt, pause in enumerate([*pauses, 0], first_attempt):
-                while not self.http and not self.sockets:
-                    await self._connected.wait()
+                if not await self._has_listener():
+                    break
                 began = time.monotonic()
                 with suppress(TimeoutError, aiohttp.ClientError, ConnectionError):
                     async with asyncio.timeout(self.ack_deadline):
@@ -186,6 +188,14 @@ class FakeSlack(SlackApi):
         finally:
             self.unacked -= 1
             self._news.set()
+
+    async def _has_listener(self):
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self.retry_span):
+                while not self.http and not self.sockets:
+                    await self._connected.wait()
+                return True
+        return False
 
     async def _by_socket(self, kind, payload, attempt):
         number = next(self._numbers)

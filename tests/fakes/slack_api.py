@@ -24,13 +24,21 @@ _METHODS = {
     "chat.postEphemeral": ("chat:write", 100),
     "chat.postMessage": ("chat:write", 6000),
     "chat.update": ("chat:write", 50),
+    "conversations.history": ("", 50),
     "conversations.info": ("channels:read", 50),
     "conversations.list": ("channels:read", 20),
     "conversations.members": ("channels:read", 100),
     "conversations.replies": ("channels:history", 50),
     "usergroups.list": ("usergroups:read", 20),
+    "users.conversations": ("", 50),
     "users.info": ("users:read", 100),
     "users.list": ("users:read", 20),
+}
+_SCOPE_FAMILIES = {
+    "public_channel": "channels",
+    "private_channel": "groups",
+    "mpim": "mpim",
+    "im": "im",
 }
 
 
@@ -54,6 +62,7 @@ class SlackApi(FakeServer):
         self.errors = {}  # API method -> the error that it gives
         self.response_urls = LRUCache(50_000)  # key -> [chat, person, uses left]
         self.threads = LRUCache(50_000)  # (chat, ts of the first) -> messages
+        self._clock = 0
         self._numbers = itertools.count(1)
 
     def routes(self):
@@ -63,7 +72,9 @@ class SlackApi(FakeServer):
         ]
 
     def new_ts(self, age=0):
-        return f"{int(time.time() - age)}.{next(self._numbers) % 10**6:06}"
+        self._clock = max(self._clock + 1, time.time_ns() // 1000)
+        seconds, micros = divmod(self._clock - int(age * 10**6), 10**6)
+        return f"{seconds}.{micros:06}"
 
     def user(self, person):
         return {
@@ -87,6 +98,25 @@ class SlackApi(FakeServer):
     def _remember(self, chat, message):
         key = chat, message.get("thread_ts") or message["ts"]
         self.threads.setdefault(key, []).append(message)
+
+    def _forget(self, chat, ts):
+        """A deleted message leaves a notice if it has replies, and otherwise nothing."""
+        for key in [key for key in self.threads if key[0] == chat]:
+            kept = [message for message in self.threads[key] if message["ts"] != ts]
+            if not kept:
+                del self.threads[key]
+            elif key[1] == ts:
+                self.threads[key] = [{"subtype": "tombstone", "user": "USLACKBOT", "ts": ts}, *kept]
+            else:
+                self.threads[key] = kept
+
+    def _type_of(self, chat):
+        if chat[0] in "DG":
+            return "im" if chat[0] == "D" else "mpim"
+        return "private_channel" if chat in self.private else "public_channel"
+
+    def _require_scope(self, kind, right):
+        require(f"{_SCOPE_FAMILIES[kind]}:{right}" in self.scopes, "missing_scope")
 
     def _response_url(self, chat, person):
         key = str(next(self._numbers))
@@ -205,7 +235,51 @@ class SlackApi(FakeServer):
     def _conversations_replies(self, body):
         key = body["channel"], body["ts"]
         require(key in self.threads, "thread_not_found")
-        return _page("messages", self.threads[key], body)
+        first, *replies = self._thread(key)
+        return _page("messages", [first, *_within(replies, body)], body)
+
+    def _conversations_history(self, body):
+        """Newest first. Of a thread, only its first message and what was also sent to the chat."""
+        chat = body["channel"]
+        self._require_scope(self._type_of(chat), "history")
+        require(chat not in self.blocked, "channel_not_found")
+        threads = [self._thread(key) for key in list(self.threads) if key[0] == chat]
+        shown = [
+            message
+            for thread in threads
+            for message in thread
+            if message.get("thread_ts") in (None, "", message["ts"])
+            or message.get("subtype") == "thread_broadcast"
+        ]
+        shown.sort(key=lambda message: float(message["ts"]), reverse=True)
+        return _page("messages", _within(shown, body), body)
+
+    def _users_conversations(self, body):
+        kinds = body.get("types", "public_channel").split(",")
+        for kind in kinds:
+            self._require_scope(kind, "read")
+        chats = sorted(chat for chat in self.members if self._type_of(chat) in kinds)
+        direct = {"is_im": True, "is_user_deleted": False}
+        listed = [
+            {"id": chat, **direct} if chat[0] == "D" else self.channel(chat) for chat in chats
+        ]
+        return _page("channels", listed, body)
+
+    def _thread(self, key):
+        """Stored messages, unlike events, do not name their chat."""
+        first, *replies = [
+            {name: value for name, value in message.items() if not name.startswith("channel")}
+            for message in self.threads[key]
+        ]
+        if replies and first["ts"] == key[1]:
+            first |= {"thread_ts": key[1], "reply_count": len(replies)}
+            first["latest_reply"] = replies[-1]["ts"]
+        return [first, *replies]
+
+
+def _within(messages, body):
+    oldest, latest = float(body.get("oldest", 0)), float(body.get("latest", "inf"))
+    return [message for message in messages if oldest < float(message["ts"]) < latest]
 
 
 def _page(name, items, body):

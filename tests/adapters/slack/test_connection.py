@@ -11,7 +11,7 @@ from adapters.settings import Settings
 from adapters.slack import platform, socket_mode
 from adapters.slack.platform import Slack
 from corpus.errors import FaqtotumError
-from tests.adapters.wired import Wired, wired
+from tests.adapters.wired import Wired, empty_database, wired
 from tests.fakes.slack import FakeSlack, signed
 
 both_transports = pytest.mark.parametrize("wire", ["socket", "http"], indirect=True)
@@ -47,8 +47,8 @@ async def test_a_socket_keeps_the_order_of_events(wire, slack):
 async def test_a_dropped_socket_is_trouble_until_it_is_replaced(wire, slack):
     slack.drop_sockets()
     await slack.until(wire.platform.trouble)
-    slack.say("still there?")
-    assert len(await wire.heard()) == 1
+    said = slack.say("still there?")
+    assert {message.id for message in await wire.heard()} == {said}  # also read from the history
     assert wire.platform.trouble() == ""
 
 
@@ -110,8 +110,8 @@ def test_a_bot_token_alone_is_not_enough():
     ("name", "token"), [("slack_bot_token", "xoxb-wrong"), ("slack_app_token", "xapp-wrong")]
 )
 async def test_a_bad_token_is_named_but_not_shown(name, token):
-    async with FakeSlack() as slack:
-        adapter = Wired(Slack, slack, **{name: token}).platform
+    async with FakeSlack() as slack, empty_database() as database:
+        adapter = Wired(Slack, slack, database, **{name: token}).platform
         with pytest.raises(FaqtotumError, match=name.upper()) as caught:
             await adapter.start()
         (finding,) = await adapter.diagnose()
@@ -121,8 +121,8 @@ async def test_a_bad_token_is_named_but_not_shown(name, token):
 
 
 async def test_an_outage_at_start_can_be_retried():
-    async with FakeSlack() as slack:
-        adapter = Wired(Slack, slack).platform
+    async with FakeSlack() as slack, empty_database() as database:
+        adapter = Wired(Slack, slack, database).platform
         slack.down = True
         with pytest.raises(RetryError):
             await adapter.start()
