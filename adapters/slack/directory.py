@@ -134,6 +134,8 @@ class Directory:
 
     async def _readers_of(self, chat: str) -> _Readers | None:
         readers = await self._readers.get(chat)
+        if readers and self.facts.get(FactKind.CLOSED, chat):
+            readers = _Readers(readers.outsiders, closed=True)
         if self.facts.get(FactKind.SHARED, chat) or self.facts.get(FactKind.EXPOSED, chat):
             return _Readers(outsiders=True, closed=readers is None or readers.closed)
         return readers

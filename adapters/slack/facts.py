@@ -28,6 +28,7 @@ class FactKind(StrEnum):
     FOREIGN = "foreign"  # a person is of another workspace
     READER = "reader"  # a channel has a person in it, or no longer
     SHARED = "shared"  # a channel has been shared with another organisation
+    CLOSED = "closed"  # a channel has been made private
     EXPOSED = "exposed"  # a channel has just shown signs of an outsider
     IN_GROUP = "in-group"  # a person is in a user group, or no longer
     GROUP = "group"  # a user group has changed, and has these people if the event listed them

@@ -36,6 +36,8 @@ def _changes(event: Json, me: Identity) -> Iterator[Fact]:
             yield Fact(FactKind.READER, event["channel"], event["user"], value=False)
         case "channel_shared":
             yield Fact(FactKind.SHARED, event["channel"])
+        case "message" if event.get("subtype") == "channel_convert_to_private":
+            yield Fact(FactKind.CLOSED, event["channel"])
         case "user_change":
             yield Fact(FactKind.MEMBER, event["user"]["id"], value=belongs(event["user"], me))
         case "subteam_members_changed":

@@ -56,6 +56,10 @@ async def shared():
             MANAGER,
         ),
         ([{"type": "channel_shared", "channel": "C1"}], EXPOSED),
+        (
+            [{"type": "message", "subtype": "channel_convert_to_private", "channel": "C1"}],
+            Standing(groups=MANAGER.groups, closed=True),
+        ),
         ([changed("U2", is_restricted=True)], EXPOSED),
         ([changed("U1", deleted=True)], Standing(Rank.OUTSIDER, outsiders_read=True)),
         ([changed("U2", is_restricted=True), changed("U2")], MANAGER),
