@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# Looked up outside this folder: .python-version is for hosts, and pyenv may lack that version.
+PYTHON ?= $(shell cd .. && python3 -c 'import sys; print(sys.executable)' || echo python3)
 BIN := .venv/bin
 
 .PHONY: run install test lint bench pins
@@ -29,14 +30,14 @@ bench: .venv/installed-dev
 
 # Rewrites the pinned versions. Use the oldest Python 3.11 at hand: some packages need a late one.
 pins:
-	rm -rf .venv-pins && $(PYTHON) -m venv .venv-pins
+	rm -rf .venv-pins && "$(PYTHON)" -m venv .venv-pins
 	.venv-pins/bin/pip install --quiet --editable '.[dev]'
 	.venv-pins/bin/pip freeze --exclude-editable > constraints.txt
 	rm -rf .venv-pins
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "faqtotum needs Python 3.11 or later: try make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+	@"$(PYTHON)" -c 'import sys; sys.exit(sys.version_info < (3, 11) and "faqtotum needs Python 3.11 or later: try make PYTHON=python3.11")'
+	"$(PYTHON)" -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable .

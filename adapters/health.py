@@ -1,4 +1,4 @@
-"""`/healthz` and `/metrics`."""
+"""`/health` and `/metrics`."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -34,4 +34,5 @@ def health_routes(
         headers = {"Content-Type": CONTENT_TYPE_LATEST}
         return web.Response(body=generate_latest(metrics.registry), headers=headers)
 
-    return [web.get("/healthz", health), web.get("/metrics", report)]
+    # Cloud Run keeps `/healthz` for itself.
+    return [web.get("/health", health), web.get("/healthz", health), web.get("/metrics", report)]

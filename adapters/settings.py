@@ -14,6 +14,7 @@ from corpus.errors import FaqtotumError
 if TYPE_CHECKING:
     from bot.desk import Policy
 
+_WIPED_FOLDERS = tuple(map(Path, ("/", "/app", "/tmp", "/dev/shm")))  # in a container
 _PLACE = r"(slack:[A-Z0-9]+|telegram:-?\d+)"
 # Variable -> what its value must look like, and how to say so.
 _SHAPES = {
@@ -36,6 +37,12 @@ _SHAPES = {
 
 def _default_database() -> SecretStr:
     return SecretStr(f"sqlite:///{user_data_path('faqtotum') / 'faqtotum.db'}")
+
+
+def _is_on_volume(file: Path) -> bool:
+    nearest = next(folder for folder in file.resolve().parents if folder.exists())
+    wiped = {folder.stat().st_dev for folder in _WIPED_FOLDERS if folder.exists()}
+    return nearest.stat().st_dev not in wiped
 
 
 class Settings(BaseSettings):
@@ -82,6 +89,7 @@ class Settings(BaseSettings):
 
     # Set by hosts that wipe their disk at every restart, not by the operator.
     dyno: str = Field("", exclude=True)
+    railway_service_id: str = Field("", exclude=True)
     k_service: str = Field("", exclude=True)
 
     @field_validator("log_level", "log_format", "telegram_allow", "matcher", mode="before")
@@ -102,11 +110,22 @@ class Settings(BaseSettings):
         experts_on = self.experts_chat.partition(":")[0]
         if experts_on and not getattr(self, f"{experts_on}_bot_token"):
             raise FaqtotumError(f"EXPERTS_CHAT needs {experts_on.upper()}_BOT_TOKEN: set it too.")
-        host = "Heroku" if self.dyno else "Cloud Run" if self.k_service else ""
-        if host and self.database_url.get_secret_value().startswith("sqlite"):
+        self._check_database_lasts()
+
+    def _check_database_lasts(self) -> None:
+        from corpus import engines
+
+        file = engines.sqlite_file(engines.parse_url(self.database_url.get_secret_value()))
+        if file is None:
+            return
+        loss = "wipes its disk at every restart, so an SQLite database would be lost"
+        if self.k_service:  # its volumes are network shares, on which SQLite is not safe
+            raise FaqtotumError(f"Cloud Run {loss}. Set DATABASE_URL to a PostgreSQL database.")
+        if (self.dyno or self.railway_service_id) and not _is_on_volume(file):
+            host = "Dokku or Heroku" if self.dyno else "Railway"
             raise FaqtotumError(
-                f"{host} wipes its disk at every restart, so an SQLite database and every question "
-                "in it would be lost. Set DATABASE_URL to a PostgreSQL database."
+                f"{host} {loss}. Set DATABASE_URL to a PostgreSQL database, or to a file on a "
+                "mounted volume."
             )
 
     @property

@@ -6,6 +6,7 @@ is expired" and "Is the parking pass 24/7?" hold none.
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 _NAME = re.compile(
     r"""(?x) (?: (?<![^\W_]) | (?<=[a-z])(?=[A-Z]) | (?=PASSWORD) ) (?i:
@@ -31,7 +32,6 @@ _VALUE = r"""(?P<value> (?P<quoted> "[^"\n]{1,100}" | “[^”\n]{1,100}” | '[
                                   | `[^`\n]{1,100}` ) (?!\w)
                        | \d{1,4} (?: [^\S\n] \d{1,4} ){1,7} (?![^\s.,;?!])
                        | \S* [^\s.,;?] )"""
-_STATEMENTS = {link: re.compile(f"(?x){pattern}{_VALUE}") for link, pattern in _LINKS.items()}
 _LONGEST_STATEMENT = 1_000
 
 # What people say about passwords and passes: times, prices, amounts, versions and addresses.
@@ -59,12 +59,18 @@ def stated_secrets(text: str) -> Iterator[tuple[int, int]]:
     for name in _NAME.finditer(text):
         if name.start() < position:
             continue
-        for link, pattern in _STATEMENTS.items():
-            statement = pattern.match(text, name.end(), name.end() + _LONGEST_STATEMENT)
+        for link in _LINKS:
+            statement = _pattern(link).match(text, name.end(), name.end() + _LONGEST_STATEMENT)
             if statement and _is_secret(name, link, statement):
                 position = _end_of_word(text, statement)
                 yield statement.start("value"), position
                 break
+
+
+@cache
+def _pattern(link: str) -> re.Pattern[str]:
+    """Compiled on first use, since most commands never meet a secret's name."""
+    return re.compile(f"(?x){_LINKS[link]}{_VALUE}")
 
 
 def _end_of_word(text: str, statement: re.Match[str]) -> int:

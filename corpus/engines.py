@@ -1,12 +1,16 @@
 """Connecting to SQLite or PostgreSQL: all that differs between the two."""
 
+import re
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
-from sqlalchemy import URL, Connection, event, make_url, select
+from sqlalchemy import URL, Connection, Text, and_, bindparam, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy.util import await_only
 
+from corpus import libpq
 from corpus.errors import FaqtotumError
 from corpus.schema.catalog import state
 
@@ -15,7 +19,18 @@ SILENCE_SECONDS = 60  # after which a PostgreSQL server counts as gone
 
 _SWITCH_TO_WAL = "PRAGMA journal_mode=WAL"
 _SWITCH_RETRIES = 10
-_LOCK_WRITERS = select(state).with_for_update()
+_PREPARED_STATEMENTS = 100
+# For one transaction: a pooler refuses settings at the start, and shares those of a session.
+# The second keeps a frozen process from holding up the other writers.
+_WITH_TIME_LIMITS = and_(
+    func.set_config("lock_timeout", bindparam("wait", type_=Text), True) != "",
+    func.set_config("idle_in_transaction_session_timeout", "60s", True) != "",
+)
+_LOCK_WRITERS = select(state).where(_WITH_TIME_LIMITS).with_for_update()
+_LOCK_SCHEMA = select(func.pg_advisory_xact_lock(func.hashtext("faqtotum"))).where(
+    _WITH_TIME_LIMITS
+)
+_SEVERAL_HOSTS = re.compile(r"(postgres(?:ql)?://(?:[^/?]*@)?)([^/?@]*,[^/?@]*)((?:[/?].*)?)")
 _BAD_URL = (
     "DATABASE_URL is not valid: use sqlite:///path/to/file.db or postgresql://user@host/name."
 )
@@ -23,7 +38,7 @@ _BAD_URL = (
 
 def parse_url(url: str) -> URL:
     try:
-        parsed = make_url(url)
+        parsed = _make_url(url)
         sqlite_file(parsed)  # its ~ may name nobody's home
     except (ArgumentError, ValueError, RuntimeError):
         raise FaqtotumError(_BAD_URL) from None
@@ -32,6 +47,14 @@ def parse_url(url: str) -> URL:
     if parsed.drivername != "sqlite" or parsed.host or parsed.database in (None, "", ":memory:"):
         raise FaqtotumError(_BAD_URL)
     return parsed
+
+
+def _make_url(url: str) -> URL:
+    several = _SEVERAL_HOSTS.fullmatch(url)
+    if several is None:
+        return make_url(url)
+    start, hosts, rest = several.groups()  # SQLAlchemy takes them only as a parameter
+    return make_url(start + rest).update_query_dict({"host": hosts})
 
 
 def sqlite_file(url: URL) -> Path | None:
@@ -61,21 +84,43 @@ def _configure_sqlite(connection: Any, _record: object) -> None:
 
 
 def _postgres_engine(url: URL) -> AsyncEngine:
-    return create_async_engine(
+    defaults = {"timeout": LOCK_SECONDS, "command_timeout": SILENCE_SECONDS}
+    engine = create_async_engine(
         "postgresql+asyncpg://",
-        connect_args={
-            "dsn": url.render_as_string(hide_password=False),  # asyncpg reads sslmode and the like
-            "timeout": LOCK_SECONDS,
-            "command_timeout": SILENCE_SECONDS,
-            "server_settings": {
-                "lock_timeout": f"{LOCK_SECONDS}s",
-                # A frozen process must not keep the others from writing.
-                "idle_in_transaction_session_timeout": "60s",
-            },
-        },
+        connect_args=defaults | libpq.connect_arguments(url),
         pool_recycle=SILENCE_SECONDS,  # after a failover, the old server may stay up, read-only
         hide_parameters=True,
     )
+    event.listen(engine.sync_engine, "do_connect", _connect_to_postgres)
+    return engine
+
+
+def _connect_to_postgres(dialect: Any, _record: object, _: object, options: dict[str, Any]) -> Any:
+    """Keep prepared statements only where the next transaction reaches the same server process."""
+    connection, pooled = await_only(_open_postgres(options))
+
+    async def opened() -> Any:
+        return connection
+
+    return dialect.connect(
+        async_creator_fn=opened,
+        prepared_statement_cache_size=0 if pooled else _PREPARED_STATEMENTS,
+        prepared_statement_name_func=lambda: "" if pooled else f"faqtotum_{uuid4().hex}",
+    )
+
+
+async def _open_postgres(options: dict[str, Any]) -> tuple[Any, bool]:
+    """A connection, and whether a pooler such as PgBouncer stands before the server."""
+    import asyncpg  # deferred: SQLite does without it
+
+    connection = await asyncpg.connect(**options, statement_cache_size=0)
+    try:
+        async with connection.transaction():
+            process = await connection.fetchval("SELECT pg_backend_pid()")
+    except BaseException:
+        connection.terminate()
+        raise
+    return connection, process != connection.get_server_pid()  # a pooler makes its own id up
 
 
 def prepare_for_writing(connection: Connection) -> None:
@@ -107,7 +152,7 @@ def lock_for_migration(connection: Connection) -> None:
     if connection.dialect.name == "sqlite":
         lock_for_writing(connection)
     else:
-        connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('faqtotum'))")
+        connection.execute(_LOCK_SCHEMA, {"wait": f"{LOCK_SECONDS}s"})
 
 
 def lock_for_writing(connection: Connection) -> None:
@@ -115,4 +160,4 @@ def lock_for_writing(connection: Connection) -> None:
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     else:
-        connection.execute(_LOCK_WRITERS)
+        connection.execute(_LOCK_WRITERS, {"wait": f"{LOCK_SECONDS}s"})
