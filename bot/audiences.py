@@ -1,8 +1,9 @@
 """Which audiences a person belongs to, and which everyone who can read the chat does."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from bot.messages import Message, Rank, Standing
+from bot.actions import fingerprint
+from bot.messages import Message, Rank, Shown, Standing
 from corpus.configuration import Configuration
 from corpus.entries import INSIDERS, OUTSIDERS, Entry
 from corpus.records import TERMINAL, Venue
@@ -13,13 +14,49 @@ class Access:
     person: frozenset[str] = INSIDERS
     room: frozenset[str] = INSIDERS
     closed: bool = True  # not every member can read what is said here
+    perhaps: frozenset[str] = frozenset()  # further audiences, if the person is not fully known
+
+    @property
+    def is_certain(self) -> bool:
+        return not self.perhaps
+
+    def widest(self) -> "Access":
+        return replace(self, person=self.person | self.perhaps, perhaps=frozenset())
+
+    def is_in_doubt(self, entry: Entry) -> bool:
+        """Whether what the person gets of the entry depends on what is not known of them."""
+        views = {
+            (entry.is_for(a), entry.variant_for(a)) for a in (self.person, self.widest().person)
+        }
+        return len(views) > 1
 
     def is_secret(self, entry: Entry) -> bool:
         """Whether this person's view of the entry is more than others in the room may see."""
         return not entry.may_read(self.room, entry.variant_for(self.person))
 
 
+def answer_shown(entry: Entry, audiences: frozenset[str]) -> Shown:
+    """Stands for all that these audiences get of the entry, so that any change to it shows."""
+    texts = (entry.question, *entry.texts(entry.variant_for(audiences)))
+    return Shown(entry.id, fingerprint("\0".join(texts)))
+
+
+def is_open_to(entry: Entry, room: frozenset[str]) -> bool:
+    """Whether everyone in the room may see all of the entry, as its curators do."""
+    variants_fit = all(variant.audience in room for variant in entry.variants)
+    return variants_fit and not room.isdisjoint(entry.audiences)
+
+
 def access_of(message: Message, standing: Standing, configuration: Configuration) -> Access:
+    known = _known_access(message, standing, configuration)
+    if standing.complete:
+        return known
+    mapped = configuration.audiences.items()
+    named = (names for (platform, _), names in mapped if platform == message.platform)
+    return replace(known, perhaps=INSIDERS.union(*named) - known.person)
+
+
+def _known_access(message: Message, standing: Standing, configuration: Configuration) -> Access:
     def named(target: str) -> frozenset[str]:
         return configuration.audiences_of(message.platform, target)
 

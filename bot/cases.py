@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.audiences import Access
 from bot.context.interface import Reading
-from bot.messages import Letter, Message, Reply
+from bot.messages import Letter, Message, Reply, Shown
 from corpus.records import Manner, Outcome, Question, Review, Venue, new_question_id
 
 _UNANSWERED: dict[str, Any] = {"outcome": Outcome.UNKNOWN, "review": Review.OPEN}
@@ -52,7 +52,11 @@ class Case:
         )
 
     def letter(
-        self, reply: Reply, question: Question | None = None, private: bool = False
+        self,
+        reply: Reply,
+        question: Question | None = None,
+        private: bool = False,
+        shows: tuple[Shown, ...] = (),
     ) -> Letter:
         message = self.message
         return Letter(
@@ -66,6 +70,8 @@ class Case:
             private=private and message.venue is Venue.CHANNEL,
             route=message.route,
             question_id=question.id if question else None,
+            shows=shows,
+            unasked=not (message.addressed or self.following or message.verbatim),
         )
 
 

@@ -8,17 +8,17 @@ from dataclasses import dataclass, field, replace
 from bot import erasure, post, small_talk
 from bot.audiences import access_of
 from bot.cases import Case, Response
+from bot.doubts import without_doubtful
 from bot.library import Library
 from bot.masking import MAX_TEXT, clean
 from bot.matching.interface import MatcherOptions, Thresholds
 from bot.matching.text import looks_like_question
 from bot.memory import Memory, Spans, joined_mark, thread_root
-from bot.messages import Letter, Message, Rank, Reply, Standing
+from bot.messages import Message, Rank, Reply, Standing
 from bot.rate_limit import Allowance, RateLimit
-from bot.replies import Composer
 from bot.responder import Responder
 from bot.wording import Wording, fill
-from corpus import ledger, log, queues
+from corpus import ledger, queues
 from corpus.records import Manner, Mode, Review, Venue
 from corpus.validation import UNSTORABLE
 
@@ -105,7 +105,11 @@ class Desk:
         if standing.rank is Rank.STRANGER:
             return self._turn_away(bare)
 
-        response = await self._run(await self._case(message, standing), explain)
+        case = await self._memory.complete(bare)
+        response = await self._run(case, explain)
+        if not case.access.is_certain:
+            widest = await self._run(replace(case, access=case.access.widest()))
+            response = without_doubtful(case, response, widest, self.policy.wording)
         if message.venue is not Venue.CHANNEL:
             return response
         deadline = self._deadline(message)
@@ -117,27 +121,29 @@ class Desk:
     ) -> Response:
         """Answer and log a message, for a caller that shows the letters itself."""
         message = self.admit(message) or message
-        response = await self.respond(message, standing or Standing(), explain)
+        standing = standing or Standing()
+        response = await self.respond(message, standing, explain)
+        if await self._is_outdated(response):
+            await self.library.refresh()
+            response = await self.respond(message, standing, explain)
         await self.library.database.write(ledger.book, [post.booking(message, response)])
         return response
-
-    async def enclose_answer(self, letter: Letter, standing: Standing) -> Letter | None:
-        """The letter with its entry's answer, or None if the person may not see that."""
-        recipient = post.recipient(letter)
-        if standing.rank is Rank.STRANGER or self._mode(recipient) is Mode.OFF:
-            return None
-        case = await self._case(recipient, standing)
-        composer = Composer(await self.library.refresh(), self.policy.wording, case)
-        asked = await self.library.database.read(log.get, letter.question_id or 0)
-        for entry in composer.visible(letter.entry_id):
-            private = letter.private or case.access.is_secret(entry)
-            return replace(letter, reply=composer.news(letter.reply, entry, asked), private=private)
-        return None
 
     def set_aside(self, message: Message, standing: Standing) -> Response:
         """For a message that the responder fails on: a person must look at it."""
         case = self._bare_case(storable(message), standing)
         return self._refuse(case, standing, self.policy.wording.unknown)
+
+    async def _is_outdated(self, response: Response) -> bool:
+        """Whether it names an entry that has changed since the snapshot was built."""
+        named = [shown.entry_id for letter in response.letters for shown in letter.shows]
+        if not named:
+            return False
+        known, stored = (
+            (await self.library.snapshot()).entries,
+            (await self.library.catalog()).stored,
+        )
+        return any(name not in stored or stored[name].entry != known.get(name) for name in named)
 
     def _refuse(self, case: Case, standing: Standing, sentence: str = "") -> Response:
         """Leave a question unanswered, but not lost."""

@@ -66,6 +66,7 @@ class Standing:
     outsiders_read: bool = False  # true also when that cannot be found out
     closed: bool = False  # some members cannot read the chat; also when that cannot be found out
     complete: bool = True  # false if the rank, the groups or the chat's readers are only assumed
+    readers_listed: bool = True  # false where the platform never tells who is in a chat
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +87,25 @@ class Reply:
 
 
 @dataclass(frozen=True, slots=True)
+class Shown:
+    """An entry that a letter names."""
+
+    entry_id: str
+    answer: str = ""  # if it gives the answer too, the fingerprint of that
+
+
+class Readership(StrEnum):
+    """Who a letter's addressee must be, whatever entries it shows."""
+
+    ANYONE = "anyone"
+    MEMBERS = "members"
+    CURATORS = "curators"  # who may see any entry
+    EXPERTS = "experts"  # their chat, while no outsider reads it
+
+
+@dataclass(frozen=True, slots=True)
 class Letter:
-    """A reply and where it goes."""
+    """A reply, where it goes, and who may read it. `bot.clearance` holds it to that when sent."""
 
     platform: str
     chat: str  # blank: the direct chat with `person`
@@ -103,3 +121,19 @@ class Letter:
     question_id: int | None = None  # the logged question that it answers or quotes: erased with it
     entry_id: str = ""  # this entry's answer follows the reply, as the person may see it when sent
     expires_at: float = 0.0  # if set and still unsent by then, its question goes to review instead
+    shows: tuple[Shown, ...] = ()  # the one that it answers with comes first
+    readership: Readership = Readership.ANYONE
+    room: tuple[str, ...] = ()  # it goes privately unless all in the chat are in these audiences
+    unasked: bool = False  # only for a channel that is in listen mode
+    relays: int = 0  # the expert's reply that it carries: erased with it
+    quotes: int = 0  # this logged question is added as the turn before, unless erased when sent
+    described: bool = False  # set in the outbox, whose oldest rows lack the fields from `shows` on
+
+    @property
+    def answer(self) -> Shown | None:
+        return self.shows[0] if self.shows and self.shows[0].answer else None
+
+    @property
+    def is_late(self) -> bool:
+        """Whether it is news that comes after the conversation, and not the reply to a message."""
+        return bool(self.entry_id or self.relays)

@@ -2,14 +2,16 @@
 
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 
 from pydantic import TypeAdapter
 
 from bot.cases import Response
-from bot.messages import Letter, Message
+from bot.messages import Letter, Message, Reply
+from corpus.curation import relay_key
 from corpus.ledger import Booking
 from corpus.queues import Item
-from corpus.records import Venue
+from corpus.records import Question, Venue
 
 _MESSAGE = TypeAdapter(Message)
 _LETTER = TypeAdapter(Letter)
@@ -31,8 +33,8 @@ def outbox_items(letters: Iterable[Letter]) -> list[Item]:
             letter.platform,
             letter.chat,
             letter.person,
-            "" if letter.entry_id else letter.replies_to,  # later news is not the reply to it
-            _LETTER.dump_json(letter, exclude_defaults=True).decode(),
+            _source(letter),
+            _LETTER.dump_json(replace(letter, described=True), exclude_defaults=True).decode(),
             letter.question_id,
         )
         for letter in letters
@@ -53,6 +55,29 @@ def recipient(letter: Letter) -> Message:
     return Message(letter.platform, letter.chat or letter.person, letter.person, "", venue=venue)
 
 
+def later_letter(question: Question, reply: Reply) -> Letter:
+    """To someone who asked a while ago: under their question, unless that went private."""
+    letter = Letter(
+        question.platform,
+        question.chat,
+        question.person,
+        reply,
+        question.venue,
+        question.thread,
+        question.message_id,
+        question_id=question.id,
+    )
+    return by_direct_message(letter) if question.went_private else letter
+
+
+def by_direct_message(letter: Letter) -> Letter:
+    """Not as a hidden message in the channel: Slack drops those for someone who is offline.
+
+    A command's reply with no route goes directly, and still names the chat that gives the rights.
+    """
+    return replace(letter, venue=Venue.COMMAND, route="", private=True)
+
+
 def booking(message: Message, response: Response, source: Item | None = None) -> Booking:
     """Without an inbox row as `source`, the caller shows the letters itself."""
     letters = outbox_items(response.letters) if source else []
@@ -66,6 +91,13 @@ def booking(message: Message, response: Response, source: Item | None = None) ->
         message.sent_at,
         message.recovered,
     )
+
+
+def _source(letter: Letter) -> str:
+    """What takes the letter with it when deleted. Later news is not the reply to a message."""
+    if letter.relays:
+        return relay_key(letter.relays)
+    return "" if letter.entry_id else letter.replies_to
 
 
 def _destination(letter: Letter) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.actions import Action, Verb, fingerprint
+from bot.audiences import answer_shown
 from bot.cases import Case
-from bot.messages import Button, Letter, Reply
+from bot.messages import Button, Letter, Reply, Shown
 from bot.snapshot import Snapshot
 from bot.wording import Wording, fill
 from corpus.entries import INSIDERS, Entry, Slot
@@ -68,14 +69,10 @@ class Composer:
         if (slot := self.slot(entry)) and self.answer_text(entry, question.slot_value) is None:
             values = [known.value for known in slot.values[:MAX_OPTIONS]]
             return [_button(value, Verb.VALUE, question, value) for value in values]
-        # An open reply must not show the way to what only this person may see.
-        access = self.case.access
         return [
-            _button(link.label or title(target), Verb.NEXT, question, target.id)
-            for link in entry.follow_ups
-            for target in self.visible(link.entry)
-            if access.is_secret(entry) or target.is_for(access.room)
-        ][:MAX_OPTIONS]
+            _button(label, Verb.NEXT, question, target.id)
+            for label, target in self._follow_ups(entry)
+        ]
 
     def entry(self, question: Question, entry: Entry) -> Letter:
         """The entry's answer or, while it needs a value, the request for one."""
@@ -90,18 +87,23 @@ class Composer:
             up = _button(self.wording.helpful_label, Verb.UP, question)
             rows.append((up, _button(self.wording.unhelpful_label, Verb.DOWN, question)))
         reply = Reply(text or "", title(entry, question.slot_value), buttons=tuple(rows))
-        return self.case.letter(reply, question, self.case.access.is_secret(entry))
+        access = self.case.access
+        linked = (Shown(target.id) for _, target in self._follow_ups(entry))
+        shows = (answer_shown(entry, access.person), *linked)
+        return self.case.letter(reply, question, access.is_secret(entry), shows)
 
-    def news(self, introduction: Reply, entry: Entry, asked: Question | None) -> Reply:
+    def news(self, introduction: Letter, entry: Entry, asked: Question) -> Letter:
         """An entry for someone who asked earlier; if they named no value, with every value."""
-        named = (asked.slot_value or asked.understood or asked.text) if asked else ""
+        named = asked.slot_value or asked.understood or asked.text
         value, _ = self.snapshot.reader.value_for(entry, named)
         answer = self.answer_text(entry, value)
         if answer is None and entry.slot:
             values = entry.slot.values
             answer = "\n\n".join(f"{escape(v.value)}: {v.answer}" for v in values)
         heading = escape(title(entry, value))
-        return replace(introduction, text=f"{introduction.text}\n\n**{heading}**\n\n{answer}")
+        reply = Reply(f"{introduction.reply.text}\n\n**{heading}**\n\n{answer}")
+        shows = (answer_shown(entry, self.case.access.person),)
+        return replace(introduction, reply=reply, shows=shows)
 
     def choices(self, question: Question, sentence: str) -> Letter:
         buttons = self._choice_buttons(question)
@@ -109,12 +111,22 @@ class Composer:
         listed = (f"{n}. {escape(b.label)}" for n, b in enumerate(buttons, start=1))
         rows = [(b,) for b in (*buttons, _button(self.wording.none_label, Verb.NONE, question))]
         reply = Reply("\n".join((sentence, "", *listed)), buttons=tuple(rows))
-        room = self.case.access.room
-        secret = not all(entry.is_for(room) for entry in self.visible(*question.choices))
-        return self.case.letter(reply, question, secret)
+        entries = self.visible(*question.choices)
+        secret = not all(entry.is_for(self.case.access.room) for entry in entries)
+        return self.case.letter(reply, question, secret, tuple(Shown(e.id) for e in entries))
 
     def unknown(self, question: Question, sentence: str) -> Letter:
         return self.case.letter(Reply(sentence, buttons=self._hand_over(question)), question)
+
+    def _follow_ups(self, entry: Entry) -> list[tuple[str, Entry]]:
+        # An open reply must not show the way to what only this person may see.
+        access = self.case.access
+        return [
+            (link.label or title(target), target)
+            for link in entry.follow_ups
+            for target in self.visible(link.entry)
+            if access.is_secret(entry) or target.is_for(access.room)
+        ][:MAX_OPTIONS]
 
     def _choice_buttons(self, question: Question) -> list[Button]:
         entries = self.visible(*question.choices)

@@ -30,6 +30,13 @@ class Wording:
     )
     voted: str = "Thanks for letting me know."
     gone: str = "That is no longer available. Please ask again."
+    withheld: str = (
+        "I can't give you that answer after all. I've noted your question for the FAQ's curators."
+    )
+    unverified: str = (
+        "The answer depends on who is asking, and I can't look you up just now. "
+        "I've noted your question; please try again in a few minutes."
+    )
     not_yours: str = "Those buttons are for the person who asked. You can ask me yourself."
     erased: str = "I've erased everything that you asked me."
     offer_erasure: str = (
@@ -53,6 +60,9 @@ class Wording:
         "I've passed your question to the experts, and will send you their reply in a direct "
         "message. If you have never written to me directly, do so once, so that I can."
     )
+    not_handed_over: str = (
+        "I couldn't show the experts your question after all. The FAQ's curators have it."
+    )
     from_expert: str = "A person replied to your question. These are their words, not the FAQ's:"
     from_expert_heading: str = "You asked: {question}"
 
@@ -62,12 +72,18 @@ class Wording:
         "To talk among yourselves, begin with `aside:` or a colleague's `@name`."
     )
     asker_is_outsider: str = "The person who asked is **not a member**: share only what is public."
+    asker_is_unknown: str = "The person who asked may not be a member: share only what is public."
+    not_shown: str = (
+        "Someone has asked for a person, but I can't show their question here: not everyone who "
+        "reads this chat may be allowed to see it. It is on the review page."
+    )
     turn_before: str = "(after asking: {question})"
     relayed: str = "I'm sending that to the person who asked."
     members_only: str = "I haven't sent that: only members can answer, under their own name."
     blanked: str = "This question has been erased or has expired. Replies go to nobody."
     withdrawn: str = "That question has been erased or has expired, so I've done nothing."
 
+    curator_unverified: str = "I can't confirm that you are a full member, as a curator must be."
     curators_only: str = "Only the FAQ's curators can do that."
     commands: str = (
         "As a curator, you can also send me:\n\n"

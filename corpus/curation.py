@@ -1,4 +1,4 @@
-"""Questions put to the experts, their replies, and curators' unsaved edits.
+"""Experts' replies, and curators' unsaved edits.
 
 Every write here can be repeated, and then does nothing.
 """
@@ -7,7 +7,7 @@ import time
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import BigInteger, Connection, Table, cast, delete, select
+from sqlalchemy import Connection, Table, delete, select
 
 from corpus import catalog, log, queues, revocations
 from corpus.catalog import Stored
@@ -16,37 +16,12 @@ from corpus.queues import Item, Queue
 from corpus.records import Question
 from corpus.revocations import Revocation
 from corpus.schema.base import upsert
-from corpus.schema.curation import expert_replies, handovers, proposals
-from corpus.schema.delivery import tags
+from corpus.schema.curation import expert_replies, proposals
+from corpus.schema.delivery import outbox
 
 PROPOSAL_SECONDS = 24 * 3600
-_POSTS_AT_ONCE = 100
-
-Post = tuple[str, str, str]  # a platform, a chat and a message in it
 
 _ENTRY = TypeAdapter(Entry)
-
-
-def hand_over(connection: Connection, question_id: int, posts: list[Item]) -> None:
-    """Queue the post to the experts, unless the question is erased or has been posted."""
-    if log.get(connection, question_id) and _add(connection, handovers, question_id=question_id):
-        queues.push(connection, Queue.OUTBOX, posts)
-
-
-def orphaned_posts(connection: Connection) -> list[Post]:
-    """Some of the posts whose question is gone. A post's tag is the id of its question."""
-    alive = select(handovers).where(handovers.c.question_id == cast(tags.c.tag, BigInteger))
-    query = select(*tags.c["platform", "chat", "message_id"]).where(~alive.exists())
-    rows = connection.execute(query.limit(_POSTS_AT_ONCE))
-    return [(platform, chat, message_id) for platform, chat, message_id in rows]
-
-
-def blank_post(connection: Connection, post: Post, blanks: list[Item]) -> None:
-    """Stop tracing replies to the post, and queue what overwrites it."""
-    platform, chat, message_id = post
-    query = delete(tags).filter_by(platform=platform, chat=chat, message_id=message_id)
-    if connection.execute(query).rowcount:
-        queues.push(connection, Queue.OUTBOX, blanks)
 
 
 def keep_reply(
@@ -68,6 +43,12 @@ def get_reply(connection: Connection, reply_id: int) -> tuple[Question, str] | N
 def erase_reply(connection: Connection, reply_id: int) -> None:
     revocations.note(connection, Revocation.REPLY.key(reply_id))
     connection.execute(delete(expert_replies).filter_by(id=reply_id))
+    connection.execute(delete(outbox).filter_by(message_id=relay_key(reply_id)))
+
+
+def relay_key(reply_id: int) -> str:
+    """The `message_id` of the outbox row that carries an expert's reply."""
+    return f"relay {reply_id}"
 
 
 def propose(connection: Connection, proposal_id: int, proposal: Stored) -> None:

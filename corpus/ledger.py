@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from sqlalchemy import Connection, select
 
-from corpus import log, queues, retention
+from corpus import log, notices, queues, retention
 from corpus.queues import Item, Queue
 from corpus.records import Question
 from corpus.schema.log import questions
@@ -50,6 +50,24 @@ def give_up(connection: Connection, queue: Queue, item: Item) -> None:
     """Remove a row that cannot be handled. If it was a reply, its question goes to review."""
     if queues.finish(connection, queue, [item]) and item.question_id:
         log.mark_missed(connection, item.question_id, item.message_id)
+
+
+def withhold(
+    connection: Connection, item: Item, instead: Sequence[Item], *, answers: bool, news_of: str
+) -> None:
+    """Remove a letter that must not or cannot be sent, and queue what is said in its place.
+
+    It may be one that `answers` with an entry or a menu, or that brings `news_of` an entry.
+    """
+    if not queues.finish(connection, Queue.OUTBOX, [item]):
+        return
+    if item.question_id and news_of:
+        notices.take_back(connection, item.question_id, news_of)
+    elif item.question_id and answers:
+        log.reopen(connection, item.question_id)
+    elif item.question_id:
+        log.mark_missed(connection, item.question_id, item.message_id)
+    queues.push(connection, Queue.OUTBOX, instead)
 
 
 def _was_erased(connection: Connection, booking: Booking) -> bool:

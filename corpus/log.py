@@ -10,6 +10,7 @@ from sqlalchemy import (
     Connection,
     and_,
     bindparam,
+    case,
     func,
     insert,
     literal_column,
@@ -32,7 +33,6 @@ from corpus.schema.log import questions
 
 _FIELDS = tuple(field.name for field in fields(Question) if field.name != "vector")
 _AMENDED = ("choices", "entry_id", "revision", "slot_value", "feedback", "review")
-_AMENDED += ("replied_privately",)
 _QUESTION = TypeAdapter(Question)
 _COLUMNS = questions.c[_FIELDS]
 _SPOKEN = questions.c.manner.in_(SPOKEN)
@@ -73,6 +73,35 @@ def amend(connection: Connection, changed: Sequence[Question]) -> None:
     if changed:
         rows = [{name: getattr(q, name) for name in _AMENDED} | {"question": q.id} for q in changed]
         connection.execute(_AMEND, rows)
+        # Never unset: the sender may have set it since the question was read.
+        hidden = [
+            {"question": q.id, "replied_privately": True} for q in changed if q.replied_privately
+        ]
+        if hidden:
+            connection.execute(_AMEND, hidden)
+
+
+def mark_replied_privately(connection: Connection, question_id: int) -> None:
+    connection.execute(_AMEND, {"question": question_id, "replied_privately": True})
+
+
+def set_revision(connection: Connection, question: Question) -> None:
+    connection.execute(_AMEND, {"question": question.id, "revision": question.revision})
+
+
+def reopen(connection: Connection, question_id: int) -> None:
+    """An answer or a menu was kept from the person, whatever led to it."""
+    manner = case(
+        (questions.c.feedback.not_in((Feedback.NONE, Feedback.PICKED)), questions.c.manner),
+        (questions.c.manner == Manner.OVERHEARD, Manner.SHADOW.value),
+        else_=Manner.MISSED.value,
+    )
+    connection.execute(
+        update(questions)
+        .where(questions.c.id == question_id, questions.c.settled_id == "")
+        .where(questions.c.review != Review.DISMISSED)
+        .values(manner=manner, review=Review.OPEN)
+    )
 
 
 def mark_missed(connection: Connection, question_id: int, message_id: str) -> None:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, delete, func, select, update
 
 from corpus import catalog, configuration, groups, log, queues
-from corpus.entries import Entry
+from corpus.entries import Entry, Status
 from corpus.queues import Item, Queue
 from corpus.records import SPOKEN, Question, first_id_at
 from corpus.schema.base import upsert
-from corpus.schema.catalog import options, revisions
+from corpus.schema.catalog import entries, options, revisions
 from corpus.schema.log import questions
 from corpus.schema.review import notices, settlements
 
@@ -69,6 +69,18 @@ def send(
         done = update(settlements).where(settlements.c.question_id.in_(ids_told))
         connection.execute(done.values(to_tell=False))
     return sent
+
+
+def take_back(connection: Connection, question_id: int, entry_id: str) -> None:
+    """The latest notice never arrived. If its entry is not live, it is owed until that changes."""
+    sent = {"question_id": question_id, "entry_id": entry_id}
+    latest = connection.scalar(select(func.max(notices.c.revision)).filter_by(**sent))
+    connection.execute(delete(notices).filter_by(**sent, revision=latest))
+    body = connection.scalar(select(entries.c.body).filter_by(id=entry_id))
+    if body and catalog.decode(body).status is not Status.LIVE:
+        owed = select(questions.c.id).filter_by(id=question_id, settled_id=entry_id)
+        waiting = update(settlements).where(settlements.c.question_id.in_(owed))
+        connection.execute(waiting.values(to_tell=True))
 
 
 def digest_week(connection: Connection) -> int | None:

@@ -154,6 +154,11 @@ def set_progress(connection: Connection, queue: Queue, item: Item, progress: int
     connection.execute(update(queue.table).filter_by(id=item.id).values(progress=progress))
 
 
+def change_lane(connection: Connection, queue: Queue, item: Item, lane: str) -> None:
+    """Let go of the row, which is then claimed anew."""
+    connection.execute(update(queue.table).filter_by(id=item.id).values(lane=lane, owner=None))
+
+
 def length(connection: Connection, queue: Queue) -> int:
     return connection.scalar(select(func.count()).select_from(queue.table)) or 0
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from adapters.delivery.metrics import Metrics
 from adapters.delivery.patience import gather_if_busy, patiently
+from adapters.delivery.standing import standing_of
 from adapters.platform import Platform, RefusedError, RetryError
 from bot import post
 from bot.desk import Desk
@@ -49,7 +50,7 @@ class Answering:
 
     async def _answer(self, item: Item) -> None:
         message = post.message_in(item)
-        standing = await self._platform.standing(message)
+        standing = await standing_of(self._platform, message)
         try:
             if item.progress >= LONE_ATTEMPTS:
                 raise RuntimeError("The process ended each time that it tried this message.")

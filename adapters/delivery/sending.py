@@ -5,7 +5,6 @@ import logging
 import time
 from dataclasses import replace
 from functools import partial
-from itertools import count
 
 from aiolimiter import AsyncLimiter
 from cachetools import LRUCache
@@ -14,10 +13,12 @@ from adapters.connection import pause_after
 from adapters.delivery.lease import Lease
 from adapters.delivery.metrics import Metrics
 from adapters.delivery.patience import patiently
-from adapters.platform import Pace, Part, Platform, RefusedError, RetryError
-from bot import post
+from adapters.delivery.standing import standing_of
+from adapters.platform import Pace, Platform, RefusedError, RetryError
+from bot import old_letters, post
+from bot.clearance import Clearance, UndecidedError, WithheldError, depends_on_readers
 from bot.desk import Desk
-from bot.messages import Letter
+from bot.messages import Letter, Standing
 from corpus import ledger, queues
 from corpus.batching import Batcher
 from corpus.queues import Item, Queue
@@ -28,6 +29,10 @@ CAPACITY = 5_000  # outbox rows in memory
 IN_FLIGHT = 8  # sent but not yet marked so: the most that a crash can repeat
 UNCERTAIN_WAITS = (1, 10, 60, 300)  # between attempts that may each have been posted
 RECHECK_AFTER_SECONDS = 0.5  # a row that waited may have been erased or withdrawn meanwhile
+FRESH_SECONDS = 0.05  # how old a check may be: less than a message's way to the platform
+LATE_SECONDS = 24 * 3600  # how long news waits for its reader to be looked up
+UNDECIDED_PAUSE_SECONDS = 10
+_WAITING = " waiting"
 
 
 class _WithdrawnError(Exception):
@@ -41,6 +46,7 @@ class Sending:
         self._desk = desk
         self._database = desk.library.database
         self._platform = platform
+        self._clearance = Clearance(desk)
         self._lease = lease
         self._metrics = metrics
         self._paced = paced
@@ -53,50 +59,85 @@ class Sending:
         )
 
     async def __call__(self, item: Item) -> None:
+        letter = queued = post.letter_in(item)
         try:
-            letter = await self._prepare(post.letter_in(item))
-            parts = self._platform.render(letter)
-            for index in range(item.progress, len(parts)):
-                await self._send(item, letter, parts[index], parts_left=len(parts) - index - 1)
-                item = replace(item, progress=index + 1)
+            if not queued.described:
+                letter = queued = await patiently(lambda: old_letters.described(self._desk, queued))
+            while True:
+                sent, parts_left = await self._send_part(item, letter)
+                if not parts_left:
+                    return
+                item = replace(item, progress=item.progress + 1)
+                # The rest must be of the same text, but a quoted turn is looked up each time.
+                letter = queued if queued.quotes else sent
         except _WithdrawnError:
             return
-        except RefusedError as error:
+        except (RefusedError, WithheldError) as error:
             logger.warning("A reply on %s was not delivered: %s", item.platform, error)
             self._metrics.sent(item.platform, "refused")
-            await patiently(lambda: self._database.write(ledger.give_up, Queue.OUTBOX, item))
+            instead = post.outbox_items(error.instead if isinstance(error, WithheldError) else ())
+            withhold = partial(ledger.withhold, answers=bool(queued.shows), news_of=queued.entry_id)
+            await patiently(lambda: self._database.write(withhold, item, instead))
 
-    async def _prepare(self, letter: Letter) -> Letter:
-        if not letter.entry_id:
-            return letter
-        standing = await self._platform.standing(post.recipient(letter))
-        completed = await patiently(lambda: self._desk.enclose_answer(letter, standing))
-        if completed is None:
-            raise RefusedError("its entry is gone, or not for this person")
-        return completed
-
-    async def _send(self, item: Item, letter: Letter, part: Part, parts_left: int) -> None:
+    async def _send_part(self, item: Item, letter: Letter) -> tuple[Letter, int]:
+        """Send the next part. Returns the letter as it went, and how many parts are left."""
         uncertain_waits = iter(UNCERTAIN_WAITS)
-        for attempt in count():
+        attempt = 0
+        while True:
             await self._keep_pace(item, letter)
-            await self._check_wanted(item, letter)
             try:
-                async with self._in_flight:
-                    if not await self._lease.holds(item.owner):
-                        raise _WithdrawnError
-                    message_id = await self._platform.send(part)
-                    await patiently(partial(self._mark, item, letter, message_id, parts_left))
+                return await self._attempt(item, letter, first=not (attempt or item.progress))
+            except UndecidedError:
+                await self._postpone(item, letter)
+                wait = min(pause_after(attempt + 1), UNDECIDED_PAUSE_SECONDS)
             except RetryError as error:
-                wait = next(uncertain_waits, None) if error.uncertain else _backoff(error, attempt)
-                if wait is None:
+                after = next(uncertain_waits, None) if error.uncertain else _backoff(error, attempt)
+                if after is None:
                     raise RefusedError(f"it was never confirmed ({error})") from None
                 if attempt == 0:
                     logger.warning("A reply on %s has to wait: %s", item.platform, error)
                 self._metrics.sent(item.platform, "retried")
-                await asyncio.sleep(wait)
-            else:
-                self._metrics.sent(item.platform, "sent")
-                return
+                wait = after
+            await asyncio.sleep(wait)
+            attempt += 1
+
+    async def _attempt(self, item: Item, letter: Letter, first: bool) -> tuple[Letter, int]:
+        # Before taking a place among those in flight, since a look-up can take long.
+        cleared = await self._clear(item, letter, first)
+        cleared_at = time.monotonic()
+        async with self._in_flight:
+            if not await self._lease.holds(item.owner):
+                raise _WithdrawnError
+            if time.monotonic() - cleared_at > FRESH_SECONDS:
+                cleared = await self._clear(item, letter, first)
+            parts = self._platform.render(cleared)[item.progress :]
+            if not parts:  # it has lost an erased quote since its first parts went
+                await patiently(partial(self._finish, item))
+                return cleared, 0
+            message_id = await self._platform.send(parts[0])
+            await patiently(partial(self._mark, item, cleared, message_id, len(parts) - 1))
+        self._metrics.sent(item.platform, "sent")
+        return cleared, len(parts) - 1
+
+    async def _clear(self, item: Item, letter: Letter, first: bool) -> Letter:
+        standing = Standing()
+        if depends_on_readers(letter):
+            standing = await standing_of(self._platform, post.recipient(letter))
+        await self._check_wanted(item, letter, first)
+        # Letters that go out together share one reading, which is never older than they are.
+        as_of = max(item.made_at, time.time() - FRESH_SECONDS) if first else time.time()
+        clear = partial(self._clearance.clear, as_of=as_of, begun=item.progress > 0)
+        return await patiently(lambda: clear(letter, standing))
+
+    async def _postpone(self, item: Item, letter: Letter) -> None:
+        """Wait a bounded while, and out of the way of the chat's other letters."""
+        limit = LATE_SECONDS if letter.is_late else self._desk.policy.stale_seconds
+        if time.time() > item.made_at + limit:
+            raise await patiently(lambda: self._clearance.refusal(letter))
+        if not item.lane.endswith(_WAITING):
+            change = (Queue.OUTBOX, item, item.lane + _WAITING)
+            await patiently(lambda: self._database.write(queues.change_lane, *change))
+            raise _WithdrawnError
 
     async def _keep_pace(self, item: Item, letter: Letter) -> None:
         if not self._paced:
@@ -107,17 +148,17 @@ class Sending:
         if self._overall:
             await self._overall.acquire()
 
-    async def _check_wanted(self, item: Item, letter: Letter) -> None:
+    async def _check_wanted(self, item: Item, letter: Letter, first: bool) -> None:
         now = time.time()
         if letter.expires_at and now > letter.expires_at and not item.progress:
             raise RefusedError("it is too late to answer in the channel")
-        waited = now - item.made_at > RECHECK_AFTER_SECONDS
+        waited = not first or now - item.made_at > RECHECK_AFTER_SECONDS
         if waited and not await patiently(partial(self._is_waiting, item)):
             raise _WithdrawnError
 
     async def _mark(self, item: Item, letter: Letter, message_id: str, parts_left: int) -> None:
         if letter.tag:
-            place = (letter.platform, letter.chat, message_id)
+            place = (letter.platform, letter.chat or letter.person, message_id)
             await self._database.write(queues.keep_tag, *place, letter.tag)
         if parts_left:
             await self._database.write(queues.set_progress, Queue.OUTBOX, item, item.progress + 1)

@@ -65,13 +65,17 @@ async def _post(api: Api, method: str, body: Json) -> str:
         await api.respond(method, body)
         return ""
     sent = await api.post(method, body)
-    return str(sent["ts"] or sent["message_ts"] or "")
+    message_id = str(sent["ts"] or sent["message_ts"] or "")
+    # A message to a person's id lands in a chat with another, which overwriting it needs.
+    to_person = body["channel"].startswith(("U", "W")) and sent["channel"]
+    return f"{sent['channel']}/{message_id}" if to_person else message_id
 
 
 def _ways(letter: Letter, pages: int) -> list[tuple[str, Json]]:
     """API methods or response URLs to try in turn. A private letter has only private ones."""
     if letter.overwrites:
-        return [("chat.update", {"channel": letter.chat, "ts": letter.overwrites})]
+        chat, _, ts = letter.overwrites.rpartition("/")
+        return [("chat.update", {"channel": chat or letter.chat, "ts": ts})]
     direct = [("chat.postMessage", {"channel": letter.person})] if letter.person else []
     if not letter.chat:
         return direct

@@ -27,4 +27,4 @@ class Access:
         if self._everyone:
             return Standing(Rank.MEMBER, closed=in_group)
         rank = Rank.MEMBER if message.person in self._ids else self._others
-        return Standing(rank, outsiders_read=in_group, closed=in_group)
+        return Standing(rank, outsiders_read=in_group, closed=in_group, readers_listed=False)

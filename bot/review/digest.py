@@ -1,18 +1,18 @@
 """The weekly digest: the top gaps, the answers most often wrong, and the overdue entries."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from bot.desk import Policy
 from bot.library import Library
-from bot.messages import Letter, Reply
+from bot.messages import Letter, Readership, Reply, Shown
 from bot.post import outbox_items
 from bot.replies import title
 from bot.review import queue, report
 from bot.review.queue import Group
 from bot.review.report import Line
-from corpus import evidence, notices, tallies
+from corpus import evidence, handovers, notices, tallies
 from corpus.entries import INSIDERS, Entry, Status
 from corpus.markdown import escape
 from corpus.records import Venue
@@ -59,7 +59,7 @@ def overview(content: Digest, *, restricted: bool = True) -> list[tuple[str, lis
     """All but the gaps, as plain headings with lines. `restricted` names every entry."""
 
     def name(entry: Entry) -> str:
-        return title(entry) if restricted or entry.is_for(INSIDERS) else "(a restricted entry)"
+        return title(entry) if restricted or _is_open(entry) else "(a restricted entry)"
 
     week = content.week
     figures = (
@@ -109,16 +109,28 @@ def letters_of(content: Digest, policy: Policy) -> list[Letter]:
     if policy.curators:
         replies = _replies(content, for_curators=True)
         for platform, _, person in (each.partition(":") for each in sorted(policy.curators)):
-            letters += [Letter(platform, "", person, r, question_id=n) for r, n in replies]
+            blank = Letter(platform, "", person, Reply(""), readership=Readership.CURATORS)
+            letters += [_filled(blank, *each) for each in replies]
     elif policy.experts_chat:
         platform, _, chat = policy.experts_chat.partition(":")
-        replies = _replies(content, for_curators=False)
-        letters += [Letter(platform, chat, "", r, Venue.CHANNEL, question_id=n) for r, n in replies]
+        blank = Letter(platform, chat, "", Reply(""), Venue.CHANNEL, readership=Readership.EXPERTS)
+        letters = [_filled(blank, *each) for each in _replies(content, for_curators=False)]
+        named = (*(entry for entry, _ in content.voted_down), *content.overdue[:_OVERDUE_SHOWN])
+        letters[0] = replace(letters[0], shows=tuple(Shown(e.id) for e in named if _is_open(e)))
     return letters
 
 
+def _is_open(entry: Entry) -> bool:
+    return entry.status is Status.LIVE and entry.is_for(INSIDERS)
+
+
+def _filled(letter: Letter, reply: Reply, question_id: int | None) -> Letter:
+    tag = handovers.digest_tag(question_id) if question_id else ""
+    return replace(letter, reply=reply, question_id=question_id, tag=tag)
+
+
 def _replies(content: Digest, for_curators: bool) -> list[tuple[Reply, int | None]]:
-    """Each quoted question goes in a message of its own, which is erased with it."""
+    """Each quoted question goes in a message of its own, overwritten when it is erased."""
     sections = overview(content, restricted=for_curators)
     quoted: list[tuple[Reply, int | None]] = []
     unquoted = []

@@ -5,11 +5,12 @@ A letter names the entry but holds nothing of it: the sender adds what its reade
 
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 
 from bot.desk import Policy
 from bot.library import Library
 from bot.messages import Letter, Reply
-from bot.post import outbox_items
+from bot.post import later_letter, outbox_items
 from corpus import catalog, notices
 from corpus.catalog import Stored
 from corpus.entries import Entry, Status
@@ -107,16 +108,4 @@ async def _send(
 
 
 def _letter(question: Question, entry_id: str, sentence: str) -> Letter:
-    # Nobody else saw a command, so it is not taken up in its channel.
-    in_place = question.venue is not Venue.COMMAND
-    return Letter(
-        question.platform,
-        question.chat if in_place else "",
-        question.person,
-        Reply(sentence),
-        question.venue if in_place else Venue.DIRECT,
-        question.thread if in_place else "",
-        question.message_id if in_place else "",
-        question_id=question.id,
-        entry_id=entry_id,
-    )
+    return replace(later_letter(question, Reply(sentence)), entry_id=entry_id)

@@ -1,5 +1,7 @@
 """A question's way to the experts, and their replies' way back."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bot import actions, post
@@ -8,13 +10,16 @@ from bot.cases import Case, Response
 from bot.context.sentence import is_elliptic
 from bot.desk import Desk, Policy
 from bot.library import Library
-from bot.messages import Button, Letter, Message, Rank, Reply, Standing
+from bot.messages import Button, Letter, Message, Rank, Readership, Reply, Standing
 from bot.review.chat import gate
 from bot.wording import Wording, fill
-from corpus import curation, log
-from corpus.records import Mode, Question, Venue
+from corpus import curation, handovers, log
+from corpus.entries import MEMBERS
+from corpus.handovers import Post, Posted
+from corpus.records import Manner, Question, Venue
 
 _RECALLED = 150  # characters of the question, above its reply
+_FITS = 1400  # characters that any one message holds
 
 
 def with_consent(letter: Letter, wording: Wording) -> Letter:
@@ -27,29 +32,64 @@ def with_consent(letter: Letter, wording: Wording) -> Letter:
 
 
 async def post_question(desk: Desk, question: Question, asker: Standing) -> None:
-    database, wording = desk.library.database, desk.policy.wording
-    quote = question.text
-    leans_back = question.understood or is_elliptic(question.text)
-    if leans_back and (before := await database.read(log.get, question.previous_id or 0)):
-        quote += "\n\n" + fill(wording.turn_before, question=before.text)
-    text = wording.for_experts
-    if asker.rank is not Rank.MEMBER:
-        text += f"\n\n{wording.asker_is_outsider}"
-    reply = Reply(text, wording.for_experts_heading, quote)
+    database, for_member = desk.library.database, asker.rank is Rank.MEMBER
+    quoted_id = 0
+    if question.understood or is_elliptic(question.text):
+        before = await database.read(log.get, question.previous_id or 0)
+        # A button's row holds an entry's heading, which the person never agreed to show.
+        if before and before.manner is not Manner.GUIDED:
+            quoted_id = before.id
     platform, chat = gate.experts_chat(desk)
     letter = Letter(
-        platform, chat, "", reply, Venue.CHANNEL, tag=str(question.id), question_id=question.id
+        platform,
+        chat,
+        "",
+        _post(desk.policy.wording, question.text, for_member),
+        Venue.CHANNEL,
+        tag=str(question.id),
+        question_id=question.id,
+        readership=Readership.EXPERTS,
+        quotes=quoted_id,
     )
-    await database.write(curation.hand_over, question.id, post.outbox_items([letter]))
+    posts = post.outbox_items([letter])
+    await database.write(handovers.add, question.id, posts, quoted_id=quoted_id)
 
 
 async def blank_erased(library: Library, policy: Policy) -> None:
-    """Overwrite the posts of erased and expired questions, which are copies like any other."""
-    blank = Reply(policy.wording.blanked)
-    for platform, chat, message_id in await library.database.read(curation.orphaned_posts):
-        letter = Letter(platform, chat, "", blank, Venue.CHANNEL, overwrites=message_id)
-        place = (platform, chat, message_id)
-        await library.database.write(curation.blank_post, place, post.outbox_items([letter]))
+    """Overwrite what was posted of erased and expired questions: they are copies like any other."""
+    database = library.database
+    for place in await database.read(handovers.orphaned_posts):
+        blank = _overwriting(place, Reply(policy.wording.blanked))
+        await database.write(handovers.blank_post, place, post.outbox_items([blank]))
+    for posted in await database.read(handovers.outdated_quotes):
+        letters = post.outbox_items(_without_turn_before(posted, policy.wording))
+        await database.write(handovers.drop_quote, posted.question.id, letters)
+
+
+def _post(wording: Wording, question: str, for_member: bool | None) -> Reply:
+    text = wording.for_experts
+    if not for_member:
+        warning = wording.asker_is_unknown if for_member is None else wording.asker_is_outsider
+        text += f"\n\n{warning}"
+    return Reply(text, wording.for_experts_heading, question)
+
+
+def _without_turn_before(posted: Posted, wording: Wording) -> Iterator[Letter]:
+    """The question alone, shared out over the messages that held both."""
+    text, opening = posted.question.text, _post(wording, "", None)
+    taken = len(opening.heading) + len(opening.text)
+    share = max(math.ceil((taken + len(text)) / max(len(posted.posts), 1)), _FITS)
+    start = 0
+    for number, place in enumerate(posted.posts, start=1):
+        end = max(number * share - taken, 0)
+        reply = replace(opening if number == 1 else Reply(""), quote=text[start:end])
+        yield replace(_overwriting(place, reply), question_id=posted.question.id)
+        start = end
+
+
+def _overwriting(place: Post, reply: Reply) -> Letter:
+    platform, chat, message_id = place
+    return Letter(platform, chat, "", reply, Venue.CHANNEL, overwrites=message_id)
 
 
 async def take_reply(desk: Desk, message: Message, expert: Standing, question_id: int) -> Response:
@@ -71,7 +111,7 @@ async def take_reply(desk: Desk, message: Message, expert: Standing, question_id
 
 
 def _errand(question: Question, reply_id: int) -> Message:
-    """A reply goes by the asker's inbox: only their platform knows who reads their chat now."""
+    """A reply goes by the asker's inbox, and so after any request of theirs to be forgotten."""
     code = str(Action(Verb.RELAY, reply_id))
     return Message(
         question.platform, question.chat, question.person, code, venue=question.venue, action=code
@@ -83,27 +123,19 @@ def is_errand(message: Message) -> bool:
     return message.id == message.action and message.action.startswith(Verb.RELAY)
 
 
-async def deliver_reply(desk: Desk, errand: Message, asker: Standing) -> Response:
+async def deliver_reply(desk: Desk, errand: Message) -> Response:
     action = actions.parse(errand.action)
-    found = await desk.library.database.read(
-        curation.get_reply, action.question_id if action else 0
-    )
-    if found is None or asker.rank is Rank.STRANGER:
+    reply_id = action.question_id if action else 0
+    found = await desk.library.database.read(curation.get_reply, reply_id)
+    if found is None:
         return Response()
     question, words = found
     wording = desk.policy.wording
     asked = " ".join(question.text[:_RECALLED].split()) + "…" * (len(question.text) > _RECALLED)
     reply = Reply(wording.from_expert, fill(wording.from_expert_heading, question=asked), words)
-    # Not a hidden message in the channel: Slack drops those for someone who has gone offline.
-    letter = Letter(question.platform, "", question.person, reply, question_id=question.id)
-    mode = desk.library.configuration.mode(question.platform, question.chat)
-    may_speak = not asker.outsiders_read and mode is not Mode.OFF
-    if question.venue is Venue.DIRECT or (question.venue is Venue.CHANNEL and may_speak):
-        letter = replace(
-            letter,
-            chat=question.chat,
-            venue=question.venue,
-            thread=question.thread,
-            replies_to=question.message_id,
-        )
+    letter = replace(
+        post.later_letter(question, reply),
+        room=(MEMBERS,),
+        relays=reply_id,
+    )
     return Response((letter,))

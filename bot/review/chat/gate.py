@@ -14,7 +14,7 @@ from bot.memory import thread_root
 from bot.messages import Deletion, Message
 from bot.review.chat import commands
 from bot.review.chat.commands import Command
-from corpus import curation, queues
+from corpus import curation, handovers, queues
 
 _ASIDE = re.compile(r"\s*(aside\s*:|@\w)", re.IGNORECASE)
 
@@ -63,7 +63,7 @@ async def question_replied_to(desk: Desk, message: Message) -> int | None:
         return None  # the bot was named, so this is meant for it and not for the asker
     # Through the writer, so as to come after the tag of a post that has only just been sent.
     tag = await desk.library.database.write(queues.tag_of, message.platform, message.chat, root)
-    return int(tag) if tag else None
+    return handovers.question_in(tag)
 
 
 def experts_chat(desk: Desk) -> tuple[str, str]:

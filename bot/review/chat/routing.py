@@ -6,7 +6,7 @@ from bot import sign_in
 from bot.actions import Action, Verb
 from bot.cases import Case, Response
 from bot.desk import Desk, storable
-from bot.messages import Letter, Message, Reply, Standing
+from bot.messages import Letter, Message, Rank, Readership, Reply, Standing
 from bot.review.chat import commands, drafts, edits, experts, gate
 from bot.review.chat.commands import Command, Word
 from bot.review.chat.drafts import ThreadReader
@@ -28,11 +28,15 @@ async def respond(
     desk: Desk, message: Message, standing: Standing, read_thread: ThreadReader
 ) -> Response:
     if experts.is_errand(message):
-        return await experts.deliver_reply(desk, message, standing)
+        return await experts.deliver_reply(desk, message)
     if message.verbatim:
         # Asked again, since the curators may have changed while the message waited.
         if request := gate.command_of(desk, message) or gate.press_of(desk, message):
-            return await _curate(Sitting(desk, message, standing), request, read_thread)
+            if standing.rank is not Rank.MEMBER:
+                refusal = Reply(desk.policy.wording.curator_unverified)
+                return Response((Case(message).letter(refusal, private=True),))
+            sitting = Sitting(desk, message, standing)
+            return _for_curator(sitting, await _curate(sitting, request, read_thread))
         if question_id := await gate.question_replied_to(desk, message):
             return await experts.take_reply(desk, message, standing, question_id)
         message = storable(message)
@@ -56,6 +60,15 @@ async def _answer(desk: Desk, message: Message, standing: Standing) -> Response:
 def _may_be_mistyped(desk: Desk, message: Message) -> bool:
     curator = message.addressed and gate.is_curator(desk, message)
     return curator and commands.may_lack_its_bar(message.text)
+
+
+def _for_curator(sitting: Sitting, response: Response) -> Response:
+    """When the letters are sent, they must still be a curator, and their chat no more open."""
+    room = tuple(sorted(sitting.room))
+    letters = (
+        replace(each, readership=Readership.CURATORS, room=room) for each in response.letters
+    )
+    return replace(response, letters=tuple(letters))
 
 
 async def _curate(

@@ -2,7 +2,10 @@ import time
 from dataclasses import replace
 from datetime import date
 
+import pytest
+
 from bot.actions import Verb
+from bot.clearance import Clearance, WithheldError
 from bot.messages import Rank, Standing
 from bot.review import digest, notices
 from bot.review.upkeep import tend
@@ -33,11 +36,13 @@ async def test_recent_askers_are_told_once_where_they_asked(office):
     assert [(each.person, each.chat, each.venue, each.replies_to) for each in letters] == [
         ("U1", "DU1", Venue.DIRECT, ""),
         ("U2", "C1", Venue.CHANNEL, "1.1"),
-        ("U3", "", Venue.DIRECT, ""),
+        ("U3", "C1", Venue.COMMAND, ""),
     ]
     assert "roof" not in repr(letters)
-    assert "roof" in (await office.desk.enclose_answer(letters[1], Standing())).reply.text
-    assert await office.desk.enclose_answer(letters[1], Standing(Rank.OUTSIDER)) is None
+    clearance = Clearance(office.desk)
+    assert "roof" in (await clearance.clear(letters[1], Standing(), as_of=0)).reply.text
+    with pytest.raises(WithheldError):
+        await clearance.clear(letters[1], Standing(Rank.OUTSIDER), as_of=0)
 
 
 async def test_a_draft_is_announced_when_it_goes_live(office):

@@ -1,0 +1,421 @@
+"""Who may read a letter is checked again when it is sent."""
+
+import asyncio
+import json
+import time
+from dataclasses import replace
+from datetime import date
+
+import pytest
+from sqlalchemy import update
+
+from adapters import service
+from adapters.delivery import sending
+from adapters.platform import RetryError
+from adapters.slack.platform import Slack
+from adapters.telegram.platform import Telegram
+from bot.review import digest, notices
+from bot.review.chat import experts
+from bot.wording import Wording
+from corpus import catalog, configuration, queues, retention
+from corpus.entries import PUBLIC, Entry, Status, Variant
+from corpus.queues import Queue
+from corpus.records import Mode
+from corpus.schema.curation import handovers
+from corpus.schema.delivery import outbox
+from tests.conversations.curating import (
+    cast,
+    drained,
+    everything_stored,
+    is_private,
+    settings_for,
+    stand_in,
+)
+from tests.conversations.driver import running
+from tests.conversations.faq import (
+    GYM,
+    HANDBOOK,
+    PARKING,
+    PASSWORD,
+    SHARED,
+    UNKNOWN,
+    for_review,
+    logged,
+    one_database,
+)
+from tests.conversations.test_closing_the_loop import CHESS, Curator
+from tests.conversations.test_experts import ANSWER, ASK, hand_over, reply_to
+
+WORDING = Wording()
+SECRET = "reset link"
+LEAVE = Entry(
+    "leave", ("How much leave do I get?",), "25 days.", variants=(Variant("managers", "30 days."),)
+)
+both_platforms = pytest.mark.parametrize("platform", ["slack", "telegram"])
+
+
+class Throttle:
+    """Makes every send fail as throttled, but for the next `spared`."""
+
+    def __init__(self, monkeypatch):
+        self.spared, self.refused = None, 0
+        for platform in (Slack, Telegram):
+            monkeypatch.setattr(platform, "send", self._around(platform.send))
+
+    def _around(self, send):
+        async def throttled(platform, part):
+            if self.spared == 0:
+                self.refused += 1
+                raise RetryError("throttled", 0.02)
+            if self.spared:
+                self.spared -= 1
+            return await send(platform, part)
+
+        return throttled
+
+
+class Office:
+    def __init__(self, chat, database, throttle):
+        self.chat, self.database, self.throttle = chat, database, throttle
+        self.curator = Curator(chat, database)
+
+    async def hold(self, spared=0):
+        await drained(self.chat, self.database)
+        self._before = len(self.chat.fake.sent)
+        self.throttle.spared, self.throttle.refused = spared, 0
+
+    async def held(self):
+        await self.chat.fake.until(lambda: self.throttle.refused)
+
+    async def ask_held(self, text, place=None, spared=0):
+        await self.hold(spared)
+        self.chat.say(text, chat=place, mention=bool(place))
+        await self.held()
+
+    async def release(self):
+        """All that arrives after `hold`."""
+        await asyncio.sleep(0.05)  # an attempt that was checked before the change
+        self.throttle.spared = None
+        await drained(self.chat, self.database)
+        self.chat._read = len(self.chat.fake.sent)
+        return self.chat.fake.sent[self._before :]
+
+    async def store(self, *put, remove=()):
+        await self.database.write(catalog.commit, catalog.Change("test", "Edit", put, remove))
+
+    async def demote(self, person):
+        self.chat.fake.guests.add(person)
+        await self.chat.fake.emit({"type": "user_change", "user": self.chat.fake.user(person)})
+
+    async def blank(self):
+        await drained(self.chat, self.database)
+        await experts.blank_erased(self.curator.library, self.curator.policy)
+        await drained(self.chat, self.database)
+
+
+@pytest.fixture
+def platform():
+    return "slack"
+
+
+@pytest.fixture
+def fake(platform):
+    fake = stand_in(platform)
+    if platform == "slack":
+        fake.groups["S1"] = {"U1"}
+    return fake
+
+
+@pytest.fixture
+async def office(platform, fake, faq, database, database_url, monkeypatch):
+    """On Slack, `person` is a manager."""
+    monkeypatch.setattr(service, "CHORES_SECONDS", 3600)
+    await database.write(catalog.commit, catalog.Change("test", "Add", (LEAVE,)))
+    await database.write(configuration.add_to_audience, "managers", "slack", "S1")
+    throttle = Throttle(monkeypatch)
+    async with running(platform, database_url, fake, **settings_for(platform)) as chat:
+        yield Office(cast(chat), database, throttle)
+
+
+def texts(sent):
+    return [each.text for each in sent]
+
+
+@one_database
+async def test_a_guest_joins_while_slack_throttles_the_channel(office):
+    chat = office.chat
+    await chat.ask(GYM.question, chat=chat.channel)
+    chat.fake.throttle(chat.channel, 2)
+    chat.say(PASSWORD.question, chat=chat.channel, mention=True)
+    await chat.fake.until(lambda: chat.fake.throttled)
+    await chat.fake.join(chat.outsider, chat.channel)
+    answer = await chat.reply()
+    assert (SECRET in answer.text, answer.only_for) == (True, chat.person)
+    assert (await logged(office.database))[-1].replied_privately
+
+
+@one_database
+async def test_each_part_is_checked(office):
+    chat = office.chat
+    await office.ask_held(HANDBOOK.question, chat.channel, spared=1)
+    await chat.fake.join(chat.outsider, chat.channel)
+    first, *rest = await office.release()
+    assert {sent.only_for for sent in rest} == {chat.person} != {first.only_for}
+    assert "".join(texts([first, *rest])).count("Step ") == 200
+
+
+async def test_an_entry_that_is_taken_away_meanwhile_is_not_sent(office):
+    changes = [
+        (PASSWORD.question, [replace(PASSWORD, status=Status.DRAFT)], ()),
+        (SHARED, [replace(GYM, audiences=("board",))], ()),
+        (PARKING.question, [], (PARKING.id,)),
+    ]
+    for question, put, remove in changes:
+        await office.ask_held(question)
+        await office.store(*put, remove=remove)
+        assert texts(await office.release()) == [WORDING.withheld]
+    assert await for_review(office.database) == [question for question, _, _ in changes]
+
+
+@one_database
+@both_platforms
+async def test_a_picked_answer_that_is_withheld_leaves_its_question_in_review(office):
+    menu = await office.chat.ask(SHARED)
+    await office.hold()
+    office.chat.fake.press(menu, menu.buttons[GYM.question], office.chat.person)
+    await office.held()
+    await office.store(remove=(GYM.id,))
+    assert texts(await office.release()) == [WORDING.withheld]
+    assert await for_review(office.database) == [SHARED]
+
+
+@one_database
+async def test_changed_audiences_and_answers_count_at_once(office):
+    chat, database = office.chat, office.database
+    await office.ask_held(PASSWORD.question, chat.channel)
+    await office.store(replace(PASSWORD, audiences=("managers",)))
+    [sent] = await office.release()
+    assert (SECRET in sent.text, sent.only_for) == (True, chat.person)
+
+    await office.ask_held(LEAVE.question)
+    await database.write(configuration.remove_from_audience, "managers", "slack", "S1")
+    [sent] = await office.release()
+    assert "25 days" in sent.text
+
+    await office.ask_held(GYM.question)
+    await office.store(replace(GYM, answer="Ask us.", variants=(Variant("board", GYM.answer),)))
+    [sent] = await office.release()
+    assert sent.text.endswith("Ask us.")
+    assert await notices.misinformed(office.curator.library, GYM.id) == []
+
+
+@one_database
+async def test_a_channel_that_is_switched_off_gets_nothing_more(office):
+    await office.ask_held(PASSWORD.question, office.chat.channel)
+    await office.database.write(configuration.set_mode, "slack", office.chat.channel, Mode.OFF)
+    assert await office.release() == []
+    assert await for_review(office.database) == [PASSWORD.question]
+
+
+@one_database
+async def test_without_user_groups_nobody_gets_a_variant_that_may_not_be_theirs(
+    faq, fake, database, database_url
+):
+    await database.write(catalog.commit, catalog.Change("test", "Add", (LEAVE,)))
+    await database.write(configuration.add_to_audience, "managers", "slack", "S1")
+    fake.errors["usergroups.list"] = "missing_scope"
+    async with running("slack", database_url, fake) as chat:
+        assert (await chat.ask(LEAVE.question)).text == WORDING.unverified
+        assert SECRET in (await chat.ask(PASSWORD.question)).text
+    assert await for_review(database) == [LEAVE.question]
+
+
+@one_database
+async def test_unknown_readers_do_not_put_the_askers_own_variant_in_doubt(office):
+    office.chat.fake.errors["conversations.members"] = "missing_scope"
+    answer = await office.chat.ask(LEAVE.question, chat=office.chat.channel)
+    assert ("30 days" in answer.text, answer.only_for) == (True, office.chat.person)
+
+
+@one_database
+async def test_a_letter_waits_aside_while_its_reader_is_unknown(office, monkeypatch):
+    monkeypatch.setattr(sending, "UNDECIDED_PAUSE_SECONDS", 0.02)
+    chat, known, failing = office.chat, Slack.standing, True
+
+    async def standing(platform, message):
+        found = await known(platform, message)
+        return replace(found, groups=frozenset(), complete=False) if failing else found
+
+    await office.ask_held(LEAVE.question)
+    monkeypatch.setattr(Slack, "standing", standing)
+    await asyncio.sleep(0.05)
+    office.throttle.spared = None
+    assert (await chat.ask("hello")).text == WORDING.greeting
+    failing = False
+    assert "30 days" in (await chat.reply()).text
+
+
+@one_database
+async def test_rows_that_do_not_say_what_they_show_are_sent_safely(
+    faq, fake, database, database_url, monkeypatch
+):
+    throttle = Throttle(monkeypatch)
+    throttle.spared = 0
+    async with running("slack", database_url, fake, **settings_for("slack")) as chat:
+        for text in (PASSWORD.question, SHARED, PARKING.question, "hello"):
+            chat.say(text, chat.new_person(), chat.channel, mention=True)
+        chat.say("add Is there a sauna? | On the roof.", "U7", chat.channel, mention=True)
+        while await database.read(queues.length, Queue.OUTBOX) < 5:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+
+    def as_first_released(connection):
+        for row in connection.execute(outbox.select()).all():
+            added = ("shows", "readership", "room", "described")
+            body = {k: v for k, v in json.loads(row.body).items() if k not in added}
+            connection.execute(update(outbox).filter_by(id=row.id).values(body=json.dumps(body)))
+
+    await database.write(as_first_released)
+    throttle.spared = None
+    later = stand_in("slack")
+    later.members["C1"] |= {"U6", *fake.members["C1"]}
+    async with running("slack", database_url, later, **settings_for("slack")) as chat:
+        await drained(chat, database)
+    opened = " ".join(sent.text for sent in later.sent if not sent.only_for)
+    hidden = " ".join(sent.text for sent in later.sent if sent.only_for)
+    assert all(words in opened for words in (PARKING.answer, "Hello!"))
+    assert all(words in hidden and words not in opened for words in (SECRET, "gym", "roof"))
+
+
+@one_database
+async def test_a_preview_and_an_experts_reply_go_privately_once_a_guest_has_joined(office):
+    chat = office.chat
+    post = await hand_over(chat, place=chat.channel)
+    await office.hold()
+    reply_to(chat, post, ANSWER)
+    chat.say("add Is there a sauna? | On the roof.", chat.curator, chat.channel, mention=True)
+    while await office.database.read(queues.length, Queue.OUTBOX) < 3:  # noqa: ASYNC110
+        await asyncio.sleep(0.02)
+    await chat.fake.join(chat.outsider, chat.channel)
+    sent = await office.release()
+    assert [s.chat for s in sent if "Fischer" in s.text] == [chat.direct(chat.person)]
+    assert [is_private(chat, s, chat.curator) for s in sent if "roof" in s.text] == [True]
+
+
+@one_database
+async def test_an_unsent_reply_goes_with_the_experts_message(office):
+    chat = office.chat
+    post = await hand_over(chat)
+    await office.hold()
+    written = reply_to(chat, post, ANSWER)
+    while await office.database.read(queues.length, Queue.OUTBOX) < 2:  # noqa: ASYNC110
+        await asyncio.sleep(0.02)
+    await chat.fake.delete(chat.experts, written)
+    assert "Fischer" not in await everything_stored(office.database)
+
+
+@one_database
+async def test_an_experts_chat_with_a_guest_gets_no_question_and_no_digest(office):
+    chat = office.chat
+    offer = await chat.ask(UNKNOWN)
+    await chat.fake.join(chat.outsider, chat.experts)
+    chat.fake.press(offer, offer.buttons[ASK], chat.person)
+    await office.store(replace(PASSWORD, review_by=date(2020, 1, 1)))
+    await drained(chat, office.database)
+    await digest.send_now(office.curator.library, replace(office.curator.policy, curators=()))
+    await drained(chat, office.database)
+    assert [sent.text for sent in chat.fake.sent if sent.chat == chat.experts] == [
+        WORDING.not_shown
+    ]
+    assert WORDING.not_handed_over in texts(chat.fake.sent)
+    assert await for_review(office.database) == [UNKNOWN]
+
+
+@one_database
+async def test_a_curator_who_has_become_a_guest_gets_nothing(office):
+    chat = office.chat
+    await chat.ask(UNKNOWN)
+    await office.demote(chat.curator)
+    for command in ("drafts", "login", "correct password | Ask me."):
+        assert (await chat.ask(command, chat.curator)).text == WORDING.curator_unverified
+    sent = await office.curator.delivered(
+        digest.send_now(office.curator.library, office.curator.policy)
+    )
+    assert {each.chat for each in sent} == {chat.direct(chat.colleague)}
+
+
+@both_platforms
+async def test_a_digests_quote_is_overwritten_when_its_question_is_erased(office):
+    chat, curator = office.chat, office.curator
+    await chat.ask(UNKNOWN)
+    await curator.delivered(digest.send_now(curator.library, curator.policy))
+    await office.blank()
+    assert UNKNOWN in " ".join(texts(chat.fake.sent))
+    await office.database.write(retention.erase_person, chat.name, chat.person)
+    await office.blank()
+    assert UNKNOWN not in " ".join(texts(chat.fake.sent))
+
+
+@one_database
+async def test_a_notice_of_an_entry_that_is_a_draft_again_comes_when_it_is_live(office):
+    chat, curator = office.chat, office.curator
+    await chat.ask(UNKNOWN)
+    await office.hold()
+    await curator.answer(replace(CHESS, phrasings=(UNKNOWN,), audiences=(PUBLIC,)))
+    await notices.tell_askers(curator.library, curator.policy)
+    await office.held()
+    entry = (await curator.library.catalog()).stored["chess"].entry
+    await office.store(replace(entry, status=Status.DRAFT))
+    assert await office.release() == []
+    publish = catalog.Change("test", "Publish", (entry,), widens=frozenset({entry.id}))
+    [told] = await curator.delivered(curator.library.commit(publish))
+    assert "Fischer" in told.text
+
+
+@pytest.mark.parametrize("how", ["deleted", "expired", "deleted, of an old post"])
+async def test_the_post_loses_the_turn_before_with_its_erasure(office, how):
+    chat, database = office.chat, office.database
+    first = chat.say(UNKNOWN)
+    await chat.reply()
+    await drained(chat, database)
+    between = time.time()
+    post = await hand_over(chat, "and in 1975?")
+    await office.blank()
+    assert UNKNOWN in post.text
+    if "old" in how:
+        await database.write(lambda c: c.execute(update(handovers).values(quoted_id=None)))
+    if how == "expired":
+        await database.write(retention.expire, between)
+    else:
+        await chat.fake.delete(chat.direct(chat.person), first)
+    for _ in range(2):
+        await office.blank()
+    assert (UNKNOWN in post.text, "and in 1975?" in post.text) == (False, True)
+    assert chat.fake.calls["chat.update"] == 1
+    reply_to(chat, post, ANSWER)
+    await chat.fake.until(lambda: "Fischer" in " ".join(texts(chat.fake.sent)))
+
+
+@one_database
+async def test_a_long_post_and_an_unsent_one_lose_it_too(office):
+    chat, database = office.chat, office.database
+    first = chat.say(f"{UNKNOWN} " + "Chess, I mean. " * 300)
+    await chat.reply()
+    await hand_over(chat, "and in 1975?")
+    await office.blank()
+    await chat.fake.delete(chat.direct(chat.person), first)
+    await office.blank()
+    posted = " ".join(sent.text for sent in chat.fake.sent if sent.chat == chat.experts)
+    assert ("hess" in posted, "1975" in posted) == (False, True)
+
+    await office.hold()
+    await office.release()
+    first = chat.say("Can I bring my iguana?", chat.other)
+    await chat.reply()
+    offer = await chat.ask("and in 1976?", chat.other)
+    await office.hold()
+    chat.fake.press(offer, offer.buttons[ASK], chat.other)
+    await office.held()
+    await chat.fake.delete(chat.direct(chat.other), first)
+    assert "iguana" not in await everything_stored(database)
+    posted = " ".join(texts(await office.release()))
+    assert ("iguana" in posted, "1976" in posted) == (False, True)
