@@ -24,7 +24,7 @@ class Library:
         self.configuration = Configuration()
         self._catalog = Catalog()
         self._snapshot: Snapshot | None = None
-        self._snapshot_age = self._catalog.age
+        self._snapshot_source = self._catalog
         self._rebuilding = asyncio.Lock()
 
     @property
@@ -53,9 +53,9 @@ class Library:
     async def refresh_faq(self) -> Snapshot:
         async with self._rebuilding:
             current = await self.catalog()
-            if self._snapshot is None or current.age != self._snapshot_age:
+            if self._snapshot is None or not current.holds_same(self._snapshot_source):
                 self._snapshot = await asyncio.to_thread(self._build, current)
-                self._snapshot_age = current.age
+            self._snapshot_source = current
             return self._snapshot
 
     async def preview(self, faq: Faq, progress: Progress | None = None) -> Matcher:

@@ -123,6 +123,10 @@ class Wording:
     more_drafts: str = "Further drafts: {count}. Send `drafts: WORDS` to search them."
     no_thread: str = "Mention me with `save` inside a Slack thread that a person started."
     no_replies: str = "Nobody has replied in this thread, so there is no answer to save."
+    name_the_draft: str = (
+        "That was asked in private, so its words cannot head an entry. "
+        "Send me `save: QUESTION` here, with the question in your own words."
+    )
     unreadable_thread: str = "I can't read this thread: {reason}"
     sign_in: str = "This link signs you in to the review page, once and within {minutes} minutes:"
     sign_in_sent: str = "I'm sending you the link in a direct message."

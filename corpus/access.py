@@ -1,5 +1,6 @@
 """Who can read an entry before and after a change. Every way of changing entries asks here."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from corpus.entries import INSIDERS, MEMBERS, OUTSIDERS, PUBLIC, Entry, Status, Variant
@@ -24,6 +25,12 @@ def describe(audiences: tuple[str, ...]) -> str:
     return "all members" if MEMBERS in audiences else ", ".join(audiences)
 
 
+def readers_of(entry: Entry) -> dict[str, frozenset[str]]:
+    """The kinds of people whom the entry tells apart, each with the audiences that they are in."""
+    named = {*entry.audiences, *(variant.audience for variant in entry.variants)} - INSIDERS
+    return {PUBLIC: OUTSIDERS, MEMBERS: INSIDERS} | {n: INSIDERS | {n} for n in sorted(named)}
+
+
 def widening(before: Entry | None, after: Entry | None) -> Widening | None:
     """Who could read something of `after` that was kept from them in `before`, if anyone.
 
@@ -32,11 +39,17 @@ def widening(before: Entry | None, after: Entry | None) -> Widening | None:
     """
     if after is None or after.status is not Status.LIVE:
         return None
-    named = {*after.audiences, *(variant.audience for variant in after.variants)} - INSIDERS
-    readers = {PUBLIC: OUTSIDERS, MEMBERS: INSIDERS}
-    readers |= {name: INSIDERS | {name} for name in sorted(named)}
-    gaining = tuple(name for name, reader in readers.items() if _gains(reader, before, after))
+    readers = readers_of(after).items()
+    gaining = tuple(name for name, reader in readers if _gains(reader, before, after))
     return Widening(after.id, gaining, _cause(before, after)) if gaining else None
+
+
+def unrequested_widening(before: Entry, after: Entry, asked: Collection[str]) -> Widening | None:
+    """A widening that does not follow from the fields that were `asked` for."""
+    wanted = replace(before, **{name: getattr(after, name) for name in asked})
+    # A draft's audiences count too, or they could be lost now and the draft approved later.
+    as_live = (replace(entry, status=Status.LIVE) for entry in (wanted, after))
+    return widening(wanted, after) or widening(*as_live)
 
 
 def held_back(before: Entry | None, after: Entry) -> Entry:

@@ -10,10 +10,14 @@ from typing import Any
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, Row, func, insert, select, update
 
+from corpus import private_phrasings, review_states, settings_changes
+from corpus.access import widening
 from corpus.entries import Entry, Faq, Vocabulary, fold
-from corpus.errors import ConflictError, NotFoundError
+from corpus.errors import AccessError, ConflictError, NotFoundError
+from corpus.review_states import States
 from corpus.schema.base import replace_rows
 from corpus.schema.catalog import changes, entries, revisions, state
+from corpus.settings_changes import Setting
 from corpus.validation import check_entry, check_vocabulary
 
 _ENTRY = TypeAdapter(Entry)
@@ -47,6 +51,10 @@ class Catalog:
     def faq(self) -> Faq:
         return Faq(tuple(stored.entry for stored in self.stored.values()), self.vocabulary)
 
+    def holds_same(self, other: "Catalog") -> bool:
+        """Some changes, such as a dismissal, leave the FAQ as it is."""
+        return self is other or (self.stored, self.vocabulary) == (other.stored, other.vocabulary)
+
     def after(self, change: "Change") -> Faq:
         """The FAQ as `change` would leave it."""
         by_id = {entry.id: entry for entry in (*self.faq.entries, *change.put)}
@@ -70,10 +78,21 @@ class Change:
     # The entries that the author has asked to show to more people. Any other widening is refused.
     widens: frozenset[str] = frozenset()
     irreversible: str = ""  # why `undo` cannot take it back, and what to do instead
+    settings: tuple[Setting, ...] = ()
+    reviews: States = field(default_factory=dict)  # where it leaves logged questions
+    private_phrasings: tuple[str, ...] = ()  # those that it takes from private questions
+
+    @classmethod
+    def of_setting(cls, author: str, setting: Setting) -> "Change":
+        return cls(author, str(setting), settings=(setting,))
 
 
 def decode(body: str) -> Entry:
     return _ENTRY.validate_json(body)
+
+
+def decode_any(body: str | None) -> Entry | None:
+    return decode(body) if body else None
 
 
 def _encode(entry: Entry | None) -> str | None:
@@ -120,6 +139,26 @@ def get(connection: Connection, entry_id: str) -> Stored:
     return Stored(decode(row.body), row.revision)
 
 
+def get_many(connection: Connection, ids: Collection[str]) -> dict[str, Entry]:
+    """Those of these entries that exist."""
+    rows = _current_rows(connection, ids)
+    return {each: decode(rows[each].body) for each in ids if each in rows and rows[each].body}
+
+
+def exists(connection: Connection, entry_id: str) -> bool:
+    return bool(get_many(connection, [entry_id]))
+
+
+def ids_in_use(connection: Connection) -> list[str]:
+    """Of the entries, and of removed ones that the next import will look for."""
+    in_use = entries.c.body.is_not(None) | entries.c.imported.is_not(None)
+    return list(connection.scalars(select(entries.c.id).where(in_use)))
+
+
+def check_expected(connection: Connection, expected: Mapping[str, int]) -> None:
+    _check_unchanged(_current_rows(connection, expected), expected)
+
+
 def find(
     connection: Connection, words: str = "", offset: int = 0, limit: int | None = None
 ) -> tuple[list[Stored], int]:
@@ -152,25 +191,18 @@ def commit(connection: Connection, change: Change, *, always: bool = False) -> i
     wanted |= dict.fromkeys(change.remove)
     current = _current_rows(connection, {*wanted, *change.expected, *change.imported})
     _check_unchanged(current, change.expected)
+    _check_access(connection, current, change)
+    if change.undoes and connection.scalar(select(changes).filter_by(undoes=change.undoes)):
+        raise ConflictError("Someone else has just taken that change back.")
     for entry_id in change.imported.keys() & current.keys() - wanted.keys():
-        wanted[entry_id] = decode(body) if (body := current[entry_id].body) else None
+        wanted[entry_id] = decode_any(current[entry_id].body)
 
     number = version(connection) + 1
-    positions = count((connection.scalar(select(func.max(entries.c.position))) or 0) + 1)
-    rows = []
-    for entry_id, new in wanted.items():
-        old = current.get(entry_id)
-        old_body, old_base = (old.body, old.imported) if old else (None, None)
-        body = _encode(new)
-        base = _encode(change.imported[entry_id]) if entry_id in change.imported else old_base
-        if (body, base) != (old_body, old_base):
-            position = old.position if old else next(positions)
-            rows.append(
-                {"id": entry_id, "position": position, "revision": number}
-                | {"body": body, "imported": base, "search": _searchable(new)}
-            )
+    rows = _changed_rows(connection, current, wanted, change, number)
     new_words = change.vocabulary if change.vocabulary != vocabulary(connection) else None
-    if not rows and new_words is None and not always:
+    settings = settings_changes.apply(connection, change.settings)
+    reviews = {**review_states.reopened_without(connection, change.remove), **change.reviews}
+    if not (rows or new_words or settings or reviews or change.undoes or always):
         return None
 
     connection.execute(update(state).values(version=number))
@@ -183,6 +215,7 @@ def commit(connection: Connection, change: Change, *, always: bool = False) -> i
             vocabulary=_VOCABULARY.dump_json(new_words).decode() if new_words else None,
             undoes=change.undoes,
             irreversible=change.irreversible,
+            settings=settings or None,
         )
     )
     replace_rows(connection, entries, rows)
@@ -192,7 +225,44 @@ def commit(connection: Connection, change: Change, *, always: bool = False) -> i
             list(revisions.c), changed.where(entries.c.revision == number)
         )
     )
+    review_states.apply(connection, number, reviews)
+    private_phrasings.mark(connection, change.private_phrasings)
     return number
+
+
+def _check_access(connection: Connection, current: Mapping[str, _Row], change: Change) -> None:
+    for entry in change.put:
+        old = decode_any(current[entry.id].body) if entry.id in current else None
+        if old is None:
+            continue
+        if not change.undoes:
+            private_phrasings.check_heading(connection, old, entry)
+        found = None if entry.id in change.widens else widening(old, entry)
+        if found:
+            raise AccessError(f"{found} Nobody asked for that, so nothing was saved.")
+
+
+def _changed_rows(
+    connection: Connection,
+    current: Mapping[str, _Row],
+    wanted: Mapping[str, Entry | None],
+    change: Change,
+    number: int,
+) -> list[dict[str, Any]]:
+    positions = count((connection.scalar(select(func.max(entries.c.position))) or 0) + 1)
+    rows = []
+    for entry_id, new in wanted.items():
+        old = current.get(entry_id)
+        old_entry = decode_any(old.body) if old else None
+        old_base = decode_any(old.imported) if old else None
+        base = change.imported.get(entry_id, old_base)
+        if (new, base) != (old_entry, old_base):
+            position = old.position if old else next(positions)
+            rows.append(
+                {"id": entry_id, "position": position, "revision": number}
+                | {"body": _encode(new), "imported": _encode(base), "search": _searchable(new)}
+            )
+    return rows
 
 
 def _current_rows(connection: Connection, ids: Collection[str]) -> dict[str, _Row]:

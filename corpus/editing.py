@@ -1,13 +1,13 @@
 """Changing some fields of an entry, as typed on one line each."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from typing import Any, Self
 
 from corpus.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant, fold
 from corpus.errors import FaqtotumError, NotFoundError
-from corpus.formats.document import distinct, trim
+from corpus.formats.document import trim
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,18 +35,18 @@ class Edit:
         return cls(**{field.name: values.get(field.name) for field in fields(cls)})
 
 
-def apply(edit: Edit, entry: Entry, known_ids: Container[str]) -> Entry:
+def apply(edit: Edit, entry: Entry) -> Entry:
     changed: dict[str, Any] = {
         "phrasings": _phrasings(edit, entry),
-        "answer": edit.answer and trim(edit.answer),
-        "topic": edit.topic and edit.topic.strip(),
+        "answer": edit.answer,
+        "topic": edit.topic,
         "status": edit.status,
-        "audiences": edit.audience and tuple(map(fold, edit.audience)),
+        "audiences": edit.audience and tuple(edit.audience),
         "variants": edit.variant and _variants(edit.variant, entry),
-        "follow_ups": edit.follow_up and _follow_ups(edit.follow_up, known_ids),
+        "follow_ups": edit.follow_up and _follow_ups(edit.follow_up),
         "follow_up_only": edit.follow_up_only,
-        "keywords": edit.keyword and tuple(filter(None, edit.keyword)),
-        "patterns": edit.pattern and tuple(filter(None, edit.pattern)),
+        "keywords": edit.keyword and tuple(edit.keyword),
+        "patterns": edit.pattern and tuple(edit.pattern),
         "owner": edit.owner,
         "review_by": edit.review_by and edit.review_by.date(),
     }
@@ -61,7 +61,7 @@ def _phrasings(edit: Edit, entry: Entry) -> tuple[str, ...]:
             raise NotFoundError(f"Entry {entry.id!r} has no phrasing {text!r}. See `entry show`.")
     if not all(text.strip() for text in edit.question or ()):
         raise FaqtotumError("That is a blank question: write one.")
-    return distinct((*by_wording.values(), *(edit.question or ())))
+    return (*by_wording.values(), *(edit.question or ()))
 
 
 def _halves(text: str, form: str) -> tuple[str, str]:
@@ -79,15 +79,9 @@ def _variants(typed: Sequence[str], entry: Entry) -> tuple[Variant, ...]:
     return tuple(Variant(audience, answer) for audience, answer in answers.items() if answer)
 
 
-def _follow_ups(typed: Sequence[str], known_ids: Container[str]) -> tuple[FollowUp, ...]:
+def _follow_ups(typed: Sequence[str]) -> tuple[FollowUp, ...]:
     halves = (text.partition("=") for text in typed if text)
-    links = tuple(FollowUp(entry_id.strip(), label.strip()) for entry_id, _, label in halves)
-    for link in links:
-        if link.entry not in known_ids:
-            raise NotFoundError(
-                f"There is no entry {link.entry!r} to follow up with. Add it first."
-            )
-    return links
+    return tuple(FollowUp(entry_id, label) for entry_id, _, label in halves)
 
 
 def _slot(edit: Edit, entry: Entry) -> Slot | None:
@@ -102,4 +96,4 @@ def _slot(edit: Edit, entry: Entry) -> Slot | None:
         value, *aliases = (part.strip() for part in names.split("|"))
         before = values.get(fold(value), SlotValue(value, ""))
         values[fold(value)] = SlotValue(value, answer, tuple(aliases) or before.aliases)
-    return Slot(name.strip("{} "), tuple(known for known in values.values() if known.answer))
+    return Slot(name, tuple(known for known in values.values() if known.answer))

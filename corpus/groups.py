@@ -47,13 +47,14 @@ class Member(NamedTuple):
     before: str | None  # the same person's turn before
     entry_id: str
     feedback: str
+    private: bool
 
 
 _HEADS = select(*(groups.c[field.name] for field in fields(Head))).where(groups.c.size > 0)
 _EARLIER, _OTHER = questions.alias(), questions.alias()
 _MEMBERS = (
     select(groups.c.id, *questions.c["id", "text", "understood"], _EARLIER.c.text)
-    .add_columns(*questions.c["entry_id", "feedback"])
+    .add_columns(*questions.c["entry_id", "feedback", "private"])
     .join_from(groups, questions, MEMBERSHIP)
     .outerjoin(_EARLIER, _EARLIER.c.id == questions.c.previous_id)
     .order_by(questions.c.id.desc())

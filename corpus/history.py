@@ -1,14 +1,19 @@
-"""Who changed the FAQ and when, and taking a change back."""
+"""Who did what and when, and taking it back.
+
+An undo is itself a change. An action, its undo, the redo of that and so on form a chain, and the
+action stands while the chain's last link is the action itself or a redo.
+"""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from sqlalchemy import Connection, and_, func, select
+from sqlalchemy import Connection, Select, and_, func, select
 
-from corpus import catalog
-from corpus.errors import ConflictError, NotFoundError
+from corpus import catalog, review_states, settings_changes
+from corpus.catalog import Change
+from corpus.entries import Entry
+from corpus.errors import ConflictError, FaqtotumError, NotFoundError
 from corpus.schema.catalog import changes, entries, revisions
-
-_UNDONE = select(changes.c.undoes).where(changes.c.undoes.is_not(None)).correlate(None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,32 +22,111 @@ class PastChange:
     made_at: float
     author: str
     summary: str
-    undone: bool
+    undone_by: int | None  # the change that keeps it undone now
+    is_undo: bool  # so that taking it back is a redo
+    irreversible: str
+
+
+class _Link(NamedTuple):
+    action: int  # the first change of its chain
+    is_undo: bool
+
+
+class _Chains:
+    def __init__(self, connection: Connection) -> None:
+        self._links: dict[int, _Link] = {}
+        self._last: dict[int, int] = {}
+        query = select(*changes.c["version", "undoes"]).where(changes.c.undoes.is_not(None))
+        for number, undone in connection.execute(query.order_by(changes.c.version)):
+            earlier = self.link(undone)
+            self._links[number] = _Link(earlier.action, not earlier.is_undo)
+            self._last[earlier.action] = number
+
+    def link(self, number: int) -> _Link:
+        return self._links.get(number, _Link(number, is_undo=False))
+
+    def last(self, number: int) -> int:
+        action = self.link(number).action
+        return self._last.get(action, action)
+
+    def undone_by(self, number: int) -> int | None:
+        last = self.last(number)
+        return None if self.link(last).is_undo == self.link(number).is_undo else last
 
 
 def recent(connection: Connection, entry_id: str = "", limit: int = 50) -> list[PastChange]:
     """The latest changes, newest first: all, or those to one entry."""
-    undone = changes.c.version.in_(_UNDONE)
-    query = select(
-        changes.c.version.label("number"),
-        *changes.c["made_at", "author", "summary"],
-        undone.label("undone"),
-    )
+    query = select(changes.c.version)
     if entry_id:
         query = query.join(revisions).where(revisions.c.entry_id == entry_id)
-    rows = connection.execute(query.order_by(changes.c.version.desc()).limit(limit))
-    return [PastChange(**row._asdict()) for row in rows]
+    latest = query.order_by(changes.c.version.desc()).limit(limit).correlate(None)
+    return _past(connection, latest)
 
 
-def reversal(connection: Connection, author: str, number: int | None = None) -> catalog.Change:
-    """The change that takes back change `number`; by default, the latest that still stands."""
-    number = _latest_standing(connection) if number is None else number
+def get(connection: Connection, number: int) -> PastChange:
     if not 0 < number <= catalog.version(connection):
-        raise NotFoundError("There is no such change to undo. `faqtotum history` lists them.")
-    summary, set_vocabulary = connection.execute(
-        select(*changes.c["summary", "vocabulary"]).where(changes.c.version == number)
-    ).one()
+        raise NotFoundError(f"There is no such change as {number}. `faqtotum history` lists them.")
+    return _past(connection, [number])[0]
 
+
+def undo_of(connection: Connection, number: int) -> PastChange:
+    undone_by = get(connection, number).undone_by
+    if undone_by is None:
+        raise FaqtotumError(f"Change {number} has not been undone, so there is nothing to redo.")
+    return get(connection, undone_by)
+
+
+def last_standing(connection: Connection, *, undo: bool = False) -> PastChange:
+    """The last thing done that has not been undone or, with `undo`, the last undo not redone."""
+    chains = _Chains(connection)
+    for number in range(catalog.version(connection), 0, -1):
+        if chains.last(number) == number and chains.link(number).is_undo == undo:
+            return get(connection, number)
+    verb = "redo" if undo else "undo"
+    raise NotFoundError(f"There is no such change to {verb}. `faqtotum history` lists them.")
+
+
+def reversal(connection: Connection, author: str, number: int) -> Change:
+    """The change that takes back all that change `number` did."""
+    past = get(connection, number)
+    if past.irreversible:
+        raise FaqtotumError(
+            f"Change {number} ({past.summary}) cannot be undone. {past.irreversible}"
+        )
+    if past.undone_by:
+        raise ConflictError(f"Change {number} has been taken back by change {past.undone_by}.")
+    chains = _Chains(connection)
+    action, last = get(connection, chains.link(number).action), chains.last(number)
+    made = connection.execute(select(changes).filter_by(version=last)).one()
+    if made.vocabulary and catalog.vocabulary(connection, last + 1) != catalog.vocabulary(
+        connection
+    ):
+        raise ConflictError(
+            f"The vocabulary has changed since change {number}. Undo the later change first."
+        )
+    earlier = _entries_before(connection, last, named=number)
+    return Change(
+        author,
+        f"{'Redo' if past.is_undo else 'Undo'} change {action.number}: {action.summary}",
+        put=tuple(each.entry for each in earlier.values() if each.entry),
+        remove=tuple(entry_id for entry_id, each in earlier.items() if not each.entry),
+        vocabulary=catalog.vocabulary(connection, last) if made.vocabulary else None,
+        expected={entry_id: each.revision_now for entry_id, each in earlier.items()},
+        imported={entry_id: each.imported for entry_id, each in earlier.items()},
+        undoes=last,
+        widens=frozenset(earlier),
+        settings=settings_changes.before(connection, last, made.settings or ()),
+        reviews=review_states.before(connection, last),
+    )
+
+
+class _Earlier(NamedTuple):
+    entry: Entry | None
+    imported: Entry | None
+    revision_now: int
+
+
+def _entries_before(connection: Connection, number: int, named: int) -> dict[str, _Earlier]:
     made, before = revisions.alias(), revisions.alias()
     previous = (
         select(func.max(revisions.c.revision))
@@ -58,30 +142,31 @@ def reversal(connection: Connection, author: str, number: int | None = None) -> 
         )
         .join(made, and_(made.c.entry_id == entries.c.id, made.c.revision == number))
         .outerjoin(before, and_(before.c.entry_id == entries.c.id, before.c.revision == previous))
-    ).all()
-    if later := [row.id for row in rows if row.now != row.made]:
-        raise ConflictError(
-            f"Entry {later[0]!r} has changed since change {number}. Undo the later change first."
-        )
-    left_vocabulary = catalog.vocabulary(connection, before=number + 1)
-    if set_vocabulary and left_vocabulary != catalog.vocabulary(connection):
-        raise ConflictError(
-            f"The vocabulary has changed since change {number}. Undo the later change first."
-        )
-    return catalog.Change(
-        author,
-        f"Undo change {number}: {summary}",
-        put=tuple(catalog.decode(row.body) for row in rows if row.body),
-        remove=tuple(row.id for row in rows if not row.body),
-        vocabulary=catalog.vocabulary(connection, number) if set_vocabulary else None,
-        expected={row.id: row.revision if row.now else 0 for row in rows},
-        imported={row.id: catalog.decode(row.imported) if row.imported else None for row in rows},
-        undoes=number,
     )
+    found = {}
+    for row in rows:
+        if row.now != row.made and catalog.decode_any(row.now) != catalog.decode_any(row.made):
+            raise ConflictError(
+                f"Entry {row.id!r} has changed since change {named}. Undo the later change first."
+            )
+        entry, imported = catalog.decode_any(row.body), catalog.decode_any(row.imported)
+        found[row.id] = _Earlier(entry, imported, row.revision if row.now else 0)
+    return found
 
 
-def _latest_standing(connection: Connection) -> int:
-    query = select(func.max(changes.c.version)).where(
-        changes.c.undoes.is_(None), changes.c.version.not_in(_UNDONE)
-    )
-    return connection.scalar(query) or 0
+def _past(connection: Connection, numbers: Select[int] | list[int]) -> list[PastChange]:
+    chains = _Chains(connection)
+    columns = changes.c["version", "made_at", "author", "summary", "irreversible"]
+    query = select(*columns).where(changes.c.version.in_(numbers))
+    return [
+        PastChange(
+            number=row.version,
+            made_at=row.made_at,
+            author=row.author,
+            summary=row.summary,
+            undone_by=chains.undone_by(row.version),
+            is_undo=chains.link(row.version).is_undo,
+            irreversible=row.irreversible,
+        )
+        for row in connection.execute(query.order_by(changes.c.version.desc()))
+    ]

@@ -5,30 +5,23 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, select
 
-from corpus import catalog
+from corpus import catalog, history, review_states
 from corpus.entries import Entry, Vocabulary
-from corpus.errors import NotFoundError
-from corpus.schema.catalog import changes, revisions
+from corpus.history import PastChange
+from corpus.schema.catalog import revisions
 
 
 @dataclass(frozen=True, slots=True)
 class Details:
-    number: int
-    made_at: float
-    author: str
-    summary: str
-    undone_by: int | None
+    change: PastChange
+    questions: int  # that it settled, dismissed or reopened
     touched: int  # how many entries in all
     entries: list[tuple[Entry | None, Entry | None]]  # some of them, before and after
     vocabularies: tuple[Vocabulary, Vocabulary]
 
 
 def details(connection: Connection, number: int, offset: int, limit: int) -> Details:
-    if not 0 < number <= catalog.version(connection):
-        raise NotFoundError(f"There is no change {number}.")
-    made_at, author, summary = connection.execute(
-        select(*changes.c["made_at", "author", "summary"]).filter_by(version=number)
-    ).one()
+    change = history.get(connection, number)
     earlier = revisions.alias()
     before = (
         select(earlier.c.body)
@@ -41,13 +34,10 @@ def details(connection: Connection, number: int, offset: int, limit: int) -> Det
     page = select(before, revisions.c.body).where(made).order_by(revisions.c.entry_id)
     rows = connection.execute(page.offset(offset).limit(limit)).all()
     return Details(
-        number,
-        made_at,
-        author,
-        summary,
-        connection.scalar(select(func.max(changes.c.version)).where(changes.c.undoes == number)),
+        change,
+        review_states.count(connection, number),
         connection.scalar(select(func.count()).where(made)) or 0,
-        [(_entry(old), _entry(new)) for old, new in rows],
+        [(catalog.decode_any(old), catalog.decode_any(new)) for old, new in rows],
         (catalog.vocabulary(connection, number), catalog.vocabulary(connection, number + 1)),
     )
 
@@ -66,8 +56,4 @@ def entry_at(connection: Connection, entry_id: str, number: int) -> Entry | None
     if number > catalog.version(connection):
         return None
     query = select(revisions.c.body).filter_by(entry_id=entry_id, revision=number)
-    return _entry(connection.scalar(query))
-
-
-def _entry(body: str | None) -> Entry | None:
-    return catalog.decode(body) if body else None
+    return catalog.decode_any(connection.scalar(query))

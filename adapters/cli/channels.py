@@ -33,13 +33,20 @@ def _current() -> "Configuration":
     return shell.with_library(lambda library: library.database.read(load))
 
 
+def _set(kind: str, key: tuple[str, ...], value: str | bool) -> bool:
+    """Whether that changed anything."""
+    from corpus.catalog import Change
+    from corpus.settings_changes import Setting, SettingKind
+
+    change = Change.of_setting(shell.author(), Setting(SettingKind(kind), key, value))
+    return shell.with_library(lambda library: library.commit(change)) is not None
+
+
 @channel.command("set", context_settings=_NEGATIVE_IDS)
 def set_channel(chat: Chat, mode: Annotated[Mode, typer.Argument(case_sensitive=False)]) -> None:
     """mention: only when asked. listen: unasked too, if very sure. shadow: log that. off: never."""
-    from corpus.configuration import set_mode
-
     place = chat_id(chat)
-    shell.with_library(lambda library: library.database.write(set_mode, *place, mode))
+    _set("mode", place, mode)
     shell.say(f"{':'.join(place)} is now in {mode} mode.")
 
 
@@ -53,20 +60,16 @@ def list_channels() -> None:
 @audience.command("add", context_settings=_NEGATIVE_IDS)
 def add_audience(name: str, target: Target) -> None:
     """Put the members in a chat or user group into an audience."""
-    from corpus.configuration import add_to_audience
-
     name, place = audience_name(name), chat_id(target)
-    shell.with_library(lambda library: library.database.write(add_to_audience, name, *place))
+    _set("membership", (name, *place), True)
     shell.say(f"Audience {name} now includes {':'.join(place)}.")
 
 
 @audience.command("remove", context_settings=_NEGATIVE_IDS)
 def remove_audience(name: str, target: Target) -> None:
     """Take a chat or user group out of an audience."""
-    from corpus.configuration import remove_from_audience as remove
-
     name, place = fold(name), chat_id(target)
-    if not shell.with_library(lambda library: library.database.write(remove, name, *place)):
+    if not _set("membership", (name, *place), False):
         raise NotFoundError(f"{target} is not in audience {name!r}. See `faqtotum audience list`.")
     shell.say(f"Audience {name} no longer includes {':'.join(place)}.")
 

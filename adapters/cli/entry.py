@@ -61,20 +61,15 @@ def add(
     dry_run: shell.DryRunOption = False,
 ) -> None:
     """Add an entry."""
-    from corpus import editing
+    from corpus import editing, edits
 
     edit = editing.Edit.picked_from(locals())
     if not question:
         raise FaqtotumError("An entry needs a question: give --question and --answer.")
 
     async def run(library: "Library") -> None:
-        from corpus.catalog import Change
-        from corpus.formats.document import Ids
-
-        current = await library.catalog()
-        new_id = entry_id.strip() or Ids(current.stored).make(question[0])
-        new = editing.apply(edit, Entry(new_id, ()), current.stored)
-        change = Change(shell.author(), f"Add {new_id}", (new,), expected={new_id: 0})
+        new = editing.apply(edit, Entry(entry_id, ()))
+        change = await library.database.read(edits.add, shell.author(), new)
         await shell.save(library, change, dry_run=dry_run)
 
     shell.with_library(run)
@@ -101,20 +96,19 @@ def edit(
     dry_run: shell.DryRunOption = False,
 ) -> None:
     """Change an entry. Audiences, follow-ups, keywords and patterns replace those that it had."""
-    from corpus import editing
+    from corpus import catalog, editing, edits
+    from corpus.three_way import changed_fields
 
     wanted = editing.Edit.picked_from(locals())
     if wanted == editing.Edit():
         raise FaqtotumError("Say what to change, such as --answer. See `entry edit --help`.")
 
     async def run(library: "Library") -> None:
-        from corpus import catalog
-
         old = await library.database.read(catalog.get, entry_id)
-        known = (await library.catalog()).stored if follow_up else ()
-        new = editing.apply(wanted, old.entry, known)
-        seen = {entry_id: old.revision}
-        change = catalog.Change(shell.author(), f"Edit {entry_id}", (new,), expected=seen)
+        new = editing.apply(wanted, old.entry)
+        change = await library.database.read(
+            edits.edit, shell.author(), new, old.revision, asked=changed_fields(old.entry, new)
+        )
         await shell.save(library, change, dry_run=dry_run)
         if not dry_run and new.status is Status.LIVE and (answer or variant or value):
             await _offer_correction(library, entry_id)
@@ -139,10 +133,9 @@ def remove(
     """Remove an entry. `faqtotum undo` brings it back."""
 
     async def run(library: "Library") -> None:
-        from corpus import catalog
+        from corpus import edits
 
-        await library.database.read(catalog.get, entry_id)
-        change = catalog.Change(shell.author(), f"Remove {entry_id}", remove=(entry_id,))
+        change = await library.database.read(edits.remove, shell.author(), entry_id)
         await shell.save(library, change, dry_run=dry_run)
 
     shell.with_library(run)

@@ -1,14 +1,17 @@
 """Looking back at changes to the FAQ, and taking them back."""
 
+import sys
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from adapters.cli import shell
+from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
     from bot.library import Library
+    from bot.undo import UndoPlan
 
 commands = typer.Typer()
 
@@ -18,7 +21,7 @@ def history(
     entry_id: Annotated[str, typer.Argument(metavar="[ID]", help="Only this entry's.")] = "",
     limit: Annotated[int, typer.Option(min=1, max=1_000_000)] = 50,
 ) -> None:
-    """List who changed the FAQ, and when."""
+    """List what curators have done, and when."""
     from corpus.history import recent
 
     changes = shell.with_library(lambda library: library.database.read(recent, entry_id, limit))
@@ -27,7 +30,7 @@ def history(
             str(change.number),
             f"{datetime.fromtimestamp(change.made_at):%Y-%m-%d %H:%M}",
             change.author,
-            change.summary + (" (undone)" if change.undone else ""),
+            change.summary + (" (undone)" if change.undone_by else ""),
         )
         for change in changes
     ]
@@ -36,14 +39,44 @@ def history(
 
 @commands.command()
 def undo(
-    number: Annotated[int | None, typer.Argument(help="By default, the latest change.")] = None,
+    number: Annotated[int | None, typer.Argument(help="By default, the last thing done.")] = None,
     dry_run: shell.DryRunOption = False,
 ) -> None:
-    """Take back a change as a whole: an edit, an import or a review action."""
-    from corpus.history import reversal
+    """Take back a change as a whole: an edit, an import, a review action or a setting."""
+    shell.with_library(lambda library: _take_back(library, number, redo=False, dry_run=dry_run))
 
-    async def run(library: "Library") -> None:
-        change = await library.database.read(reversal, shell.author(), number)
-        await shell.save(library, change, dry_run=dry_run)
 
-    shell.with_library(run)
+@commands.command()
+def redo(
+    number: Annotated[int | None, typer.Argument(help="By default, the last one undone.")] = None,
+    dry_run: shell.DryRunOption = False,
+) -> None:
+    """Make an undone change again, as a whole."""
+    shell.with_library(lambda library: _take_back(library, number, redo=True, dry_run=dry_run))
+
+
+async def _take_back(library: "Library", number: int | None, *, redo: bool, dry_run: bool) -> None:
+    from bot import undo
+
+    plan = await undo.plan(library, shell.author(), number, redo=redo)
+    if dry_run:
+        shell.say(plan.change.summary)
+        await shell.save(library, plan.change, dry_run=True)
+        return
+    if number is None and plan.weighty:
+        _confirm(plan)
+    else:
+        shell.say_lines(plan.consequences.lines)
+    shell.say_saved(plan.change, await undo.carry_out(library, plan))
+
+
+def _confirm(plan: "UndoPlan") -> None:
+    """Nobody has named this change, and much hangs on it."""
+    past = plan.past
+    made = f"{datetime.fromtimestamp(past.made_at):%Y-%m-%d %H:%M}"
+    shell.say(f"This takes back change {past.number}, by {past.author} on {made}: {past.summary}")
+    shell.say_lines(plan.consequences.lines)
+    # A script cannot be asked, and means its own last step.
+    agreed = typer.confirm("Go ahead?") if sys.stdin.isatty() else plan.just_done
+    if not agreed:
+        raise FaqtotumError(f"Nothing was changed. `faqtotum undo {past.number}` does it.")

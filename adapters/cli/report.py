@@ -72,7 +72,7 @@ def budget(
         from bot.review import budget
 
         if share:
-            found = await budget.set_budget(library, _share(share))
+            found = await budget.set_budget(library, _share(share), shell.author())
         else:
             found = await budget.recalibrate(library)
         if as_json:

@@ -9,13 +9,13 @@ from adapters.cli import review_output as output
 from adapters.cli.shell import say
 from adapters.counting import counted, people
 from adapters.group_json import details_json, group_json
-from corpus.entries import MEMBERS, Entry, Status, fold
+from corpus.entries import MEMBERS, Entry, Status
 from corpus.errors import FaqtotumError
 from corpus.records import Review
 
 if TYPE_CHECKING:
     from bot.library import Library
-    from bot.review.settling import Plan, Selection
+    from bot.review.settling import Plan
 
 commands = typer.Typer()
 review = typer.Typer(no_args_is_help=True, help="See what went unanswered, and settle it.")
@@ -58,13 +58,15 @@ def list_groups(
         groups = [group for page in pages for group in page.groups]
         if as_json:
             shell.say_json(list(map(group_json, groups[:most])))
+            shown = [asking for group in groups[:most] for asking in group.askings]
         elif groups:
-            for group in groups:
-                output.list_group(group)
+            shown = [asking for group in groups for asking in output.list_group(group)]
             total = counted(sum(page.total for page in pages), "group")
             say(f"\n{len(groups):,} of {total}. `faqtotum review show GROUP` shows one in full.")
         else:
             say("No group is dismissed." if dismissed else "Nothing to review.")
+            shown = []
+        await queue.note_seen(library, shell.author(), shown)
 
     shell.with_library(run)
 
@@ -81,6 +83,7 @@ def show(group_id: GroupId, as_json: shell.JsonOption = False) -> None:
             shell.say_json(details_json(group))
         else:
             output.show_group(group)
+        await queue.note_seen(library, shell.author(), group.askings)
 
     shell.with_library(run)
 
@@ -91,7 +94,7 @@ def answer(
     text: Annotated[str, typer.Argument(metavar="ANSWER", help="The answer, in Markdown.")] = "",
     named: Annotated[str, typer.Option("--answer", "-a", help="The same as ANSWER.")] = "",
     question: Annotated[
-        str, typer.Option("--question", "-q", help="Its heading; by default, the top wording.")
+        str, typer.Option("--question", "-q", help="Its heading; by default, the top open wording.")
     ] = "",
     entry_id: Annotated[str, typer.Option("--id", help="By default, made from the question.")] = "",
     topic: Annotated[str, typer.Option("--topic", "-t")] = "",
@@ -105,18 +108,18 @@ def answer(
     if not ((text or named).strip() or draft) or (text and named):
         raise FaqtotumError(f'Give one answer, as in: review answer {group_id} "The answer."')
     entry = Entry(
-        entry_id.strip(),
-        (question.strip(),),
-        (text or named).strip(),
-        topic.strip(),
-        Status.DRAFT if draft else Status.LIVE,
-        tuple(map(fold, audience or [MEMBERS])),
+        id=entry_id,
+        phrasings=(question,),
+        answer=text or named,
+        topic=topic,
+        status=Status.DRAFT if draft else Status.LIVE,
+        audiences=tuple(audience or [MEMBERS]),
     )
 
     async def run(library: "Library") -> None:
         from bot.review import settling
 
-        selection = await _selection(library, group_id, without)
+        selection = settling.Selection(group_id, without=without or ())
         plan = await settling.plan_answer(library, selection, entry, shell.author())
         await _carry_out(library, plan, tell, dry_run)
 
@@ -136,7 +139,7 @@ def link(
     async def run(library: "Library") -> None:
         from bot.review import settling
 
-        selection = await _selection(library, group_id, without)
+        selection = settling.Selection(group_id, without=without or ())
         plan = await settling.plan_link(library, selection, entry_id, shell.author())
         await _carry_out(library, plan, tell, dry_run)
 
@@ -150,8 +153,13 @@ def dismiss(group_id: GroupId, without: Without = None) -> None:
     async def run(library: "Library") -> None:
         from bot.review import settling
 
-        kept, count = await settling.dismiss(library, await _selection(library, group_id, without))
-        say(f"Dismissed {counted(count, 'question')}. `review reopen {kept}` takes that back.")
+        selection = settling.Selection(group_id, without=without or ())
+        done = await settling.dismiss(library, selection, shell.author())
+        say(
+            f"Dismissed {counted(done.questions, 'question')}. "
+            f"`undo {done.change}` or `review reopen {done.group_id}` takes that back."
+        )
+        _say_unseen(group_id, done.unseen)
 
     shell.with_library(run)
 
@@ -163,7 +171,8 @@ def reopen(group_id: GroupId) -> None:
     async def run(library: "Library") -> None:
         from bot.review import settling
 
-        say(f"Reopened {counted(await settling.reopen(library, group_id), 'question')}.")
+        _, count = await settling.reopen(library, group_id, shell.author())
+        say(f"Reopened {counted(count, 'question')}.")
 
     shell.with_library(run)
 
@@ -187,32 +196,32 @@ def send_correction(
     shell.with_library(run)
 
 
-async def _selection(library: "Library", group_id: int, without: list[str] | None) -> "Selection":
-    from bot.review import queue
-    from bot.review.settling import Selection
-
-    if not without:
-        return Selection(group_id)
-    keys = {asking.key for asking in (await queue.group(library, group_id)).askings}
-    for key in set(without) - keys:
-        raise FaqtotumError(f"Group {group_id} has no wording {key!r}. See `review show`.")
-    return Selection(group_id, keys - set(without))
-
-
 async def _carry_out(library: "Library", plan: "Plan", tell: bool, dry_run: bool) -> None:
     from bot.review import impact, settling
+    from corpus import consequences
 
+    lines = (await library.database.read(consequences.of, plan.change)).lines
     if dry_run:
         say(f"Entry {plan.entry.id} would get {counted(len(plan.added), 'phrasing')}.")
     else:
         done = await settling.settle(library, shell.settings().policy(), plan, tell=tell)
-        saved = f"saved as change {done.change}" if done.change else "the FAQ needed no change"
-        say(f"Settled {counted(done.questions, 'question')} with entry {done.entry.id}: {saved}.")
+        say(
+            f"Settled {counted(done.questions, 'question')} with entry {done.entry.id}: "
+            f"saved as change {done.change}."
+        )
     for phrasing in plan.added:
         say(f"  + {phrasing}")
     for other in plan.change.put[1:]:
         say(f"  Moved from entry {other.id}, whose answer was voted down.")
+    shell.say_lines(lines)
+    _say_unseen(plan.group_id, plan.unseen)
     if dry_run:
         output.show_impact(await impact.preview(library, plan.change))
     elif done.told:
         say(f"{people(done.told)} will be told.")
+
+
+def _say_unseen(group_id: int, unseen: int) -> None:
+    if unseen:
+        wordings = counted(unseen, "wording")
+        say(f"Left open: {wordings} that you have not seen. See `review show {group_id}`.")

@@ -9,7 +9,7 @@ from corpus.records import Review
 
 if TYPE_CHECKING:
     from bot.review.impact import Impact
-    from bot.review.queue import Group
+    from bot.review.queue import Asking, Group
 
 _WORDINGS_LISTED = 3
 _SHIFTS_SHOWN = 20
@@ -20,16 +20,19 @@ def one_line(text: str, width: int = 100) -> str:
     return line if len(line) <= width else f"{line[: width - 1]}…"
 
 
-def list_group(group: "Group") -> None:
+def list_group(group: "Group") -> tuple["Asking", ...]:
+    """Prints the group with its top wordings, and returns those."""
     say(_heading(group))
-    for asking in group.askings[:_WORDINGS_LISTED]:
-        say(f"    {one_line(asking.understood or asking.text)}")
+    shown = group.askings[:_WORDINGS_LISTED]
+    for asking in shown:
+        say(f"    {one_line(asking.understood or asking.text)}{_privacy(asking)}")
+    return shown
 
 
 def show_group(group: "Group") -> None:
     say(f"{_heading(group)}\n")
     for asking in group.askings:
-        say(f"  {asking.key}  {asking.count:>3}×  {one_line(asking.text, 2000)}")
+        say(f"  {asking.key}  {asking.count:>3}×  {one_line(asking.text, 2000)}{_privacy(asking)}")
         notes = {
             "after": asking.before,
             "taken as": asking.understood,
@@ -62,6 +65,10 @@ def show_impact(impact: "Impact") -> None:
         for shift in shifts[:_SHIFTS_SHOWN]:
             before, after = shift.before or "no answer", shift.after or "no answer"
             say(f"  {one_line(shift.text)}  ({before} → {after})")
+
+
+def _privacy(asking: "Asking") -> str:
+    return "  (private)" if asking.private else ""
 
 
 def _heading(group: "Group") -> str:

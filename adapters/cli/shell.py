@@ -4,7 +4,7 @@ import getpass
 import json
 import os
 import re
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -67,14 +67,23 @@ def author() -> str:
 
 async def save(library: "Library", change: "Change", *, dry_run: bool = False) -> None:
     """Store a change and say so; or, in a dry run, show what it would do."""
+    from corpus import consequences
+
+    lines = (await library.database.read(consequences.of, change)).lines
     if dry_run:
         from adapters.cli.review_output import show_impact
         from bot.review.impact import preview
 
+        say_lines(lines)
         show_impact(await preview(library, change))
-        return say("This was a dry run: nothing was saved.")
-    number = await library.commit(change)
-    return say(f"{change.summary}: saved as change {number}." if number else "Nothing changed.")
+        say("This was a dry run: nothing was saved.")
+    else:
+        say_saved(change, await library.commit(change))
+        say_lines(lines)
+
+
+def say_saved(change: "Change", number: int | None) -> None:
+    say(f"{change.summary}: saved as change {number}." if number else "Nothing changed.")
 
 
 def printable(text: str) -> str:
@@ -84,6 +93,11 @@ def printable(text: str) -> str:
 
 def say(text: str = "") -> None:
     typer.echo(printable(text))
+
+
+def say_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        say(line)
 
 
 def say_rows(rows: Sequence[Sequence[str]], if_none: str) -> None:

@@ -10,7 +10,9 @@ from adapters.web.differences import Difference, between_entries, between_vocabu
 from adapters.web.visit import Visit
 from bot.review import impact
 from bot.review.impact import Impact
+from corpus import consequences
 from corpus.catalog import Catalog, Change
+from corpus.consequences import Consequences
 from corpus.entries import Entry
 
 _EDITS_SHOWN = 20
@@ -21,13 +23,16 @@ class Preview:
     edits: list[tuple[Entry | None, Entry | None, list[Difference]]]  # before, after, what differs
     more_edits: int
     words: list[Difference]
+    consequences: Consequences
     impact: Impact | None  # None if it was not tried
     entries: dict[str, Entry]  # those that the impact names
 
 
 async def preview(visit: Visit, change: Change, *, tried: bool = True) -> Preview:
     effects = await impact.preview(visit.library, change) if tried else None
-    return await asyncio.to_thread(_described, change, await visit.library.catalog(), effects)
+    found = await visit.database.read(consequences.of, change)
+    catalog = await visit.library.catalog()
+    return await asyncio.to_thread(_described, change, catalog, effects, found)
 
 
 def is_confirmed(visit: Visit) -> bool:
@@ -59,10 +64,12 @@ async def save_once_confirmed(
 
 def saved(visit: Visit, path: str, number: int | None, notice: str = "") -> web.Response:
     notice = notice or (f"Saved as change {number}." if number else "Nothing changed.")
-    return visit.redirect(path, notice, ("change", number) if number else None)
+    return visit.redirect(path, notice, number)
 
 
-def _described(change: Change, catalog: Catalog, effects: Impact | None) -> Preview:
+def _described(
+    change: Change, catalog: Catalog, effects: Impact | None, found: Consequences
+) -> Preview:
     def current(entry_id: str) -> Entry | None:
         return catalog.stored[entry_id].entry if entry_id in catalog.stored else None
 
@@ -76,6 +83,7 @@ def _described(change: Change, catalog: Catalog, effects: Impact | None) -> Prev
         [(old, new, between_entries(old, new)) for old, new in pairs[:_EDITS_SHOWN]],
         max(len(pairs) - _EDITS_SHOWN, 0),
         between_vocabularies(catalog.vocabulary, change.vocabulary or catalog.vocabulary),
+        found,
         effects,
         {entry.id: entry for entry in named if entry},
     )

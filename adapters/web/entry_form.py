@@ -1,13 +1,22 @@
 """The entry editor's fields as an entry. Reading keeps all that was typed; checking comes after."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 from itertools import zip_longest
 
 from adapters.web.visit import Visit
-from corpus.catalog import Stored
-from corpus.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant
+from corpus.entries import (
+    INSIDERS,
+    MEMBERS,
+    OUTSIDERS,
+    Entry,
+    FollowUp,
+    Slot,
+    SlotValue,
+    Status,
+    Variant,
+)
 from corpus.errors import FaqtotumError
 from corpus.formats.document import distinct, trim
 
@@ -26,7 +35,7 @@ def read_entry(visit: Visit) -> Entry:
         answer=trim(visit.text("answer")),
         topic=visit.text("topic").strip(),
         status=visit.choice("status", Status),
-        audiences=tuple(visit.texts("audience")),
+        audiences=_audiences(set(visit.texts("audience")), set(visit.texts("audience_before"))),
         variants=tuple(Variant(name.strip(), trim(answer)) for name, answer in variants),
         follow_ups=tuple(FollowUp(target.strip(), label.strip()) for target, label in follow_ups),
         follow_up_only=bool(visit.text("follow_up_only")),
@@ -38,8 +47,8 @@ def read_entry(visit: Visit) -> Entry:
     )
 
 
-def check_form(visit: Visit, entry: Entry, stored: Mapping[str, Stored]) -> None:
-    """What the store would let pass: half-filled rows, and new follow-ups that lead nowhere."""
+def check_form(visit: Visit, entry: Entry) -> None:
+    """Half-filled rows, in the form's own words."""
     if not entry.phrasings:
         raise FaqtotumError("Write at least one question.")
     if visit.text("review_by") and entry.review_by is None:
@@ -50,10 +59,14 @@ def check_form(visit: Visit, entry: Entry, stored: Mapping[str, Stored]) -> None
         raise FaqtotumError("Choose the entry that each follow-up leads to, or clear its label.")
     if entry.slot and not all(known.value for known in entry.slot.values):
         raise FaqtotumError("Name each value that the answer varies by, or clear its row.")
-    had = stored[entry.id].entry.follow_ups if entry.id in stored else ()
-    for link in entry.follow_ups:
-        if link.entry not in stored and link not in had:
-            raise FaqtotumError(f"There is no entry with the id {link.entry!r} to follow up with.")
+
+
+def _audiences(ticked: set[str], before: set[str]) -> tuple[str, ...]:
+    """Ticking a smaller audience unticks the larger ones, beside which it would mean nothing."""
+    new = ticked - before
+    if new - INSIDERS:
+        return tuple(ticked - (INSIDERS & before))
+    return tuple(ticked - (OUTSIDERS & before) if MEMBERS in new else ticked)
 
 
 def _rows(visit: Visit, *names: str) -> Iterator[tuple[str, ...]]:

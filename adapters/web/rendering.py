@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from adapters.counting import counted
 from bot.replies import title
+from corpus.access import describe
 
 # Without HTML and images, an answer can bring nothing into the page but text and links.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True})
@@ -64,6 +65,7 @@ _TEMPLATES.filters.update(
     person=person,
     without_commands=without_commands,
     question=title,
+    readers=describe,
     percent="{:.0%}".format,
     thousands="{:,}".format,
 )

@@ -27,13 +27,9 @@ async def shown_group(visit: Visit, *, nearest: bool = False) -> Group:
     return await queue.group(visit.library, visit.number("group"), sample=_SAMPLE, nearest=nearest)
 
 
-async def selection(visit: Visit) -> Selection:
-    """All of the group but what was unticked, and what was first asked after the page was made."""
-    group_id, keys = visit.number("group"), None
-    if left_out := unticked(visit):
-        group = await queue.group(visit.library, group_id)
-        keys = {asking.key for asking in group.askings} - left_out
-    return Selection(group_id, keys, visit.number("newest") or None)
+def selection(visit: Visit) -> Selection:
+    """Only what the page showed, and the curator left ticked."""
+    return Selection(visit.number("group"), visit.texts("ticked"))
 
 
 async def settle(visit: Visit, plan: Plan) -> web.Response:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
 from aiohttp import web
@@ -22,11 +22,10 @@ from corpus.entries import MEMBERS, PUBLIC
 from corpus.errors import FaqtotumError
 from corpus.validation import UNSTORABLE
 
-Undo = tuple[Literal["change", "group"], int]  # a change to take back, or a group to reopen
 Choice = TypeVar("Choice", bound=StrEnum)
 
 MEGABYTE = 10**6
-_NOTICE = TypeAdapter(tuple[str, str, int])  # its text, and what can be undone
+_NOTICE = TypeAdapter(tuple[str, int])  # its text, and the change that can be undone
 _NOTICE_COOKIE = "faqtotum_notice"
 _LONGEST_NOTICE = 600  # characters, so that it fits in a cookie
 
@@ -100,11 +99,11 @@ class Visit:
             response.del_cookie(_NOTICE_COOKIE)
         return response
 
-    def redirect(self, path: str, notice: str = "", undo: Undo | None = None) -> web.Response:
-        """The next page shows `notice`, with a button for `undo`."""
+    def redirect(self, path: str, notice: str = "", undo: int | None = None) -> web.Response:
+        """The next page shows `notice`, with a button to undo the change of that number."""
         response = web.Response(status=303, headers={"Location": path})
         if notice:
-            parts = [notice[:_LONGEST_NOTICE], *(undo or ("", 0))]
+            parts = [notice[:_LONGEST_NOTICE], undo or 0]
             value = quote(json.dumps(parts, ensure_ascii=False), safe="")
             self.set_cookie(response, _NOTICE_COOKIE, value, seconds=60)
         return response
@@ -115,7 +114,7 @@ class Visit:
             name, value, max_age=seconds, httponly=True, secure=self.secure, samesite="Lax"
         )
 
-    def _notice(self) -> tuple[str, str, int] | None:
+    def _notice(self) -> tuple[str, int] | None:
         try:
             return _NOTICE.validate_json(unquote(self.request.cookies[_NOTICE_COOKIE]))
         except (KeyError, ValueError):

@@ -9,12 +9,13 @@ from bot.library import Library
 from bot.review import calibration
 from bot.review.calibration import CONFIDENCE, Calibration
 from corpus import configuration, evidence
+from corpus.catalog import Change
 from corpus.errors import FaqtotumError
+from corpus.settings_changes import BUDGET_OPTION, Setting, SettingKind
 
 RENEW_SECONDS = 3600
 _EVIDENCE = 200_000  # the latest questions
 
-_BUDGET = "error budget"
 _RESULT = "error budget result"
 _EPOCH = "matcher in use"
 
@@ -56,21 +57,21 @@ async def current(library: Library) -> Budget:
     options = library.configuration.options
     result = options.get(_RESULT)
     if not result or result["for"] != thresholds_option(library.options):
-        return Budget(options.get(_BUDGET))
-    return Budget(options.get(_BUDGET), Calibration(**result["calibration"]))
+        return Budget(options.get(BUDGET_OPTION))
+    return Budget(options.get(BUDGET_OPTION), Calibration(**result["calibration"]))
 
 
-async def set_budget(library: Library, share: float | None) -> Budget:
+async def set_budget(library: Library, share: float | None, author: str) -> Budget:
     """Set the share, such as 0.05, or with None go back to the matcher's own thresholds."""
     if share is not None and not 0.001 <= share <= 0.5:
         raise FaqtotumError("An error budget is a share of wrong answers from 0.1% to 50%.")
-    await library.database.write(configuration.set_option, _BUDGET, share)
+    await library.commit(Change.of_setting(author, Setting(SettingKind.BUDGET, (), share)))
     return await recalibrate(library)
 
 
 async def recalibrate(library: Library) -> Budget:
     name, since = thresholds_option(library.options), await _matcher_since(library)
-    share = library.configuration.options.get(_BUDGET)
+    share = library.configuration.options.get(BUDGET_OPTION)
     found, thresholds = Calibration(0), None
     if share is not None:
         own = (await library.snapshot()).matcher.thresholds
@@ -93,7 +94,7 @@ async def renew(library: Library) -> None:
     """Work the thresholds out again when they are old, or were set for another matcher."""
     await _matcher_since(library)
     options = library.configuration.options
-    if options.get(_BUDGET) is not None:
+    if options.get(BUDGET_OPTION) is not None:
         result = options.get(_RESULT) or {"for": "", "at": 0}
         foreign = result["for"] != thresholds_option(library.options)
         if foreign or result["at"] < time.time() - RENEW_SECONDS:

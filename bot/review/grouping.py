@@ -8,7 +8,7 @@ from bot.review import clustering
 from bot.review.clustering import Clusters
 from bot.review.dismissed import Dismissed
 from bot.review.spaces import Space, space_for, to_bytes
-from corpus import filing, group_figures, groups, settlements
+from corpus import filing, group_figures, groups
 from corpus.entries import fold
 from corpus.filing import Placement, Unfiled
 from corpus.group_figures import Centre, Recount
@@ -24,8 +24,6 @@ class Filer:
         self._known: tuple[Clusters, Dismissed] | None = None
 
     async def run(self) -> None:
-        if await self._database.read(settlements.any_undone):
-            await self._database.write(settlements.reopen_undone)
         more = True
         while more and (batch := await self._database.read(filing.unfiled, clustering.BATCH)):
             stored = [

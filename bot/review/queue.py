@@ -1,7 +1,7 @@
 """The review queue as a curator sees it: groups of questions that ask the same thing."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from weakref import WeakKeyDictionary
@@ -10,7 +10,7 @@ from bot.library import Library
 from bot.matching.interface import Candidate, Matcher
 from bot.review.grouping import Filer
 from bot.review.wordings import stands_alone
-from corpus import groups
+from corpus import groups, settlements
 from corpus.entries import fold
 from corpus.errors import NotFoundError
 from corpus.groups import Head, Member
@@ -32,6 +32,7 @@ class Asking:
     before: str = ""  # the same person's turn before
     refused_id: str = ""  # the entry that was given, and voted down
     handed_over: bool = False  # its latest asker chose to put it to the experts
+    private: bool = False  # nobody has said it where every member can read it
 
     @property
     def count(self) -> int:
@@ -58,10 +59,6 @@ class Group:
     def title(self) -> str:
         best = next((each for each in self.askings if each.phrasing), self.askings[0])
         return best.understood or best.text
-
-    @property
-    def newest(self) -> int:
-        return max(asking.question_ids[0] for asking in self.askings)
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +98,13 @@ async def group(
     return found[0]
 
 
+async def note_seen(library: Library, curator: str, askings: Iterable[Asking]) -> None:
+    """Remember what a command or a call has shown, since the next one settles only that."""
+    ids = [asking.question_ids[0] for asking in askings]
+    for chunk in groups.chunks(ids, 5_000):
+        await library.database.write(settlements.note_seen, curator, chunk)
+
+
 async def _filled(
     library: Library, heads: Sequence[Head], sample: int | None, nearest: bool
 ) -> tuple[Group, ...]:
@@ -134,4 +138,5 @@ def _asking(wording: str, members: Sequence[Member]) -> Asking:
         members[0].before or "",
         next((member.entry_id for member in members if member.feedback in refused), ""),
         members[0].feedback == Feedback.HANDED_OVER,
+        all(member.private for member in members),
     )

@@ -3,21 +3,20 @@
 Answering and linking first make a `Plan`, whose impact can be previewed before it is carried out.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.desk import Policy
 from bot.library import Library
 from bot.review import notices, queue
 from bot.review.queue import Asking, Group
-from corpus import catalog, settlements
+from corpus import catalog, edits, settlements
 from corpus.catalog import Change
 from corpus.entries import Entry, fold
 from corpus.errors import FaqtotumError, NotFoundError
-from corpus.formats.document import Ids
-from corpus.groups import Head
+from corpus.formats.document import distinct
 from corpus.records import Review
-from corpus.validation import check_entry
+from corpus.settlements import Seen
 
 MAX_NEW_PHRASINGS = 100  # from one group; its other wordings are kept as tests
 
@@ -27,8 +26,10 @@ class Selection:
     """The part of a group that the curator has seen and approved."""
 
     group_id: int
-    keys: Collection[str] | None = None  # of the ticked wordings; None: all
-    newest: int | None = None  # `Group.newest` as seen: wordings first asked later stay open
+    # Of the ticked wordings. None: those that commands or calls have shown to this curator or,
+    # if they have acted without a look, all.
+    keys: Collection[str] | None = None
+    without: Collection[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,8 @@ class Plan:
     added: tuple[str, ...]  # its new phrasings
     askings: tuple[Asking, ...]
     review: Review  # that the questions have now
+    group_id: int
+    unseen: int  # wordings that stay open because the curator has not seen them
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,43 +48,64 @@ class Settled:
     entry: Entry
     questions: int
     added: tuple[str, ...]
-    change: int | None  # the number to undo; None if the FAQ did not change
+    change: int | None  # the number to undo
     told: int  # people
+
+
+@dataclass(frozen=True, slots=True)
+class Dismissal:
+    group_id: int  # of the dismissed group
+    questions: int
+    unseen: int
+    change: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class _Selected:
+    group: Group
+    askings: tuple[Asking, ...]
+    unseen: int
 
 
 async def plan_answer(library: Library, selection: Selection, entry: Entry, author: str) -> Plan:
     """A new entry, with the wordings after its own phrasings. A blank id is made up."""
-    group, askings = await _selected(library, selection)
-    own = tuple(phrasing for phrasing in entry.phrasings if phrasing.strip())
-    phrasings = own + _new_phrasings(own, askings)
-    if not phrasings:
+    selected = await _selected(library, selection, author)
+    own = distinct(entry.phrasings) or (open_heading(selected.askings),)
+    if not own[0]:
+        usable = any(asking.phrasing for asking in selected.askings)
+        reason = "was asked in the open" if usable else "can stand alone as a question"
         raise FaqtotumError(
-            "None of these wordings can stand alone as a question. Write the entry's question."
+            f"None of these wordings {reason}, so none may head the entry. "
+            "Write the entry's question."
         )
-    entry_id = entry.id or Ids((await library.catalog()).stored).make(phrasings[0])
-    entry = replace(entry, id=entry_id, phrasings=phrasings)
-    check_entry(entry)
-    summary = f"Answer group {group.id} with a new entry"
-    change = Change(author, summary, put=(entry,), expected={entry.id: 0})
-    return await _moving(library, Plan(change, entry, phrasings, askings, group.review))
+    entry = replace(entry, phrasings=own + _new_phrasings(own, selected.askings))
+    change = await library.database.read(edits.add, author, entry)
+    change = replace(change, summary=f"Answer from the queue with {change.put[0].id}")
+    return await _plan(library, selected, change, added=entry.phrasings, typed=len(own))
 
 
 async def plan_link(library: Library, selection: Selection, entry_id: str, author: str) -> Plan:
     """The wordings as phrasings of an entry; by default, of the one they are suggested for."""
-    group, askings = await _selected(library, selection)
-    if not (entry_id := entry_id or group.entry_id):
-        raise FaqtotumError(f"Name the entry that answers group {group.id}.")
+    selected = await _selected(library, selection, author)
+    entry_id = entry_id or selected.group.entry_id
+    if not entry_id:
+        raise FaqtotumError(f"Name the entry that answers group {selected.group.id}.")
     stored = await library.database.read(catalog.get, entry_id)
-    added = _new_phrasings(stored.entry.phrasings, askings)
+    added = _new_phrasings(stored.entry.phrasings, selected.askings)
     entry = replace(stored.entry, phrasings=stored.entry.phrasings + added)
-    summary = f"Link group {group.id} to {entry_id}"
-    change = Change(author, summary, put=(entry,), expected={entry_id: stored.revision})
-    return await _moving(library, Plan(change, entry, added, askings, group.review))
+    change = await library.database.read(edits.edit, author, entry, stored.revision, asked=())
+    change = replace(change, summary=f"Attach questions to {entry_id}")
+    return await _plan(library, selected, change, added=added, typed=0)
+
+
+def open_heading(askings: Iterable[Asking]) -> str:
+    """The first wording that may head an entry; blank if the curator must write one."""
+    return next((each.phrasing for each in askings if each.phrasing and not each.private), "")
 
 
 async def settle(library: Library, policy: Policy, plan: Plan, *, tell: bool = True) -> Settled:
     """Store the change and close its questions, all or nothing, then tell those who asked."""
-    seen = [(each, plan.review) for asking in plan.askings for each in asking.question_ids]
+    seen = _seen(plan.askings, plan.review)
     tell = tell and plan.review is not Review.SUGGESTED
     number = await library.database.write(
         settlements.settle, plan.change, plan.entry.id, seen, tell
@@ -92,51 +116,79 @@ async def settle(library: Library, policy: Policy, plan: Plan, *, tell: bool = T
     return Settled(plan.entry, len(seen), plan.added, number, told.get(plan.entry.id, 0))
 
 
-async def dismiss(library: Library, selection: Selection) -> tuple[int, int]:
-    """Dismiss wordings, also when asked again. Returns the dismissed group's id and size."""
-    group, askings = await _selected(library, selection)
-    ids = [each for asking in askings for each in asking.question_ids]
-    head = Head(group.id, group.review, group.entry_id, group.count, group.people, group.last_asked)
-    return await library.database.write(settlements.dismiss, head, ids), len(ids)
+async def dismiss(library: Library, selection: Selection, author: str) -> Dismissal:
+    """Dismiss wordings, also when they are asked again."""
+    selected = await _selected(library, selection, author)
+    seen = _seen(selected.askings, selected.group.review)
+    number, group_id = await library.database.write(settlements.dismiss, author, seen)
+    return Dismissal(group_id, len(seen), selected.unseen, number)
 
 
-async def reopen(library: Library, group_id: int) -> int:
-    """Put a dismissed or settled group back in the queue, and return how many questions it has."""
-    if not (count := await library.database.write(settlements.reopen, group_id)):
+async def reopen(library: Library, group_id: int, author: str) -> tuple[int, int]:
+    """Put a dismissed or settled group back. Returns the change's number and the group's size."""
+    number, count = await library.database.write(settlements.reopen, author, group_id)
+    if number is None:
         raise NotFoundError(
             f"Group {group_id} has no dismissed or settled questions. "
             "`faqtotum review list --dismissed` shows the dismissed groups."
         )
-    return count
+    return number, count
 
 
-async def _selected(library: Library, selection: Selection) -> tuple[Group, tuple[Asking, ...]]:
+async def _selected(library: Library, selection: Selection, curator: str) -> _Selected:
     group = await queue.group(library, selection.group_id)
     if group.review is Review.DISMISSED:
         raise FaqtotumError(f"Group {group.id} has been dismissed. Reopen it first.")
-    askings = tuple(
-        asking
-        for asking in group.askings
-        if (selection.keys is None or asking.key in selection.keys)
-        and (selection.newest is None or asking.question_ids[-1] <= selection.newest)
-    )
+    for key in set(selection.without) - {asking.key for asking in group.askings}:
+        raise FaqtotumError(f"Group {group.id} has no wording {key!r}. See `review show`.")
+    wanted = [asking for asking in group.askings if asking.key not in selection.without]
+    if selection.keys is not None:
+        askings, unseen = [asking for asking in wanted if asking.key in selection.keys], 0
+    else:
+        seen = await library.database.read(settlements.seen_in, curator, group.id)
+        askings = [each for each in wanted if not seen or not seen.isdisjoint(each.question_ids)]
+        unseen = len(wanted) - len(askings)
+    if unseen and not askings:
+        raise FaqtotumError(f"Group {group.id} has only wordings that are new. Look at it again.")
     if not askings:
         raise FaqtotumError(f"No wording of group {group.id} is selected. Keep at least one.")
-    return group, askings
+    return _Selected(group, tuple(askings), unseen)
 
 
-async def _moving(library: Library, plan: Plan) -> Plan:
+async def _plan(
+    library: Library, selected: _Selected, change: Change, *, added: tuple[str, ...], typed: int
+) -> Plan:
+    """`typed` is how many of the `added` phrasings are the curator's own."""
+    private = {asking.phrasing for asking in selected.askings if asking.private}
+    change = replace(change, private_phrasings=tuple(private.intersection(added[typed:])))
+    change = await _moving(library, change, selected.askings)
+    return Plan(
+        change=change,
+        entry=change.put[0],
+        added=added,
+        askings=selected.askings,
+        review=selected.group.review,
+        group_id=selected.group.id,
+        unseen=selected.unseen,
+    )
+
+
+async def _moving(library: Library, change: Change, askings: Sequence[Asking]) -> Change:
     """Take each wording away from the entry that wrongly answered it, unless it is its heading."""
-    stored, change = (await library.catalog()).stored, plan.change
-    for entry_id in sorted({a.refused_id for a in plan.askings} & stored.keys() - {plan.entry.id}):
-        wrong = {fold(asking.text) for asking in plan.askings if asking.refused_id == entry_id}
+    stored = (await library.catalog()).stored
+    for entry_id in sorted({a.refused_id for a in askings} & stored.keys() - {change.put[0].id}):
+        wrong = {fold(asking.text) for asking in askings if asking.refused_id == entry_id}
         other = stored[entry_id].entry
         kept = (other.question, *(text for text in other.phrasings[1:] if fold(text) not in wrong))
         if kept != other.phrasings:
             put = (*change.put, replace(other, phrasings=kept))
             expected = {**change.expected, entry_id: stored[entry_id].revision}
             change = replace(change, put=put, expected=expected)
-    return replace(plan, change=change)
+    return change
+
+
+def _seen(askings: Iterable[Asking], review: Review) -> Seen:
+    return [(each, review) for asking in askings for each in asking.question_ids]
 
 
 def _new_phrasings(present: Sequence[str], askings: Sequence[Asking]) -> tuple[str, ...]:

@@ -48,14 +48,19 @@ def read(source: Source, into: Reading) -> None:
         raise into.error("synonyms or non_questions", str(error)) from error
 
 
+def field_of(key: str) -> str:
+    """The field of an entry that a key stands for; blank if none."""
+    return _FIELD_OF.get(column_key(key), "")
+
+
 def _by_field(item: Any) -> dict[str, Any]:
     if not isinstance(item, dict):
         raise FieldError("an entry must be a mapping with “question” and “answer”.")
     values: dict[str, Any] = {}
     for key, value in item.items():
         # A misspelt "audience" or "status" must not pass, and leave the entry open.
-        name = _FIELD_OF.get(column_key(key))
-        if name is None:
+        name = field_of(key)
+        if not name:
             known = [KEYS.get(name, name) for name in ("id", *FIELDS)]
             meant = get_close_matches(key, known, n=1) or known
             raise FieldError(f"“{key}” is not a field. Use {', '.join(meant)}.")

@@ -36,7 +36,6 @@ settlements = Table(
     "settlements",
     metadata,
     Column("question_id", ForeignKey(questions.c.id, ondelete="CASCADE"), primary_key=True),
-    Column("change", Integer, index=True),  # undoing it puts the question back
     text_column("was"),  # its `review` before
     Column("to_tell", Boolean, nullable=False, index=True),
 )

@@ -33,7 +33,9 @@ class Curator:
         return await settling.settle(self.library, self.policy, plan)
 
     async def edit(self, entry, **fields):
-        await self.library.commit(Change("me", "Edit", (replace(entry, **fields),)))
+        await self.library.commit(
+            Change("me", "Edit", (replace(entry, **fields),), widens={entry.id})
+        )
 
     async def delivered(self, action):
         """All that the bot sends because of `action`, and of a round of upkeep after it."""

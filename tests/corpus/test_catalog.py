@@ -21,6 +21,7 @@ async def stored(database):
 
 
 async def undo(database, number=None):
+    number = number or (await database.read(history.last_standing)).number
     change = await database.read(history.reversal, "me", number)
     return await database.write(catalog.commit, change)
 
@@ -88,7 +89,7 @@ async def test_undo_walks_back_through_whole_changes(database):
     with pytest.raises(NotFoundError):
         await undo(database)
     past = await database.read(history.recent, "wifi")
-    assert [(change.number, change.undone) for change in past] == [
+    assert [(change.number, bool(change.undone_by)) for change in past] == [
         (4, False),
         (3, False),
         (2, True),

@@ -10,13 +10,12 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from adapters.web.api import calls
 from adapters.web.visit import Routes, Visit
-from corpus import catalog
+from corpus import catalog, consequences, edits
 from corpus.catalog import Change, Stored
 from corpus.entries import Entry, Faq
 from corpus.errors import FaqtotumError
 from corpus.formats import read_faq
-from corpus.formats.document import Ids
-from corpus.formats.native import to_data
+from corpus.formats.native import field_of, to_data
 from corpus.validation import UNSTORABLE
 
 routes = Routes()
@@ -31,6 +30,7 @@ class EntryBody(BaseModel):
 
     id: str = ""
     revision: int | None = Field(None, ge=0)
+    notes: list[str] = []  # of an earlier reply that is being sent back
 
 
 @routes.on("GET", "/api/entries")
@@ -48,9 +48,9 @@ async def get(visit: Visit) -> web.Response:
 @routes.on("POST", "/api/entries")
 async def add(visit: Visit) -> web.Response:
     sent = await calls.body(visit, EntryBody)
-    entry = await _entry(sent)
-    entry_id = sent.id.strip() or Ids((await visit.library.catalog()).stored).make(entry.question)
-    return await _store(visit, replace(entry, id=entry_id), revision=0)
+    entry = replace(await _entry(sent), id=sent.id)
+    change = await visit.database.read(edits.add, visit.curator, entry, loose_links=True)
+    return await _store(visit, change, status=201)
 
 
 @routes.on("PUT", _ONE)
@@ -61,15 +61,18 @@ async def put(visit: Visit) -> web.Response:
     await visit.database.read(catalog.get, entry_id)
     if not sent.revision:
         raise FaqtotumError("Send the revision that you read, so that no one's edit is lost.")
-    return await _store(visit, replace(await _entry(sent), id=entry_id), sent.revision)
+    entry = replace(await _entry(sent), id=entry_id)
+    stated = {field_of(key) for key in sent.model_extra or ()}
+    change = await visit.database.read(
+        edits.edit, visit.curator, entry, sent.revision, asked=stated, loose_links=True
+    )
+    return await _store(visit, change, status=200)
 
 
 @routes.on("DELETE", _ONE)
 async def remove(visit: Visit) -> web.Response:
-    entry_id = _named(visit)
-    stored = await visit.database.read(catalog.get, entry_id)
-    expected = {entry_id: visit.number("revision", stored.revision)}
-    change = Change(visit.curator, f"Remove {entry_id}", remove=(entry_id,), expected=expected)
+    revision = visit.number("revision") if "revision" in visit.fields else None
+    change = await visit.database.read(edits.remove, visit.curator, _named(visit), revision)
     return calls.reply({"change": await visit.library.commit(change)})
 
 
@@ -83,11 +86,12 @@ async def _entry(sent: EntryBody) -> Entry:
     return document.faq.entries[0]
 
 
-async def _store(visit: Visit, entry: Entry, revision: int) -> web.Response:
-    summary = f"{'Edit' if revision else 'Add'} {entry.id}"
-    change = Change(visit.curator, summary, (entry,), expected={entry.id: revision})
-    number = await visit.library.commit(change)
-    return calls.reply(_as_json(Stored(entry, number or revision)), 200 if revision else 201)
+async def _store(visit: Visit, change: Change, status: int) -> web.Response:
+    notes = (await visit.database.read(consequences.of, change)).lines
+    [entry] = change.put
+    revision = await visit.library.commit(change) or change.expected[entry.id]
+    stored = _as_json(Stored(entry, revision))
+    return calls.reply(stored | {"notes": notes} if notes else stored, status)
 
 
 def _as_json(stored: Stored) -> dict[str, Any]:

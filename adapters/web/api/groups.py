@@ -40,12 +40,16 @@ async def groups(visit: Visit) -> web.Response:
         raise FaqtotumError(f"The kind must be one of {', '.join(_KINDS)}.")
     offset, limit = calls.window(visit, 20, most=100)
     page = await queue.page(visit.library, Review(kind), offset=offset, limit=limit)
+    shown = (asking for each in page.groups for asking in each.askings)
+    await queue.note_seen(visit.library, visit.curator, shown)
     return calls.reply({"groups": list(map(group_json, page.groups)), "total": page.total})
 
 
 @routes.on("GET", _ONE)
 async def group(visit: Visit) -> web.Response:
-    return calls.reply(details_json(await queue.group(visit.library, _id(visit), nearest=True)))
+    found = await queue.group(visit.library, _id(visit), nearest=True)
+    await queue.note_seen(visit.library, visit.curator, found.askings)
+    return calls.reply(details_json(found))
 
 
 @routes.on("POST", f"{_ONE}/answer")
@@ -70,13 +74,15 @@ async def link(visit: Visit) -> web.Response:
 @routes.on("POST", f"{_ONE}/dismiss")
 async def dismiss(visit: Visit) -> web.Response:
     sent = await calls.body(visit, Wordings)
-    group_id, count = await settling.dismiss(visit.library, Selection(_id(visit), sent.keys))
-    return calls.reply({"group": group_id, "questions": count})
+    done = await settling.dismiss(visit.library, Selection(_id(visit), sent.keys), visit.curator)
+    figures = {"questions": done.questions, "unseen": done.unseen, "change": done.change}
+    return calls.reply({"group": done.group_id} | figures)
 
 
 @routes.on("POST", f"{_ONE}/reopen")
 async def reopen(visit: Visit) -> web.Response:
-    return calls.reply({"questions": await settling.reopen(visit.library, _id(visit))})
+    number, count = await settling.reopen(visit.library, _id(visit), visit.curator)
+    return calls.reply({"questions": count, "change": number})
 
 
 def _id(visit: Visit) -> int:
@@ -86,4 +92,6 @@ def _id(visit: Visit) -> int:
 async def _settle(visit: Visit, plan: Plan, tell: bool) -> web.Response:
     done = await settling.settle(visit.library, visit.desk.policy, plan, tell=tell)
     figures = {"questions": done.questions, "change": done.change, "told": done.told}
-    return calls.reply({"entry": done.entry.id, "added": done.added} | figures)
+    return calls.reply(
+        {"entry": done.entry.id, "added": done.added, "unseen": plan.unseen} | figures
+    )

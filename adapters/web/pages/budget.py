@@ -19,7 +19,7 @@ async def current(visit: Visit, status: int = 200, problem: str = "") -> web.Res
 async def set_budget(visit: Visit) -> web.Response:
     try:
         share = None if visit.text("remove") else float(visit.text("percent")) / 100
-        await budget.set_budget(visit.library, share)
+        await budget.set_budget(visit.library, share, visit.curator)
     except ValueError:
         return await current(visit, 400, "Write the percentage as a number, such as 5.")
     except FaqtotumError as error:

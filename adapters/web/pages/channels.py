@@ -3,10 +3,13 @@
 from aiohttp import web
 
 from adapters.names import audience_name, chat_id
+from adapters.web import confirming
 from adapters.web.visit import Routes, Visit
 from corpus import chats, configuration
+from corpus.catalog import Change
 from corpus.errors import FaqtotumError
 from corpus.records import Mode
+from corpus.settings_changes import Setting, SettingKind
 
 routes = Routes()
 
@@ -34,8 +37,8 @@ async def set_mode(visit: Visit) -> web.Response:
         place, mode = chat_id(visit.text("chat")), visit.choice("mode", Mode)
     except FaqtotumError as error:
         return await channels(visit, 400, str(error))
-    await visit.database.write(configuration.set_mode, *place, mode)
-    return await _done(visit, f"{place[1]} is now in {mode} mode.")
+    setting = Setting(SettingKind.MODE, place, mode)
+    return await _save(visit, setting, f"{place[1]} is now in {mode} mode.")
 
 
 @routes.on("POST", "/audiences")
@@ -44,13 +47,12 @@ async def set_membership(visit: Visit) -> web.Response:
         name, place = audience_name(visit.text("name")), chat_id(visit.text("target"))
     except FaqtotumError as error:
         return await channels(visit, 400, str(error))
-    if visit.text("remove"):
-        await visit.database.write(configuration.remove_from_audience, name, *place)
-        return await _done(visit, f"{place[1]} is no longer in the audience {name}.")
-    await visit.database.write(configuration.add_to_audience, name, *place)
-    return await _done(visit, f"{place[1]} is now in the audience {name}.")
+    joins = not visit.text("remove")
+    notice = f"{place[1]} is {'now' if joins else 'no longer'} in the audience {name}."
+    return await _save(visit, Setting(SettingKind.MEMBERSHIP, (name, *place), joins), notice)
 
 
-async def _done(visit: Visit, notice: str) -> web.Response:
+async def _save(visit: Visit, setting: Setting, notice: str) -> web.Response:
+    number = await visit.library.commit(Change.of_setting(visit.curator, setting))
     await visit.library.refresh_configuration()
-    return visit.redirect("/channels", notice)
+    return confirming.saved(visit, "/channels", number, notice)

@@ -1,7 +1,7 @@
 """Writing and changing one entry. Nothing is saved that has not been previewed as it stands."""
 
 from contextlib import suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from hashlib import sha256
 from itertools import chain, islice
 
@@ -17,13 +17,12 @@ from adapters.web.rendering import address
 from adapters.web.visit import Routes, Visit
 from bot.review import notices, settling
 from bot.review.queue import Group
-from corpus import catalog, history, revisions
-from corpus.catalog import Change
+from corpus import catalog, edits, history, revisions
 from corpus.entries import Entry, Status
-from corpus.errors import ConflictError, FaqtotumError, NotFoundError
-from corpus.formats.document import Ids
+from corpus.errors import FaqtotumError, NotFoundError
+from corpus.formats.document import FIELDS
 from corpus.records import Review
-from corpus.validation import check_entry
+from corpus.three_way import merge_entries
 
 routes = Routes()
 
@@ -56,8 +55,8 @@ async def new(visit: Visit) -> web.Response:
 async def for_group(visit: Visit) -> web.Response:
     left_out = ticking.unticked(visit)
     askings = (await ticking.shown_group(visit)).askings
-    usable = (each.phrasing for each in askings if each.phrasing and each.key not in left_out)
-    return await _show(visit, _Sheet(Entry("", (next(usable, ""),))))
+    heading = settling.open_heading(each for each in askings if each.key not in left_out)
+    return await _show(visit, _Sheet(Entry("", (heading,))))
 
 
 @routes.on("POST", "/entry")
@@ -75,9 +74,8 @@ async def submit(visit: Visit) -> web.Response:
 
 @routes.on("POST", "/entry/remove")
 async def remove(visit: Visit) -> web.Response:
-    entry_id = visit.text("id")
-    expected = {entry_id: visit.number("revision")}
-    change = Change(visit.curator, f"Remove {entry_id}", remove=(entry_id,), expected=expected)
+    entry_id, revision = visit.text("id"), visit.number("revision")
+    change = await visit.database.read(edits.remove, visit.curator, entry_id, revision)
     return await confirming.save_once_confirmed(visit, change, "/entries", verb="Remove")
 
 
@@ -90,7 +88,7 @@ async def send_correction(visit: Visit) -> web.Response:
 
 
 async def _catch_up(visit: Visit, sheet: _Sheet) -> None:
-    """If someone else has saved meanwhile, take their fields where this curator changed none."""
+    """If someone else has saved meanwhile, merge their edit with this one."""
     mine = sheet.entry
     stored = (await visit.library.catalog()).stored.get(mine.id)
     if stored and stored.revision == sheet.revision:
@@ -99,23 +97,23 @@ async def _catch_up(visit: Visit, sheet: _Sheet) -> None:
     sheet.revision = stored.revision if stored else 0
     sheet.overtaken = (base, stored.entry if stored else None)
     if stored and base:
-        names = (f.name for f in fields(Entry) if getattr(mine, f.name) == getattr(base, f.name))
-        sheet.entry = replace(mine, **{name: getattr(stored.entry, name) for name in names})
+        sheet.entry = merge_entries(base, mine, stored.entry)
 
 
 async def _preview_or_save(visit: Visit, sheet: _Sheet) -> web.Response:
-    stored, entry, plan = (await visit.library.catalog()).stored, sheet.entry, None
-    check_form(visit, entry, stored)
-    entry = replace(entry, id=entry.id or Ids(stored).make(entry.question))
-    if entry.id in stored and not sheet.revision:
-        raise ConflictError(f"There is already an entry {entry.id!r}. Choose another id.")
-    check_entry(entry)
-    summary = f"{'Edit' if sheet.revision else 'Add'} {entry.id}"
-    change = Change(visit.curator, summary, (entry,), expected={entry.id: sheet.revision})
+    check_form(visit, sheet.entry)
+    plan = None
     if visit.text("group"):
-        selection = await ticking.selection(visit)
-        plan = await settling.plan_answer(visit.library, selection, entry, visit.curator)
+        selection = ticking.selection(visit)
+        plan = await settling.plan_answer(visit.library, selection, sheet.entry, visit.curator)
         change = plan.change
+    elif sheet.revision:
+        # The form shows every field, and the preview spells out who comes to see more.
+        change = await visit.database.read(
+            edits.edit, visit.curator, sheet.entry, sheet.revision, asked=FIELDS
+        )
+    else:
+        change = await visit.database.read(edits.add, visit.curator, sheet.entry)
 
     sheet.previewed = sha256(repr(change.put).encode()).hexdigest()
     if sheet.overtaken or visit.text("save") != sheet.previewed:
@@ -124,7 +122,7 @@ async def _preview_or_save(visit: Visit, sheet: _Sheet) -> web.Response:
     if plan:
         return await ticking.settle(visit, plan)
     number = await visit.library.commit(change)
-    return confirming.saved(visit, address("/entry", id=entry.id), number)
+    return confirming.saved(visit, address("/entry", id=change.put[0].id), number)
 
 
 async def _show(visit: Visit, sheet: _Sheet, status: int = 200, problem: str = "") -> web.Response:

@@ -2,13 +2,15 @@
 
 from aiohttp import web
 
-from adapters.web import differences
-from adapters.web.confirming import save_once_confirmed
+from adapters.web import confirming, differences
 from adapters.web.paging import Paging
 from adapters.web.visit import Routes, Visit
+from bot import undo
 from corpus import history, revisions
 
 routes = Routes()
+
+_RETURNED_TO = ("/", "/channels", "/words")  # after the Undo button in a notice there
 
 
 @routes.on("GET", "/history")
@@ -33,7 +35,8 @@ async def change(visit: Visit) -> web.Response:
     past = await visit.database.read(revisions.details, number, paging.offset, paging.size)
     return await visit.page(
         "change.html",
-        change=past,
+        change=past.change,
+        past=past,
         edits=[(old, new, differences.between_entries(old, new)) for old, new in past.entries],
         words=differences.between_vocabularies(*past.vocabularies),
         paging=paging.among(past.touched),
@@ -41,7 +44,12 @@ async def change(visit: Visit) -> web.Response:
 
 
 @routes.on("POST", "/history/undo")
-async def undo(visit: Visit) -> web.Response:
-    number = visit.number("number")
-    reversal = await visit.database.read(history.reversal, visit.curator, number)
-    return await save_once_confirmed(visit, reversal, "/history", verb="Undo")
+async def take_back(visit: Visit) -> web.Response:
+    plan = await undo.plan(visit.library, visit.curator, visit.number("number"))
+    # The button in a notice skips the preview, but not where more people would come to see things.
+    unread = plan.consequences.widenings and not visit.text("previewed")
+    if unread or not confirming.is_confirmed(visit):
+        verb = "Redo" if plan.past.is_undo else "Undo"
+        return await confirming.ask_to_confirm(visit, plan.change, "/history", verb=verb)
+    back = visit.text("from") if visit.text("from") in _RETURNED_TO else "/history"
+    return confirming.saved(visit, back, await undo.carry_out(visit.library, plan))

@@ -62,7 +62,7 @@ async def group(visit: Visit, status: int = 200, problem: str = "") -> web.Respo
 @routes.on("POST", "/group/attach")
 async def attach(visit: Visit) -> web.Response:
     try:
-        selection = await ticking.selection(visit)
+        selection = ticking.selection(visit)
         plan = await settling.plan_link(visit.library, selection, visit.text("to"), visit.curator)
         if confirming.is_confirmed(visit):
             return await ticking.settle(visit, plan)
@@ -74,12 +74,14 @@ async def attach(visit: Visit) -> web.Response:
 
 @routes.on("POST", "/group/dismiss")
 async def dismiss(visit: Visit) -> web.Response:
-    group_id, count = await settling.dismiss(visit.library, await ticking.selection(visit))
+    done = await settling.dismiss(visit.library, ticking.selection(visit), visit.curator)
     back = ticking.QUEUES[Review.SUGGESTED] if visit.text("show") == Review.SUGGESTED else "/"
-    return visit.redirect(back, f"Dismissed {counted(count, 'question')}.", ("group", group_id))
+    notice = f"Dismissed {counted(done.questions, 'question')}."
+    return confirming.saved(visit, back, done.change, notice)
 
 
 @routes.on("POST", "/group/reopen")
 async def reopen(visit: Visit) -> web.Response:
-    count = await settling.reopen(visit.library, visit.number("number"))
-    return visit.redirect("/", f"Put {counted(count, 'question')} back in the queue.")
+    number, count = await settling.reopen(visit.library, visit.number("number"), visit.curator)
+    notice = f"Put {counted(count, 'question')} back in the queue."
+    return confirming.saved(visit, "/", number, notice)

@@ -28,3 +28,13 @@ for (const form of document.querySelectorAll("form[method=post]")) {
   form.addEventListener("input", release);
   addEventListener("pageshow", release);
 }
+
+// The server does the same on saving: beside a larger audience, a smaller one would mean nothing.
+const LARGER = { public: [], members: ["public"] };
+for (const box of document.querySelectorAll("input[type=checkbox][name=audience]")) {
+  box.addEventListener("change", () => {
+    for (const name of box.checked ? (LARGER[box.value] ?? ["public", "members"]) : []) {
+      box.form.querySelector(`input[type=checkbox][name=audience][value=${name}]`).checked = false;
+    }
+  });
+}

@@ -4,20 +4,19 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from bot.actions import Action, Verb
-from bot.cases import Response
+from bot.cases import Case, Response
 from bot.masking import clean
 from bot.messages import Letter, Message, Reply
 from bot.replies import title
 from bot.review.chat.commands import Command
 from bot.review.chat.sitting import Sitting, about, one_button, paragraphs
 from bot.wording import fill
-from corpus import curation, settlements
+from corpus import curation, pending_drafts, settlements
 from corpus.catalog import Stored
-from corpus.entries import INSIDERS, Entry, Status, fold
+from corpus.entries import INSIDERS, MEMBERS, Entry, Status, fold
 from corpus.errors import ConflictError, FaqtotumError
 from corpus.markdown import escape
-from corpus.records import Question, Review
-from corpus.validation import check_entry
+from corpus.records import Question, Review, Venue
 
 # Given a chat and a thread, what people wrote there. Raises `FaqtotumError`.
 ThreadReader = Callable[[str, str], Awaitable[list[Message]]]
@@ -52,7 +51,10 @@ def shown(sitting: Sitting, stored: Stored) -> Letter:
         others and fill(wording.also_asked, questions=others),
     )
     button = one_button(wording.approve_label, Verb.APPROVE, stored.revision, entry)
-    return sitting.letter(Reply(about(wording.draft, entry), title(entry), quote, button), entry)
+    reply = Reply(about(wording.draft, entry), title(entry), quote, button)
+    if others:  # they may have been asked in private
+        return Case(sitting.message).letter(reply, private=True)
+    return sitting.letter(reply, entry)
 
 
 async def approve(sitting: Sitting, action: Action) -> Response:
@@ -63,10 +65,9 @@ async def approve(sitting: Sitting, action: Action) -> Response:
     if stored.entry.status is not Status.LIVE:
         if stored.revision != seen_revision:
             raise ConflictError
-        check_entry(entry)
-        change = sitting.change(f"Approve {entry.id} in a chat", entry, seen_revision)
+        change = await sitting.editing(entry, seen_revision, "status")
         impact = await sitting.impact(change)
-        await sitting.library.commit(change)
+        await sitting.library.commit(replace(change, summary=f"Approve {entry.id} in a chat"))
     return sitting.say(paragraphs(about(sitting.wording.saved, entry), impact), entry)
 
 
@@ -75,20 +76,46 @@ async def from_reply(sitting: Sitting, action: Action) -> Response:
     if found is None:
         return sitting.say(sitting.wording.withdrawn)
     question, answer = found
-    entry = await sitting.new_entry(question.understood or question.text, answer, Status.DRAFT)
+    if question.private:
+        await sitting.library.database.write(
+            pending_drafts.begin, action.question_id, sitting.curator
+        )
+        return sitting.say(sitting.wording.name_the_draft)
+    return await _keep_reply(sitting, question.understood or question.text, answer, question)
+
+
+async def save(sitting: Sitting, command: Command, read_thread: ThreadReader) -> Response:
+    """A draft of a thread or, where there is none, of the reply that waits for its question."""
+    response = await _from_thread(sitting, command, read_thread)
+    if response is not None:
+        return response
+    database = sitting.library.database
+    reply_id = await database.read(pending_drafts.reply_id, sitting.curator)
+    waiting = await database.read(curation.get_reply, reply_id) if reply_id else None
+    if not (waiting and command.subject):
+        return sitting.say(sitting.wording.no_thread)
+    question, answer = waiting
+    return await _keep_reply(sitting, command.subject, answer, question)
+
+
+async def _keep_reply(sitting: Sitting, heading: str, answer: str, question: Question) -> Response:
+    entry = Entry("", (heading,), answer, status=Status.DRAFT)
     return await _keep(sitting, entry, "Draft an entry from an expert's reply", question)
 
 
-async def from_thread(sitting: Sitting, command: Command, read_thread: ThreadReader) -> Response:
+async def _from_thread(
+    sitting: Sitting, command: Command, read_thread: ThreadReader
+) -> Response | None:
+    """None outside a thread that a person started."""
     message, wording = sitting.message, sitting.wording
     if not message.thread or message.forum:
-        return sitting.say(wording.no_thread)
+        return None
     try:
         thread = await read_thread(message.chat, message.thread)
     except FaqtotumError as error:
         return sitting.say(fill(wording.unreadable_thread, reason=escape(str(error))))
     if not thread or thread[0].id != message.thread:
-        return sitting.say(wording.no_thread)
+        return None
 
     opening, replies = thread[0], [each for each in thread[1:] if not each.addressed]
     # The asker's own replies are mostly thanks, unless they found the answer themselves.
@@ -96,15 +123,25 @@ async def from_thread(sitting: Sitting, command: Command, read_thread: ThreadRea
     if not answers:
         return sitting.say(wording.no_replies)
     answer = paragraphs(*(each.text for each in answers))
-    entry = await sitting.new_entry(command.subject or clean(opening.text), answer, Status.DRAFT)
-    if named := sitting.room - INSIDERS:  # what was said in an audience's channel stays theirs
-        entry = replace(entry, audiences=tuple(sorted(named)))
+    named = sitting.room - INSIDERS  # what was said in an audience's channel stays theirs
+    closed = sitting.standing.closed or message.venue is not Venue.CHANNEL
+    if closed and not (named or command.subject):
+        return sitting.say(wording.name_the_draft)
+    entry = Entry(
+        id="",
+        phrasings=(command.subject or clean(opening.text),),
+        answer=answer,
+        status=Status.DRAFT,
+        audiences=tuple(named or [MEMBERS]),
+    )
     return await _keep(sitting, entry, "Draft an entry from a thread")
 
 
 async def _keep(
     sitting: Sitting, entry: Entry, summary: str, answered: Question | None = None
 ) -> Response:
+    change = replace(await sitting.adding(entry), summary=summary)
+    [entry] = change.put
     for stored in await sitting.entries_asking(entry.question):
         if stored.entry.status is Status.DRAFT and stored.entry.answer == entry.answer:
             return Response((shown(sitting, stored),))
@@ -112,7 +149,7 @@ async def _keep(
     seen = [(answered.id, Review.OPEN)] if answered and answered.review is Review.OPEN else []
     # The asker has the expert's reply, and need not be told it again when the draft goes live.
     number = await sitting.library.database.write(
-        settlements.settle, sitting.change(summary, entry, 0), entry.id, seen, tell=False
+        settlements.settle, change, entry.id, seen, tell=False
     )
     return Response((shown(sitting, Stored(entry, number or 0)),))
 

@@ -14,23 +14,23 @@ from bot.review.chat.commands import Command
 from bot.review.chat.sitting import Sitting, about, one_button, paragraphs
 from bot.wording import fill
 from corpus import curation
-from corpus.catalog import Stored
+from corpus.catalog import Change, Stored
 from corpus.entries import Entry, Status
 from corpus.records import Outcome
-from corpus.validation import check_entry
 
 
 async def add(sitting: Sitting, command: Command) -> Response:
     wording = sitting.wording
     for stored in await sitting.entries_asking(command.subject):
         return sitting.say(about(wording.already_there, stored.entry), stored.entry)
-    entry = await sitting.new_entry(command.subject, command.answer, Status.LIVE)
+    change = await sitting.adding(Entry("", (command.subject,), command.answer))
+    [entry] = change.put
     nearest, answers = await _nearest(sitting, command.subject)
     rivals = nearest if answers else []
     text = paragraphs(
         about(wording.proposed_entry, entry), *(about(wording.answered_by, e) for e in rivals)
     )
-    return await _propose(sitting, Stored(entry, 0), text, entry.answer, *rivals)
+    return await _propose(sitting, change, text, entry.answer, *rivals)
 
 
 async def correct(sitting: Sitting, command: Command) -> Response:
@@ -47,8 +47,8 @@ async def correct(sitting: Sitting, command: Command) -> Response:
         about(wording.proposed_answer, old), wording.variants_stay if old.variants else ""
     )
     quote = fill(wording.old_and_new, old=old.answer, new=command.answer)
-    proposal = Stored(replace(old, answer=command.answer), stored.revision)
-    return await _propose(sitting, proposal, text, quote)
+    change = await sitting.editing(replace(old, answer=command.answer), stored.revision, "answer")
+    return await _propose(sitting, change, text, quote)
 
 
 async def save(sitting: Sitting, action: Action) -> Response:
@@ -59,8 +59,12 @@ async def save(sitting: Sitting, action: Action) -> Response:
     entry = proposal.entry
     present = (await library.catalog()).stored.get(entry.id)
     if present is None or present.entry != entry:
+        if proposal.revision:
+            change = await sitting.editing(entry, proposal.revision, "answer")
+        else:
+            change = await sitting.adding(entry)
         summary = f"{'Correct' if proposal.revision else 'Add'} {entry.id} in a chat"
-        number = await library.commit(sitting.change(summary, entry, proposal.revision))
+        number = await library.commit(replace(change, summary=summary))
         present = Stored(entry, number or proposal.revision)
 
     if entry.status is Status.DRAFT:
@@ -86,11 +90,11 @@ async def tell(sitting: Sitting, action: Action) -> Response:
 
 
 async def _propose(
-    sitting: Sitting, proposal: Stored, text: str, quote: str, *also_named: Entry
+    sitting: Sitting, change: Change, text: str, quote: str, *also_named: Entry
 ) -> Response:
-    entry, number = proposal.entry, gate.number_of(sitting.message)
-    check_entry(entry)
-    impact = await sitting.impact(sitting.change("", entry, proposal.revision))
+    [entry], number = change.put, gate.number_of(sitting.message)
+    impact = await sitting.impact(change)
+    proposal = Stored(entry, change.expected[entry.id])
     await sitting.library.database.write(curation.propose, number, proposal)
     button = one_button(sitting.wording.save_label, Verb.SAVE, number)
     reply = Reply(paragraphs(text, impact), title(entry), quote, button)

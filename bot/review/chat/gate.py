@@ -13,7 +13,7 @@ from bot.desk import Desk, storable
 from bot.memory import thread_root
 from bot.messages import Deletion, Message
 from bot.review.chat import commands
-from bot.review.chat.commands import Command
+from bot.review.chat.commands import Command, Word
 from corpus import curation, handovers, queues
 
 _ASIDE = re.compile(r"\s*(aside\s*:|@\w)", re.IGNORECASE)
@@ -41,12 +41,15 @@ def is_curator(desk: Desk, message: Message) -> bool:
 
 
 def command_of(desk: Desk, message: Message) -> Command | None:
-    if not (message.addressed and is_curator(desk, message)):
+    command = commands.parse(message.text) if is_curator(desk, message) else None
+    if command is None:
         return None
-    command = commands.parse(message.text)
+    among_experts = _among_experts(desk, message)
+    if command.word is Word.SAVE and command.subject and among_experts:
+        return command  # with or without a mention: it must not go to the asker
     # Replying addresses the bot on Telegram, where "Correct" may be an expert's whole answer.
-    replying = message.replies_to and _among_experts(desk, message)
-    return None if command and replying and not command.answer else command
+    replying = message.replies_to and among_experts
+    return command if message.addressed and (command.answer or not replying) else None
 
 
 def press_of(desk: Desk, message: Message) -> Action | None:

@@ -100,7 +100,7 @@ async def _carry_out(sitting: Sitting, command: Command, read_thread: ThreadRead
         case Word.DRAFTS:
             return await drafts.show(sitting, command)
         case Word.SAVE:
-            return await drafts.from_thread(sitting, command, read_thread)
+            return await drafts.save(sitting, command, read_thread)
         case Word.LOGIN:
             return await _sign_in(sitting)
         case Word.HELP:

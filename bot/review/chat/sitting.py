@@ -11,9 +11,9 @@ from bot.library import Library
 from bot.messages import Button, Letter, Message, Reply, Standing
 from bot.review import impact
 from bot.wording import Wording, fill
+from corpus import consequences, edits
 from corpus.catalog import Change, Stored
-from corpus.entries import MEMBERS, Entry, Status, fold
-from corpus.formats.document import Ids, distinct, trim
+from corpus.entries import MEMBERS, Entry, fold
 from corpus.markdown import escape
 
 
@@ -51,17 +51,25 @@ class Sitting:
     def say(self, sentence: str, *named: Entry) -> Response:
         return Response((self.letter(Reply(sentence), *named),))
 
-    def change(self, summary: str, entry: Entry, seen_revision: int) -> Change:
-        return Change(self.curator, summary, put=(entry,), expected={entry.id: seen_revision})
+    async def adding(self, entry: Entry) -> Change:
+        return await self.library.database.read(edits.add, self.curator, entry)
+
+    async def editing(self, entry: Entry, seen_revision: int, field: str) -> Change:
+        """`field` is the one that the curator's command or button is about."""
+        return await self.library.database.read(
+            edits.edit, self.curator, entry, seen_revision, asked=[field]
+        )
 
     async def impact(self, change: Change) -> str:
         """Figures only: the questions behind them may have been asked in private."""
         found = await impact.preview(self.library, change)
-        return fill(
+        figures = fill(
             self.wording.impact,
             answered=sum(shift.count for shift in found.answered),
             changed=sum(shift.count for shift in found.changed + found.reworded),
         )
+        lines = (await self.library.database.read(consequences.of, change)).lines
+        return paragraphs(*map(escape, lines), figures)
 
     async def pressed_entry(self, action: Action) -> Stored | None:
         stored = (await self.library.catalog()).stored.values()
@@ -71,10 +79,6 @@ class Sitting:
         """Those that have this very wording, drafts included."""
         wording, stored = fold(question), (await self.library.catalog()).stored.values()
         return [each for each in stored if wording in map(fold, each.entry.phrasings)]
-
-    async def new_entry(self, question: str, answer: str, status: Status) -> Entry:
-        entry_id = Ids((await self.library.catalog()).stored).make(question)
-        return Entry(entry_id, distinct([question]), trim(answer), status=status)
 
 
 def about(sentence: str, entry: Entry) -> str:

@@ -14,7 +14,8 @@ def upgrade() -> None:
     _record_every_action()
     _mark_offers()
     op.add_column("handovers", sa.Column("quoted_id", sa.BigInteger()))
-    op.add_column("expert_replies", _text("markdown", server_default=""))
+    for name in ("markdown", "drafter"):
+        op.add_column("expert_replies", _text(name, server_default=""))
     op.create_table(
         "revocations",
         _text("key", primary_key=True),
@@ -32,8 +33,9 @@ def upgrade() -> None:
 
 def _mark_private_questions() -> None:
     for name in ("private", "replied_privately"):
-        column = sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false())
-        op.add_column("questions", column)
+        op.add_column(
+            "questions", sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false())
+        )
     # Who could read a channel, and who the reply, was not recorded: both count as private.
     op.execute("UPDATE questions SET private = true WHERE platform NOT IN ('terminal', 'import')")
     op.execute(
@@ -56,7 +58,7 @@ def _mark_offers() -> None:
 def _record_every_action() -> None:
     op.add_column("changes", _text("irreversible", server_default=""))
     op.add_column("changes", sa.Column("settings", sa.JSON()))
-    op.create_table(
+    revisions = op.create_table(
         "review_revisions",
         sa.Column("change", sa.Integer(), primary_key=True, autoincrement=False),
         _question_id(),
@@ -64,6 +66,33 @@ def _record_every_action() -> None:
         sa.Column("after", sa.JSON(), nullable=False),
     )
     op.create_index(op.f("ix_review_revisions_question_id"), "review_revisions", ["question_id"])
+
+    # Questions used to be reopened some time after their change was undone, or their draft removed.
+    undone = (
+        "SELECT question_id FROM settlements JOIN questions ON id = question_id"
+        " WHERE change IN (SELECT undoes FROM changes)"
+        " OR (to_tell AND settled_id NOT IN (SELECT id FROM entries WHERE body IS NOT NULL))"
+    )
+    op.execute(
+        "UPDATE questions SET settled_id = '', filed = false,"
+        f" review = (SELECT was FROM settlements WHERE question_id = id) WHERE id IN ({undone})"
+    )
+    op.execute(
+        "DELETE FROM settlements WHERE question_id IN"
+        " (SELECT id FROM questions WHERE settled_id = '')"
+    )
+    settled = op.get_bind().exec_driver_sql(
+        "SELECT change, id, group_id, settled_id, was, to_tell"
+        " FROM settlements JOIN questions ON id = question_id WHERE change IS NOT NULL"
+    )
+    rows = [
+        {"change": change, "question_id": question_id, "before": [was, group_id, "", None, None]}
+        | {"after": ["settled", group_id, entry_id, was, bool(to_tell)]}
+        for change, question_id, group_id, entry_id, was, to_tell in settled
+    ]
+    op.bulk_insert(revisions, rows)
+    op.drop_index("ix_settlements_change", "settlements")
+    op.drop_column("settlements", "change")
 
 
 def _text(

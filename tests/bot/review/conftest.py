@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot import post
+from bot import post, undo
 from bot.actions import Action
 from bot.desk import Desk, Policy
 from bot.library import Library
@@ -70,12 +70,20 @@ class Office:
         )
         return await settling.settle(self.library, self.policy, plan)
 
+    async def dismiss(self, question):
+        return await settling.dismiss(self.library, await self.selection(question), "me")
+
+    async def undo(self, number=None, redo=False):
+        return await undo.carry_out(
+            self.library, await undo.plan(self.library, "me", number, redo=redo)
+        )
+
     async def entry(self, entry_id):
         return (await self.library.catalog()).stored[entry_id].entry
 
     async def edit(self, entry_id, **fields):
         changed = replace(await self.entry(entry_id), **fields)
-        return await self.library.commit(Change("me", "Edit", (changed,)))
+        return await self.library.commit(Change("me", "Edit", (changed,), widens={entry_id}))
 
     async def letters(self):
         rows = await self.database.read(lambda c: c.execute(outbox.select().order_by("id")).all())

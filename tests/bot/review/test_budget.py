@@ -57,9 +57,9 @@ async def test_thresholds_follow_the_votes_and_end_with_the_matcher(office):
         await library.refresh()
         return (await Desk(library, office.policy).responder()).calibrated
 
-    assert "too few" in (await budget.set_budget(office.library, 0.1)).summary
+    assert "too few" in (await budget.set_budget(office.library, 0.1, "me")).summary
     with pytest.raises(FaqtotumError):
-        await budget.set_budget(office.library, float("nan"))
+        await budget.set_budget(office.library, float("nan"), "me")
     votes = [(0.99, Feedback.HELPFUL)] * 100 + [(0.9305, Feedback.UNHELPFUL)] * 30
     answer = {"outcome": Outcome.ANSWER, "best_id": "payday", "entry_id": "payday"}
     rows = [

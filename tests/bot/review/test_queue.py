@@ -115,7 +115,7 @@ async def test_grouping_needs_no_encoder_and_survives_a_change_of_matcher(office
 
 async def test_a_dismissed_question_stays_dismissed_and_its_neighbours_do_not(office):
     for text in ("Is there a sauna on floor 2?", "Is the canteen open on Friday?"):
-        await settling.dismiss(office.library, await office.selection(await office.log(text)))
+        await office.dismiss(await office.log(text))
     for text in ("is there a SAUNA on floor 2", "On Friday, is the canteen open?"):
         await office.log(text)
     assert await office.groups() == ()
@@ -130,15 +130,13 @@ async def test_a_dismissed_question_stays_dismissed_and_its_neighbours_do_not(of
     assert set().union(*await office.texts()) == others
 
     dismissed = (await office.groups(Review.DISMISSED))[0]
-    assert await settling.reopen(office.library, dismissed.id) == 2
+    assert await settling.reopen(office.library, dismissed.id, "me") == (4, 2)
     assert dismissed.id in [group.id for group in await office.groups()]
 
 
 async def test_a_refused_suggestion_is_not_made_again_and_hides_no_gap(office):
     suggested = {"review": Review.SUGGESTED, "entry_id": "payday"}
-    await settling.dismiss(
-        office.library, await office.selection(await office.log(DOG, **suggested))
-    )
+    await office.dismiss(await office.log(DOG, **suggested))
     await office.log(DOG, **suggested)
     await office.log(DOG)
     assert (await office.texts(Review.SUGGESTED), await office.texts()) == ([], [{DOG}])

@@ -42,7 +42,7 @@ async def test_a_wording_that_cannot_stand_alone_is_settled_but_no_phrasing(offi
     with pytest.raises(FaqtotumError, match="Write the entry's question"):
         await office.answer(asked)
     done = await office.link(asked, "gym-cost")
-    assert (done.added, done.change, await office.groups()) == ((), None, ())
+    assert (done.added, await office.groups()) == ((), ())
 
 
 async def test_unticked_and_unseen_wordings_stay_open(office):
@@ -53,7 +53,9 @@ async def test_unticked_and_unseen_wordings_stay_open(office):
     selection = Selection(group.id, [a.key for a in group.askings if a.text == SAUNA])
     plan = await settling.plan_link(office.library, selection, "gym-cost", "me")
     assert (await settling.settle(office.library, office.policy, plan)).added == (SAUNA,)
-    await settling.dismiss(office.library, Selection(group.id, newest=group.newest))
+    await settling.dismiss(
+        office.library, Selection(group.id, [a.key for a in group.askings]), "me"
+    )
     assert await office.texts() == [{"is there a sauna here"}]
     assert await office.texts(Review.DISMISSED) == [{"do we have a sauna"}]
 
@@ -67,7 +69,7 @@ async def test_a_conflict_changes_neither_the_faq_nor_the_queue(office):
         await settling.settle(office.library, office.policy, link)
     assert await office.texts() == [{SAUNA}]
 
-    await settling.dismiss(office.library, selection)
+    await settling.dismiss(office.library, selection, "me")
     with pytest.raises(ConflictError):
         await settling.settle(office.library, office.policy, new)
     assert "s" not in (await office.library.catalog()).stored

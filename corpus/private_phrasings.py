@@ -1,0 +1,47 @@
+"""Phrasings that came from private questions. They help to match, and never head an entry."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from hashlib import sha256
+
+from sqlalchemy import Connection, select
+
+from corpus.entries import Entry
+from corpus.errors import AccessError
+from corpus.schema.base import upsert
+from corpus.schema.catalog import private_phrasings
+
+
+def mark(connection: Connection, texts: Collection[str]) -> None:
+    if texts:
+        rows = [{"digest": _digest(text)} for text in texts]
+        connection.execute(upsert(connection, private_phrasings).on_conflict_do_nothing(), rows)
+
+
+def check_heading(connection: Connection, old: Entry, new: Entry) -> None:
+    if _is_promoted(connection, old, new.question):
+        raise AccessError(
+            f"Entry {new.id!r} would be headed by a wording that somebody asked in private. "
+            "Put a question of your own first."
+        )
+
+
+def with_open_heading(connection: Connection, old: Entry, new: Entry) -> Entry:
+    """`new`, headed by its first phrasing that may be shown."""
+    allowed = (text for text in new.phrasings if not _is_promoted(connection, old, text))
+    heading = next(allowed, new.question)
+    new = replace(new, phrasings=(heading, *(text for text in new.phrasings if text != heading)))
+    check_heading(connection, old, new)
+    return new
+
+
+def _is_promoted(connection: Connection, old: Entry, heading: str) -> bool:
+    if heading == old.question or heading not in old.phrasings:
+        return False
+    query = select(private_phrasings).filter_by(digest=_digest(heading))
+    return connection.scalar(query) is not None
+
+
+def _digest(text: str) -> str:
+    # Of the very spelling: a curator who retypes the wording has written a question of their own.
+    return sha256(text.encode()).hexdigest()
