@@ -44,14 +44,17 @@ async def test_attaching_after_a_search_keeps_the_ticks_and_leaves_later_wording
     assert set(done.all("label bdi")) == {SHOWERS[1], TOWELS}
 
 
-async def test_a_long_group_is_settled_whole_and_the_preview_shows_every_phrasing(site):
+async def test_only_the_wordings_in_view_are_settled(site):
     texts = [f"Is there a shower in the office{'?' * count}" for count in range(1, 10)]
     await site.asked(*texts)
     queue = await site.open("/")
     assert "And 3 more" in queue.text
-    assert len((await queue.press("Show all")).all("label bdi")) == 9
+    assert set((await queue.press("Attach")).all("ins")) == set(texts[:6])
+    assert "Dismissed 6 questions" in (await queue.press("Dismiss")).text
+    await (await site.open("/history")).press("Undo change 2", confirmed="1")
 
-    preview = await queue.press("Attach")
+    group = await (await site.open("/")).press("Show all")
+    preview = await group.press("Attach")
     assert set(preview.all("ins")) == set(texts)
     assert "Nothing is waiting" in (await preview.press("Save")).text
 

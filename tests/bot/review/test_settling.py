@@ -133,9 +133,9 @@ async def test_a_rule_is_tried_on_questions_that_are_far_from_its_entry(office, 
     assert [shift.text for shift in found.answered] == ["Does Zorblax bite?"]
 
 
-@pytest.mark.parametrize(("status", "left"), [(Status.DRAFT, [{SAUNA}]), (Status.LIVE, [])])
-async def test_removing_an_unpublished_draft_reopens_its_questions(office, status, left):
+@pytest.mark.parametrize("status", [Status.DRAFT, Status.LIVE])
+async def test_removing_an_entry_reopens_its_questions(office, status):
     done = await office.answer(await office.log(SAUNA), status=status)
     assert await office.texts() == []
     await office.library.commit(Change("me", "Remove", remove=(done.entry.id,)))
-    assert await office.texts() == left
+    assert await office.texts() == [{SAUNA}]
