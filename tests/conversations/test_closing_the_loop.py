@@ -15,7 +15,7 @@ from tests.conversations import curating
 from tests.conversations.faq import PARKING, PASSWORD, UNKNOWN
 
 ANSWER = "Fischer"
-CHESS = Entry("chess", (), ANSWER)
+CHESS = Entry("chess", (UNKNOWN,), ANSWER)
 
 
 class Curator:
