@@ -29,7 +29,7 @@ from corpus.errors import FaqtotumError
 from corpus.exclusion import sole_server
 from corpus.schema import metadata
 from corpus.schema.catalog import audiences, changes, channels, state
-from corpus.schema.delivery import roles, workers
+from corpus.schema.delivery import platform_state, roles, workers
 from corpus.schema.log import questions
 
 _ROWS_AT_ONCE = 2_000
@@ -64,6 +64,9 @@ def drafting(file: Path) -> Iterator[Path]:
             draft = Path(folder) / "backup.db"
             draft.touch(mode=0o600)
             yield draft
+            # Or a bot run on this file would take all that was said since for unanswered.
+            with opened(draft) as copy:
+                copy.execute(delete(platform_state))
             with draft.open("r+b") as written:
                 os.fsync(written.fileno())  # VACUUM INTO need not
             draft.replace(file)

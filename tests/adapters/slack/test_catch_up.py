@@ -10,7 +10,7 @@ from adapters.delivery import line
 from adapters.slack import attendance, catch_up
 from adapters.slack.platform import Slack
 from bot.wording import Wording
-from corpus import catalog, gaps, log, queues
+from corpus import catalog, copying, gaps, log, queues, restoring
 from corpus.database import open_database
 from corpus.errors import StoreError
 from corpus.queues import Queue
@@ -154,6 +154,19 @@ async def test_nothing_erased_comes_back_whichever_chat_is_read_first(slack, sto
     async with run(slack, store):
         pass
     assert sorted(await asked(store)) == [WIFI, PAYDAY]
+
+
+async def test_going_back_to_a_backup_answers_nothing_again(slack, store, tmp_path):
+    backup = tmp_path / "backup.db"
+    async with run(slack, store):
+        await copying.back_up(store, backup)
+        slack.say(PAYDAY)
+    await restoring.restore(store, backup, "test", replace=True)
+    async with run(slack, store):
+        pass
+    async with open_database(f"sqlite:///{backup}") as put_in_place, run(slack, put_in_place):
+        pass
+    assert len(slack.sent) == 1
 
 
 async def test_what_a_chat_missed_goes_ahead_of_its_new_message(slack, store):
