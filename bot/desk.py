@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
@@ -9,12 +10,13 @@ from bot import erasure, post, small_talk
 from bot.audiences import access_of
 from bot.cases import Case, Response
 from bot.doubts import without_doubtful
+from bot.examples import StoredExamples, holds_secret
 from bot.library import Library
 from bot.masking import MAX_TEXT, clean
 from bot.matching.interface import MatcherOptions, Thresholds
 from bot.matching.text import looks_like_question
 from bot.memory import Memory, Spans, joined_mark, thread_root
-from bot.messages import Message, Rank, Reply, Standing
+from bot.messages import Event, Message, Rank, Reply, Standing
 from bot.rate_limit import Allowance, RateLimit
 from bot.responder import Responder
 from bot.wording import Wording, fill
@@ -44,6 +46,7 @@ class Desk:
         self.library = library
         self.policy = policy
         self._memory = Memory(library.database, policy.memory)
+        self._examples = StoredExamples(library)
         self._rate_limit = RateLimit(policy.rate_limit)
         # One thread, so that matching never competes with itself or waits behind an import.
         self._matching = ThreadPoolExecutor(1, "matching")
@@ -55,12 +58,17 @@ class Desk:
         calibrated = Thresholds(**stored) if stored else None
         return Responder(snapshot, self.policy.wording, calibrated, bool(self.policy.experts_chat))
 
+    async def prepare(self, events: Iterable[Event]) -> None:
+        """Read what `admit` needs for these. That cannot wait itself: messages would lose order."""
+        heard = (each for each in events if isinstance(each, Message) and self._is_heard(each))
+        if any(holds_secret(message.text) for message in heard):
+            await self._examples.refresh()
+
     def admit(self, message: Message) -> Message | None:
         """The message as it may be stored, or None if it is surely not for the bot."""
-        mode = self._mode(message)
-        if mode is Mode.OFF or not (message.addressed or thread_root(message) or _listens(mode)):
+        if not self._is_heard(message):
             return None
-        return storable(message)
+        return replace(storable(message), examples=self._examples.latest.find(message.text))
 
     def is_taken_up(self, message: Message) -> bool:
         """Whether an admitted message belongs in the inbox without a closer look."""
@@ -120,7 +128,8 @@ class Desk:
         self, message: Message, explain: bool = False, standing: Standing | None = None
     ) -> Response:
         """Answer and log a message, for a caller that shows the letters itself."""
-        message = self.admit(message) or message
+        await self.prepare([message])
+        message = self.admit(message) or storable(message)
         standing = standing or Standing()
         response = await self.respond(message, standing, explain)
         if await self._is_outdated(response):
@@ -178,6 +187,13 @@ class Desk:
         return Case(message, access, listening=_listens(mode), muted=mode is Mode.SHADOW)
 
     async def _run(self, case: Case, explain: bool = False) -> Response:
+        if not case.message.examples:
+            return await self._match(case, explain)
+        examples = await self._examples.refresh()
+        restored = replace(case, message=examples.restore(case.message))
+        return examples.mask(case.message, await self._match(restored, explain))
+
+    async def _match(self, case: Case, explain: bool) -> Response:
         responder = await self.responder()
         work = self._matching.submit(responder.respond, case, explain=explain)
         self.backlog += 1
@@ -185,6 +201,11 @@ class Desk:
             return await asyncio.wrap_future(work)
         finally:
             self.backlog -= 1
+
+    def _is_heard(self, message: Message) -> bool:
+        mode = self._mode(message)
+        in_reach = message.addressed or bool(thread_root(message)) or _listens(mode)
+        return in_reach and mode is not Mode.OFF
 
     def _mode(self, message: Message) -> Mode:
         if message.venue is not Venue.CHANNEL:

@@ -1,12 +1,15 @@
 """One person's conversation with the responder, remembered in memory and stored nowhere."""
 
 import time
+from dataclasses import replace
 
 from bot.audiences import Access
 from bot.cases import Case, Response
+from bot.examples import Examples, holds_secret
 from bot.masking import clean
 from bot.messages import Message
 from bot.responder import Responder
+from corpus.entries import Faq
 from corpus.records import SPOKEN, TURNS_RECALLED, Question, Venue
 
 
@@ -23,8 +26,10 @@ class Dialogue:
         venue = Venue.CHANNEL if self._overheard else Venue.DIRECT
         place = ("trial", "trial", "trial", "")
         message = Message(*place, clean(text), venue, not self._overheard, sent_at=time.time())
-        case = Case(message, self._access, self._turns, listening=self._overheard)
-        response = self._responder.respond(case, explain=explain)
+        examples = Examples(self._responder.snapshot.faq if holds_secret(text) else Faq())
+        message = replace(message, examples=examples.find(text))
+        case = Case(examples.restore(message), self._access, self._turns, listening=self._overheard)
+        response = examples.mask(message, self._responder.respond(case, explain=explain))
 
         amended = {question.id: question for question in response.amended}
         turns = [amended.get(question.id, question) for question in self._turns]

@@ -28,6 +28,7 @@ class Message:
     verbatim: bool = False  # `text` is an answer in the making, whose secrets are not masked
     markdown: str = ""  # `text` with its writer's formatting; kept only while `verbatim`
     recovered: bool = False  # read from the chat's history, so later ones may have come first
+    examples: tuple[str, ...] = ()  # for each mask in `text`, what `bot.examples` knows it by
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.actions import CURATING, Action, Verb, fingerprint
 from bot.cases import Response
 from bot.decision import worth_offering
+from bot.masking import clean
 from bot.matching.interface import Scope
 from bot.messages import Reply
 from bot.replies import Composer, title
@@ -111,7 +112,8 @@ def _suggestion(question: Question, entry: Entry) -> Review:
     """A wording that led to the entry may become its phrasing, unless it needed the context."""
     if question.review in (Review.SETTLED, Review.DISMISSED):
         return Review.NONE if question.entry_id or question.feedback else question.review
-    known = fold(question.text) in map(fold, (*entry.phrasings, title(entry, question.slot_value)))
+    wordings = (*entry.phrasings, title(entry, question.slot_value))
+    known = any(fold(question.text) in (fold(each), fold(clean(each))) for each in wordings)
     return Review.NONE if known or question.understood else Review.SUGGESTED
 
 

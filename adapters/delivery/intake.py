@@ -32,6 +32,7 @@ class Intake:
 
     async def __call__(self, events: Sequence[Event]) -> None:
         """Raises `StoreError` if anything was not stored: the platform must then send it again."""
+        await self._desk.prepare(events)
         await asyncio.gather(*map(self._take_or_skip, events))
 
     async def stop(self) -> None:
