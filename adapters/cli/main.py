@@ -48,6 +48,8 @@ def main() -> None:
         app()
     except FaqtotumError as error:
         _fail(str(error))
+    except MemoryError:
+        _fail("There is not enough memory. Close other programs, or allow faqtotum more.")
     except OSError as error:
         subject = f"{error.filename}: " if error.filename else ""
         _fail(f"{subject}{error.strerror or error}. Mend that, and try again.")

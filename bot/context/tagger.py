@@ -8,12 +8,13 @@ import random
 import re
 import tempfile
 import threading
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import pycrfsuite
+
+from corpus.entries import normalized
 
 OUTSIDE = "O"
 _MANY = 1000
@@ -178,7 +179,7 @@ def _features(tokens: Sequence[str], dictionary: Dictionary, extra: Extra) -> li
 
 def _plain(token: str) -> str:
     folded = token.casefold()
-    return folded if folded.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", folded))
+    return folded if folded.isascii() else _ACCENT.sub("", normalized("NFKD", folded))
 
 
 def _shape(token: str) -> str:

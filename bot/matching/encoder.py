@@ -1,5 +1,6 @@
 """Sentence encoders: texts in, unit vectors out."""
 
+import re
 import threading
 from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
@@ -19,6 +20,10 @@ UNPACK = np.float32(1 / PACKED_ONE)
 MAX_TOKENS = 128
 MAX_CHARACTERS = 2000
 _ONNX_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
+_NO_MEMORY = re.compile(
+    r"(?i)bad_alloc|bad allocation|out of memory|(?:cannot|can't|failed to|unable to) allocate"
+    r"|failed to map segment|can't start new thread|pthread_create failed"
+)
 _SHELF_BATCH = 500
 _MULTILINGUAL_VOCABULARY = 100_000
 
@@ -119,12 +124,31 @@ def load_encoder(name: str = DEFAULT_ENCODER) -> Encoder:
             except FaqtotumError:
                 raise
             except Exception as error:  # the hub and the runtimes share no narrower base class
-                cause = str(error).strip().partition("\n")[0][:200] or type(error).__name__
-                raise FaqtotumError(
-                    f"Cannot load the encoder {name} ({cause}). Check the name and the "
-                    "connection to the model hub, or set ENCODER to a folder that holds the model."
-                ) from error
+                raise FaqtotumError(f"Cannot load the encoder {name}{_explain(error)}") from error
         return _loaded[name]
+
+
+def _explain(error: Exception) -> str:
+    cause = str(error).strip().partition("\n")[0][:200] or type(error).__name__
+    if _lacks_memory(error):
+        return ": there is not enough memory. Close other programs, or allow faqtotum more."
+    if isinstance(error, ImportError):
+        return f" ({cause}). Allow faqtotum more memory, or install it again."
+    if type(error).__module__.startswith(("onnxruntime", "tokenizers")):
+        return f" ({cause}). Its files may be damaged: delete them, and fetch them again."
+    return (
+        f" ({cause}). Check the name and the connection to the model hub, or set ENCODER to a "
+        "folder that holds the model."
+    )
+
+
+def _lacks_memory(error: BaseException | None) -> bool:
+    """Native libraries say so only in words, and the hub's client wraps what it meets."""
+    while error is not None:
+        if isinstance(error, MemoryError) or _NO_MEMORY.search(str(error)):
+            return True
+        error = error.__cause__ or error.__context__
+    return False
 
 
 def encode_all(

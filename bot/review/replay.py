@@ -3,19 +3,17 @@
 import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from bot import small_talk
 from bot.desk import Desk, Policy
 from bot.dialogue import Dialogue
 from bot.library import Library
 from bot.masking import clean
 from bot.matching.interface import Progress
-from bot.matching.text import looks_like_question
-from bot.memory import thread_root
 from bot.messages import Message
 from bot.responder import Responder
 from bot.review.clustering import Clusters
+from bot.review.exchanges import Exchange, exchanges_in
 from bot.review.spaces import Space, space_for
 from bot.review.wordings import stands_alone
 from corpus.catalog import Catalog, Change
@@ -23,8 +21,6 @@ from corpus.entries import Entry, Status, fold
 from corpus.formats.document import Ids
 from corpus.records import Manner, Outcome, Question
 
-MAX_QUESTIONS = 50_000  # the latest
-_REPLY_SECONDS = 15 * 60  # within which the next message in a channel may be the reply
 _REPLIES_DRAFTED = 3
 _PHRASINGS_DRAFTED = 10
 _LONGEST_REPLY = 4_000
@@ -55,10 +51,10 @@ class Replay:
 async def replay(
     library: Library, history: Iterable[Message], progress: Progress | None = None
 ) -> Replay:
+    exchanges, messages = exchanges_in(history)
     responder = await Desk(library, Policy()).responder()
-    return await asyncio.to_thread(
-        _replay, responder, space_for(library.options), history, progress
-    )
+    space = space_for(library.options)
+    return await asyncio.to_thread(_replay, responder, space, exchanges, messages, progress)
 
 
 def drafts(gaps: Sequence[Topic], catalog: Catalog, author: str) -> Change:
@@ -76,71 +72,54 @@ def drafts(gaps: Sequence[Topic], catalog: Catalog, author: str) -> Change:
 
 
 def _replay(
-    responder: Responder, space: Space, history: Iterable[Message], progress: Progress | None
+    responder: Responder,
+    space: Space,
+    exchanges: Sequence[Exchange],
+    messages: int,
+    progress: Progress | None,
 ) -> Replay:
-    messages = sorted(history, key=lambda message: message.sent_at)
-    replies = _replies(messages)
-    openers = [m for m in messages if not thread_root(m) and looks_like_question(m.text)]
-    openers = [replace(m, text=clean(m.text)) for m in openers[-MAX_QUESTIONS:]]
-
     judged: dict[str, Question | None] = {}
-    for done, message in enumerate(openers, start=1):
-        if message.text not in judged:
-            found = Dialogue(responder).ask(message.text).questions
-            judged[message.text] = next((q for q in found if q.manner is Manner.ASKED), None)
+    asked = []
+    for done, exchange in enumerate(exchanges, start=1):
+        text = exchange.question.text
+        if text not in judged:
+            found = Dialogue(responder).ask(text).questions
+            judged[text] = next((q for q in found if q.manner is Manner.ASKED), None)
+        question = judged[text]
+        if question:
+            asked.append((exchange, question))
         if progress:
-            progress(done, len(openers))
-    asked = [(message, question) for message in openers if (question := judged[message.text])]
-    answered = [(m, q) for m, q in asked if q.outcome is Outcome.ANSWER]
+            progress(done, len(exchanges))
+    answered = [(e, q) for e, q in asked if q.outcome is Outcome.ANSWER]
     # What only makes sense within the conversation is no gap in an FAQ.
-    rest = [(m, q) for m, q in asked if q.outcome is not Outcome.ANSWER and stands_alone(q.text)]
+    rest = [(e, q) for e, q in asked if q.outcome is not Outcome.ANSWER and stands_alone(q.text)]
     vectors = space.vectors([q.text for _, q in rest], [q.vector for _, q in rest])
 
     by_entry, by_group = defaultdict(list), defaultdict(list)
-    for message, question in answered:
-        by_entry[question.entry_id].append(message)
-    for (message, _), label in zip(rest, Clusters(space).add(vectors), strict=True):
-        by_group[label].append(message)
+    for exchange, question in answered:
+        by_entry[question.entry_id].append(exchange)
+    for (exchange, _), label in zip(rest, Clusters(space).add(vectors), strict=True):
+        by_group[label].append(exchange)
     return Replay(
-        len(messages),
+        messages,
         len(asked),
         len(answered),
         sum(question.confidence >= responder.thresholds.overheard for _, question in answered),
         sum(question.outcome is Outcome.CHOICES for _, question in asked),
-        _ranked(_topic(same, replies, entry_id) for entry_id, same in by_entry.items()),
-        _ranked(_topic(same, replies) for same in by_group.values()),
+        _ranked(_topic(same, entry_id) for entry_id, same in by_entry.items()),
+        _ranked(_topic(same) for same in by_group.values()),
     )
 
 
-def _replies(messages: Sequence[Message]) -> dict[tuple[str, str], str]:
-    """The first thing that someone else replied to each message, by its chat and id."""
-    authors = {(message.chat, message.id): message.person for message in messages}
-    explicit: dict[tuple[str, str], str] = {}
-    following: dict[tuple[str, str], str] = {}
-    last: dict[tuple[str, str], Message] = {}
-    for message in messages:
-        tells = not (small_talk.recognise(message.text) or message.text.rstrip().endswith("?"))
-        if root := thread_root(message):
-            if tells and authors.get((message.chat, root)) != message.person:
-                explicit.setdefault((message.chat, root), message.text)
-            continue
-        before = last.get((message.chat, message.thread))
-        last[message.chat, message.thread] = message
-        if before and tells and before.person != message.person:
-            soon = message.sent_at - before.sent_at <= _REPLY_SECONDS
-            if soon and not looks_like_question(message.text):
-                following[before.chat, before.id] = message.text
-    return following | explicit
-
-
-def _topic(same: list[Message], replies: dict[tuple[str, str], str], entry_id: str = "") -> Topic:
-    times = Counter(fold(message.text) for message in same)
-    wordings = {fold(message.text): message.text for message in same}
-    given = (replies.get((message.chat, message.id), "") for message in reversed(same))
+def _topic(same: list[Exchange], entry_id: str = "") -> Topic:
+    asked = [exchange.question for exchange in same]
+    times = Counter(fold(message.text) for message in asked)
+    wordings = {fold(message.text): message.text for message in asked}
+    given = (exchange.reply for exchange in reversed(same))
     return Topic(
         tuple(wordings[key] for key in sorted(times, key=lambda key: (-times[key], len(key)))),
         len(same),
-        len({message.person for message in same}),
+        len({message.person for message in asked}),
         entry_id,
         tuple(dict.fromkeys(clean(reply)[:_LONGEST_REPLY] for reply in given if reply)),
     )

@@ -84,18 +84,18 @@ def test_a_team_with_no_faq_starts_from_its_telegram_history(faqtotum, tmp_path)
 def test_another_file_is_refused_by_name(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(FaqtotumError, match=name):
-        read_history(tmp_path / name)
+        list(read_history(tmp_path / name))
 
 
 def test_a_bad_day_an_unknown_channel_and_a_huge_export_are_named(tmp_path, monkeypatch):
     export = slack_export(tmp_path / "a.zip", **{"general/2024-01-03.json": [{"ts": "soon"}]})
     with pytest.raises(FaqtotumError, match="2024-01-03"):
-        read_history(export)
+        list(read_history(export))
     with pytest.raises(FaqtotumError, match="'random'"):
-        read_history(export, ["random"])
+        list(read_history(export, ["random"]))
     monkeypatch.setattr(slack, "MAX_BYTES", 100)
     with pytest.raises(FaqtotumError, match="shorter period"):
-        read_history(export)
+        list(read_history(export))
 
 
 def test_half_an_emoji_spoils_no_slack_export(faqtotum, tmp_path):

@@ -81,3 +81,22 @@ def test_answering_loads_no_training_library_and_needs_no_network(club):
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout == "ticket set()\n", done.stderr
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        MemoryError(),
+        RuntimeError("Exception during initialization: std::bad_alloc"),
+        ImportError("libonnxruntime.so: failed to map segment from shared object"),
+        OSError(12, "Cannot allocate memory"),
+    ],
+)
+def test_lack_of_memory_is_not_blamed_on_the_hub(monkeypatch, error):
+    def fail(_):
+        raise error
+
+    monkeypatch.setattr("bot.matching.encoder._open", fail)
+    with pytest.raises(FaqtotumError, match="not enough memory") as raised:
+        load_encoder("some/model")
+    assert "hub" not in str(raised.value)
