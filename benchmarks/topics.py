@@ -7,7 +7,7 @@ from statistics import fmean
 
 from benchmarks.common import load, parser, print_table
 from benchmarks.follow_ups import DIALOGUES, EXAMPLE
-from bot.context.index import Index
+from bot.context.keyword_index import KeywordIndex
 from bot.context.network import TopicNetwork, settled
 from corpus.entries import Faq
 from corpus.formats import read_faq, read_table
@@ -29,7 +29,7 @@ def queries(files: Sequence[Path], kinds: Sequence[str]) -> Iterator[Query]:
 
 
 def row(name: str, faq: Faq, asked: Sequence[Query]) -> list[object]:
-    index = Index(faq)
+    index = KeywordIndex(faq)
     network = TopicNetwork(index)
     cells: list[object] = [name, len(asked)]
     cells.append(100 * fmean(bool(settled(network.infer(text))) for _, text, _ in asked))

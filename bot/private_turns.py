@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from bot.cases import Response
-from bot.context.sentence import is_elliptic
 from bot.replies import Composer
+from bot.text.ellipsis import is_elliptic
 from corpus.records import Manner, Outcome, Question, Venue
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from bot.context.reader import Reader
 from bot.matchers import build_matcher
 from bot.matching.interface import Matcher, MatcherOptions, Scope
+from bot.matching.memo import Memo
 from corpus.entries import Entry, Faq
 
 _MAX_CACHED_SCOPES = 256
@@ -19,7 +20,7 @@ class Snapshot:
         self.reader = reader
         self.revisions = revisions
         self.entries = {entry.id: entry for entry in faq.entries}
-        self._scopes: dict[frozenset[str], Scope] = {}
+        self._scopes: Memo[frozenset[str], Scope] = Memo(_MAX_CACHED_SCOPES)
 
     @classmethod
     def build(
@@ -40,13 +41,13 @@ class Snapshot:
 
     def scope(self, audiences: frozenset[str], after: str = "") -> Scope:
         """What these audiences can find, when entry `after` was the last answer."""
-        if (scope := self._scopes.get(audiences)) is None:
-            if len(self._scopes) >= _MAX_CACHED_SCOPES:
-                self._scopes.clear()
-            hidden = (e.id for e in self.faq.entries if e.follow_up_only or not e.is_for(audiences))
-            scope = self._scopes[audiences] = Scope(frozenset(hidden))
+        scope = self._scopes.get(audiences, self._opening_scope)
         last = self.entries.get(after)
         if not (last and last.follow_ups):
             return scope
         opened = {link.entry for link in last.follow_ups if self.visible(link.entry, audiences)}
         return Scope(scope.hidden - opened)
+
+    def _opening_scope(self, audiences: frozenset[str]) -> Scope:
+        hidden = (e.id for e in self.faq.entries if e.follow_up_only or not e.is_for(audiences))
+        return Scope(frozenset(hidden))

@@ -16,6 +16,7 @@ from benchmarks.training.remarks import fit_remarks, labelled_texts
 from benchmarks.training.written import Domain, written_domains
 from bot.matching import weights
 from bot.matching.encoder import Encoder, Floats, load_encoder
+from bot.matching.evidence import FEATURES, PLAIN_FEATURES
 from bot.matching.interface import DEFAULT_ENCODER
 from bot.matching.language import MULTILINGUAL_ENCODER
 from bot.matching.lens import Adapter, Lens
@@ -51,11 +52,11 @@ def main() -> None:
         folds = held_out_folds(given.data, encoder, given.seed)
         lexicon = english_lexicon()
         data = [e for lens, some in folds for e in examples(some, Space(encoder, lens, lexicon))]
-        weights.save("verdict-english", fit_verdict(data, given.seed))
+        weights.save("verdict-english", fit_verdict(data, given.seed), FEATURES)
     if "plain" in given.only:
         off_topic, multilingual = _off_topic(given.data), _remembering(MULTILINGUAL_ENCODER)
         plain = train_plain_verdict(intents, written, off_topic, multilingual, given.seed)
-        weights.save("verdict-plain", plain)
+        weights.save("verdict-plain", plain, PLAIN_FEATURES)
     print(f"Wrote {', '.join(given.only)} to {weights.FOLDER}")
 
 

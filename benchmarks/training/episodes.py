@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from benchmarks.training.written import Domain
-from bot.matching import english
 from bot.matching.lexicon import english_lexicon
+from bot.text import english
 from corpus.entries import Entry
 from corpus.search import terms
 

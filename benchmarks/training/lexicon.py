@@ -11,9 +11,9 @@ import numpy as np
 from sklearn.linear_model import Ridge
 
 from benchmarks.training.written import Domain
-from bot.matching import english
 from bot.matching.encoder import Floats, unit_rows
 from bot.matching.lexicon import DIMENSIONS
+from bot.text import english
 from corpus.search import terms
 
 TEACHER = "sentence-transformers/all-mpnet-base-v2"

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from bot.context.conversation import MAX_NEIGHBOURS, Conversation
-from bot.context.index import MAX_PHRASINGS
-from bot.context.sentence import Sentence, parse
-from bot.context.things import Piece, Thing
-from bot.context.words import DETERMINERS, POSSESSIVES, keywords
+from bot.context.keyword_index import MAX_PHRASINGS
+from bot.text.ellipsis import Sentence, parse
+from bot.text.english import DETERMINERS, POSSESSIVES, keywords
+from bot.text.noun_phrases import NounPhrase
+from bot.text.tokens import TextSpan
 
 _QUESTION_WORD_ALONE = re.compile(r"how much|when|where", re.IGNORECASE)
 
@@ -62,7 +63,7 @@ def _fittings(base: Sentence, talk: Conversation) -> Iterator[str]:
         subject = talk.subject.keywords if talk.subject else None
         for thing in _replaceable(base, talk):
             if thing.preposition and thing.keywords != subject:
-                yield base.replacing(Piece(thing.preposition.start, thing.end, ""), fragment)
+                yield base.replacing(TextSpan(thing.preposition.start, thing.end, ""), fragment)
         yield base.adding(fragment)
         return
     if base.pronoun:
@@ -74,7 +75,7 @@ def _fittings(base: Sentence, talk: Conversation) -> Iterator[str]:
     yield base.adding(f"for {fragment}")
 
 
-def _replaceable(base: Sentence, talk: Conversation) -> list[Thing]:
+def _replaceable(base: Sentence, talk: Conversation) -> list[NounPhrase]:
     """A question's things, the likeliest to give way first.
 
     A name gives way to a name. And after "and interns?", "and contractors?" replaces the interns.
@@ -83,7 +84,7 @@ def _replaceable(base: Sentence, talk: Conversation) -> list[Thing]:
     novel = latest - before if latest & before else frozenset()
     named = talk.message.fragment.istitle()
 
-    def likelihood(thing: Thing) -> tuple[bool, bool, float]:
+    def likelihood(thing: NounPhrase) -> tuple[bool, bool, float]:
         is_novel = bool(novel) and novel <= thing.keywords
         return named and thing.is_name, is_novel, talk.salience(thing)
 

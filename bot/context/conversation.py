@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
-from bot.context.index import AUTOMATIC, GROUP_SIZE, Index, wording
 from bot.context.interface import Turn
+from bot.context.keyword_index import AUTOMATIC, GROUP_SIZE, KeywordIndex
 from bot.context.network import TopicNetwork, settled
-from bot.context.sentence import Sentence, parse, sought
-from bot.context.things import Thing
-from bot.context.words import keywords
 from bot.matching.interface import Scope
+from bot.text.ellipsis import Sentence, parse, sought
+from bot.text.english import keywords
+from bot.text.noun_phrases import NounPhrase
+from bot.text.tokens import without_final_mark
 from corpus.entries import Entry
 
 # Only so much of an earlier turn is read.
@@ -26,7 +27,7 @@ class Conversation:
         self,
         message: Sentence,
         history: Sequence[Turn],
-        index: Index,
+        index: KeywordIndex,
         network: TopicNetwork,
         scope: Scope,
     ) -> None:
@@ -50,7 +51,11 @@ class Conversation:
     def labelled(self, text: str) -> Entry | None:
         """The entry behind the last answer's button, if the text is that button's label."""
         links = self.last.follow_ups if self.last else ()
-        typed = (link for link in links if link.label and wording(link.label) == wording(text))
+        typed = (
+            link
+            for link in links
+            if link.label and without_final_mark(link.label) == without_final_mark(text)
+        )
         return next((self.index.entries.get(link.entry) for link in typed), None)
 
     @cached_property
@@ -69,7 +74,7 @@ class Conversation:
         return self.index.members(self.topic) if self.topic else frozenset()
 
     @cached_property
-    def subject(self) -> Thing | None:
+    def subject(self) -> NounPhrase | None:
         """The thing that a pronoun would stand for now."""
         question, things = self._last_named()
         ranked = sorted(things, key=self.salience, reverse=True)
@@ -81,9 +86,9 @@ class Conversation:
         rivals = chain(ranked[:1], others, self._activities(question))
         return next(filter(self._is_askable, rivals), first)
 
-    def _last_named(self) -> tuple[str, tuple[Thing, ...]]:
+    def _last_named(self) -> tuple[str, tuple[NounPhrase, ...]]:
         """The last question that had a subject of its own, and the things named from there on."""
-        things: tuple[Thing, ...] = ()
+        things: tuple[NounPhrase, ...] = ()
         for turn, text in zip(reversed(self._history), reversed(self.texts), strict=True):
             entry = self.entry_of(turn)
             things = _things_in_turn(text, entry, self.index) + things
@@ -111,17 +116,17 @@ class Conversation:
     def names_subject(self, text: str) -> bool:
         return self.subject is not None and not self.subject.keywords.isdisjoint(keywords(text))
 
-    def salience(self, thing: Thing) -> float:
+    def salience(self, thing: NounPhrase) -> float:
         return self.index.salience(thing, self.members)
 
-    def _is_askable(self, thing: Thing) -> bool:
+    def _is_askable(self, thing: NounPhrase) -> bool:
         """Whether an entry asks about the thing what the message does."""
         if kinds := sought(self.message.text) - {"way"}:
             return any(kinds & sought(entry.question) for entry in self._holders(thing.keywords))
         asked = self.message.keywords
         return bool(asked and self._holders(asked | thing.keywords))
 
-    def _activities(self, text: str) -> Iterator[Thing]:
+    def _activities(self, text: str) -> Iterator[NounPhrase]:
         """A question's verbs, where other entries make things of them: "shipping"."""
         for verb in sorted(parse(text).verbs):
             for entry in self._holders(frozenset({verb})):
@@ -137,7 +142,7 @@ class Conversation:
         return sorted((e for e in entries if e.id != self.previous), key=lambda e: e.question)
 
 
-def _things_in_turn(text: str, entry: Entry | None, index: Index) -> tuple[Thing, ...]:
+def _things_in_turn(text: str, entry: Entry | None, index: KeywordIndex) -> tuple[NounPhrase, ...]:
     """What a question named. If it was answered, the entry shows which of that mattered."""
     things = parse(text).things
     if entry and not entry.slot:

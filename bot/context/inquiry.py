@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from bot.context import weighing
 from bot.context.completion import with_question, with_subject
 from bot.context.conversation import Conversation
-from bot.context.index import Index
 from bot.context.interface import Reading
-from bot.context.sentence import Sentence, parse
+from bot.context.keyword_index import KeywordIndex
 from bot.context.values import match_around_value
 from bot.decision import MAX_CHOICES
 from bot.matching.interface import Candidate, Match, Matcher, Scope, Thresholds
+from bot.text.ellipsis import Sentence, parse
 
 # The part of a message's keywords that an entry near the conversation must hold to be considered.
 SUPPORTED = 0.6
@@ -36,7 +36,7 @@ class Inquiry:
     text: str
     sentence: Sentence
     matcher: Matcher
-    index: Index
+    index: KeywordIndex
     scope: Scope
     thresholds: Thresholds
     explain: bool

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from bot.context.index import Index
-from bot.context.words import keywords
+from bot.context.keyword_index import KeywordIndex
 from bot.matching.interface import EVERYTHING, Scope
+from bot.text.english import keywords
 
 LEAK = 0.001
 MAX_CHILDREN = 3
@@ -84,7 +84,7 @@ def settled(topics: Mapping[str, float]) -> str:
 
 
 class TopicNetwork:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: KeywordIndex) -> None:
         self._index = index
         self._trees: dict[str, Tree] = {}
         self._parents: dict[str, list[_Parent]] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bot.context.index import Index
+from bot.context.keyword_index import KeywordIndex
 from bot.context.network import TopicNetwork, Tree
 from corpus.entries import Faq
 
@@ -16,7 +16,7 @@ class Node:
 
 
 def outline(faq: Faq) -> list[Node]:
-    index = Index(faq.live())
+    index = KeywordIndex(faq.live())
     network = TopicNetwork(index)
     roots = []
     for topic in network.topics():

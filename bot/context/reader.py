@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from bot.context import values
 from bot.context.conversation import MAX_RECALLED, Conversation
-from bot.context.index import Index
 from bot.context.inquiry import Inquiry
 from bot.context.interface import Reading, Turn
+from bot.context.keyword_index import KeywordIndex
 from bot.context.network import TopicNetwork
-from bot.context.sentence import MAX_ELLIPTIC, leaning_questions, parse
 from bot.matching.interface import EVERYTHING, Match, Matcher, Scope, Thresholds
+from bot.text.ellipsis import MAX_ELLIPTIC, leaning_questions, parse
 from corpus.entries import Entry, Faq
 
 
@@ -19,7 +19,7 @@ class Reader:
 
     def __init__(self, faq: Faq, matcher: Matcher, previous: "Reader | None" = None) -> None:
         self._matcher = matcher
-        self._index: Index = Index(faq.live(), previous._index if previous else None)
+        self._index: KeywordIndex = KeywordIndex(faq.live(), previous._index if previous else None)
         self._network = TopicNetwork(self._index)
 
     def updated(self, faq: Faq, matcher: Matcher) -> "Reader":

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from bot.context.sentence import parse
 from bot.context.tagger import OUTSIDE, Dictionary, Example, Span, Tagger, bio, spans, train
-from bot.context.things import TOKEN, Piece, pieces
-from bot.context.words import DETERMINERS, FUNCTION_WORDS, keywords
+from bot.text.ellipsis import parse
+from bot.text.english import DETERMINERS, FUNCTION_WORDS, keywords
+from bot.text.tokens import TOKEN, TextSpan, tokenize
 from corpus.entries import Entry, Slot
 
 _LABEL = "value"
@@ -21,7 +21,7 @@ _ASIDES = "today tomorrow tonight currently"
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    piece: Piece
+    piece: TextSpan
     value: str  # the `SlotValue.value`; blank for one that the entry has no answer for
 
 
@@ -59,12 +59,12 @@ class ValueFinder:
 
     def known(self, text: str) -> list[Mention]:
         """The dictionary's values in a text."""
-        tokens = pieces(text)
+        tokens = tokenize(text)
         return [_mention(text, tokens, span, span.label) for span in self._known(tokens)]
 
     def find(self, text: str) -> list[Mention]:
         """Every value in a text, known or not."""
-        tokens = pieces(text)
+        tokens = tokenize(text)
         words = [token.text for token in tokens]
         known = list(self._known(tokens))
         foreign = self._foreign_positions(tokens, known)
@@ -83,7 +83,7 @@ class ValueFinder:
 
     def fill(self, text: str) -> list[Mention]:
         """The values in a text that holds nothing else: "in Lisbon". Empty for any other text."""
-        tokens = pieces(text)
+        tokens = tokenize(text)
         known = list(self._known(tokens))
         foreign = self._foreign_positions(tokens, known)
         if not foreign:
@@ -97,7 +97,7 @@ class ValueFinder:
         """The keywords of a text that the entry's own wording lacks."""
         return keywords(text) - self._own
 
-    def _known(self, tokens: Sequence[Piece]) -> Iterator[Span]:
+    def _known(self, tokens: Sequence[TextSpan]) -> Iterator[Span]:
         words = [token.text for token in tokens]
         for span in self._dictionary.find(words):
             written = words[span.start : span.end]
@@ -106,7 +106,7 @@ class ValueFinder:
             if not is_grammar or written == words or (span.label, written) in self._names:
                 yield span
 
-    def _foreign_positions(self, tokens: Sequence[Piece], known: Sequence[Span]) -> set[int]:
+    def _foreign_positions(self, tokens: Sequence[TextSpan], known: Sequence[Span]) -> set[int]:
         positions = {at for at, token in enumerate(tokens) if self._is_foreign(token.text)}
         for span in known:
             positions -= set(range(span.start, span.end))
@@ -184,7 +184,7 @@ def _in_other_number(names: Sequence[tuple[str, list[str]]]) -> Iterator[tuple[s
 
 
 def _merged(
-    text: str, tokens: Sequence[Piece], known: Sequence[Span], unknown: Sequence[Span]
+    text: str, tokens: Sequence[TextSpan], known: Sequence[Span], unknown: Sequence[Span]
 ) -> list[Mention]:
     """A known value inside a longer name does not count: "Model 3 Pro" is not "Model 3".
 
@@ -207,6 +207,6 @@ def _invented(chance: random.Random) -> str:
     return "".join(chance.choices(string.ascii_lowercase, k=6))
 
 
-def _mention(text: str, tokens: Sequence[Piece], span: Span, value: str) -> Mention:
+def _mention(text: str, tokens: Sequence[TextSpan], span: Span, value: str) -> Mention:
     start, end = tokens[span.start].start, tokens[span.end - 1].end
-    return Mention(Piece(start, end, text[start:end]), value)
+    return Mention(TextSpan(start, end, text[start:end]), value)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.context.index import Index
 from bot.context.interface import Reading, Turn
-from bot.context.sentence import Sentence, parse
+from bot.context.keyword_index import KeywordIndex
 from bot.context.slots import Mention, ValueFinder, filled, finder, placeholder
-from bot.context.words import keywords
 from bot.matching.interface import Candidate, Match, Matcher, Scope, Thresholds
+from bot.text.ellipsis import Sentence, parse
+from bot.text.english import keywords
 from corpus.entries import Entry
 
 # A value is looked for in this much of a text.
@@ -62,7 +62,9 @@ def match_around_value(
     return match
 
 
-def with_value(reading: Reading, text: str, history: Sequence[Turn], index: Index) -> Reading:
+def with_value(
+    reading: Reading, text: str, history: Sequence[Turn], index: KeywordIndex
+) -> Reading:
     """The reading with the value that the message names, or else that the last turn was about."""
     if not (reading.match.candidates and (entry := reading.match.candidates[0].entry).slot):
         return reading
@@ -81,7 +83,7 @@ def with_value(reading: Reading, text: str, history: Sequence[Turn], index: Inde
 
 
 def swapped(
-    sentence: Sentence, history: Sequence[Turn], index: Index, scope: Scope
+    sentence: Sentence, history: Sequence[Turn], index: KeywordIndex, scope: Scope
 ) -> Reading | None:
     """The last question about another value, if the message is no more than that: "and Lisbon?"."""
     entry = _entry_in_play(history, index)
@@ -121,7 +123,7 @@ def _named(entry: Entry, name: str) -> tuple[str, str]:
     return value, "" if value else name
 
 
-def _may_name_value(entry: Entry, text: str, index: Index) -> bool:
+def _may_name_value(entry: Entry, text: str, index: KeywordIndex) -> bool:
     """Whether a value may have gone unrecognised, so that none must be assumed."""
     return any(
         thing.is_name or thing.preposition or not all(map(index.holding, foreign))
@@ -130,7 +132,7 @@ def _may_name_value(entry: Entry, text: str, index: Index) -> bool:
     )
 
 
-def _entry_in_play(history: Sequence[Turn], index: Index) -> Entry | None:
+def _entry_in_play(history: Sequence[Turn], index: KeywordIndex) -> Entry | None:
     """The slot entry of the last turn, looking past turns that asked it about unknown values."""
     for at in reversed(range(len(history))):
         if history[at].entry_id:

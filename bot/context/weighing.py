@@ -6,11 +6,10 @@ from dataclasses import replace
 from statistics import fmean
 
 from bot.context.conversation import Conversation
-from bot.context.index import MAX_PHRASINGS, Index
-from bot.context.sentence import Sentence, asks_price, parse, sought
-from bot.context.words import POSSESSIVES, PRICES, PRONOUNS, keywords, word_set
-from bot.matching.english import NEGATIONS
+from bot.context.keyword_index import MAX_PHRASINGS, KeywordIndex
 from bot.matching.interface import Candidate, Match
+from bot.text.ellipsis import PRICES, Sentence, asks_price, parse, sought
+from bot.text.english import NEGATIONS, POSSESSIVES, PRONOUNS, keywords, word_set
 from corpus.search import terms
 
 # How fast a candidate's confidence falls as it fits the message worse than another does.
@@ -34,7 +33,7 @@ NAMED = 0.8
 _UNTELLING = PRONOUNS | POSSESSIVES | word_set("a an the")
 
 
-def fit(sentence: Sentence, candidate: Candidate, index: Index) -> float:
+def fit(sentence: Sentence, candidate: Candidate, index: KeywordIndex) -> float:
     """From 0 to 1: half for keywords that the entry holds, half for words in its phrasing."""
     held = support(sentence, candidate, index)
     words = set(terms(sentence.text)) - _UNTELLING
@@ -43,17 +42,17 @@ def fit(sentence: Sentence, candidate: Candidate, index: Index) -> float:
     return (held + len(words.intersection(terms(candidate.phrasing))) / len(words)) / 2
 
 
-def support(sentence: Sentence, candidate: Candidate, index: Index) -> float:
+def support(sentence: Sentence, candidate: Candidate, index: KeywordIndex) -> float:
     return index.share(sentence.keywords, _held(candidate, index))
 
 
-def _held(candidate: Candidate, index: Index) -> frozenset[str]:
+def _held(candidate: Candidate, index: KeywordIndex) -> frozenset[str]:
     """An entry's keywords. One that asks for a price holds every word for that."""
     own = index.keywords[candidate.entry.id]
     return own | PRICES if any(map(asks_price, candidate.entry.phrasings[:MAX_PHRASINGS])) else own
 
 
-def says_more(candidate: Candidate, sentence: Sentence, index: Index) -> bool:
+def says_more(candidate: Candidate, sentence: Sentence, index: KeywordIndex) -> bool:
     """Whether the candidate's phrasing holds something that the message leaves out."""
     phrasing = parse(candidate.phrasing)
     named = frozenset().union(*(thing.keywords for thing in phrasing.things))
@@ -62,7 +61,7 @@ def says_more(candidate: Candidate, sentence: Sentence, index: Index) -> bool:
     return index.share(named, sentence.keywords) < NAMED
 
 
-def lacks_subject(candidate: Candidate, sentence: Sentence, index: Index) -> bool:
+def lacks_subject(candidate: Candidate, sentence: Sentence, index: KeywordIndex) -> bool:
     """Whether the message, time and place aside, is the candidate's phrasing less its subject."""
     if len(sentence.keywords) > 3:
         return False
@@ -113,7 +112,9 @@ def vetted(match: Match, completed: str, talk: Conversation) -> Match:
     return ranked(match, map(corrected, kept, _reweighed(kept, weights)))
 
 
-def backed(match: Match, sentence: Sentence, completed: str, index: Index, least: float) -> Match:
+def backed(
+    match: Match, sentence: Sentence, completed: str, index: KeywordIndex, least: float
+) -> Match:
     """A completed question's match, with the conversation counted as evidence for its best entry.
 
     The matcher cannot know that the person was on this subject already, and holds it against a

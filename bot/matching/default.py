@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.matching import english
 from bot.matching.interface import EVERYTHING, Match, Matcher, MatcherOptions, Scope, Thresholds
 from bot.matching.judge import MAX_QUESTION, Judge
 from bot.matching.lexicon import Lexicon, Word
 from bot.matching.text import MAX_MESSAGE, looks_like_question, sentences, without_courtesy
 from bot.matching.wording import profile_of
+from bot.text import english
 from corpus.entries import Faq
 from corpus.search import terms
 
@@ -123,7 +123,7 @@ class QuestionSplitter:
 
     def _stands_alone(self, sentence: str) -> bool:
         """Not "What should I do?" or "Why is that?", which only point at another sentence."""
-        pointing = not english.PRONOUNS.isdisjoint(terms(sentence[:MAX_QUESTION]))
+        pointing = not english.ANAPHORS.isdisjoint(terms(sentence[:MAX_QUESTION]))
         weight = sum(word.weight for word in self._content(sentence))
         return weight >= (_LEAST_WEIGHT_WITH_PRONOUN if pointing else _LEAST_WEIGHT)
 

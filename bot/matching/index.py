@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from bot.matching.encoder import UNPACK, Floats, Packed, unpack
 from bot.matching.interface import MatcherOptions, Scope
 from bot.matching.letters import Letters
+from bot.matching.memo import Memo
 from bot.matching.space import Query, Space, carried_over
 from bot.matching.wording import Background, gist, profile_of
+from bot.text.tokens import without_final_mark
 from corpus.entries import Entry, fold
 from corpus.search import SearchIndex, terms
 
@@ -76,12 +78,14 @@ class Index:
         self._signs = np.ascontiguousarray(_signs(self.vectors).T)
         self._rows_by_wording: dict[str, list[int]] = {}
         before = dict(zip(previous.texts, previous._wordings, strict=True)) if previous else {}
-        self._wordings: list[str] = [before.get(text) or _unpunctuated(text) for text in self.texts]
+        self._wordings: list[str] = [
+            before.get(text) or without_final_mark(text) for text in self.texts
+        ]
         for row, wording in enumerate(self._wordings):
             self._rows_by_wording.setdefault(wording, []).append(row)
         self.search: SearchIndex = SearchIndex(self.texts, previous.search if previous else None)
-        self._views: dict[Scope, View] = {}
-        self._centres: dict[int, Floats] = {}
+        self._views: Memo[Scope, View] = Memo(_REMEMBERED_SCOPES)
+        self._centres: Memo[int, Floats] = Memo(_REMEMBERED_CENTRES)
         if previous is None:
             for entry in self.entries[:_PREPARED_ENTRIES]:
                 profile_of(space.lexicon, entry)
@@ -90,16 +94,11 @@ class Index:
         return self.entries[self.owners.item(row)]
 
     def view(self, scope: Scope) -> View:
-        view = self._views.get(scope)
-        if view is None:
-            if len(self._views) >= _REMEMBERED_SCOPES:
-                self._views.clear()
-            view = self._views[scope] = self._admit(scope)
-        return view
+        return self._views.get(scope, self._admit)
 
     def worded(self, text: str, scope: Scope) -> list[int]:
         """The admitted rows with this very wording, or else with another mark at its end."""
-        rows = self._rows_by_wording.get(_unpunctuated(text))
+        rows = self._rows_by_wording.get(without_final_mark(text))
         if not rows:
             return []
         admitted = [row for row in rows if scope.admits(self.entry_at(row).id)]
@@ -121,12 +120,10 @@ class Index:
 
     def centre(self, place: int) -> Floats:
         """The mean of an entry's phrasings. Its length says how alike they are."""
-        centre = self._centres.get(place)
-        if centre is None:
-            if len(self._centres) >= _REMEMBERED_CENTRES:
-                self._centres.clear()
-            rows = self.vectors[self._starts[place] : self._starts[place + 1]]
-            centre = self._centres[place] = unpack(rows).mean(0)
+        return self._centres.get(place, self._mean_vector)
+
+    def _mean_vector(self, place: int) -> Floats:
+        centre: Floats = unpack(self.vectors[self._starts[place] : self._starts[place + 1]]).mean(0)
         return centre
 
     def candidates(self, query: Query, view: View) -> tuple[Rows, Floats, Floats]:
@@ -204,11 +201,6 @@ class Index:
 
     def _placed(self, ids: frozenset[str]) -> list[int]:
         return [self._places[key] for key in ids if key in self._places]
-
-
-def _unpunctuated(text: str) -> str:
-    folded = fold(text)
-    return folded.rstrip("?.! ") or folded
 
 
 def _signs(vectors: Packed | Floats) -> NDArray[np.uint64]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bot.matching.encoder import Floats
 from bot.matching.wording import gist
+from bot.text.ngrams import hashed_ngrams
 from corpus.entries import Entry
 from corpus.search import terms
 
@@ -24,7 +24,6 @@ FEATURES = (
 
 _BUCKETS = 1 << 16
 _SIZES = (3, 4, 5)
-_MAX_WORD = 40
 _MOST_PHRASINGS = 24
 
 
@@ -71,6 +70,5 @@ def _all_of(entry: Entry) -> str:
 
 @lru_cache(2048)
 def _runs(text: str) -> Runs:
-    padded = [f" {term[:_MAX_WORD]} " for term in set(terms(text))]
-    runs = {word[i : i + n] for word in padded for n in _SIZES for i in range(len(word) - n + 1)}
-    return np.array(list({crc32(run.encode()) % _BUCKETS for run in runs}), np.uint16)
+    hashes = (digest for term in set(terms(text)) for digest in hashed_ngrams(term, _SIZES))
+    return np.array(sorted({digest % _BUCKETS for digest in hashes}), np.uint16)

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from zlib import crc32
 
 import numpy as np
 
-from bot.matching import english, weights
+from bot.matching import weights
 from bot.matching.encoder import Floats, unit
+from bot.text import english
+from bot.text.ngrams import MAX_WORD, hashed_ngrams, stable_hash
 from corpus.search import terms
 
 DIMENSIONS = 128
 _REMEMBERED_WORDS = 8192
-_MAX_WORD = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,14 +79,14 @@ class EnglishLexicon(Lexicon):
         if term in self._rows or term in english.STOP_WORDS:
             return True
         others = self._arrays["others"]
-        digest = np.uint32(crc32(term.encode()))
+        digest = np.uint32(stable_hash(term))
         return bool(others[others.searchsorted(digest) % len(others)] == digest)
 
     def _describe(self, term: str) -> Word:
         stop = term in english.STOP_WORDS
         row = self._rows.get(term)
         if row is None:
-            stem = english.stem(term[:_MAX_WORD])
+            stem = english.stem(term[:MAX_WORD])
             row = self._stem_rows.get(stem)
             if row is None:
                 weight = 0.05 if stop else 0.3 if term.isdigit() else 0.8
@@ -124,11 +124,8 @@ def has_digit(term: str) -> bool:
 
 def _spelled(term: str) -> Floats:
     """Hashed letter runs, so that words which look alike lie close together."""
-    padded = f" {term[:_MAX_WORD]} "
-    runs = [padded[i : i + size] for size in (3, 4) for i in range(len(padded) - size + 1)]
     counts = [0.0] * DIMENSIONS
-    for run in runs:
-        digest = crc32(run.encode())
+    for digest in hashed_ngrams(term, (3, 4)):
         for bits in (digest, digest >> 8, digest >> 16):
             counts[bits % DIMENSIONS] += 1 if bits & DIMENSIONS else -1
     return unit(np.array(counts, np.float32))

@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
-from zlib import crc32
 
 from bot.matching import weights
 from bot.matching.encoder import Floats
 from bot.matching.lexicon import Word, english_lexicon
 from bot.matching.text import looks_like_question
+from bot.text.ngrams import stable_hash
 
 BUCKETS = 1 << 14
 _MOST_WORDS = 40
@@ -31,7 +31,7 @@ def cues(words: Sequence[Word]) -> list[int]:
     """Hashed words, and pairs of neighbours in which a rare word is reduced to its shape."""
     shapes = ["^", *[w.text if w.weight < _COMMON else _shape(w.text) for w in words], "$"]
     found = {word.text for word in words} | {f"{a} {b}" for a, b in pairwise(shapes)}
-    return sorted({crc32(cue.encode()) % BUCKETS for cue in found})
+    return sorted({stable_hash(cue) % BUCKETS for cue in found})
 
 
 def _shape(word: str) -> str:

@@ -7,8 +7,8 @@ from functools import cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.matching import english
 from bot.matching.lexicon import EnglishLexicon, Word, english_lexicon
+from bot.text import english
 
 _WORD = re.compile(r"(?<![\w@/.'’{-])[A-Za-z][A-Za-z0-9]{0,24}(?![\w@/'’}-]|\.\w)")
 _ENDING = re.compile(r"(?:e?s|e?d|ing)$")

@@ -2,9 +2,11 @@
 
 import re
 
+from bot.text.english import QUESTION_WORDS
+
 MAX_MESSAGE = 40_000
 
-_QUESTION_WORD = r"(?:how|what|when|where|which|who|whom|whose|why)(?:'?s|'?re|'?d|'?ll)?"
+_QUESTION_WORD = rf"(?:{'|'.join(sorted(QUESTION_WORDS))})(?:'?s|'?re|'?d|'?ll)?"
 _AUXILIARY = (
     r"(?:am|is|are|was|were|do|does|did|can|could|shall|should|will|would|may|must|has|have)"
     r"(?:n'?t|'t)?"

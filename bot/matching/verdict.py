@@ -9,6 +9,7 @@ import numpy as np
 
 from bot.matching import weights
 from bot.matching.encoder import Floats
+from bot.matching.evidence import FEATURES, PLAIN_FEATURES
 
 _LIMIT = 8.0  # of a log-odds that is passed on
 
@@ -58,4 +59,5 @@ def place(evidence: Floats, linear: Floats, bias: Floats) -> tuple[list[int], li
 
 @cache
 def load_verdict(lexicon: str) -> Verdict:
-    return Verdict(weights.load(f"verdict-{lexicon}"))
+    features = FEATURES if lexicon == "english" else PLAIN_FEATURES
+    return Verdict(weights.load(f"verdict-{lexicon}", features))

@@ -10,6 +10,7 @@ from bot.matching.interface import MatcherOptions
 from bot.matching.space import Query, Space, carried_over
 from bot.matching.text import looks_like_question
 from bot.matching.wording import wording_of
+from bot.text.tokens import without_final_mark
 from corpus.entries import fold
 from corpus.search import terms
 
@@ -94,4 +95,5 @@ class NonQuestions:
 
 
 def _bare(text: str) -> str:
-    return fold(text).rstrip(".! ") or fold(text)
+    """A question mark stays, since it makes a question of a remark."""
+    return without_final_mark(text, ".!")

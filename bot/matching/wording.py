@@ -11,9 +11,9 @@ from itertools import accumulate
 import numpy as np
 from rapidfuzz.distance import Indel
 
-from bot.matching import english
 from bot.matching.encoder import Floats
 from bot.matching.lexicon import DIMENSIONS, Lexicon, Word, has_digit
+from bot.text import english
 from corpus.entries import Entry
 from corpus.search import terms
 
@@ -53,9 +53,6 @@ _MOST_ENTRY_WORDS = 48
 _MOST_ANSWER_WORDS = 32
 _ANSWER_CHARACTERS = 500
 _LINK_TARGET = re.compile(r"\]\([^)\s]*\)|https?://\S+")
-_ASKING_FOR = re.compile(
-    "|".join(rf"\b(?P<{kind}>{'|'.join(cues)})\b" for kind, cues in english.ASKING_FOR.items())
-)
 
 
 class Bag:
@@ -98,8 +95,7 @@ class Wording:
         self.numbers = frozenset(
             [word.text.lstrip("v") for word in content if has_digit(word.text)]
         )
-        cue = _ASKING_FOR.search(" ".join(texts))
-        self.asks_for = cue.lastgroup if cue else None
+        self.asks_for = next(iter(english.answer_types(texts)), None)
         self.sides = 0
         for word in words:
             self.sides |= word.sides

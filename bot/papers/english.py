@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nltk.stem import PorterStemmer
 from textblob.en import parser, spelling
 
-from bot.matching.english import NEGATIONS
+from bot.text.english import NEGATIONS
 from corpus.search import terms
 
 # The papers compare single sentences, at a cost that grows with both lengths.

@@ -6,9 +6,9 @@ The bar is far higher than for joining an open group, since nobody will look at 
 import asyncio
 from collections.abc import Sequence
 
-from bot.context.words import keywords, word_set
 from bot.matching.encoder import Floats
 from bot.review.spaces import Space, to_matrix
+from bot.text.english import NEGATIONS, keywords, word_set
 from corpus import group_figures
 from corpus.database import Database
 from corpus.entries import fold
@@ -18,8 +18,7 @@ from corpus.search import terms
 
 _COMPARED = 500  # wordings of one group
 _GROUPS_TRIED = 2
-# Words of grammar that change what is asked. "t" is the end of "don't".
-_NEGATIONS = word_set("no not t never cannot cant dont doesnt isnt without")
+# Words of grammar that change what is asked.
 _ASKING = word_set("when where who why much many before after")
 
 
@@ -77,4 +76,4 @@ def _stems(text: str) -> frozenset[str]:
 def _particulars(text: str) -> tuple[bool, set[str]]:
     """An encoder hardly tells "is" from "is not", or "floor 2" from "floor 3"."""
     words = terms(text)
-    return _NEGATIONS.isdisjoint(words), {word for word in words if word.isdigit()}
+    return NEGATIONS.isdisjoint(words), {word for word in words if word.isdigit()}

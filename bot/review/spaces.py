@@ -1,17 +1,17 @@
 """Questions as vectors, by the encoder or, under a matcher that has none, by their spelling."""
 
-import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from bot.context.words import FUNCTION_WORDS
 from bot.matching import weights
 from bot.matching.encoder import MAX_CHARACTERS, Floats, load_encoder, pack, unit, unpack
 from bot.matching.interface import DEFAULT_ENCODER, MatcherOptions, VectorShelf
 from bot.matching.lens import Adapter, Lens, lens_for
+from bot.text.english import FUNCTION_WORDS
+from bot.text.ngrams import hashed_ngrams
 from corpus.entries import fold
 from corpus.search import terms
 
@@ -83,9 +83,9 @@ def _spelling(text: str) -> Floats:
     vector = np.zeros(_SPELLING_DIMENSIONS, np.float32)
     text = text[:MAX_CHARACTERS]
     for word in set(terms(text) or [fold(text)]):
-        runs = [f" {word} "[start : start + 3] for start in range(len(word))] or [""]
-        weight = (0.3 if word in FUNCTION_WORDS else 1) / len(runs) ** 0.25
-        for run in runs:
-            place, sign = divmod(zlib.crc32(run.encode(errors="replace")), 2)
+        hashes = hashed_ngrams(word, [3]) if word else [0]
+        weight = (0.3 if word in FUNCTION_WORDS else 1) / len(hashes) ** 0.25
+        for digest in hashes:
+            place, sign = divmod(digest, 2)
             vector[place % _SPELLING_DIMENSIONS] += weight if sign else -weight
     return unit(vector)

@@ -1,7 +1,7 @@
 """Which of people's wordings are fit to become phrasings."""
 
-from bot.context.sentence import is_elliptic
 from bot.masking import MASK
+from bot.text.ellipsis import is_elliptic
 from corpus.search import terms
 
 LONGEST_PHRASING = 300

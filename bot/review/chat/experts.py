@@ -7,11 +7,11 @@ from dataclasses import replace
 from bot import actions, post
 from bot.actions import Action, Verb
 from bot.cases import Case, Response
-from bot.context.sentence import is_elliptic
 from bot.desk import Desk, Policy
 from bot.library import Library
 from bot.messages import Button, Letter, Message, Rank, Readership, Reply, Standing
 from bot.review.chat import gate
+from bot.text.ellipsis import is_elliptic
 from bot.wording import Wording, fill
 from corpus import curation, handovers, log
 from corpus.entries import MEMBERS

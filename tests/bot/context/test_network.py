@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.context.index import Index
+from bot.context.keyword_index import KeywordIndex
 from bot.context.network import LEAK, TOPIC_ALPHA, TopicNetwork, noisy_or, settled
 from bot.context.outline import outline
 from bot.matching.interface import Scope
@@ -11,7 +11,7 @@ from corpus.entries import Entry, Faq, Vocabulary
 
 
 def network(*entries):
-    return TopicNetwork(Index(Faq(entries)))
+    return TopicNetwork(KeywordIndex(Faq(entries)))
 
 
 def leaves(node, depth=0):
@@ -74,7 +74,7 @@ def test_synonyms_reach_the_topic():
     faq = Faq(
         (Entry("a", ("Where is Compass?",), "A", "hr"),), Vocabulary((("Compass", "portal"),))
     )
-    assert list(TopicNetwork(Index(faq)).infer("portal")) == ["hr"]
+    assert list(TopicNetwork(KeywordIndex(faq)).infer("portal")) == ["hr"]
 
 
 def test_order_and_ids_are_no_evidence(example_faq):
@@ -88,7 +88,7 @@ def test_order_and_ids_are_no_evidence(example_faq):
 
 def test_an_index_kept_up_by_edits_equals_a_fresh_one(example_faq):
     chance = random.Random(0)
-    index = Index(example_faq)
+    index = KeywordIndex(example_faq)
     for _ in range(15):
         entries = [
             replace(entry, topic="", phrasings=entry.phrasings[:1])
@@ -97,5 +97,5 @@ def test_an_index_kept_up_by_edits_equals_a_fresh_one(example_faq):
             for entry in chance.sample(example_faq.entries, 30)
         ]
         faq = Faq(tuple(entries), chance.choice([example_faq.vocabulary, Vocabulary()]))
-        index, fresh = Index(faq, index), Index(faq)
+        index, fresh = KeywordIndex(faq, index), KeywordIndex(faq)
         assert vars(index) == vars(fresh)

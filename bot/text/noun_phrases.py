@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from bot.context.words import (
+from bot.text.english import (
     AUXILIARIES,
     DETERMINERS,
     FUNCTION_WORDS,
@@ -21,15 +21,11 @@ from bot.context.words import (
     keywords,
     word_set,
 )
-
-# Kana and Han count one by one; "3.11", "C++" and "C#" stay whole.
-TOKEN = re.compile(
-    r"\{[^{}]+\}|[\u3040-\u30ff\u3400-\u9fff]|\d+(?:\.\d+)+|[^\W_\u3040-\u9fff]+[+#]*"
-)
+from bot.text.tokens import TextSpan, tokenize
 
 _PAUSE = re.compile(r"[,;:()?!]")
 
-_BEFORE_VERB = PERSONS | PRONOUNS | word_set("who how someone anyone am m t not ll d")
+_BEFORE_VERB = PERSONS | PRONOUNS | word_set("u who how someone anyone am m t not ll d")
 # After any other word, "to" is taken for a preposition: "ship to Canada".
 _BEFORE_INFINITIVE = QUESTION_WORDS | word_set(
     "want need like have has try trying going able allowed possible take cost much long way it"
@@ -45,23 +41,14 @@ _PREDICATES = word_set(
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
-    """A stretch of a sentence."""
-
-    start: int
-    end: int
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Thing(Piece):
+class NounPhrase(TextSpan):
     """A noun phrase, with its determiner."""
 
     keywords: frozenset[str]
     noun: str  # without the determiner
     is_name: bool  # capitalised, and not for opening the sentence
     is_asked_for: bool  # "which form", "what age"
-    preposition: Piece | None
+    preposition: TextSpan | None
 
     @property
     def is_setting(self) -> bool:
@@ -69,13 +56,9 @@ class Thing(Piece):
         return self.preposition is not None and self.preposition.text.casefold() in _SETTING
 
 
-def pieces(text: str) -> list[Piece]:
-    return [Piece(*token.span(), token[0]) for token in TOKEN.finditer(text)]
-
-
 def noun_runs(text: str) -> list[range]:
     """Where each noun phrase lies among a text's pieces, without its determiner."""
-    found = pieces(text)
+    found = tokenize(text)
     words = [piece.text.casefold() for piece in found]
     pauses = {
         at
@@ -86,15 +69,15 @@ def noun_runs(text: str) -> list[range]:
     return [run for run in _runs(words, pauses) if words[run.stop : run.stop + 1] != ["one"]]
 
 
-def things_in(text: str, runs: Sequence[range]) -> tuple[Thing, ...]:
-    tokens = pieces(text)
+def things_in(text: str, runs: Sequence[range]) -> tuple[NounPhrase, ...]:
+    tokens = tokenize(text)
     words = [token.text.casefold() for token in tokens]
 
-    def thing(run: range) -> Thing:
+    def thing(run: range) -> NounPhrase:
         first = run.start - (run.start > 0 and words[run.start - 1] in DETERMINERS)
         start, end = tokens[first].start, tokens[run[-1]].end
         noun = text[tokens[run.start].start : end]
-        return Thing(
+        return NounPhrase(
             start,
             end,
             text[start:end],

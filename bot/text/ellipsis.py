@@ -3,13 +3,15 @@
 import re
 from functools import cached_property, lru_cache
 
-from bot.context.things import TOKEN, Piece, Thing, is_asked_for, noun_runs, pieces, things_in
-from bot.context.words import (
+from bot.matching.text import sentences
+from bot.text.english import (
+    ANAPHORS,
+    ASKING_FOR,
     AUXILIARIES,
     COPULAS,
-    MEASURES,
+    DEMONSTRATIVES,
     PERSONS,
-    POINTERS,
+    PLEADING,
     POSSESSIVES,
     PREPOSITIONS,
     PRONOUNS,
@@ -17,8 +19,8 @@ from bot.context.words import (
     keywords,
     word_set,
 )
-from bot.matching.english import ASKING_FOR, PLEADING
-from bot.matching.text import sentences
+from bot.text.noun_phrases import NounPhrase, is_asked_for, noun_runs, things_in
+from bot.text.tokens import TOKEN, TextSpan, tokenize
 
 # A longer message says what it is about.
 MAX_ELLIPTIC = 160
@@ -34,14 +36,17 @@ _NEW_CLAUSE = re.compile(r"[,;:(?!.].*\w|\b(?:and|but|so|or|if|when|because)\b",
 _DEPARTMENT = re.compile(r"\bIT\b.*[a-z]|[a-z].*\bIT\b")
 _TRAILER = re.compile(r"(?:\W+(?:then|too|as well|instead|please|though|thanks))*[\s?!.,]*$", re.I)
 
-_REFERRING = PRONOUNS | POSSESSIVES | POINTERS
+# Keywords that say what is asked, but not about what. One word for a price does for another.
+PRICES = keywords("cost price fee free")
+MEASURES = PRICES | keywords("long often soon")
+
+_REFERRING = ANAPHORS | {"there"}
 _PLEADING = keywords(" ".join(PLEADING))
 _OPENS_QUESTION = QUESTION_WORDS | AUXILIARIES | COPULAS
 _OWNERS = word_set("my our you your")
 _ANOTHER = word_set("other another else")
-_DEMONSTRATIVES = word_set("this that these those")
 _MAKES_CLAUSE = (
-    QUESTION_WORDS | AUXILIARIES | COPULAS - {"s"} | PERSONS | word_set("it they he she")
+    QUESTION_WORDS | AUXILIARIES | COPULAS - {"s"} | PERSONS | word_set("u it they he she")
 )
 # An "it" that stands for what follows, or for nothing: "is it safe to…", "what day is it today".
 _EMPTY_IT = re.compile(
@@ -78,7 +83,7 @@ class Sentence:
         self.keywords = keywords(self.text)
 
     @cached_property
-    def things(self) -> tuple[Thing, ...]:
+    def things(self) -> tuple[NounPhrase, ...]:
         return things_in(self.text, self._runs)
 
     @property
@@ -87,17 +92,17 @@ class Sentence:
         return self.keywords.difference(*(thing.keywords for thing in self.things))
 
     @cached_property
-    def pronoun(self) -> Piece | None:
+    def pronoun(self) -> TextSpan | None:
         """The first word that stands for something outside the sentence."""
         if _REFERRING.isdisjoint(self._words):
             return None
         at = _pronoun(self._words, self._runs, self.text)
-        return None if at is None else pieces(self.text)[at]
+        return None if at is None else tokenize(self.text)[at]
 
     @property
     def has_demonstrative(self) -> bool:
         """As in "this form", but not as in "the room that I booked"."""
-        places = [at for at, word in enumerate(self._words) if word in _DEMONSTRATIVES]
+        places = [at for at, word in enumerate(self._words) if word in DEMONSTRATIVES]
         return any(all(run.stop != at for run in self._runs) for at in places)
 
     @cached_property
@@ -149,7 +154,7 @@ class Sentence:
     def fragment(self) -> str:
         return _TRAILER.sub("", self.text)
 
-    def replacing(self, piece: Piece, text: str) -> str:
+    def replacing(self, piece: TextSpan, text: str) -> str:
         return self.text[: piece.start] + text + self.text[piece.end :]
 
     def adding(self, text: str) -> str:
@@ -203,6 +208,6 @@ def _pronoun(words: list[str], runs: list[range], text: str) -> int | None:
             return at
         existential = word == "there" and not COPULAS.isdisjoint(words[max(0, at - 1) : at + 2])
         attributive = at + 1 in in_thing or words[at + 1 : at + 2] == ["of"]
-        if word in POINTERS and not (attributive or existential):
+        if word in _REFERRING and not (attributive or existential):
             return at
     return None

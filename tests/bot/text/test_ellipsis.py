@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.context.sentence import is_elliptic, leaning_questions, parse
+from bot.text.ellipsis import is_elliptic, leaning_questions, parse
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import chain
 
-from bot.context.sentence import parse
-from bot.context.things import Thing
-from bot.context.words import keywords, spellings
-from corpus.entries import Entry, Faq, fold
+from bot.text.ellipsis import parse
+from bot.text.english import keywords, stem
+from bot.text.noun_phrases import NounPhrase
+from bot.text.tokens import without_final_mark
+from corpus.entries import Entry, Faq
+from corpus.search import terms
 
 # Marks a topic that no curator named. The rest is the keyword that its entries share.
 AUTOMATIC = "~"
@@ -23,10 +25,10 @@ Postings = dict[str, frozenset[str]]  # entry ids by keyword, phrasing or topic
 _NONE: frozenset[str] = frozenset()
 
 
-class Index:
+class KeywordIndex:
     """Never changes. With `previous`, only the entries that differ are read."""
 
-    def __init__(self, faq: Faq, previous: "Index | None" = None) -> None:
+    def __init__(self, faq: Faq, previous: "KeywordIndex | None" = None) -> None:
         self.entries = {entry.id: entry for entry in faq.entries}
         self.synonyms = faq.vocabulary.synonyms
         self._synonyms = [[keywords(term) for term in group] for group in self.synonyms]
@@ -48,8 +50,8 @@ class Index:
         )
         self._by_phrasing: Postings = _amended(
             previous._by_phrasing if previous else {},
-            ((e.id, map(wording, e.phrasings)) for e in gone),
-            ((e.id, map(wording, e.phrasings)) for e in added),
+            ((e.id, map(without_final_mark, e.phrasings)) for e in gone),
+            ((e.id, map(without_final_mark, e.phrasings)) for e in added),
         )
         self._by_topic: Postings = _amended(
             previous._by_topic if previous else {},
@@ -64,7 +66,7 @@ class Index:
 
     def phrased(self, text: str) -> frozenset[str]:
         """The entries that have this very phrasing."""
-        return self._by_phrasing.get(wording(text), _NONE)
+        return self._by_phrasing.get(without_final_mark(text), _NONE)
 
     def weight(self, words: Iterable[str]) -> float:
         """How much these keywords tell: the sum of their inverse entry frequencies."""
@@ -83,7 +85,7 @@ class Index:
             held.update(dict.fromkeys(self.holding(word) & entries, weight))
         return max(held.values(), default=0) / sum(weights.values()) if words else 1.0
 
-    def salience(self, thing: Thing, members: frozenset[str]) -> float:
+    def salience(self, thing: NounPhrase, members: frozenset[str]) -> float:
         """A topic's subject is what its members, and few other entries, keep naming."""
         holders = filter(None, map(self.holding, thing.keywords))
         salience = max((len(ids & members) ** 2 / len(ids) for ids in holders), default=0.0)
@@ -109,7 +111,8 @@ class Index:
     def spellings(self, entry_ids: Iterable[str]) -> dict[str, str]:
         entries = [self.entries[key] for key in entry_ids]
         texts = (*(e.phrasings + e.keywords for e in entries), *self.synonyms)
-        return spellings(" ".join(chain.from_iterable(texts)))
+        words = terms(" ".join(chain.from_iterable(texts)))
+        return {stem(word): word for word in sorted(words, key=lambda word: (-len(word), word))}
 
     def members(self, topic: str) -> frozenset[str]:
         if topic in self._by_topic:
@@ -142,11 +145,6 @@ class Index:
             if any(term and term <= own for term in group):
                 own = own.union(*group)
         return own
-
-
-def wording(text: str) -> str:
-    """The form in which two texts are the same: case, spacing and final punctuation aside."""
-    return fold(text).rstrip(" ?!.")
 
 
 def _differing(entries: Mapping[str, Entry], others: Mapping[str, Entry]) -> list[Entry]:

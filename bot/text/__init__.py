@@ -1,0 +1,1 @@
+"""Plain text without any model: words, tokens and n-grams. Light enough to import anywhere."""

@@ -1,0 +1,15 @@
+import pytest
+
+from bot.matching import weights
+from bot.matching.evidence import FEATURES, PLAIN_FEATURES
+from corpus.errors import FaqtotumError
+
+
+@pytest.mark.parametrize(
+    ("name", "features"), [("verdict-english", FEATURES), ("verdict-plain", PLAIN_FEATURES)]
+)
+def test_weights_load_only_for_the_features_that_they_were_trained_on(name, features):
+    assert weights.load(name, features)
+    for changed in (features[::-1], features[1:], (*features, "another"), ()):
+        with pytest.raises(FaqtotumError, match="other features"):
+            weights.load(name, changed)
