@@ -190,7 +190,9 @@ def send_correction(
         if dry_run:
             told = len(await notices.misinformed(library, entry_id))
         else:
-            told = await notices.send_correction(library, shell.settings().policy(), entry_id)
+            told = await notices.send_correction(
+                library, shell.settings().policy(), entry_id, shell.author()
+            )
         say(f"{people(told)} {'would' if dry_run else 'will'} be told.")
 
     shell.with_library(run)

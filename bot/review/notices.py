@@ -12,13 +12,14 @@ from bot.library import Library
 from bot.messages import Letter, Reply
 from bot.post import later_letter, outbox_items
 from corpus import catalog, notices
-from corpus.catalog import Stored
+from corpus.catalog import Change, Stored
 from corpus.entries import Entry, Status
 from corpus.errors import FaqtotumError
 from corpus.records import Manner, Mode, Question, Venue
 
 REACH_SECONDS = 14 * 24 * 3600
 _PLATFORMS = ("slack", "telegram")  # nobody waits at a terminal or an API for a later answer
+_STAYS_SENT = "Messages stay sent, but you can undo an earlier change by its number."
 
 Person = tuple[str, str]
 
@@ -45,13 +46,17 @@ async def misinformed(library: Library, entry_id: str) -> list[Question]:
     return await _reachable(library, (q for q in outdated if _person(q) not in current))
 
 
-async def send_correction(library: Library, policy: Policy, entry_id: str) -> int:
+async def send_correction(library: Library, policy: Policy, entry_id: str, author: str) -> int:
     """Send the entry's present answer to the `misinformed`, and return how many they are."""
     stored = await library.database.read(catalog.get, entry_id)
     if stored.entry.status is not Status.LIVE:
         raise FaqtotumError(f"Entry {entry_id!r} is not live. Publish it before sending it.")
     askers = await misinformed(library, entry_id)
-    return await _send(library, stored, askers, policy.wording.corrected, [])
+    told = await _send(library, stored, askers, policy.wording.corrected, [])
+    if told:
+        change = Change(author, f"Send the correction of {entry_id}", irreversible=_STAYS_SENT)
+        await library.database.write(catalog.commit, change, always=True)
+    return told
 
 
 async def _receivers(library: Library, stored: Stored) -> tuple[set[Person], list[Question]]:

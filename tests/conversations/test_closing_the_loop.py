@@ -70,7 +70,7 @@ async def test_askers_are_told_once_and_where_they_asked(chat, curator):
     assert by_chat.keys() == {chat.direct(chat.person), chat.channel}
     assert opening in (by_chat[chat.channel].thread, by_chat[chat.channel].replies_to)
     assert all(ANSWER in sent.text for sent in told)
-    again = notices.send_correction(curator.library, curator.policy, "chess")
+    again = notices.send_correction(curator.library, curator.policy, "chess", "me")
     assert await curator.delivered(again) == []
 
 
@@ -86,7 +86,7 @@ async def test_no_notice_shows_an_answer_to_someone_who_may_not_see_it(chat, cur
     await curator.edit((await curator.library.catalog()).stored["chess"].entry, variants=())
     closed = replace((await curator.library.catalog()).stored["chess"].entry, answer="Spassky")
     await curator.edit(closed, audiences=("board",))
-    correction = notices.send_correction(curator.library, curator.policy, "chess")
+    correction = notices.send_correction(curator.library, curator.policy, "chess", "me")
     assert await curator.delivered(correction) == []
 
 
@@ -97,7 +97,7 @@ async def test_a_correction_reaches_each_receiver_once(chat, curator):
     await curator.edit(PARKING, answer="In the garage.")
 
     def correct():
-        return notices.send_correction(curator.library, curator.policy, PARKING.id)
+        return notices.send_correction(curator.library, curator.policy, PARKING.id, "me")
 
     sent = await curator.delivered(correct())
     assert sorted(s.chat for s in sent) == sorted(map(chat.direct, (chat.person, chat.outsider)))

@@ -102,7 +102,7 @@ async def test_later_notices_and_corrections_come_directly(chat, database):
     told = await curator.delivered(curator.answer(replace(CHESS, phrasings=(UNKNOWN,))))
     await curator.edit((await curator.library.catalog()).stored["chess"].entry, answer="Spassky")
     told += await curator.delivered(
-        notices.send_correction(curator.library, curator.policy, "chess")
+        notices.send_correction(curator.library, curator.policy, "chess", "me")
     )
     assert [sent.chat for sent in told] == [chat.direct(chat.person)] * 2
 

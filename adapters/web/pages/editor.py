@@ -82,7 +82,7 @@ async def remove(visit: Visit) -> web.Response:
 @routes.on("POST", "/entry/correction")
 async def send_correction(visit: Visit) -> web.Response:
     entry_id = visit.text("id")
-    told = await notices.send_correction(visit.library, visit.desk.policy, entry_id)
+    told = await notices.send_correction(visit.library, visit.desk.policy, entry_id, visit.curator)
     notice = f"The correction is on its way to {people(told)}."
     return visit.redirect(address("/entry", id=entry_id), notice)
 

@@ -83,7 +83,9 @@ async def tell(sitting: Sitting, action: Action) -> Response:
     stored = await sitting.pressed_entry(action)
     if stored is None or stored.entry.status is not Status.LIVE:
         return sitting.say(wording.expired)
-    people = await notices.send_correction(sitting.library, sitting.desk.policy, stored.entry.id)
+    people = await notices.send_correction(
+        sitting.library, sitting.desk.policy, stored.entry.id, sitting.curator
+    )
     return sitting.say(
         fill(wording.correction_sent, count=people) if people else wording.nobody_to_tell
     )

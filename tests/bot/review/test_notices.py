@@ -68,10 +68,12 @@ async def test_a_correction_reaches_those_with_the_old_answer_once(office):
     await office.edit("payday", answer="On the 28th.")
     await office.ask("When is payday?", "U2")
     for expected in (1, 0):
-        assert await notices.send_correction(office.library, office.policy, "payday") == expected
+        assert (
+            await notices.send_correction(office.library, office.policy, "payday", "me") == expected
+        )
     assert [letter.person for letter in await office.letters()] == ["U1"]
     await office.edit("payday", answer="On the 30th.")
-    assert await notices.send_correction(office.library, office.policy, "payday") == 2
+    assert await notices.send_correction(office.library, office.policy, "payday", "me") == 2
 
 
 async def test_the_digest_goes_to_curators_once_a_week_and_its_quotes_can_be_erased(

@@ -4,7 +4,7 @@ from bot.review import settling
 from corpus import history, notices
 from corpus.catalog import Change
 from corpus.entries import Status
-from corpus.errors import ConflictError
+from corpus.errors import ConflictError, FaqtotumError
 from corpus.records import Review
 
 SAUNA = "Is there a sauna?"
@@ -55,3 +55,12 @@ async def test_undo_never_overrules_a_later_decision(office):
     await office.link(asked, "gym-cost")
     with pytest.raises(ConflictError, match="later change"):
         await office.undo(dismissed.change)
+
+
+async def test_a_sent_correction_is_in_the_history_and_stops_a_bare_undo(office):
+    await office.ask("When is payday?")
+    edit = await office.edit("payday", answer="On the 1st.")
+    assert await notices.send_correction(office.library, office.policy, "payday", "me") == 1
+    with pytest.raises(FaqtotumError, match=r"Send the correction of payday.*stay sent"):
+        await office.undo()
+    assert await office.undo(edit)
