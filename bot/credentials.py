@@ -33,6 +33,7 @@ _VALUE = r"""(?P<value> (?P<quoted> "[^"\n]{1,100}" | “[^”\n]{1,100}” | '[
                        | \d{1,4} (?: [^\S\n] \d{1,4} ){1,7} (?![^\s.,;?!])
                        | \S* [^\s.,;?] )"""
 _LONGEST_STATEMENT = 1_000
+_LONGEST_WORD = 60
 
 # What people say about passwords and passes: times, prices, amounts, versions and addresses.
 _ORDINARY = re.compile(
@@ -83,6 +84,8 @@ def _end_of_word(text: str, statement: re.Match[str]) -> int:
 
 def _is_secret(name: re.Match[str], link: str, statement: re.Match[str]) -> bool:
     text, value = name.string, statement["value"]
+    if len(value) > _LONGEST_WORD and link != "beside":
+        return True
     digits = re.sub(r"\s|[-*_`'\"!)]", "", value)
     if name["code"] and digits.isdigit():
         if link == "beside" and _YEAR.fullmatch(digits):  # as in "pin 2027 holidays"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from string import ascii_uppercase
 
 from bot.credentials import stated_secrets
 from corpus.validation import UNSTORABLE
@@ -43,6 +44,8 @@ _SOCIAL_SECURITY = re.compile(
 )
 _NUMBERS = re.compile(rf"(?<![^\W_]|-)\d(?:{_GAP}{{0,3}}\d){{12,60}}(?!\d)")
 _IBAN = re.compile(rf"(?i)(?<![^\W_])[A-Z]{{2}}\d\d(?:{_GAP}{{0,3}}[A-Z0-9]){{11,30}}(?![^\W_])")
+_COMPACT_IBAN = re.compile(r"[A-Za-z]{2}[0-9]{2}[A-Za-z0-9]{11,30}")
+_LETTER_VALUES = {ord(letter): str(int(letter, 36)) for letter in ascii_uppercase}
 
 
 def clean(text: str) -> str:
@@ -62,11 +65,13 @@ def clean(text: str) -> str:
 def _mask_within(run: str, is_valid: Callable[[str], bool]) -> str:
     """Mask the groups whose checksum holds: an expiry date or a word may stand next to them."""
     groups = list(re.finditer(r"\w+", run))
-    for index, first in enumerate(groups):
+    words = [group[0] for group in groups]
+    for first, word in enumerate(words):
         # Such numbers begin with a group of four or more, and have no more than nine groups.
-        for last in reversed(groups[index : index + 9] if len(first[0]) >= 4 else []):
-            if is_valid(re.sub(_GAP, "", run[first.start() : last.end()])):
-                return run[: first.start()] + MASK + _mask_within(run[last.end() :], is_valid)
+        for end in range(min(first + 9, len(words)), first, -1) if len(word) >= 4 else ():
+            if is_valid("".join(words[first:end])):
+                rest = run[groups[end - 1].end() :]
+                return run[: groups[first].start()] + MASK + _mask_within(rest, is_valid)
     return run
 
 
@@ -79,7 +84,8 @@ def _is_card(digits: str) -> bool:
 
 
 def _is_iban(code: str) -> bool:
-    # One in 97 runs of words after a flight number would pass the check.
-    if not (_IBAN.fullmatch(code) and code.isascii()) or sum(map(str.isdigit, code)) < 8:
+    if not _COMPACT_IBAN.fullmatch(code):
         return False
-    return int("".join(str(int(c, 36)) for c in code[4:] + code[:4])) % 97 == 1
+    number = int((code[4:] + code[:4]).upper().translate(_LETTER_VALUES))
+    # One in 97 runs of words after a flight number passes the check too.
+    return number % 97 == 1 and sum(map(str.isdigit, code)) >= 8

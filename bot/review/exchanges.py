@@ -49,13 +49,16 @@ def exchanges_in(history: Iterable[Message]) -> tuple[list[Exchange], int]:
             if len(latest) > MAX_QUESTIONS:
                 _, _, oldest = heapq.heappop(latest)
                 by_id.pop((oldest.question.chat, oldest.question.id), None)
-        elif asked and message.sent_at - asked.question.sent_at <= _REPLY_SECONDS:
-            if _tells(message, asked):
-                asked.following = message.text[:MAX_TEXT]
+        elif asked and _is_soon_after(message, asked) and _tells(message, asked):
+            asked.following = message.text[:MAX_TEXT]
     found = [exchange for _, _, exchange in sorted(latest)]
     for exchange in found:
         exchange.question = replace(exchange.question, text=clean(exchange.question.text))
     return found, total
+
+
+def _is_soon_after(message: Message, asked: Exchange) -> bool:
+    return message.sent_at - asked.question.sent_at <= _REPLY_SECONDS
 
 
 def _tells(message: Message, asked: Exchange) -> bool:
