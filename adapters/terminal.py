@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import re
 import secrets
 import sys
 import threading
@@ -10,10 +11,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rich.console import Console
-from rich.markdown import Markdown
 from rich.text import Text
 
 from adapters.cli.shell import author, printable, user
+from adapters.markup.pages import reachable
+from adapters.markup.spans import from_markdown
 from adapters.settings import Settings
 from bot import actions
 from bot.actions import Verb
@@ -23,6 +25,9 @@ from bot.library import Library
 from bot.messages import Message, Reply
 from corpus.catalog import Change
 from corpus.records import TERMINAL
+
+_STYLES = {"bold": "bold", "italic": "italic", "strike": "strike", "code": "cyan"}
+_NO_LINKS = re.compile(r"(?!)")  # not every terminal can follow one, so all are written out
 
 
 def desk_for(library: Library, settings: Settings) -> Desk:
@@ -40,12 +45,21 @@ def show(response: Response, *, numbered: bool = True) -> None:
         if reply.heading:
             console.print(Text(printable(reply.heading), style="bold"), soft_wrap=True)
         if console.is_terminal:
-            console.print(Markdown(printable(reply.text), hyperlinks=False))
+            console.print(_drawn(reply.text))
         else:  # a program that reads this wants the answer as it was written
             console.out(printable(reply.text).strip())
         for number, label in enumerate(_unlisted_options(reply), start=1):
             mark = f"{number}." if numbered else "-"
             console.print(Text(f"  {mark} {printable(label)}", style="cyan"), soft_wrap=True)
+
+
+def _drawn(markdown: str) -> Text:
+    """An answer as the chats show it."""
+    text = Text()
+    for span in reachable(from_markdown(markdown), _NO_LINKS):
+        styles = span.styled("code").styles if span.frame == "pre" else span.styles
+        text.append(printable(span.text), " ".join(_STYLES[style] for style in styles))
+    return text
 
 
 def _unlisted_options(reply: Reply) -> list[str]:

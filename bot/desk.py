@@ -218,8 +218,12 @@ class Desk:
 
 def storable(message: Message, *, verbatim: bool = False) -> Message:
     text = UNSTORABLE.sub(" ", message.text[:MAX_TEXT]) if verbatim else clean(message.text)
+    # Markdown that is cut short could mean something else; the plain text then stands in for it.
+    formatted = verbatim and text and len(message.markdown) <= 2 * MAX_TEXT
+    markdown = UNSTORABLE.sub(" ", message.markdown) if formatted else ""
     now = time.time()
-    return replace(message, text=text, verbatim=verbatim, sent_at=min(message.sent_at or now, now))
+    sent_at = min(message.sent_at or now, now)
+    return replace(message, text=text, markdown=markdown, verbatim=verbatim, sent_at=sent_at)
 
 
 def _listens(mode: Mode) -> bool:

@@ -26,7 +26,7 @@ class Message:
     sent_at: float = 0.0  # seconds since the epoch; 0 where the platform does not say
     route: str = ""  # whatever else the adapter needs to reply, such as a response URL
     verbatim: bool = False  # `text` is an answer in the making, whose secrets are not masked
-    markdown: str = ""  # `text` with its writer's formatting; kept only while `verbatim`
+    markdown: str = ""  # formatted `text`, or the part after a command's bar; only if `verbatim`
     recovered: bool = False  # read from the chat's history, so later ones may have come first
     examples: tuple[str, ...] = ()  # for each mask in `text`, what `bot.examples` knows it by
 

@@ -10,7 +10,7 @@ from bot.messages import Button, Letter, Reply, Shown
 from bot.snapshot import Snapshot
 from bot.wording import Wording, fill
 from corpus.entries import INSIDERS, Entry, Slot
-from corpus.markdown import escape
+from corpus.markdown import as_blocks, escape
 from corpus.records import Feedback, Manner, Outcome, Question
 
 MAX_OPTIONS = 12  # further slot values can be typed
@@ -99,7 +99,7 @@ class Composer:
         answer = self.answer_text(entry, value)
         if answer is None and entry.slot:
             values = entry.slot.values
-            answer = "\n\n".join(f"{escape(v.value)}: {v.answer}" for v in values)
+            answer = "\n\n".join(f"{escape(v.value)}: {as_blocks(v.answer)}" for v in values)
         heading = escape(title(entry, value))
         reply = Reply(f"{introduction.reply.text}\n\n**{heading}**\n\n{answer}")
         shows = (answer_shown(entry, self.case.access.person),)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 MARKUP = "\0"  # stands in a shape for each character that is meant as markup
+SEPARATOR = "[]()"  # an empty link shows nothing, and keeps markup from running together
 
 _ANYWHERE = re.compile(r"\\(?=[!-/:-@\[-`{-~\0\n])|&(?=#?\w{1,32};)|\](?=\()")
 _ANGLE = re.compile(r"<(?=[@#!]|[^ \n<>:@]*[:@][^ \n<>]*>|(?i:https?://|mailto:|tel:))")
@@ -134,7 +135,6 @@ def _block_starts(text: str, shape: str, starts: list[int]) -> Iterator[int]:
 
 
 def _as_code(text: str, shape: str, start: int, end: int) -> dict[int, str]:
-    # An empty link keeps two code spans apart.
-    before = "[]()" if start and shape[start - 1] == MARKUP and text[start - 1] == "`" else ""
-    after = "[]()" if shape.startswith(MARKUP, end) and text[end] == "`" else ""
+    before = SEPARATOR if start and shape[start - 1] == MARKUP and text[start - 1] == "`" else ""
+    after = SEPARATOR if shape.startswith(MARKUP, end) and text[end] == "`" else ""
     return {start: f"{before}`<", end - 1: f">`{after}"}

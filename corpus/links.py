@@ -6,7 +6,8 @@ _LABEL = r"(?:\|[^<>\n\0]{1,300})?"
 # A link, a person, a channel, a user group or a date.
 TOKEN = (
     r"<(?:(?:https?://|mailto:|tel:)[^\s<>|\0]{1,2000}"
-    r"|@[UW][A-Z0-9]{2,20}|#[CG][A-Z0-9]{2,20}|!subteam\^S[A-Z0-9]{2,20}"
+    r"|@[UW][A-Z0-9]{1,20}|#[CG][A-Z0-9]{1,20}|!subteam\^S[A-Z0-9]{1,20}"
+    r"|!here|!channel|!everyone"
     rf"|!date\^[0-9]{{1,11}}\^[^<>|\n\0]{{1,300}}){_LABEL}>"
 )
 _SCHEME = re.compile(r"(?!javascript|vbscript|file|data)[a-z][a-z0-9+-]*://.|(mailto|tel):.", re.I)

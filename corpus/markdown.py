@@ -27,7 +27,7 @@ _ITEM = re.compile(r"( *)([-*]|[1-9][0-9]{0,7}\.) {1,4}(?=\S)(?![-*|:\s]*$)")
 _DEEPEST_LIST = 6
 _CODE = r"(?<![`\\A-Za-z0-9])`[^`\s\0](?:[^`\0]*[^`\s\0])?`(?!`)"
 _LINK = (
-    r"(?P<open>(?<!\S)!\[|(?<![A-Za-z0-9_\\])\[)(?P<label>[^\[\]]*+)"
+    r"(?P<open>(?<!\S)!\[|(?<![A-Za-z0-9_\\])\[)(?P<label>[^\[\]\0]*+)"
     r"\]\((?P<target>(?:[^\s()<>\\\0`]|\([^\s()<>\\\0`]*+\)){1,2000}+)\)"
 )
 _ATOM = re.compile(rf"{_CODE}|{TOKEN}|{_LINK}")
@@ -49,6 +49,19 @@ def escape(text: str) -> str:
 def from_plain(text: str) -> str:
     """Markdown that shows what was written, apart from unmistakable markup."""
     return from_marked(Marked.literal(visible(text)))
+
+
+def as_blocks(markdown: str) -> str:
+    """An answer that reads the same after a label such as "Now: ", and before more text."""
+    if markdown[:1].isalpha() and "\n" not in markdown:
+        return markdown
+    fence = ""
+    for line in re.finditer(r"(?m)^ {0,3}(`{3,}+(?!.*`)|~{3,})(.*)", markdown):
+        if not fence:
+            fence = line[1]
+        elif line[1].startswith(fence) and not line[2].strip():
+            fence = ""
+    return f"\n\n{markdown}\n{fence}".rstrip("\n")
 
 
 def visible(text: str) -> str:
@@ -168,7 +181,8 @@ def _with_inline_markup(line: Marked) -> Marked:
         shape[start:end] = MARKUP * (end - start)
 
     def look(start: int, end: int) -> None:
-        outline = list(line.shape[start:end])  # emphasis goes around an atom, never into one
+        # Emphasis goes around an atom, never into one, and never across markup that was given.
+        outline = list(line.shape[start:end].replace(MARKUP, "\n"))
         for atom in _ATOM.finditer(line.shape, start, end):
             if atom["open"] is None:
                 keep(*atom.span())

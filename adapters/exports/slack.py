@@ -13,7 +13,8 @@ from pydantic import BaseModel, Field
 
 from adapters.exports.chats import ExportedChats
 from adapters.exports.json_stream import JsonStream
-from adapters.slack.incoming import Names, to_message
+from adapters.markup.mentions import Names
+from adapters.slack.incoming import to_message
 from bot.messages import Message
 from corpus.errors import FaqtotumError
 

@@ -6,13 +6,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from adapters.markup.mentions import named
 from adapters.markup.spans import Span, from_markdown, from_text, plain, sendable
 from bot.messages import Button, Reply
+
+LINKS = re.compile(r"(https?://|mailto:|tel:|slack://)\S", re.IGNORECASE)  # safe to follow
 
 _HEADING = Span("", frozenset({"bold"}), inert=True)
 _QUOTE = Span("", frame="quote", inert=True)
 _GAP = Span("\n\n")
 _FILLER = Span("…")  # both platforms refuse a message with buttons and no text
+_USERNAME = re.compile(r"((?<!\w)@[A-Za-z0-9_]{3,32}(?!\w))")
 _BREAKS = ("\n\n", "\n", ". ", " ")  # places to cut, best first
 
 
@@ -25,6 +29,7 @@ class Limits:
     buttons: int
     links: re.Pattern[str]  # targets that the platform can link to; others are written out
     mentions: re.Pattern[str] | None = None  # what it makes live even in plain text
+    profiles: str = ""  # where an answer's @username links to, so as not to notify its owner
 
 
 @dataclass(slots=True)
@@ -63,16 +68,24 @@ def _spans(reply: Reply, limits: Limits) -> list[Span]:
     for section in (
         list(from_text(sendable(reply.heading).strip(), _HEADING)),
         from_markdown(reply.text),
-        list(from_text(sendable(reply.quote).strip(), _QUOTE)),
+        _quote(reply),
     ):
         if any(span.text for span in section):
             spans += [_GAP, *section] if spans else section
-    return [span for span in _disarmed(_reachable(spans, limits), limits) if span.text]
+    shown = _disarmed(reachable(named(spans), limits.links), limits)
+    return [span for span in shown if span.text]
 
 
-def _reachable(spans: Iterable[Span], limits: Limits) -> Iterator[Span]:
+def _quote(reply: Reply) -> list[Span]:
+    if not reply.quote_is_markdown:
+        return list(from_text(sendable(reply.quote).strip(), _QUOTE))
+    return [replace(span, frame=span.frame or "quote") for span in from_markdown(reply.quote)]
+
+
+def reachable(spans: Iterable[Span], links: re.Pattern[str]) -> Iterator[Span]:
+    """A link whose target is not one of `links` is written out."""
     for link, run in groupby(spans, key=lambda span: span.link):
-        if not link or limits.links.match(link):
+        if not link or links.match(link):
             yield from run
             continue
         label = [replace(span, link="") for span in run]
@@ -82,11 +95,15 @@ def _reachable(spans: Iterable[Span], limits: Limits) -> Iterator[Span]:
 
 
 def _disarmed(spans: Iterable[Span], limits: Limits) -> Iterator[Span]:
-    """Sets mentions in people's words as code, where they notify nobody."""
+    """Sets mentions as code or as links, where they notify nobody."""
     for span in spans:
         if span.inert and not span.link and limits.mentions:
             for number, text in enumerate(limits.mentions.split(span.text)):
                 yield span.saying(text).styled("code") if number % 2 else span.saying(text)
+        elif limits.profiles and not span.verbatim and "@" in span.text:
+            for number, text in enumerate(_USERNAME.split(span.text)):
+                link = limits.profiles + text[1:] if number % 2 else ""
+                yield replace(span, text=text, link=link)
         else:
             yield span
 

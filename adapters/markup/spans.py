@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from functools import lru_cache
 from itertools import groupby
 from typing import Literal
@@ -10,6 +11,8 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
+
+from corpus.links import TOKEN, completed
 
 Style = Literal["bold", "italic", "strike", "code"]
 Frame = Literal["", "quote", "pre"]
@@ -20,6 +23,7 @@ _LONGEST_LINK = 2000
 _DEEPEST = 40  # Markdown nested deeper is shown as it was written: the parser would drop some
 _ADDRESS = re.compile(r"https?://(?:[^\s<>()\[\]`\"]|\([^\s<>()]*\)|\[[^\s<>\[\]]*\])+")
 _SENTENCE_MARKS = ".,;:!?'*"  # at the end of an address, these belong to the sentence
+_TOKEN = re.compile(TOKEN)
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 # Neither platform takes control characters, and half a surrogate pair cannot be encoded.
 _UNSENDABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
@@ -32,6 +36,7 @@ class Span:
     link: str = ""
     frame: Frame = ""
     inert: bool = False  # people's words: nothing in them may notify anyone
+    mention: str = ""  # the Slack id of whom or what the text names, after an @ or a #
 
     @property
     def verbatim(self) -> bool:
@@ -39,7 +44,7 @@ class Span:
         return bool(self.link) or self.frame == "pre" or "code" in self.styles
 
     def saying(self, text: str) -> "Span":
-        return Span(text, self.styles, self.link, self.frame, self.inert)
+        return Span(text, self.styles, self.link, self.frame, self.inert, self.mention)
 
     def styled(self, style: Style) -> "Span":
         return replace(self, styles=self.styles | {style})
@@ -68,10 +73,26 @@ def _bare_address(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _slack_token(state: StateInline, silent: bool) -> bool:
+    match = _TOKEN.match(state.src, state.pos, state.posMax)
+    if not match:
+        return False
+    inner = match[0][1:-1]
+    # Without a label it is Markdown's own link, which may hold a bar in its query.
+    if inner[0].isalpha() and re.fullmatch(r"[^|]*(\|\S*[|=]\S*)?", inner):
+        return False
+    if not silent:
+        state.push("slack_token", "", 0).content = inner
+    state.pos = match.end()
+    return True
+
+
 # HTML is off so that a placeholder such as <your name> stays text.
 _PARSER = _Parser("commonmark", {"html": False, "maxNesting": _DEEPEST + 1})
 _PARSER.enable(["table", "strikethrough"])
 _PARSER.inline.ruler.after("text", "bare_address", _bare_address)
+_PARSER.inline.ruler.before("autolink", "slack_token", _slack_token)
+_BLOCKS = MarkdownIt("commonmark", {"html": False}).disable("inline")
 
 
 def sendable(text: str) -> str:
@@ -80,6 +101,28 @@ def sendable(text: str) -> str:
 
 def plain(spans: Iterable[Span]) -> str:
     return "".join(span.text for span in spans)
+
+
+def merged(spans: Iterable[Span]) -> Iterator[Span]:
+    """Neighbours that look alike as one span, and none that is empty."""
+    for look, run in groupby((s for s in spans if s.text), key=lambda span: span.saying("")):
+        alike = list(run)
+        yield from alike if look.mention else [look.saying(plain(alike))]
+
+
+def from_token(token: str, look: Span) -> Span:
+    """What Slack writes between < and >: a link, a date, or whom or what an id stands for."""
+    target, _, label = token.partition("|")
+    kind, _, rest = target.partition("^")
+    if kind == "!date":
+        seconds = rest.partition("^")[0]
+        moment = datetime.fromtimestamp(int(seconds[:11]) if seconds.isdecimal() else 0, UTC)
+        return look.saying(label or f"{moment:%Y-%m-%d %H:%M} UTC")
+    if not target.startswith(("@", "#", "!")):
+        return replace(look, text=label or target, link=look.link or target)
+    key = rest if kind == "!subteam" else target[1:]
+    sign = "#" if target[0] == "#" else "@"
+    return replace(look, text=sign + (label.removeprefix(sign) or key), mention=key, inert=True)
 
 
 def from_text(text: str, look: Span) -> Iterator[Span]:
@@ -102,17 +145,18 @@ def from_markdown(markdown: str) -> tuple[Span, ...]:
     if max(levels, default=0) >= _DEEPEST:
         return (Span(markdown),)
     tree = SyntaxTreeNode(tokens)
-    runs = groupby(
-        (span for span in _blocks(tree.children, Span(""), "") if span.text),
-        key=lambda span: span.saying(""),
-    )
-    return tuple(
-        span for look, run in runs for span in _with_addresses(look.saying(plain(run))) if span.text
-    )
+    runs = merged(_blocks(tree.children, Span(""), ""))
+    return tuple(span for run in runs for span in _with_addresses(run) if span.text)
+
+
+def code_lines(markdown: str) -> list[tuple[int, int]]:
+    """Each block of code's first line, and the line after its last."""
+    blocks = (token for token in _BLOCKS.parse(markdown) if token.type in ("fence", "code_block"))
+    return [(token.map[0], token.map[1]) for token in blocks if token.map]
 
 
 def _with_addresses(span: Span) -> Iterable[Span]:
-    return [span] if span.verbatim else from_text(span.text, span)
+    return [span] if span.verbatim or span.mention else from_text(span.text, span)
 
 
 def _blocks(
@@ -182,6 +226,8 @@ def _inline(parent: SyntaxTreeNode, look: Span) -> Iterator[Span]:
                 yield look.styled("code").saying(node.content)
             case "link" | "image":
                 yield from _link(node, look)
+            case "slack_token":
+                yield from_token(node.content, look)
             case "inline":
                 yield from _inline(node, look)
             case kind:
@@ -194,6 +240,6 @@ def _link(node: SyntaxTreeNode, look: Span) -> Iterator[Span]:
         yield from _inline(node, look)
         yield look.saying(f" ({target})")
         return
-    linked = replace(look, link=look.link or target)
+    linked = replace(look, link=look.link or completed(target))
     label = list(_inline(node, linked))
     yield from label if plain(label).strip() else [linked.saying(target)]

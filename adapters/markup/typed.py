@@ -5,21 +5,31 @@ import re
 HELP = "help"  # what addressing the bot with no words means
 
 
+def is_own_target(label: str, target: str) -> bool:
+    """Chat apps turn a typed "example.com" into a link by adding the scheme."""
+    address = re.sub(r"^\w+:(//)?", "", target)
+    return label in (target, address, target.removesuffix("/"), address.removesuffix("/"))
+
+
 def link(label: str, target: str) -> str:
-    # Chat apps turn a typed "example.com" into a link by adding the scheme.
-    if re.fullmatch(rf"(\w+:(//)?)?{re.escape(label)}/?", target):
+    if is_own_target(label, target):
         return label
     label = re.sub(r"[\[\]]", r"\\\g<0>", label)
     return f"[{label}](<{target}>)" if re.search(r"[\s()]", target) else f"[{label}]({target})"
 
 
 def code(text: str) -> str:
-    return f"`` {text} ``" if "`" in text else f"`{text}`"
+    ticks = _ticks(text, 1)
+    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
+
+
+def _ticks(code: str, fewest: int) -> str:
+    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", code))])
 
 
 def code_block(text: str, before: str, after: str) -> str:
     """A fence on lines of its own, given the characters on either side of it."""
-    fence = "````" if "```" in text else "```"
+    fence = _ticks(text, 3)
     lines = [fence, text.strip("\n"), fence]
     return "\n" * bool(before.strip("\n")) + "\n".join(lines) + "\n" * bool(after.strip("\n"))
 

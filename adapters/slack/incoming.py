@@ -2,21 +2,23 @@
 
 import json
 import re
-from collections.abc import Mapping
 from hashlib import blake2b
+from itertools import pairwise
 
-from adapters.markup import typed
+from adapters.markup import typed, writing
+from adapters.markup.mentions import Names, with_name
+from adapters.markup.spans import Span, from_token, plain
 from adapters.slack.api import Json
+from adapters.slack.formatting import spans_of, unescaped
 from bot.messages import Deletion, Event, Message
+from bot.review.chat import commands
 from corpus.records import Venue
 
 NAME = "slack"
 
-Names = Mapping[str, str]  # user id -> what others call them
-
 _SPOKEN = (None, "thread_broadcast", "file_share")  # the subtypes in which people speak
 _SLACKBOT = "USLACKBOT"
-_TOKEN = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
+_TOKEN = re.compile(r"<[^<>|][^<>]*>")
 _CODE_BLOCK = re.compile(r"```(.+?)```", re.DOTALL)
 
 
@@ -47,6 +49,7 @@ def to_message(event: Json, chat: str, bot: str, names: Names) -> Message | None
     text, mentioned = _words(event.get("text") or "", bot, names)
     if not text:
         return None
+    text, markdown = _with_answer(text, event, bot, names)
     venue = Venue.DIRECT if event.get("channel_type") == "im" else _venue(chat)
     starter = event.get("parent_user_id") or event.get("root", {}).get("user", "")
     return Message(
@@ -61,18 +64,22 @@ def to_message(event: Json, chat: str, bot: str, names: Names) -> Message | None
         thread_began_at=float(_thread(event) or 0),
         replies_to_person="" if starter == bot else starter,
         sent_at=float(event["ts"]),
+        markdown=markdown,
     )
 
 
 def _command(payload: Json, bot: str, names: Names) -> Message:
+    text = _words(payload.get("text") or "", bot, names)[0] or typed.HELP
+    text, markdown = _with_answer(text, payload, bot, names)
     return Message(
         platform=NAME,
         chat=payload["channel_id"],
         person=payload["user_id"],
         id=f"command:{_digest(payload)}",
-        text=_words(payload.get("text") or "", bot, names)[0] or typed.HELP,
+        text=text,
         venue=Venue.COMMAND,
         route=payload.get("response_url", ""),
+        markdown=markdown,
     )
 
 
@@ -116,8 +123,33 @@ def _words(mrkdwn: str, bot: str, names: Names) -> tuple[str, bool]:
     """The text without Slack's tokens and escapes, and whether it mentions the bot."""
     text, mentions = re.subn(rf"<@{bot}(\|[^<>]*)?> ?", "", mrkdwn)
     text = _TOKEN.sub(lambda token: _resolve(token, names), _CODE_BLOCK.sub(_fence, text))
-    text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+    text = unescaped(text)
     return typed.request(text) if mentions else text.strip(), bool(mentions)
+
+
+def _with_answer(text: str, message: Json, bot: str, names: Names) -> tuple[str, str]:
+    """The message's text and its Markdown. Only a command or a reply can become an answer."""
+    in_thread = "thread_ts" in message and _thread(message)
+    if "|" not in text and not in_thread:
+        return text, ""
+    spans = _without_bot(spans_of(message, names), bot)
+    if commands.has_answer(plain(spans)):
+        # Formatting must not leave its stars in the question.
+        text = f"{plain(spans).partition('|')[0].lstrip()}|{text.partition('|')[2]}"
+    elif not in_thread:
+        return text, ""
+    return text, writing.answer_in(spans, text)
+
+
+def _without_bot(spans: list[Span], bot: str) -> list[Span]:
+    if all(span.mention != bot for span in spans):
+        return spans
+    rest = [
+        span.saying(span.text.removeprefix(" ")) if before.mention == bot else span
+        for before, span in pairwise([Span(""), *spans])
+        if span.mention != bot
+    ]
+    return writing.without_address(rest)
 
 
 def _fence(match: re.Match[str]) -> str:
@@ -127,9 +159,5 @@ def _fence(match: re.Match[str]) -> str:
 
 
 def _resolve(token: re.Match[str], names: Names) -> str:
-    target, label = token[1], token[2]
-    if target[0] in "@#":
-        return target[0] + (label or names.get(target[1:], target[1:]))
-    if target[0] == "!":
-        return label or "@" + target[1:]
-    return typed.link(label, target) if label else target
+    span = with_name(from_token(token[0][1:-1], Span("")), names)
+    return typed.link(span.text, span.link) if span.link else span.text

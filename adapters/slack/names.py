@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from cachetools import TTLCache
 
+from adapters.markup.mentions import use_names
 from adapters.platform import RefusedError
 from adapters.slack.api import Api, Json, UnknownMethodError
 from adapters.slack.lookups import USABLE_SECONDS, Lookups
@@ -32,6 +33,7 @@ class NameBook:
         self._singles = Lookups("a name", self._fetch_name, 5_000, _WAIT_SECONDS)
 
     def warm_up(self) -> None:
+        use_names(self.names)
         self._list.begin()
 
     def close(self) -> None:

@@ -9,7 +9,7 @@ from html import escape
 from itertools import groupby
 
 from adapters.markup.bare import spelled_out
-from adapters.markup.pages import Limits, Page, paginate
+from adapters.markup.pages import LINKS, Limits, Page, paginate
 from adapters.markup.spans import Span, plain
 from adapters.platform import Part, RefusedError
 from adapters.slack.api import Api, Json
@@ -23,10 +23,9 @@ LIMITS = Limits(
     label=75,
     buttons_in_row=10,
     buttons=15,
-    links=re.compile(r"(https?://|mailto:|tel:|slack://)\S", re.IGNORECASE),
+    links=LINKS,
 )
 _RESPONSE_URL_USES = 5
-_CHANNEL = re.compile(r"#(C0[A-Z0-9]{7,10})\b")
 _EMOJI = re.compile(r"(?<![\w:]):([a-z][a-z0-9_+-]{0,99}|[+-]1):(?![\w:])")
 _MOST_EMOJI = 20  # in a message; more would take its blocks past Slack's limit
 _BAD_MARKUP = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long")
@@ -133,12 +132,11 @@ def _elements(run: list[Span], emoji: bool) -> list[Json]:
 
 
 def _with_channels(span: Span, emoji: bool) -> Iterator[Json]:
-    """Slack hands over a typed channel as its id, which means nothing to readers until linked."""
-    for number, text in enumerate([span.text] if span.verbatim else _CHANNEL.split(span.text)):
-        if number % 2:
-            yield {"type": "channel", "channel_id": text}
-        else:
-            yield from _with_emoji(span.saying(text), emoji and not (span.verbatim or span.inert))
+    # People and groups stay text: their own elements would notify them.
+    if span.mention and span.text.startswith("#"):
+        yield {"type": "channel", "channel_id": span.mention}
+    else:
+        yield from _with_emoji(span, emoji and not (span.verbatim or span.inert))
 
 
 def _with_emoji(span: Span, wanted: bool) -> Iterator[Json]:

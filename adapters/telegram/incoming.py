@@ -1,10 +1,15 @@
 """Telegram's updates as the bot's events."""
 
+from dataclasses import replace
+from itertools import pairwise
+
 import telegram
 from telegram import CallbackQuery, Chat, MessageEntity, Update, User
 
-from adapters.markup import typed
+from adapters.markup import typed, writing
+from adapters.markup.spans import Span, Style
 from bot.messages import Event, Message, Move
+from bot.review.chat import commands
 from corpus.records import Venue
 
 NAME = "telegram"
@@ -16,6 +21,13 @@ COMMANDS = {
     "help": "What this bot can do",
     "forget": "Erase the questions that you have asked",
 }
+_STYLES: dict[str, Style] = {
+    MessageEntity.BOLD: "bold",
+    MessageEntity.ITALIC: "italic",
+    MessageEntity.STRIKETHROUGH: "strike",
+    MessageEntity.CODE: "code",
+}
+_QUOTES = (MessageEntity.BLOCKQUOTE, MessageEntity.EXPANDABLE_BLOCKQUOTE)
 
 
 def to_event(update: Update, me: User) -> Event | None:
@@ -52,6 +64,8 @@ def _spoken(message: telegram.Message, me: User) -> Message | None:
     text = typed.request(text) if command or mentioned else text.strip()
     if not text:
         return None
+    # Only a command or a reply can become an answer.
+    formatted = quoted or commands.has_answer(text)
     return Message(
         platform=NAME,
         chat=str(message.chat_id),
@@ -65,6 +79,7 @@ def _spoken(message: telegram.Message, me: User) -> Message | None:
         replies_to=str(quoted.id) if quoted else "",
         replies_to_person=_person(quoted) if quoted and not to_us else "",
         sent_at=message.date.timestamp(),
+        markdown=writing.answer_in(_spans(message, me), text) if formatted else "",
     )
 
 
@@ -99,16 +114,24 @@ def _person(message: telegram.Message) -> str:
     return "" if message.sender_chat or not message.from_user else str(message.from_user.id)
 
 
+class _Source:
+    """A message's text, which its entities count in UTF-16 units."""
+
+    def __init__(self, message: telegram.Message) -> None:
+        self._units = (message.text or message.caption or "").encode("utf-16-le", "surrogatepass")
+        self.length = len(self._units) // 2
+        self.entities = sorted(message.entities or message.caption_entities, key=lambda e: e.offset)
+
+    def cut(self, start: int, end: int) -> str:
+        return self._units[2 * max(start, 0) : 2 * end].decode("utf-16-le", "replace")
+
+
 def _words(message: telegram.Message, me: User) -> tuple[str, str, bool]:
     """The text without our name or an opening command; that command; whether we are named."""
-    # Entities are placed in UTF-16 units.
-    source = (message.text or message.caption or "").encode("utf-16-le", "surrogatepass")
-
-    def cut(start: int, end: int) -> str:
-        return source[2 * max(start, 0) : 2 * end].decode("utf-16-le", "replace")
-
+    source = _Source(message)
+    cut = source.cut
     pieces, done, command, mentioned = [], 0, "", False
-    for entity in sorted(message.entities or message.caption_entities, key=lambda e: e.offset):
+    for entity in source.entities:
         start, end = entity.offset, entity.offset + entity.length
         if start < done:
             continue
@@ -128,7 +151,39 @@ def _words(message: telegram.Message, me: User) -> tuple[str, str, bool]:
             continue
         pieces += [cut(done, start), written]
         done = end
-    return "".join([*pieces, cut(done, len(source))]), command, mentioned
+    return "".join([*pieces, cut(done, source.length)]), command, mentioned
+
+
+def _spans(message: telegram.Message, me: User) -> list[Span]:
+    """The formatted text, without our name or an opening command."""
+    source = _Source(message)
+    ranges = [(entity, entity.offset, entity.offset + entity.length) for entity in source.entities]
+    ours = [
+        (start, end + (source.cut(end, end + 1) == " "))
+        for entity, start, end in ranges
+        if _names(entity, source.cut(start, end), me)
+        or (entity.type == MessageEntity.BOT_COMMAND and start == 0)
+    ]
+    edges = {0, source.length, *(end for _, end in ours)}
+    edges.update(edge for _, start, end in ranges for edge in (start, end))
+    spans = []
+    for left, right in pairwise(sorted(edges)):
+        if not any(start <= left < end for start, end in ours):
+            span = Span(source.cut(left, right))
+            for entity in (entity for entity, start, end in ranges if start <= left < end):
+                span = _formatted(span, entity)
+            spans.append(span)
+    return writing.without_address(spans) if ours else spans
+
+
+def _formatted(span: Span, entity: MessageEntity) -> Span:
+    if entity.type in _STYLES:
+        return span.styled(_STYLES[entity.type])
+    if entity.type == MessageEntity.PRE:
+        return replace(span, frame="pre")
+    if entity.type in _QUOTES:
+        return replace(span, frame=span.frame or "quote")
+    return replace(span, link=entity.url or span.link)
 
 
 def _names(entity: MessageEntity, text: str, me: User) -> bool:

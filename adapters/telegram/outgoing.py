@@ -1,12 +1,10 @@
 """Letters as Telegram messages in HTML."""
 
 import re
-from html import escape
-from itertools import groupby
 from typing import Any
 
+from adapters.markup.html import to_html
 from adapters.markup.pages import Limits, Page, paginate
-from adapters.markup.spans import Span
 from adapters.platform import Part
 from bot.messages import Letter
 from corpus.records import Venue
@@ -18,11 +16,11 @@ LIMITS = Limits(
     buttons_in_row=8,
     buttons=40,
     # Telegram silently drops other links, even to a host with no dot such as localhost.
-    links=re.compile(r"https?://[^/?#\s]+\.[^/?#\s]|tg://", re.IGNORECASE),
+    # One to tg://user would notify that person.
+    links=re.compile(r"https?://[^/?#\s]+\.[^/?#\s]|tg://(?!user\b)", re.IGNORECASE),
     mentions=re.compile(r"((?<![^\W_])@\w+|(?<![\w/])/\w+(?:@\w+)?)"),
+    profiles="https://t.me/",
 )
-_TAGS = {"bold": "b", "italic": "i", "strike": "s", "code": "code"}
-_FRAMES = {"": "", "quote": "blockquote", "pre": "pre"}
 
 
 def destination(letter: Letter) -> str:
@@ -50,10 +48,7 @@ def render(letter: Letter) -> list[Part]:
 
 
 def _message(page: Page, chat: str) -> Part:
-    html = "".join(
-        _tagged(_FRAMES[frame], "".join(map(_html, run)))
-        for frame, run in groupby(page.spans, key=lambda span: span.frame)
-    )
+    html = to_html(page.spans)
     options: dict[str, Any] = {"link_preview_options": {"is_disabled": True}}
     if page.rows:
         options["reply_markup"] = {
@@ -63,19 +58,3 @@ def _message(page: Page, chat: str) -> Part:
             ]
         }
     return {"chat": chat, "html": html, "spans": page.spans, "options": options}
-
-
-def _html(span: Span) -> str:
-    html = escape(span.text, quote=False)
-    # Code can be neither styled nor linked, and the link matters more.
-    code = "code" in span.styles and not span.link
-    for style in ["code"] if code else sorted(span.styles - {"code"}):
-        html = _tagged(_TAGS[style], html)
-    if not span.link:
-        return html
-    target = escape(span.link, quote=False).replace('"', "&quot;")
-    return f'<a href="{target}">{html}</a>'
-
-
-def _tagged(tag: str, html: str) -> str:
-    return f"<{tag}>{html}</{tag}>" if tag else html

@@ -7,21 +7,25 @@ from typing import Any
 from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from adapters.counting import counted
+from adapters.markup.html import to_html
+from adapters.markup.mentions import named
+from adapters.markup.pages import LINKS, reachable
+from adapters.markup.spans import from_markdown
 from bot.replies import title
 from corpus.access import describe
 
-# Without HTML and images, an answer can bring nothing into the page but text and links.
-_MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True})
-_MARKDOWN.enable(["table", "strikethrough"]).disable("image")
 _SPANS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 
 
 def markdown(text: str) -> Markup:
-    return Markup(_MARKDOWN.render(text))
+    """An answer as the chats draw it, for an element that keeps line breaks and indents."""
+    spans = reachable(named(from_markdown(text)), LINKS)
+    # A block ends its own line, and browsers drop a line break that opens preformatted text.
+    html = to_html(span for span in spans if span.text)
+    return Markup(re.sub(r"(</(?:pre|blockquote)>)\n", r"\1", html).replace("<pre>", "<pre>\n"))
 
 
 def address(path: str, **query: object) -> str:

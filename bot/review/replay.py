@@ -19,6 +19,7 @@ from bot.review.wordings import stands_alone
 from corpus.catalog import Catalog, Change
 from corpus.entries import Entry, Status, fold
 from corpus.formats.document import Ids
+from corpus.markdown import from_plain
 from corpus.records import Manner, Outcome, Question
 
 _REPLIES_DRAFTED = 3
@@ -64,7 +65,7 @@ def drafts(gaps: Sequence[Topic], catalog: Catalog, author: str) -> Change:
     for gap in gaps:
         phrasings = [" ".join(text.split()) for text in gap.questions if stands_alone(text)]
         if phrasings and known.isdisjoint(map(fold, phrasings)):
-            answer = "\n\n".join(gap.replies[:_REPLIES_DRAFTED])
+            answer = from_plain("\n\n".join(gap.replies[:_REPLIES_DRAFTED]))
             chosen = tuple(phrasings[:_PHRASINGS_DRAFTED])
             entries.append(Entry(ids.make(chosen[0]), chosen, answer, status=Status.DRAFT))
     expected = dict.fromkeys((entry.id for entry in entries), 0)

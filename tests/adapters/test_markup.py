@@ -88,7 +88,7 @@ def test_styles_links_and_code(show):
     [
         "https://a.example/x_y_z?a=1&b=2#top",
         "https://a.example/wiki/Tool_(band)",
-        "https://a.example/{id}/ü|x",
+        "https://a.example/{id}/ü?a=1|b=2",
         "https://a.example/pkg/__init__.py",
         "https://a.example/a/*/b/*/~~c~~?x=1&copy;y",
     ],

@@ -71,3 +71,17 @@ def _element(element, sent):
         _valid(style in ("bold", "italic", "strike", "code"))
         sent.styled.append((style, element["text"]))
     return element["text"]
+
+
+def rich_text(*parts):
+    """The `blocks` of a message that a person wrote in Slack's composer."""
+    return [{"type": "rich_text", "block_id": "b1", "elements": list(parts)}]
+
+
+def section(*elements, kind="rich_text_section"):
+    return {"type": kind, "elements": [element(e) if isinstance(e, str) else e for e in elements]}
+
+
+def element(text, *styles):
+    style = {"style": dict.fromkeys(styles, True)} if styles else {}
+    return {"type": "text", "text": text, **style}

@@ -1,8 +1,11 @@
 """Telling a curator's command from a question that happens to begin like one."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+
+from bot.messages import Message
+from corpus.markdown import from_plain
 
 
 class Word(StrEnum):
@@ -44,6 +47,26 @@ def parse(text: str) -> Command | None:
     if word in _WITH_ANSWER and (colon or (bar and not one_question)):
         return Command(word, " ".join(subject.split()), answer)
     return None
+
+
+def read(message: Message) -> Command | None:
+    """The message's command, with its answer in Markdown."""
+    command = parse(message.text)
+    if not (command and command.answer):
+        return command
+    return replace(command, answer=message.markdown or from_plain(command.answer))
+
+
+def has_answer(text: str) -> bool:
+    command = parse(text) if "|" in text else None
+    return bool(command and command.answer)
+
+
+def as_answer(message: Message) -> str:
+    """The whole message in Markdown, even if it happens to read like a command."""
+    if message.markdown and not has_answer(message.text):
+        return message.markdown
+    return from_plain(message.text)
 
 
 def may_lack_its_bar(text: str) -> bool:

@@ -1,0 +1,47 @@
+"""Slack's people, channels, user groups and dates, shown by name wherever an answer is drawn."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from adapters.markup.spans import Span
+
+Names = Mapping[str, str]  # the id of a person, channel or user group -> what others call it
+
+# A bare id that no list knows is taken for a channel only if it can hardly be anything else.
+_BARE_CHANNEL = re.compile(r"(?<![\w&])#([CG][A-Z0-9]{8,11})\b")
+_SURELY_CHANNEL = re.compile(r"C0|C[1-9].*[A-Z]")
+
+# A process serves one workspace, whose names its other platforms and its pages need too.
+_names: Names = {}
+
+
+def use_names(names: Names) -> None:
+    """Look ids up in this mapping from now on; its owner keeps it fresh."""
+    global _names
+    _names = names
+
+
+def named(spans: Iterable[Span]) -> Iterator[Span]:
+    for span in spans:
+        if span.mention:
+            yield with_name(span, _names)
+        elif span.verbatim or "#" not in span.text:
+            yield span
+        else:
+            yield from _with_channels(span)
+
+
+def with_name(span: Span, names: Names) -> Span:
+    name = names.get(span.mention) if span.mention else None
+    return span.saying(span.text[0] + name) if name else span
+
+
+def _with_channels(span: Span) -> Iterator[Span]:
+    done = 0
+    for match in _BARE_CHANNEL.finditer(span.text):
+        if match[1] in _names or _SURELY_CHANNEL.match(match[1]):
+            yield span.saying(span.text[done : match.start()])
+            yield with_name(replace(span, text=match[0], mention=match[1]), _names)
+            done = match.end()
+    yield span.saying(span.text[done:])
