@@ -1,10 +1,11 @@
 import pytest
 
-from bot.review import settling
-from corpus import history, notices
+from bot.review import notices, settling
+from corpus import history
 from corpus.catalog import Change
 from corpus.entries import Status
 from corpus.errors import ConflictError, FaqtotumError
+from corpus.notices import awaited_entries
 from corpus.records import Review
 
 SAUNA = "Is there a sauna?"
@@ -45,7 +46,7 @@ async def test_a_removed_draft_comes_back_with_those_who_wait_for_it(office):
     assert await office.texts() == [{SAUNA}]
     await office.undo()
     assert await office.texts() == []
-    assert await office.database.read(notices.awaited_entries) == [done.entry.id]
+    assert await office.database.read(awaited_entries) == [done.entry.id]
 
 
 async def test_undo_never_overrules_a_later_decision(office):
