@@ -11,6 +11,7 @@ from difflib import SequenceMatcher
 from html import unescape
 from itertools import accumulate, pairwise, takewhile
 from operator import eq
+from urllib.parse import quote, unquote
 
 from adapters.markup.spans import code_lines, from_markdown
 from corpus.links import TOKEN
@@ -42,7 +43,7 @@ def editable(markdown: str) -> str:
 
 def edited(markdown: str, typed: str) -> str:
     """The Markdown to store, now that the box that showed `markdown` holds `typed`."""
-    old, fresh = _characters(markdown), from_plain(typed)
+    old, fresh = _characters(markdown.lstrip("\r\n")), from_plain(typed)
     untouched = from_plain(_shown(old))
     if fresh == untouched:
         return markdown
@@ -53,12 +54,24 @@ def edited(markdown: str, typed: str) -> str:
     return "".join(each.source for each in _merged(old, _characters(fresh)))
 
 
+def to_field(markdown: str) -> str:
+    """What a hidden field must hold for `edited`: nothing, if the box's text says it all."""
+    if from_plain(editable(markdown)) == markdown:
+        return ""
+    # Browsers change the line breaks in a field.
+    return re.sub(r"[%\r\n]", lambda special: quote(special[0]), markdown)
+
+
+def from_field(field: str) -> str:
+    return unquote(field)
+
+
 def _shown(characters: list[_Character]) -> str:
     return "".join(each.shown for each in characters)
 
 
 def _characters(markdown: str) -> list[_Character]:
-    markdown = re.sub(r"\r\n?", "\n", markdown).lstrip("\n")
+    markdown = re.sub(r"\r\n?", "\n", markdown)
     lines, blocks = re.findall(r".*\n|.+", markdown), code_lines(markdown)
     characters: list[_Character] = []
     done = 0

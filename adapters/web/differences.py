@@ -1,11 +1,14 @@
 """What a change does to an entry or to the vocabulary, word by word."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
+from adapters.markup.mentions import named
+from adapters.markup.spans import from_markdown, plain
+from adapters.web.answer_text import editable
 from corpus.entries import Entry, Vocabulary
 
 # The comparison takes quadratic time, so longer texts are compared line by line.
@@ -19,10 +22,20 @@ Run = tuple[Literal["same", "gone", "new"], str]
 class Difference:
     label: str
     runs: list[Run]
+    formatted: tuple[str, ...] = ()  # its new answers that readers get in another form, as Markdown
 
 
 def between_entries(old: Entry | None, new: Entry | None) -> list[Difference]:
-    return _between(_described(old), _described(new))
+    """Answers are compared as the editor shows them, unless only their escapes differ."""
+    shown = _between(_described(old, editable), _described(new, editable))
+    runs = {difference.label: difference.runs for difference in shown}
+    before, after = _answers(old), _answers(new)
+    found = []
+    for stored in _between(_described(old, str), _described(new, str)):
+        fresh = (a for a in after.get(stored.label, ()) if a not in before.get(stored.label, ()))
+        formatted = tuple(answer for answer in fresh if _is_formatted(answer))
+        found.append(Difference(stored.label, runs.get(stored.label, stored.runs), formatted))
+    return found
 
 
 def between_vocabularies(old: Vocabulary, new: Vocabulary) -> list[Difference]:
@@ -33,19 +46,35 @@ def between_vocabularies(old: Vocabulary, new: Vocabulary) -> list[Difference]:
     return _between(before, after)
 
 
-def _described(entry: Entry | None) -> dict[str, str | list[str]]:
+def _answers(entry: Entry | None) -> dict[str, list[str]]:
+    if entry is None:
+        return {}
+    return {
+        "Answer": [entry.answer],
+        "Answers by audience": [variant.answer for variant in entry.variants],
+        "Values": [value.answer for value in entry.slot.values] if entry.slot else [],
+    }
+
+
+def _is_formatted(answer: str) -> bool:
+    return plain(named(from_markdown(answer))) != editable(answer)
+
+
+def _described(entry: Entry | None, show: Callable[[str], str]) -> dict[str, str | list[str]]:
     if entry is None:
         return {}
     values = entry.slot.values if entry.slot else ()
     return {
         "Questions": list(entry.phrasings),
-        "Answer": entry.answer,
+        "Answer": show(entry.answer),
         "Topic": entry.topic,
         "Status": entry.status,
         "Audiences": ", ".join(entry.audiences),
-        "Answers by audience": "\n".join(f"{v.audience}: {v.answer}" for v in entry.variants),
+        "Answers by audience": "\n".join(f"{v.audience}: {show(v.answer)}" for v in entry.variants),
         "Varies by": entry.slot.name if entry.slot else "",
-        "Values": "\n".join(f"{' / '.join((v.value, *v.aliases))}: {v.answer}" for v in values),
+        "Values": "\n".join(
+            f"{' / '.join((v.value, *v.aliases))}: {show(v.answer)}" for v in values
+        ),
         "Follow-ups": [f"{link.label} → {link.entry}".strip() for link in entry.follow_ups],
         "Only as a follow-up": "yes" if entry.follow_up_only else "",
         "Keywords": list(entry.keywords),

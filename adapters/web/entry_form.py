@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import date
 from itertools import zip_longest
 
+from adapters.web.answer_text import edited, from_field
 from adapters.web.visit import Visit
 from corpus.entries import (
     INSIDERS,
@@ -18,25 +19,27 @@ from corpus.entries import (
     Variant,
 )
 from corpus.errors import FaqtotumError
-from corpus.formats.document import distinct, trim
+from corpus.formats.document import distinct
 
 
 def read_entry(visit: Visit) -> Entry:
+    rows = _rows(
+        visit.texts("value"), visit.texts("value_aliases"), _answers(visit, "value_answer")
+    )
     values = tuple(
-        SlotValue(value.strip(), trim(answer), _lines(aliases))
-        for value, aliases, answer in _rows(visit, "value", "value_aliases", "value_answer")
+        SlotValue(value.strip(), answer, _lines(aliases)) for value, aliases, answer in rows
     )
     slot_name = visit.text("slot").strip("{} ")
-    variants = _rows(visit, "variant_audience", "variant_answer")
-    follow_ups = _rows(visit, "follow_up", "follow_up_label")
+    variants = _rows(visit.texts("variant_audience"), _answers(visit, "variant_answer"))
+    follow_ups = _rows(visit.texts("follow_up"), visit.texts("follow_up_label"))
     return Entry(
         id=visit.text("id").strip(),
         phrasings=distinct(visit.text("questions").split("\n")),
-        answer=trim(visit.text("answer")),
+        answer=next(iter(_answers(visit, "answer")), ""),
         topic=visit.text("topic").strip(),
         status=visit.choice("status", Status),
         audiences=_audiences(set(visit.texts("audience")), set(visit.texts("audience_before"))),
-        variants=tuple(Variant(name.strip(), trim(answer)) for name, answer in variants),
+        variants=tuple(Variant(name.strip(), answer) for name, answer in variants),
         follow_ups=tuple(FollowUp(target.strip(), label.strip()) for target, label in follow_ups),
         follow_up_only=bool(visit.text("follow_up_only")),
         slot=Slot(slot_name, values) if slot_name or values else None,
@@ -69,8 +72,13 @@ def _audiences(ticked: set[str], before: set[str]) -> tuple[str, ...]:
     return tuple(ticked - (OUTSIDERS & before) if MEMBERS in new else ticked)
 
 
-def _rows(visit: Visit, *names: str) -> Iterator[tuple[str, ...]]:
-    rows = zip_longest(*map(visit.texts, names), fillvalue="")
+def _answers(visit: Visit, name: str) -> list[str]:
+    boxes = zip_longest(visit.texts(f"{name}_source"), visit.texts(name), fillvalue="")
+    return [edited(from_field(source), typed) for source, typed in boxes]
+
+
+def _rows(*columns: list[str]) -> Iterator[tuple[str, ...]]:
+    rows = zip_longest(*columns, fillvalue="")
     return (row for row in rows if "".join(row).strip())
 
 

@@ -30,7 +30,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",
 }
-_MAX_FIELDS = 20_000  # the editor sends three for each slot value
+_MAX_FIELDS = 20_000  # the editor sends four for each slot value
 _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip")
 
 

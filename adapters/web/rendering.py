@@ -14,6 +14,7 @@ from adapters.markup.html import to_html
 from adapters.markup.mentions import named
 from adapters.markup.pages import LINKS, reachable
 from adapters.markup.spans import from_markdown
+from adapters.web.answer_text import editable, to_field
 from bot.replies import title
 from corpus.access import describe
 
@@ -64,6 +65,8 @@ _TEMPLATES = Environment(
 _TEMPLATES.globals["address"] = address
 _TEMPLATES.filters.update(
     markdown=markdown,
+    editable=editable,
+    to_field=to_field,
     counted=counted,
     ago=ago,
     person=person,

@@ -1,5 +1,6 @@
 """Writing and changing one entry. Nothing is saved that has not been previewed as it stands."""
 
+import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -61,7 +62,7 @@ async def for_group(visit: Visit) -> web.Response:
 
 @routes.on("POST", "/entry")
 async def submit(visit: Visit) -> web.Response:
-    sheet = _Sheet(read_entry(visit), visit.number("revision"))
+    sheet = _Sheet(await asyncio.to_thread(read_entry, visit), visit.number("revision"))
     if visit.text("more"):
         return await _show(visit, sheet)
     try:

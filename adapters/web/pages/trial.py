@@ -4,6 +4,7 @@ import asyncio
 
 from aiohttp import web
 
+from adapters.web.answer_text import edited, from_field
 from adapters.web.rendering import markdown
 from adapters.web.visit import Routes, Visit
 from bot.audiences import Access
@@ -41,7 +42,10 @@ async def trial(visit: Visit) -> web.Response:
 @routes.on("POST", "/markdown")
 async def preview(visit: Visit) -> web.Response:
     """The editor's live preview of an answer."""
-    html = await asyncio.to_thread(markdown, visit.text("text")[:MAX_ANSWER])
+    source, typed = from_field(visit.text("source")), visit.text("text")
+    html = await asyncio.to_thread(
+        lambda: markdown(edited(source[:MAX_ANSWER], typed[:MAX_ANSWER]))
+    )
     return web.Response(text=html, content_type="text/html")
 
 

@@ -4,16 +4,17 @@ const PREVIEW_DELAY = 250;
 
 for (const preview of document.querySelectorAll("[data-previews]")) {
   const form = preview.closest("form");
-  const source = form.elements[preview.dataset.previews];
+  const box = form.elements[preview.dataset.previews];
+  const source = form.elements[`${box.name}_source`].value;
   let timer;
-  source.addEventListener("input", () => {
+  box.addEventListener("input", () => {
     clearTimeout(timer);
     timer = setTimeout(async () => {
-      const text = source.value;
-      const body = new URLSearchParams({ csrf: form.elements.csrf.value, text });
+      const text = box.value;
+      const body = new URLSearchParams({ csrf: form.elements.csrf.value, source, text });
       const response = await fetch("/markdown", { method: "POST", body });
       const html = await response.text();
-      if (response.ok && text === source.value) preview.innerHTML = html;
+      if (response.ok && text === box.value) preview.innerHTML = html;
     }, PREVIEW_DELAY);
   });
 }

@@ -8,14 +8,14 @@ from bot.cases import Case, Response
 from bot.masking import clean
 from bot.messages import Letter, Message, Reply
 from bot.replies import title
-from bot.review.chat.commands import Command
+from bot.review.chat.commands import Command, as_answer
 from bot.review.chat.sitting import Sitting, about, one_button, paragraphs
 from bot.wording import fill
 from corpus import curation, pending_drafts, settlements
 from corpus.catalog import Stored
 from corpus.entries import INSIDERS, MEMBERS, Entry, Status, fold
 from corpus.errors import ConflictError, FaqtotumError
-from corpus.markdown import escape
+from corpus.markdown import as_blocks, escape
 from corpus.records import Question, Review, Venue
 
 # Given a chat and a thread, what people wrote there. Raises `FaqtotumError`.
@@ -44,14 +44,15 @@ def shown(sitting: Sitting, stored: Stored) -> Letter:
     """A draft with every answer that approving it releases, as a quote: none is approved yet."""
     entry, wording = stored.entry, sitting.wording
     others = " · ".join(entry.phrasings[1:SHOWN]) + " · …" * (len(entry.phrasings) > SHOWN)
+    labelled = [(each.value, each.answer) for each in (entry.slot.values if entry.slot else ())]
+    labelled += [(each.audience, each.answer) for each in entry.variants]
     quote = paragraphs(
-        entry.answer,
-        *(f"{each.value}: {each.answer}" for each in (entry.slot.values if entry.slot else ())),
-        *(f"{each.audience}: {each.answer}" for each in entry.variants),
-        others and fill(wording.also_asked, questions=others),
+        entry.answer and as_blocks(entry.answer),
+        *(f"{escape(label)}: {as_blocks(answer)}" for label, answer in labelled),
+        others and fill(wording.also_asked, questions=escape(others)),
     )
     button = one_button(wording.approve_label, Verb.APPROVE, stored.revision, entry)
-    reply = Reply(about(wording.draft, entry), title(entry), quote, button)
+    reply = Reply(about(wording.draft, entry), title(entry), quote, button, quote_is_markdown=True)
     if others:  # they may have been asked in private
         return Case(sitting.message).letter(reply, private=True)
     return sitting.letter(reply, entry)
@@ -122,7 +123,7 @@ async def _from_thread(
     answers = [each for each in replies if each.person != opening.person] or replies
     if not answers:
         return sitting.say(wording.no_replies)
-    answer = paragraphs(*(each.text for each in answers))
+    answer = paragraphs(*map(as_answer, answers))
     named = sitting.room - INSIDERS  # what was said in an audience's channel stays theirs
     closed = sitting.standing.closed or message.venue is not Venue.CHANNEL
     if closed and not (named or command.subject):

@@ -16,6 +16,7 @@ from bot.wording import fill
 from corpus import curation
 from corpus.catalog import Change, Stored
 from corpus.entries import Entry, Status
+from corpus.markdown import as_blocks
 from corpus.records import Outcome
 
 
@@ -46,7 +47,7 @@ async def correct(sitting: Sitting, command: Command) -> Response:
     text = paragraphs(
         about(wording.proposed_answer, old), wording.variants_stay if old.variants else ""
     )
-    quote = fill(wording.old_and_new, old=old.answer, new=command.answer)
+    quote = fill(wording.old_and_new, old=as_blocks(old.answer), new=as_blocks(command.answer))
     change = await sitting.editing(replace(old, answer=command.answer), stored.revision, "answer")
     return await _propose(sitting, change, text, quote)
 
@@ -99,7 +100,7 @@ async def _propose(
     proposal = Stored(entry, change.expected[entry.id])
     await sitting.library.database.write(curation.propose, number, proposal)
     button = one_button(sitting.wording.save_label, Verb.SAVE, number)
-    reply = Reply(paragraphs(text, impact), title(entry), quote, button)
+    reply = Reply(paragraphs(text, impact), title(entry), quote, button, quote_is_markdown=True)
     return Response((sitting.letter(reply, entry, *also_named),))
 
 

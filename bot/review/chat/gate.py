@@ -41,7 +41,7 @@ def is_curator(desk: Desk, message: Message) -> bool:
 
 
 def command_of(desk: Desk, message: Message) -> Command | None:
-    command = commands.parse(message.text) if is_curator(desk, message) else None
+    command = commands.read(message) if is_curator(desk, message) else None
     if command is None:
         return None
     among_experts = _among_experts(desk, message)

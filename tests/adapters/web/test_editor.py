@@ -3,10 +3,13 @@ from datetime import date
 
 import pytest
 
+from adapters.markup.spans import from_markdown, plain
 from corpus.catalog import Change
 from corpus.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant
 from corpus.records import Feedback, Outcome, Review
+from tests.adapters.web.test_answer_text import IMPORTED
 from tests.faqs import FAQ
+from tests.plain_texts import AWKWARD
 
 FULL = Entry(
     "a/b ü?&",
@@ -18,7 +21,7 @@ FULL = Entry(
     (Variant("sales", "Ask Finance."),),
     (FollowUp("payday", "Pay"), FollowUp("wifi")),
     True,
-    Slot("plan", (SlotValue("Pro", "Ten.\n\n- a month", ("Plus, yearly", "Gold")),)),
+    Slot("plan", (SlotValue("Pro", "Ten.\n\n- a month\n- a seat", ("Plus, yearly", "Gold")),)),
     ("cost price",),
     ("INV-<number>",),
     "Finance",
@@ -46,7 +49,7 @@ async def test_every_field_can_be_set(site):
         await site.open("/entry/new"),
         id=FULL.id,
         questions="What does the {plan} plan cost?\r\n\r\n Price of {plan}\r\nprice of {plan}",
-        answer=FULL.answer,
+        answer=" Ten **or** more ",
         topic="billing",
         status="off",
         audience=["public", "sales"],
@@ -58,13 +61,13 @@ async def test_every_field_can_be_set(site):
         slot="{plan}",
         value="Pro",
         value_aliases="Plus, yearly\nGold",
-        value_answer="Ten.\r\n\r\n- a month",
+        value_answer="Ten.\r\n\r\n- a month\r\n- a seat",
         keywords="cost price",
         patterns="INV-<number>",
         owner="Finance",
         review_by="2020-01-31",
     )
-    assert await site.entry(FULL.id) == FULL
+    assert await site.entry(FULL.id) == replace(FULL, answer="Ten **or** more")
     for show in ("off", "due"):
         assert (await site.open("/entries", show=show)).all(".name") == [
             "What does the … plan cost?"
@@ -141,3 +144,40 @@ async def test_the_preview_warns_of_lost_answers_and_a_correction_is_sent_once(s
     sent = await (await save(editor, answer="On the 1st.")).press("Send them the correction")
     assert "on its way to 1 person" in sent.text
     assert "Send them" not in sent.text
+
+
+async def test_readers_get_what_was_typed_in_every_answer_box(site):
+    text = "\n\n".join(AWKWARD)
+    page = await (await site.open("/entry/new")).press(
+        "Preview",
+        id="files",
+        questions="Where are the {team} files?",
+        answer=text,
+        variant_audience="members",
+        variant_answer=text,
+        audience="public",
+        slot="team",
+        value="Sales",
+        value_answer=text,
+    )
+    assert page.value("answer") == page.soup.select_one("[data-previews]").text == text
+    await page.press("Save")
+    entry = await site.entry("files")
+    stored = (entry.answer, entry.variants[0].answer, entry.slot.values[0].answer)
+    assert [plain(from_markdown(each)) for each in stored] == [text] * 3
+
+
+async def test_an_imported_answer_outlasts_opening_and_a_small_edit(site):
+    odd = "100%41\r\n\r\n\r\n_a_  \nb\rc"
+    entry = Entry(
+        "shares", ("Where?",), IMPORTED, audiences=("public",), variants=(Variant("members", odd),)
+    )
+    await site.desk.library.commit(Change("terminal:other", "Add", (entry,)))
+    editor = await site.open("/entry", id="shares")
+    assert "Nothing changed" in (await save(editor)).text
+
+    preview = await editor.press("Preview", answer=editor.value("answer").replace("Open", "Find"))
+    assert (preview.all("del"), preview.all("ins")) == (["Open"], ["Find"])
+    assert preview.all("dd.markdown i") == ["your"]
+    await preview.press("Save")
+    assert await site.entry("shares") == replace(entry, answer=IMPORTED.replace("Open", "Find"))
