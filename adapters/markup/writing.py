@@ -15,11 +15,14 @@ from corpus.markdown import from_marked, visible
 
 _MARKS = (("bold", "**"), ("italic", "*"), ("strike", "~~"))
 _TOKENS = {"U": "@", "W": "@", "C": "#", "G": "#", "S": "!subteam^"}
+_MOST_SPANS = 2000  # more would hold up the acknowledgement; the plain text is then used
 _APART = Marked.markup(SEPARATOR)
 
 
 def answer_in(spans: Sequence[Span], text: str) -> str:
     """`Message.markdown`, given `Message.text`: what follows a command's bar, or else all."""
+    if len(spans) > _MOST_SPANS:
+        return ""
     if commands.has_answer(text):
         bar = re.search(r"\| *", plain(spans))
         spans = _from(spans, bar.end() if bar else 0)

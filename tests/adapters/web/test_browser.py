@@ -82,7 +82,7 @@ async def test_a_gap_is_answered_by_keyboard_then_tried_and_undone(site, page):
     await expect(page.locator("[name=answer]")).to_be_focused()
     await page.wait_for_load_state()
     await page.keyboard.insert_text("In the **basement**. <img src=x>")
-    await expect(page.locator("[data-previews] strong")).to_have_text("basement")
+    await expect(page.locator("[data-previews] b")).to_have_text("basement")
     await tab_to(page, "Topic")
     await page.keyboard.press("Enter")
     await expect(page.get_by_text(f"Would get “{SHOWER}”").first).to_be_visible()
