@@ -23,7 +23,7 @@ from adapters.cli import (
     vocabulary,
     web,
 )
-from corpus.errors import FaqtotumError
+from corpus.errors import NO_MEMORY, FaqtotumError, lacks_memory
 
 app = typer.Typer(
     help="An FAQ bot for Slack and Telegram that gives approved answers or none.",
@@ -48,11 +48,13 @@ def main() -> None:
         app()
     except FaqtotumError as error:
         _fail(str(error))
-    except MemoryError:
-        _fail("There is not enough memory. Close other programs, or allow faqtotum more.")
     except OSError as error:
         subject = f"{error.filename}: " if error.filename else ""
         _fail(f"{subject}{error.strerror or error}. Mend that, and try again.")
+    except Exception as error:
+        if not lacks_memory(error):
+            raise
+        _fail(NO_MEMORY)
 
 
 def _fail(reason: str) -> NoReturn:

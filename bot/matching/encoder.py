@@ -1,6 +1,5 @@
 """Sentence encoders: texts in, unit vectors out."""
 
-import re
 import threading
 from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.matching.interface import DEFAULT_ENCODER, Progress, VectorShelf
-from corpus.errors import FaqtotumError
+from corpus.errors import NO_MEMORY, FaqtotumError, lacks_memory
 
 Floats = NDArray[np.float32]
 Packed = NDArray[np.int16]
@@ -20,10 +19,6 @@ UNPACK = np.float32(1 / PACKED_ONE)
 MAX_TOKENS = 128
 MAX_CHARACTERS = 2000
 _ONNX_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
-_NO_MEMORY = re.compile(
-    r"(?i)bad_alloc|bad allocation|out of memory|(?:cannot|can't|failed to|unable to) allocate"
-    r"|failed to map segment|can't start new thread|pthread_create failed"
-)
 _SHELF_BATCH = 500
 _MULTILINGUAL_VOCABULARY = 100_000
 
@@ -130,8 +125,8 @@ def load_encoder(name: str = DEFAULT_ENCODER) -> Encoder:
 
 def _explain(error: Exception) -> str:
     cause = str(error).strip().partition("\n")[0][:200] or type(error).__name__
-    if _lacks_memory(error):
-        return ": there is not enough memory. Close other programs, or allow faqtotum more."
+    if lacks_memory(error):
+        return f". {NO_MEMORY}"
     if isinstance(error, ImportError):
         return f" ({cause}). Allow faqtotum more memory, or install it again."
     if type(error).__module__.startswith(("onnxruntime", "tokenizers")):
@@ -140,15 +135,6 @@ def _explain(error: Exception) -> str:
         f" ({cause}). Check the name and the connection to the model hub, or set ENCODER to a "
         "folder that holds the model."
     )
-
-
-def _lacks_memory(error: BaseException | None) -> bool:
-    """Native libraries say so only in words, and the hub's client wraps what it meets."""
-    while error is not None:
-        if isinstance(error, MemoryError) or _NO_MEMORY.search(str(error)):
-            return True
-        error = error.__cause__ or error.__context__
-    return False
 
 
 def encode_all(

@@ -10,6 +10,7 @@ from corpus import (
     configuration,
     copying,
     curation,
+    handovers,
     history,
     log,
     passes,
@@ -150,7 +151,7 @@ async def test_erasures_outlive_restores_and_spare_what_was_asked_afterwards(sit
 
 async def test_a_deleted_reply_of_an_expert_stays_deleted(site):
     question = await site.ask("Who won?")
-    await site.write(curation.hand_over, question, [])
+    await site.write(handovers.add, question, [], quoted_id=0)
     for number in (7, 8):
         await site.write(curation.keep_reply, number, question, "Fischer.", WAITING)
     backup = await site.back_up()
@@ -242,7 +243,7 @@ async def test_what_is_in_flight_is_neither_lost_nor_repeated_and_can_be_erased(
     await site.write(lambda connection: connection.execute(outbox.delete()))
     question = await site.ask("Who won?")
     unsent = replace(WAITING, person="", body="Who won?", question_id=question)
-    await site.write(curation.hand_over, question, [unsent])
+    await site.write(handovers.add, question, [unsent], quoted_id=0)
     await site.write(queues.keep_tag, "slack", "C9", "9.9", str(question))
     await site.write(curation.keep_reply, 7, question, "Fischer.", unsent)
     news = {"platform": "slack", "key": "C1", "value": 1, "serial": 1, "made_at": 1}
@@ -253,11 +254,11 @@ async def test_what_is_in_flight_is_neither_lost_nor_repeated_and_can_be_erased(
     assert await site.read(lambda connection: connection.scalar(select(platform_state.c.key)))
     assert await site.read(queues.tag_of, "slack", "C9", "9.9") == str(question)
     assert (await site.read(curation.get_reply, 7))[1] == "Fischer."
-    assert await site.read(curation.orphaned_posts) == []
+    assert await site.read(handovers.orphaned_posts) == []
 
     await site.write(retention.erase_person, "slack", "U1")
     assert "Who won?" not in str(await site.read(contents))
-    assert await site.read(curation.orphaned_posts) == [("slack", "C9", "9.9")]
+    assert await site.read(handovers.orphaned_posts) == [("slack", "C9", "9.9")]
 
 
 async def test_a_conversation_that_went_private_stays_so(site):

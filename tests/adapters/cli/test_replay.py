@@ -112,3 +112,14 @@ def test_a_forum_topic_is_read_though_it_began_before_the_export(faqtotum, tmp_p
     (tmp_path / "result.json").write_text(json.dumps({"id": 1, "messages": messages}))
     found = json.loads(faqtotum("replay", tmp_path / "result.json", "--json").out)
     assert [gap["count"] for gap in found["gaps"]] == [5]
+
+
+@pytest.mark.parametrize("error", [MemoryError(), RuntimeError("can't start new thread")])
+def test_running_out_of_memory_is_said_in_one_line(faqtotum, tmp_path, monkeypatch, error):
+    def fail(_):
+        raise error
+
+    monkeypatch.setattr("bot.review.replay.exchanges_in", fail)
+    result = faqtotum("replay", slack_export(tmp_path / "a.zip"))
+    assert result.code == 1
+    assert result.err.startswith("faqtotum: There is not enough memory.")
