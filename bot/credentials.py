@@ -16,6 +16,7 @@ _NAME = re.compile(
               | (?:2fa|mfa|verification|security|recovery|backup|one-time)\ code )
     | (?: api | access | secret | private | account | auth | licen[cs]e | encryption | signing )
       [ _-]?key (?:_base)?
+    | (?P<variable> (?<=_)key )
     | pass | secret | token | credentials?
     ) (?![^\W_])"""
 )
@@ -91,6 +92,8 @@ def _is_secret(name: re.Match[str], link: str, statement: re.Match[str]) -> bool
         if link == "beside" and _YEAR.fullmatch(digits):  # as in "pin 2027 holidays"
             return bool(_CLAUSE_END.match(text, statement.end()))
         return len(digits) >= (3 if name[0].lower().startswith(("cv", "security")) else 4)
+    if name["variable"]:  # STRIPE_KEY is a secret, and SORT_KEY is none
+        return len(value) >= 12 and any(map(str.isdigit, value))
     is_option = link == "beside" and "--" in text[max(name.start() - 2, 0) : name.start()]
     if link == "assigned" or (is_option and value[0] != "-" and not value.isalpha()):
         return True
