@@ -10,7 +10,8 @@ from bot.disclosure import Rules, Ruling
 from bot.messages import Letter, Rank, Readership, Reply, Standing
 from bot.replies import Composer
 from bot.wording import fill
-from corpus import configuration, log
+from corpus import access_state, configuration, log
+from corpus.access_state import AccessState
 from corpus.batching import Batcher
 from corpus.entries import INSIDERS
 from corpus.records import Manner, Question, Venue
@@ -39,6 +40,7 @@ class Clearance:
         self._database = desk.library.database
         self._policy = desk.policy
         self._rules: Rules | None = None
+        self._state: AccessState | None = None
         self._read_at = 0.0
         self._read: Batcher[None, Rules] = Batcher(self._read_for_all)
 
@@ -152,14 +154,19 @@ class Clearance:
 
     async def _read_for_all(self, callers: list[None]) -> list[Rules]:
         began = time.time()
-        rules = Rules(
-            await self._library.catalog(),
-            await self._database.read(configuration.load),
-            self._policy.curators,
-            self._policy.experts_chat,
-        )
-        self._rules, self._read_at = rules, began
-        return [rules] * len(callers)
+        state = await self._database.read(access_state.read)
+        if self._rules is None or state != self._state:
+            self._rules = Rules(
+                await self._library.catalog(),
+                await self._database.read(configuration.load),
+                self._policy.curators,
+                self._policy.experts_chat,
+            )
+            # What changed while they were read may change back, and must not then pass for them.
+            steady = state == await self._database.read(access_state.read)
+            self._state = state if steady else None
+        self._read_at = began
+        return [self._rules] * len(callers)
 
 
 def _in_private(letter: Letter) -> Letter:

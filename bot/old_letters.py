@@ -26,7 +26,8 @@ async def described(desk: Desk, letter: Letter) -> Letter:
         if not letter.reply.quote and letter.reply.text in astuple(desk.policy.wording):
             return letter
         # A preview, a digest or a link to sign in, which may name any entry.
-        return replace(letter, readership=Readership.MEMBERS, private=True)
+        readership = Readership.MEMBERS if letter.chat else Readership.CURATORS
+        return replace(letter, readership=readership, private=True)
     if letter.reply.quote:  # an expert's reply
         return post.by_direct_message(letter) if letter.venue is Venue.CHANNEL else letter
     unasked = question.manner is Manner.OVERHEARD and not question.thread

@@ -135,6 +135,7 @@ class Sending:
         if time.time() > item.made_at + limit:
             raise await patiently(lambda: self._clearance.refusal(letter))
         if not item.lane.endswith(_WAITING):
+            logger.warning("A reply on %s waits: who would read it is not known.", item.platform)
             change = (Queue.OUTBOX, item, item.lane + _WAITING)
             await patiently(lambda: self._database.write(queues.change_lane, *change))
             raise _WithdrawnError

@@ -302,6 +302,17 @@ async def test_a_preview_and_an_experts_reply_go_privately_once_a_guest_has_join
 
 
 @one_database
+async def test_a_preview_goes_privately_once_its_entry_is_restricted(office):
+    chat = office.chat
+    await office.hold()
+    chat.say("correct password | Ask me.", chat.curator, chat.channel, mention=True)
+    await office.held()
+    await office.store(replace(PASSWORD, audiences=("managers",)))
+    [preview] = await office.release()
+    assert (SECRET in preview.text, preview.only_for) == (True, chat.curator)
+
+
+@one_database
 async def test_an_unsent_reply_goes_with_the_experts_message(office):
     chat = office.chat
     post = await hand_over(chat)

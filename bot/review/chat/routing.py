@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from bot import sign_in
+from bot import post, sign_in
 from bot.actions import Action, Verb
 from bot.cases import Case, Response
 from bot.desk import Desk, storable
-from bot.messages import Letter, Message, Rank, Readership, Reply, Standing
+from bot.messages import Message, Rank, Readership, Reply, Standing
 from bot.review.chat import commands, drafts, edits, experts, gate
 from bot.review.chat.commands import Command, Word
 from bot.review.chat.drafts import ThreadReader
@@ -114,5 +114,5 @@ async def _sign_in(sitting: Sitting) -> Response:
     reply = Reply(paragraphs(fill(wording.sign_in, minutes=sign_in.LINK_MINUTES), f"<{link}>"))
     if message.venue is Venue.DIRECT:
         return Response((sitting.letter(reply),))
-    direct = Letter(message.platform, "", message.person, reply)
+    direct = post.by_direct_message(sitting.letter(reply))
     return Response((direct, Case(message).letter(Reply(wording.sign_in_sent))))

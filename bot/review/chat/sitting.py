@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 
 from bot.actions import Action, Verb, fingerprint
-from bot.audiences import access_of
+from bot.audiences import access_of, is_open_to
 from bot.cases import Case, Response
 from bot.desk import Desk
 from bot.library import Library
-from bot.messages import Button, Letter, Message, Reply, Standing
+from bot.messages import Button, Letter, Message, Reply, Shown, Standing
 from bot.review import impact
 from bot.wording import Wording, fill
 from corpus import consequences, edits
@@ -42,11 +42,9 @@ class Sitting:
     def letter(self, reply: Reply, *named: Entry) -> Letter:
         """Private unless everyone who reads the chat may see all of the entries that it names."""
         room = self.room
-        hidden = MEMBERS not in room or any(
-            room.isdisjoint(entry.audiences) or any(v.audience not in room for v in entry.variants)
-            for entry in named
-        )
-        return Case(self.message).letter(reply, private=hidden)
+        hidden = MEMBERS not in room or not all(is_open_to(entry, room) for entry in named)
+        shows = tuple(Shown(entry.id) for entry in named)
+        return Case(self.message).letter(reply, private=hidden, shows=shows)
 
     def say(self, sentence: str, *named: Entry) -> Response:
         return Response((self.letter(Reply(sentence), *named),))
