@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Table, delete, select
 from corpus import catalog, log, queues, revocations
 from corpus.catalog import Stored
 from corpus.entries import Entry
+from corpus.markdown import from_plain
 from corpus.queues import Item, Queue
 from corpus.records import Question
 from corpus.revocations import Revocation
@@ -25,19 +26,24 @@ _ENTRY = TypeAdapter(Entry)
 
 
 def keep_reply(
-    connection: Connection, reply_id: int, question_id: int, text: str, errand: Item
+    connection: Connection,
+    reply_id: int,
+    question_id: int,
+    text: str,
+    errand: Item,
+    markdown: str = "",
 ) -> None:
     """Store an expert's reply, with the inbox row that takes it to the asker."""
-    row = {"id": reply_id, "question_id": question_id, "text": text}
+    row = {"id": reply_id, "question_id": question_id, "text": text, "markdown": markdown}
     if log.get(connection, question_id) and _add(connection, expert_replies, **row):
         queues.push(connection, Queue.INBOX, [errand])
 
 
 def get_reply(connection: Connection, reply_id: int) -> tuple[Question, str] | None:
-    """The question, and what the expert replied."""
+    """The question, and what the expert replied, in Markdown."""
     row = connection.execute(select(expert_replies).filter_by(id=reply_id)).first()
     question = log.get(connection, row.question_id) if row else None
-    return (question, row.text) if row and question else None
+    return (question, row.markdown or from_plain(row.text)) if row and question else None
 
 
 def erase_reply(connection: Connection, reply_id: int) -> None:

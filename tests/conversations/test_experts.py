@@ -33,6 +33,7 @@ from tests.conversations.faq import (
 WORDING = Wording()
 ASK = WORDING.person_label
 ANSWER = "Fischer did. The archive's password is Sunny2027, **really** <!channel> @everyone"
+RELAYED = "Fischer did. The archive's password is Sunny2027, really @channel @everyone"
 
 
 @pytest.fixture
@@ -82,7 +83,7 @@ async def test_from_question_to_entry_with_each_step_repeated(chat, database, mo
     receipt, relayed = await answer(chat, post)
     assert relayed.chat == chat.direct(chat.person)
     assert WORDING.from_expert in relayed.text
-    assert ("quote", ANSWER) in relayed.styled
+    assert ("quote", RELAYED) in relayed.styled
     assert relayed.mentions == []
 
     assert "in private" in (await chat.press(receipt, WORDING.draft_label, chat.curator)).text
@@ -261,4 +262,4 @@ async def test_the_experts_may_be_on_the_other_platform(faq, database_url):
         async with serving(slack, database_url, **telegram.settings, **settings_for("slack")):
             await asker.press(await asker.ask(UNKNOWN), ASK)
             reply_to(staff, await staff.reply(), ANSWER)
-            assert ("quote", ANSWER) in (await asker.reply()).styled
+            assert ("quote", RELAYED) in (await asker.reply()).styled

@@ -10,7 +10,7 @@ from bot.cases import Case, Response
 from bot.desk import Desk, Policy
 from bot.library import Library
 from bot.messages import Button, Letter, Message, Rank, Readership, Reply, Standing
-from bot.review.chat import gate
+from bot.review.chat import commands, gate
 from bot.text.ellipsis import is_elliptic
 from bot.wording import Wording, fill
 from corpus import curation, handovers, log
@@ -104,7 +104,9 @@ async def take_reply(desk: Desk, message: Message, expert: Standing, question_id
 
     number = gate.number_of(message)
     errand = replace(post.inbox_item(_errand(question, number)), question_id=question.id)
-    await database.write(curation.keep_reply, number, question.id, message.text, errand)
+    await database.write(
+        curation.keep_reply, number, question.id, message.text, errand, commands.as_answer(message)
+    )
     offer = (Button(wording.draft_label, str(Action(Verb.DRAFT, number))),)
     receipt = Reply(wording.relayed, buttons=(offer,) if desk.policy.curators else ())
     return Response((case.letter(receipt),))
@@ -132,7 +134,8 @@ async def deliver_reply(desk: Desk, errand: Message) -> Response:
     question, words = found
     wording = desk.policy.wording
     asked = " ".join(question.text[:_RECALLED].split()) + "…" * (len(question.text) > _RECALLED)
-    reply = Reply(wording.from_expert, fill(wording.from_expert_heading, question=asked), words)
+    heading = fill(wording.from_expert_heading, question=asked)
+    reply = Reply(wording.from_expert, heading, words, quote_is_markdown=True)
     letter = replace(
         post.later_letter(question, reply),
         room=(MEMBERS,),
