@@ -125,7 +125,7 @@ class Wording:
     no_replies: str = "Nobody has replied in this thread, so there is no answer to save."
     name_the_draft: str = (
         "That was asked in private, so its words cannot head an entry. "
-        "Send me `save: QUESTION` here, with the question in your own words."
+        "To give it a question of your own, send me `save: QUESTION` here."
     )
     unreadable_thread: str = "I can't read this thread: {reason}"
     sign_in: str = "This link signs you in to the review page, once and within {minutes} minutes:"

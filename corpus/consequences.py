@@ -10,6 +10,7 @@ from corpus import catalog
 from corpus.access import readers_of, widening
 from corpus.catalog import Change
 from corpus.entries import PUBLIC, Entry
+from corpus.private_phrasings import is_untitled
 from corpus.records import Review
 
 _MOST_LINES = 20
@@ -19,7 +20,7 @@ _QUEUE_MOVES = {Review.SETTLED: "settled", Review.DISMISSED: "dismissed"}
 @dataclass(frozen=True, slots=True)
 class Consequences:
     widenings: tuple[str, ...] = ()  # who comes to see what
-    warnings: tuple[str, ...] = ()  # answers that nobody would get
+    warnings: tuple[str, ...] = ()  # answers that nobody would get, and missing headings
     others: tuple[str, ...] = ()  # of an undo: what it removes, brings back, reopens and resets
     removed: int = 0  # entries
 
@@ -40,6 +41,11 @@ def of(connection: Connection, change: Change) -> Consequences:
             widenings.append(str(found))
         if old is None or _unused_answers(old) != _unused_answers(entry):
             warnings += _unused_answers(entry)
+        if is_untitled(entry) and not change.undoes:
+            warnings.append(
+                f"Entry {entry.id!r} is headed “{entry.question}”, since its question was asked "
+                "in private. Give it a question of your own."
+            )
     removed = sum(entry_id in current for entry_id in change.remove)
     others: list[str] = []
     if change.undoes:

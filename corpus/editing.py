@@ -8,6 +8,7 @@ from typing import Any, Self
 from corpus.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant, fold
 from corpus.errors import FaqtotumError, NotFoundError
 from corpus.formats.document import trim
+from corpus.private_phrasings import is_untitled
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +62,9 @@ def _phrasings(edit: Edit, entry: Entry) -> tuple[str, ...]:
             raise NotFoundError(f"Entry {entry.id!r} has no phrasing {text!r}. See `entry show`.")
     if not all(text.strip() for text in edit.question or ()):
         raise FaqtotumError("That is a blank question: write one.")
+    if edit.question and is_untitled(entry):
+        by_wording.pop(fold(entry.question), None)
+        return (*edit.question, *by_wording.values())
     return (*by_wording.values(), *(edit.question or ()))
 
 

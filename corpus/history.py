@@ -69,6 +69,10 @@ def get(connection: Connection, number: int) -> PastChange:
     return _past(connection, [number])[0]
 
 
+def latest_by(connection: Connection, author: str) -> int:
+    return connection.scalar(select(func.max(changes.c.version)).filter_by(author=author)) or 0
+
+
 def undo_of(connection: Connection, number: int) -> PastChange:
     undone_by = get(connection, number).undone_by
     if undone_by is None:

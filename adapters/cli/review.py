@@ -1,5 +1,7 @@
 """The review queue: listing what went unanswered, and settling it."""
 
+import sys
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -118,9 +120,14 @@ def answer(
 
     async def run(library: "Library") -> None:
         from bot.review import settling
+        from corpus.private_phrasings import is_untitled
 
         selection = settling.Selection(group_id, without=without or ())
         plan = await settling.plan_answer(library, selection, entry, shell.author())
+        if is_untitled(plan.entry) and sys.stdin.isatty() and not dry_run:
+            say("Nobody asked this in the open, and a private wording cannot head an entry.")
+            titled = replace(entry, phrasings=(typer.prompt("Your question for it"),))
+            plan = await settling.plan_answer(library, selection, titled, shell.author())
         await _carry_out(library, plan, tell, dry_run)
 
     shell.with_library(run)

@@ -10,7 +10,7 @@ from bot.desk import Policy
 from bot.library import Library
 from bot.review import notices, queue
 from bot.review.queue import Asking, Group
-from corpus import catalog, edits, settlements
+from corpus import catalog, edits, private_phrasings, settlements
 from corpus.catalog import Change
 from corpus.entries import Entry, fold
 from corpus.errors import FaqtotumError, NotFoundError
@@ -70,14 +70,13 @@ class _Selected:
 async def plan_answer(library: Library, selection: Selection, entry: Entry, author: str) -> Plan:
     """A new entry, with the wordings after its own phrasings. A blank id is made up."""
     selected = await _selected(library, selection, author)
-    own = distinct(entry.phrasings) or (open_heading(selected.askings),)
-    if not own[0]:
-        usable = any(asking.phrasing for asking in selected.askings)
-        reason = "was asked in the open" if usable else "can stand alone as a question"
+    own = distinct(entry.phrasings) or distinct([open_heading(selected.askings)])
+    if not own and not any(asking.phrasing for asking in selected.askings):
         raise FaqtotumError(
-            f"None of these wordings {reason}, so none may head the entry. "
-            "Write the entry's question."
+            "None of these wordings can stand alone as a question. Write the entry's question."
         )
+    if not own:
+        own = (await library.database.read(private_phrasings.placeholder),)
     entry = replace(entry, phrasings=own + _new_phrasings(own, selected.askings))
     change = await library.database.read(edits.add, author, entry)
     change = replace(change, summary=f"Answer from the queue with {change.put[0].id}")

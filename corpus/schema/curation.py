@@ -22,7 +22,6 @@ expert_replies = Table(
     ),
     text_column("text"),
     text_column("markdown", server_default=""),  # `text` with the expert's formatting, if any
-    text_column("drafter", server_default=""),  # a curator who is to type its draft's question
 )
 
 # Edits that a curator has typed and been shown, waiting for their button.

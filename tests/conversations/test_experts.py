@@ -86,16 +86,16 @@ async def test_from_question_to_entry_with_each_step_repeated(chat, database, mo
     assert ("quote", RELAYED) in relayed.styled
     assert relayed.mentions == []
 
-    assert "in private" in (await chat.press(receipt, WORDING.draft_label, chat.curator)).text
-    assert len(await entries(database)) == len(ENTRIES)
+    untitled = await chat.press(receipt, WORDING.draft_label, chat.curator)
+    assert ("save: QUESTION" in untitled.text, "1972" in untitled.text) == (True, False)
     heading = "Who was the chess champion of 1972?"
     reply_to(chat, post, f"save: {heading}", chat.curator)
     draft = await chat.reply()
     assert draft.mentions == []
     [new] = [entry for entry in (await entries(database)).values() if entry not in ENTRIES]
-    assert (new.phrasings, new.answer, new.status) == ((heading,), ANSWER, Status.DRAFT)
+    assert (new.phrasings, new.answer, new.status) == ((heading, UNKNOWN), ANSWER, Status.DRAFT)
     assert "is live" in (await chat.press(draft, WORDING.approve_label, chat.curator)).text
-    assert "Fischer" in (await chat.ask(heading, chat.other)).text
+    assert "Fischer" in (await chat.ask(UNKNOWN, chat.other)).text
     assert await chat.rest() == []
 
 
@@ -194,8 +194,7 @@ async def test_in_any_mode_replies_are_sent_and_asides_are_not(
         reply_to(chat, post, "Correct", chat.curator)
         receipt, relayed = await pair(chat, chat.experts)
         assert ("quote", "Correct") in relayed.styled
-        await chat.press(receipt, WORDING.draft_label, chat.curator)
-        assert "Draft" in (await chat.ask("save: Was it Fischer?", chat.curator)).text
+        assert "Draft" in (await chat.press(receipt, WORDING.draft_label, chat.curator)).text
         assert await chat.rest() == []
 
 

@@ -7,6 +7,7 @@ from adapters.web.api import calls
 from adapters.web.visit import Routes, Visit
 from bot.review import queue, settling
 from bot.review.settling import Plan, Selection
+from corpus import consequences
 from corpus.entries import Entry
 from corpus.errors import FaqtotumError
 from corpus.records import Review
@@ -90,8 +91,8 @@ def _id(visit: Visit) -> int:
 
 
 async def _settle(visit: Visit, plan: Plan, tell: bool) -> web.Response:
+    notes = (await visit.database.read(consequences.of, plan.change)).lines
     done = await settling.settle(visit.library, visit.desk.policy, plan, tell=tell)
-    figures = {"questions": done.questions, "change": done.change, "told": done.told}
-    return calls.reply(
-        {"entry": done.entry.id, "added": done.added, "unseen": plan.unseen} | figures
-    )
+    figures = {"questions": done.questions, "unseen": plan.unseen, "told": done.told}
+    result = {"entry": done.entry.id, "added": done.added, "change": done.change} | figures
+    return calls.reply(result | {"notes": notes} if notes else result)

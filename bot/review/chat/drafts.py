@@ -4,18 +4,20 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from bot.actions import Action, Verb
-from bot.cases import Case, Response
+from bot.cases import Response
 from bot.masking import clean
 from bot.messages import Letter, Message, Reply
 from bot.replies import title
 from bot.review.chat.commands import Command, as_answer
 from bot.review.chat.sitting import Sitting, about, one_button, paragraphs
 from bot.wording import fill
-from corpus import curation, pending_drafts, settlements
+from corpus import curation, history, private_phrasings, settlements
 from corpus.catalog import Stored
 from corpus.entries import INSIDERS, MEMBERS, Entry, Status, fold
 from corpus.errors import ConflictError, FaqtotumError
+from corpus.formats.document import trim
 from corpus.markdown import as_blocks, escape
+from corpus.private_phrasings import is_untitled
 from corpus.records import Question, Review, Venue
 
 # Given a chat and a thread, what people wrote there. Raises `FaqtotumError`.
@@ -34,16 +36,21 @@ async def show(sitting: Sitting, command: Command) -> Response:
     if not found:
         return sitting.say(sitting.wording.no_drafts)
     found.sort(key=lambda stored: -stored.revision)
-    letters = [shown(sitting, stored) for stored in found[:SHOWN]]
+    letters = [await shown(sitting, stored) for stored in found[:SHOWN]]
     if further := len(found[SHOWN:]):
         letters.append(sitting.letter(Reply(fill(sitting.wording.more_drafts, count=further))))
     return Response(tuple(letters))
 
 
-def shown(sitting: Sitting, stored: Stored) -> Letter:
+async def shown(sitting: Sitting, stored: Stored) -> Letter:
     """A draft with every answer that approving it releases, as a quote: none is approved yet."""
-    entry, wording = stored.entry, sitting.wording
-    others = " · ".join(entry.phrasings[1:SHOWN]) + " · …" * (len(entry.phrasings) > SHOWN)
+    entry, wording, database = stored.entry, sitting.wording, sitting.library.database
+    listed = [
+        text
+        for text in entry.phrasings[1:SHOWN]
+        if not await database.read(private_phrasings.is_private, text)
+    ]
+    others = " · ".join(listed) + " · …" * (bool(listed) and len(entry.phrasings) > SHOWN)
     labelled = [(each.value, each.answer) for each in (entry.slot.values if entry.slot else ())]
     labelled += [(each.audience, each.answer) for each in entry.variants]
     quote = paragraphs(
@@ -52,9 +59,9 @@ def shown(sitting: Sitting, stored: Stored) -> Letter:
         others and fill(wording.also_asked, questions=escape(others)),
     )
     button = one_button(wording.approve_label, Verb.APPROVE, stored.revision, entry)
-    reply = Reply(about(wording.draft, entry), title(entry), quote, button, quote_is_markdown=True)
-    if others:  # they may have been asked in private
-        return Case(sitting.message).letter(reply, private=True)
+    untitled = wording.name_the_draft if is_untitled(entry) else ""
+    text = paragraphs(about(wording.draft, entry), untitled)
+    reply = Reply(text, title(entry), quote, button, quote_is_markdown=True)
     return sitting.letter(reply, entry)
 
 
@@ -77,31 +84,39 @@ async def from_reply(sitting: Sitting, action: Action) -> Response:
     if found is None:
         return sitting.say(sitting.wording.withdrawn)
     question, answer = found
-    if question.private:
-        await sitting.library.database.write(
-            pending_drafts.begin, action.question_id, sitting.curator
-        )
-        return sitting.say(sitting.wording.name_the_draft)
-    return await _keep_reply(sitting, question.understood or question.text, answer, question)
+    entry = Entry("", (question.understood or question.text,), answer, status=Status.DRAFT)
+    summary = "Draft an entry from an expert's reply"
+    return await _keep(sitting, entry, summary, private=question.private, answered=question)
 
 
 async def save(sitting: Sitting, command: Command, read_thread: ThreadReader) -> Response:
-    """A draft of a thread or, where there is none, of the reply that waits for its question."""
+    """Make a thread a draft or, outside one, give a draft the question that it lacks."""
     response = await _from_thread(sitting, command, read_thread)
-    if response is not None:
-        return response
-    database = sitting.library.database
-    reply_id = await database.read(pending_drafts.reply_id, sitting.curator)
-    waiting = await database.read(curation.get_reply, reply_id) if reply_id else None
-    if not (waiting and command.subject):
-        return sitting.say(sitting.wording.no_thread)
-    question, answer = waiting
-    return await _keep_reply(sitting, command.subject, answer, question)
+    if response is None and command.subject:
+        response = await _give_question(sitting, command.subject)
+    return response if response else sitting.say(sitting.wording.no_thread)
 
 
-async def _keep_reply(sitting: Sitting, heading: str, answer: str, question: Question) -> Response:
-    entry = Entry("", (heading,), answer, status=Status.DRAFT)
-    return await _keep(sitting, entry, "Draft an entry from an expert's reply", question)
+async def _give_question(sitting: Sitting, question: str) -> Response | None:
+    """To the entry of the curator's latest change, if that has none."""
+    library = sitting.library
+    number = await library.database.read(history.latest_by, sitting.curator)
+    for stored in (await library.catalog()).stored.values():
+        entry = stored.entry
+        if stored.revision == number and (is_untitled(entry) or entry.question == question):
+            entry = replace(entry, phrasings=(question, *entry.phrasings[1:]))
+            change = await sitting.editing(entry, number, "phrasings")
+            revision = await library.commit(change) or number
+            return await as_saved(sitting, Stored(change.put[0], revision))
+    return None
+
+
+async def as_saved(sitting: Sitting, stored: Stored) -> Response:
+    entry, wording = stored.entry, sitting.wording
+    if entry.status is Status.DRAFT:
+        return Response((await shown(sitting, stored),))
+    sentence = wording.saved_off if entry.status is Status.OFF else wording.saved
+    return sitting.say(about(sentence, entry), entry)
 
 
 async def _from_thread(
@@ -139,20 +154,30 @@ async def _from_thread(
 
 
 async def _keep(
-    sitting: Sitting, entry: Entry, summary: str, answered: Question | None = None
+    sitting: Sitting,
+    entry: Entry,
+    summary: str,
+    *,
+    private: bool = False,
+    answered: Question | None = None,
 ) -> Response:
-    change = replace(await sitting.adding(entry), summary=summary)
-    [entry] = change.put
+    """With `private`, the entry's question helps to find it, and a placeholder heads it."""
     for stored in await sitting.entries_asking(entry.question):
-        if stored.entry.status is Status.DRAFT and stored.entry.answer == entry.answer:
-            return Response((shown(sitting, stored),))
+        if stored.entry.status is Status.DRAFT and stored.entry.answer == trim(entry.answer):
+            return Response((await shown(sitting, stored),))
         return sitting.say(about(sitting.wording.already_there, stored.entry), stored.entry)
+    if private:
+        heading = await sitting.library.database.read(private_phrasings.placeholder)
+        entry = replace(entry, phrasings=(heading, entry.question))
+    change = await sitting.adding(entry)
+    [entry] = change.put
+    change = replace(change, summary=summary, private_phrasings=entry.phrasings[1:])
     seen = [(answered.id, Review.OPEN)] if answered and answered.review is Review.OPEN else []
     # The asker has the expert's reply, and need not be told it again when the draft goes live.
     number = await sitting.library.database.write(
         settlements.settle, change, entry.id, seen, tell=False
     )
-    return Response((shown(sitting, Stored(entry, number or 0)),))
+    return Response((await shown(sitting, Stored(entry, number or 0)),))
 
 
 def _holds(entry: Entry, words: list[str]) -> bool:

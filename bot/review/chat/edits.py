@@ -68,10 +68,8 @@ async def save(sitting: Sitting, action: Action) -> Response:
         number = await library.commit(replace(change, summary=summary))
         present = Stored(entry, number or proposal.revision)
 
-    if entry.status is Status.DRAFT:
-        return Response((drafts.shown(sitting, present),))
-    if entry.status is Status.OFF:
-        return sitting.say(about(wording.saved_off, entry), entry)
+    if entry.status is not Status.LIVE:
+        return await drafts.as_saved(sitting, present)
     reply = Reply(about(wording.saved, entry))
     if people := len(await notices.misinformed(library, entry.id)):
         text = paragraphs(reply.text, fill(wording.misinformed, count=people))

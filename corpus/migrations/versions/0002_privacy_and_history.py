@@ -14,8 +14,7 @@ def upgrade() -> None:
     _record_every_action()
     _mark_offers()
     op.add_column("handovers", sa.Column("quoted_id", sa.BigInteger()))
-    for name in ("markdown", "drafter"):
-        op.add_column("expert_replies", _text(name, server_default=""))
+    op.add_column("expert_replies", _text("markdown", server_default=""))
     op.create_table(
         "revocations",
         _text("key", primary_key=True),

@@ -56,8 +56,17 @@ def test_a_private_wording_never_heads_an_entry(faqtotum, ask, tmp_path):
     assert only_entry(faqtotum)["questions"] == ["How does parental leave work?", PRIVATE]
 
 
-def test_with_only_private_wordings_the_curator_writes_the_question(faqtotum, ask):
+def test_with_only_private_wordings_a_person_is_asked_for_the_question(faqtotum, ask, monkeypatch):
     ask(PRIVATE, Venue.DIRECT)
-    assert "Write the entry's question" in faqtotum("review", "answer", 1, "See HR.").err
-    faqtotum("review", "answer", 1, "See HR.", "-q", "Parental leave?")
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("typer.prompt", lambda _: "Parental leave?")
+    faqtotum("review", "answer", 1, "See HR.")
     assert only_entry(faqtotum)["id"] == "parental-leave"
+
+
+def test_a_script_gets_a_placeholder_which_the_next_question_replaces(faqtotum, ask):
+    ask(PRIVATE, Venue.DIRECT)
+    assert "Give it a question" in faqtotum("review", "answer", 1, "See HR.").out
+    assert faqtotum("ask", PRIVATE).out.split("\n")[:2] == ["FAQ entry 1", "See HR."]
+    faqtotum("entry", "edit", "faq-entry-1", "-q", "Parental leave?")
+    assert only_entry(faqtotum)["questions"] == ["Parental leave?", PRIVATE]
