@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from corpus.entries import Entry, fold
-from corpus.formats.corpus_table import is_mere
-from corpus.formats.document import Document, Ids, Origin, Suggestion
+from corpus.formats.document import Document, Ids, Origin, Suggestion, is_mere
 from corpus.formats.source import FormatError
 
 

@@ -86,6 +86,7 @@ def _read(source: Source, columns: Columns | None) -> Document:
 def read_into(source: Source, reading: Reading) -> bool:
     """Add a source's entries to `reading`. False if no format claims it."""
     names = _FORMATS[source.kind]
+    reading.hold = ""
     if source.suffix not in (*WORKBOOKS, ".zip") and "\0" in source.text:
         line = source.text.count("\n", 0, source.text.index("\0")) + 1
         raise source.error("it holds a NUL character. Save it as UTF-8 text.", f"line {line}")

@@ -10,6 +10,7 @@ from typing import Any
 from corpus.entries import Entry, FollowUp, fold
 from corpus.formats.document import TEMPLATE, Reading
 from corpus.formats.headers import role_of
+from corpus.formats.restrictions import restriction_in
 from corpus.formats.source import Kind, Source
 from corpus.formats.structured import as_dict, as_list, as_text, as_texts, get, is_true
 from corpus.formats.tables import Record, column_key, headed_sheets, records
@@ -18,10 +19,8 @@ _LISTS = ("qnaList", "qnaDocuments", "assets.qnas", "kb.qnaList", "add.qnaList",
 _SYNONYMS = (["assets", "synonyms"], ["wordAlterations"], ["alterations", "wordAlterations"])
 _SUGGESTIONS = ("alternateQuestionClusters", "activeLearningSuggestions", "suggestedQuestions")
 _TOPIC_KEYS = ("topic", "category")
-_RESTRICTING = re.compile(
-    r"(user|target)?[ _-]?(audience|roles?|access([ _-]?level)?|permissions?|visibility|"
-    r"confidential|internal|private|client|tenant)|user[ _-]?(type|group)"
-)
+_READ = {"id", "questions", "answer", "metadata", "context", "dialog", "source"}
+_READ |= {"sourcedisplayname", *map(str.lower, _SUGGESTIONS)}
 _FOR_A_PROGRAM = re.compile(r'\[?\s*\{\s*".*[}\]]|intent=DeferToRecognizer\S*', re.DOTALL)
 _COLUMNS = {"question", "answer", "source", "metadata", "suggestedquestions", "iscontextonly"}
 _COLUMNS |= {"prompts", "qnaid", "sourcedisplayname", ""}
@@ -129,6 +128,8 @@ def _from_rows(source: Source, into: Reading) -> list[tuple[str, Any]]:
         if row["answer"] and first["answer"] != pair["answer"]:
             problem = f"its answer differs from that of {place}, which has the same QnaId."
             raise into.error(row.place, f"{problem} Make them agree.")
+        for column in sorted(row.cells.keys() - _COLUMNS):
+            first.setdefault("column", {}).setdefault(column, []).append(row[column])
         first["questions"].append(row["question"].replace("\\n", " "))
         first["suggestedQuestions"] += _json(row, "suggestedquestions", into)
     return list(pairs.values())
@@ -153,8 +154,7 @@ def add_pairs(pairs: list[tuple[str, Any]], into: Reading) -> None:
         answer = tidy(_repaired(as_text(get(pair, "answer")), questions))
         tags = _metadata(get(pair, "metadata"))
         topic = next((tags.pop(key) for key in _TOPIC_KEYS if key in tags), "")
-        restricted = next(filter(_RESTRICTING.fullmatch, tags), "")
-        hold = f"its metadata “{restricted}” may restrict who sees it" if restricted else ""
+        hold = _restriction(tags) or restriction_in(pair, *_READ)
         if has_template(answer):
             hold = TEMPLATE
         elif _FOR_A_PROGRAM.fullmatch(answer):
@@ -175,6 +175,11 @@ def add_pairs(pairs: list[tuple[str, Any]], into: Reading) -> None:
             buttons=_prompts(dialog),
             suggestions=_suggestions(pair),
         )
+
+
+def _restriction(tags: dict[str, str]) -> str:
+    """Bots filter by metadata, so a client is one more way to say who may see a pair."""
+    return restriction_in({"metadata": tags, "clientFilter": tags.get("client")})
 
 
 def _repaired(answer: str, questions: tuple[str, ...]) -> str:

@@ -5,8 +5,11 @@ from typing import Any
 
 from corpus.entries import Entry, Status
 from corpus.formats.document import TEMPLATE, Reading
+from corpus.formats.restrictions import restriction_in
 from corpus.formats.source import Source
 from corpus.formats.structured import as_dict, as_list, as_text, as_texts, get
+
+_READ = ("id", "questions", "answers", "answer", "enabled")
 
 
 def claims(source: Source) -> bool:
@@ -54,7 +57,14 @@ def read(source: Source, into: Reading) -> None:
             topic=next((name for name in contexts if name != "global"), ""),
             status=Status.OFF if get(data, "enabled") in (False, "false") else Status.LIVE,
         )
-        into.add(place, entry, stated=("topic", "status"), hold=TEMPLATE if "{{" in answer else "")
+        hold = restriction_in(data, *_READ) or restriction_in(item, "data", *_READ)
+        into.add(
+            place,
+            entry,
+            stated=("topic", "status"),
+            written=("status",) if get(data, "enabled") is not None else (),
+            hold=TEMPLATE if "{{" in answer else hold,
+        )
 
 
 def _items(source: Source) -> list[Any]:

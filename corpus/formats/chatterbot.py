@@ -2,8 +2,10 @@
 
 from corpus.entries import Entry, fold
 from corpus.formats.document import Reading
+from corpus.formats.restrictions import restriction_in
 from corpus.formats.source import Source
 from corpus.formats.structured import as_list, as_texts, get
+from corpus.formats.text import to_markdown
 
 
 def claims(source: Source) -> bool:
@@ -12,6 +14,7 @@ def claims(source: Source) -> bool:
 
 def read(source: Source, into: Reading) -> None:
     topic = "".join(as_texts(get(source.data, "categories"))[:1])
+    into.hold = restriction_in(source.data, "conversations", "export")
     seen = set()
     conversations = as_list(get(source.data, "conversations") or get(source.data, "export"))
     for number, conversation in enumerate(conversations, 1):
@@ -23,7 +26,7 @@ def read(source: Source, into: Reading) -> None:
             into.leave_out("repeats of a conversation", place)
             continue
         seen.add((fold(question), fold(answer)))
-        into.add(place, Entry("", (question,), answer, topic))
+        into.add(place, Entry("", (question,), to_markdown(answer), topic))
 
 
 def _line(said: object) -> str:

@@ -1,38 +1,23 @@
 """A table with a row for each phrasing: the corpus CSV, and any sheet of questions and answers."""
 
 import html
-import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
 
-from corpus.entries import fold
-from corpus.formats.document import FIELDS, Reading, trim
-from corpus.formats.fields import KEYS, PLACEHOLDER, FieldError, to_entry
+from corpus.formats.document import REVISION, Reading
+from corpus.formats.fields import PLACEHOLDER
+from corpus.formats.grouping import Grouping
 from corpus.formats.headers import Layout, find_layout
+from corpus.formats.restrictions import needs_a_yes
 from corpus.formats.sheets import Row, Sheet, has_links
 from corpus.formats.source import WORKBOOKS, Source
-from corpus.formats.tables import Record, body
+from corpus.formats.tables import Record, body, check_size, column_key
+from corpus.formats.text import to_markdown
 
 CORE_COLUMNS = ["id", "question", "answer", "topic"]
-LISTS = {"audiences": r"[|,;\n]", "keywords": r"[|,;\n]", "follow_ups": r"[|\n]", "patterns": r"\n"}
-LISTS |= {"aliases": r"[|,;\n]", "synonyms": r"[|,;\n]"}
-_SINGLE = [name for name in FIELDS if name not in ("phrasings", "variants")]
 _FRACTION = re.compile(r"-?\d+\.\d+")
-_MERE = re.compile(
-    r"\W*((yes|no|nope|not|yep|sure|ok|okay|never|always|maybe|none|true|false|correct|of course|"
-    r"absolutely|certainly|definitely|sometimes|unfortunately|sorry|it depends|n/?a|tbd|tba|todo|"
-    r"ja|nein|nee|oui|non|s[ií]|sim|não|да|нет|はい|いいえ)(\W+\w+){0,4}|\w{0,3})\W*"
-)
-
-
-@dataclass
-class _Rows:
-    """The rows of one entry."""
-
-    records: list[Record] = field(default_factory=list)
-    phrasings: list[str] = field(default_factory=list)
+_TICKED = ("enabled", "active", "published")  # under these, a blank among ticks is a no
+_INLINE_TAG = re.compile(r"<(/?)(p|b|i|strong|em|span|h\d)(?:\s[^<>=]*=[^<>]*)?>", re.I)
 
 
 def claims(source: Source) -> bool:
@@ -45,7 +30,10 @@ def read(source: Source, into: Reading) -> None:
         into.leave_out("links behind a cell's text; write the address in the cell")
 
 
-def read_sheets(source: Source, sheets: list[Sheet], into: Reading) -> None:
+def read_sheets(
+    source: Source, sheets: list[Sheet], into: Reading, *, markdown: bool = False
+) -> None:
+    """`markdown` says that the answers are that already."""
     sheets = [sheet for sheet in sheets if sheet.rows]
     layouts = [(s, layout) for s in sheets if not s.hidden and (layout := find_layout(s, into))]
     # Beside a sheet with a header, a bare two-column one is more likely notes or settings.
@@ -62,55 +50,48 @@ def read_sheets(source: Source, sheets: list[Sheet], into: Reading) -> None:
         if all(sheet is not used for used, _ in layouts):
             why = "it is hidden" if sheet.hidden else "no question and answer columns"
             into.skip(f"sheet {sheet.name}", why)
-    groups: dict[object, _Rows] = {}
+    grouping = Grouping(into)
     numbered: dict[str, Sheet] = {}
     for sheet, layout in layouts:
         named = len(layouts) > 1 and not re.fullmatch(r"\w+ ?\d+|", sheet.name)
-        for record, phrasings in _records(source, sheet, layout, into):
+        for record, phrasings, unread in _records(source, sheet, layout, into, markdown):
             if named:
                 record.cells.setdefault("topic", sheet.name)
             if record["id"].isdecimal() and numbered.setdefault(record["id"], sheet) is not sheet:
                 record.cells["id"] = ""  # each sheet counts from 1
-            _file(record, phrasings, groups, into)
-    for rows in {id(rows): rows for rows in groups.values()}.values():
-        _add(rows, into)
-
-
-def is_mere(answer: str) -> bool:
-    """Whether an answer, such as "Yes, you can.", could be that of any number of questions."""
-    return len(answer) < 60 and bool(_MERE.fullmatch(answer.lower()))
-
-
-def split(column: str, cell: str) -> list[Any]:
-    """A cell that lists things. A JSON array holds those that contain a separator."""
-    if re.match(r'\[\s*["{\]]', cell):
-        try:
-            return list(json.loads(cell))
-        except (ValueError, RecursionError):
-            pass
-    items = list(filter(None, map(str.strip, re.split(LISTS.get(column, r"\n"), cell))))
-    if column == "follow_ups":
-        return [dict(zip(("entry", "label"), i.split(": ", 1), strict=False)) for i in items]
-    return items
+            grouping.file(record, phrasings, [*unread, ("sheet", sheet.name)])
+    grouping.finish()
 
 
 def _records(
-    source: Source, sheet: Sheet, layout: Layout, into: Reading
-) -> Iterator[tuple[Record, list[str]]]:
+    source: Source, sheet: Sheet, layout: Layout, into: Reading, markdown: bool
+) -> Iterator[tuple[Record, list[str], list[tuple[str, str]]]]:
+    """Each row, its phrasings, and the cells that are not understood, with their headers."""
     rows, heading = sheet.rows, []
+    check_size(source, len(rows), len(layout.roles))
     if layout.header is not None:
         rows, heading = list(body(source, sheet, layout.header)), rows[layout.header].cells
     roles = _meant(layout.roles, rows)
+    unread = {}
     for index, role in enumerate(roles):
-        if not role and any("".join(row.cells[index : index + 1]).strip() for row in rows):
-            name = "".join(heading[index : index + 1]).strip() or index + 1
-            into.leave_out(f"the column “{name}”")
+        name = "".join(heading[index : index + 1]).strip() or str(index + 1)
+        doubtful = not role or column_key(name) in _TICKED
+        if doubtful and any(_cell(row, index) for row in rows):
+            unread[index] = name
+            if not role:
+                into.leave_out(f"the column “{name}”")
+    ticked = {index for index, name in unread.items() if needs_a_yes(name)}
     # Our own columns promise Markdown, which must come back exactly as it was exported.
-    verbatim = heading[: len(CORE_COLUMNS)] == CORE_COLUMNS
-    for place, cells in rows:
+    verbatim = heading[: len(CORE_COLUMNS)] == CORE_COLUMNS or REVISION in roles
+    answers = heading[roles.index("answer")] if heading else ""
+    markdown = markdown or "markdown" in column_key(answers)
+    for row in rows:
+        place, cells = row
         pairs = list(zip(roles, cells, strict=False))
         record = Record(place, dict(pairs))
-        if not verbatim and re.search(r"<\w|&#?\w+;|\]\(", record["answer"]):
+        if not verbatim and not markdown:
+            record.cells["answer"] = to_markdown(record.cells.get("answer", ""), source.url)
+        elif not verbatim:
             from corpus.formats.markup import tidy
 
             record.cells["answer"] = tidy(record["answer"], source.url)
@@ -122,13 +103,18 @@ def _records(
                 phrasings += re.split(r"[|;\n]", cell)
         if not verbatim:
             phrasings = [_untagged(text) for text in phrasings]
-        yield record, [text for text in phrasings if text.strip()]
+        others = [(unread[i], cell) for i in unread if (cell := _cell(row, i)) or i in ticked]
+        yield record, [text for text in phrasings if text.strip()], others
+
+
+def _cell(row: Row, index: int) -> str:
+    return "".join(row.cells[index : index + 1]).strip()
 
 
 def _meant(roles: list[str], rows: list[Row]) -> list[str]:
     """Leave out "Question #", which only counts, and "value" where the table has no slots."""
     asked = {
-        index: " ".join("".join(row.cells[index : index + 1]) for row in rows)
+        index: " ".join(_cell(row, index) for row in rows)
         for index, role in enumerate(roles)
         if role == "question"
     }
@@ -143,7 +129,12 @@ def _meant(roles: list[str], rows: list[Row]) -> list[str]:
 
 def _untagged(question: str) -> str:
     """A question that was copied out of a web page, as plain text."""
-    question = re.sub(r"(?is)<(p|b|i|strong|em|span|h\d)\b[^<>]*>(.*?)</\1>", r"\2", question)
+    closed = {name.lower() for closes, name in _INLINE_TAG.findall(question) if closes}
+    opened = {name.lower() for closes, name in _INLINE_TAG.findall(question) if not closes}
+    paired = opened & closed
+    if not paired:
+        return question
+    question = _INLINE_TAG.sub(lambda tag: "" if tag[2].lower() in paired else tag[0], question)
     return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), question)
 
 
@@ -151,67 +142,3 @@ def _asked(cell: str) -> list[str]:
     """Several whole questions in one cell, or else one that wraps."""
     lines = cell.strip().split("\n")
     return lines if all(line.rstrip().endswith(("?", "？")) for line in lines) else [cell]
-
-
-def _file(record: Record, phrasings: list[str], groups: dict[object, _Rows], into: Reading) -> None:
-    """Put a row with the others of its entry."""
-    answer = record["answer"]
-    if not phrasings and not answer and (record["synonyms"] or record["non_question"]):
-        into.synonyms.append([str(term) for term in split("synonyms", record["synonyms"])])
-        into.non_questions.append(record["non_question"])
-        return
-    if record["synonyms"]:
-        into.leave_out("synonyms on an entry's row; give each group a row of its own", record.place)
-    scope = (record["topic"], record["status"], record["audiences"])
-    by_question = (*scope, "question", fold(phrasings[0]) if phrasings else record.place)
-    by_answer: tuple[str, ...] = (*scope, "answer", answer)
-    partial = record["slot_value"] or record["variant_for"]
-    if partial or not phrasings or is_mere(answer):
-        by_answer = (*by_question, "" if partial else answer)
-    if record["id"]:
-        rows = groups.setdefault(record["id"], _Rows())
-    elif partial:
-        rows = groups.get(by_question) or _Rows()
-    else:
-        rows = groups.get(by_answer) or _Rows()
-    groups.setdefault(by_answer, rows)
-    groups.setdefault(by_question, rows)
-    rows.records.append(record)
-    rows.phrasings += phrasings
-
-
-def _add(rows: _Rows, into: Reading) -> None:
-    first = rows.records[0]
-    values: dict[str, Any] = {"id": first["id"], "phrasings": rows.phrasings}
-    found: dict[tuple[str, str], Record] = {}
-    for record in rows.records:
-        part = next((name for name in ("slot_value", "variant_for") if record[name]), "")
-        for name in filter(record.__getitem__, _SINGLE):
-            key = (part, record[part]) if part and name == "answer" else (name, "")
-            earlier = found.setdefault(key, record)
-            if earlier[name] != record[name]:
-                raise into.error(
-                    record.place,
-                    f"its {KEYS.get(name, name)} differs from that of {earlier.place}, a row of "
-                    "the same entry. Make them agree, or give the rows different ids.",
-                )
-        if part and not record["answer"]:
-            raise into.error(record.place, f"“{record[part]}” has no answer. Write one.")
-    slot_values, variants = [], []
-    for (name, detail), record in found.items():
-        answer = trim(record.cells.get("answer", ""))
-        if name == "slot_value":
-            aliases = split("aliases", record["aliases"])
-            slot_values.append({"value": detail, "answer": answer, "aliases": aliases})
-        elif name == "variant_for":
-            variants.append({"audience": detail, "answer": answer})
-        else:
-            values[name] = split(name, record[name]) if name in LISTS else record.cells[name]
-    slot = {"name": values.get("slot"), "values": slot_values} if slot_values else None
-    columns = {"slot_value": "slot", "variant_for": "variants"}
-    stated = {columns.get(name, name) for name in first.cells}.intersection(FIELDS)
-    try:
-        entry = to_entry(values | {"slot": slot, "variants": variants})
-    except FieldError as error:
-        raise into.error(first.place, str(error)) from error
-    into.add(first.place, entry, stated=stated)

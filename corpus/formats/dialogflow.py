@@ -6,14 +6,17 @@ from typing import Any
 
 from corpus.entries import Entry, FollowUp, Status
 from corpus.formats.document import TEMPLATE, Ids, Reading
+from corpus.formats.restrictions import restriction_in
 from corpus.formats.source import Kind, Source
 from corpus.formats.structured import as_list, as_text, as_texts, get
+from corpus.formats.text import to_markdown
 
 _INTENT = re.compile(r"(.*/)?intents/[^/]+\.json")
 _PHRASES = re.compile(r"(.*)_usersays_([\w-]+)\.json")
 _REFERENCE = re.compile(r"(?<!\w)\$[A-Za-z_]|\$\{|(?<![\w/])#[A-Za-z][\w-]*\.[A-Za-z]")
 _TEXT = ("0", "message")
 _CARDS = ("1", "basic_card")
+_READ = ("name", "responses", "usersays", "followupintents", "mldisabled", "liveagenthandoff")
 
 
 def claims(source: Source) -> bool:
@@ -80,7 +83,7 @@ def _add(
     buttons: list[FollowUp],
     into: Reading,
 ) -> None:
-    from corpus.formats.markup import tidy, with_image
+    from corpus.formats.markup import with_image
 
     place = f"intent {as_text(get(intent, 'name'))}"
     if get(intent, "fallbackIntent"):  # its phrases are examples of what should not match
@@ -107,7 +110,7 @@ def _add(
         if len(_said(message)) > 1:
             into.leave_out("variants of a response; the first is kept", place)
         paragraphs.append(
-            with_image(tidy("".join(_said(message)[:1])), as_text(get(message, "imageUrl")))
+            with_image(to_markdown("".join(_said(message)[:1])), as_text(get(message, "imageUrl")))
         )
     for message in messages:
         chips = [get(chip, "title") for chip in as_list(get(message, "suggestions"))]
@@ -125,7 +128,12 @@ def _add(
     )
     hold = TEMPLATE if _REFERENCE.search(answer) else hold
     into.add(
-        place, entry, stated=("status", "follow_ups", "follow_up_only"), hold=hold, buttons=buttons
+        place,
+        entry,
+        stated=("status", "follow_ups", "follow_up_only"),
+        written=("status",),
+        hold=hold or restriction_in(intent, *_READ),
+        buttons=buttons,
     )
 
 

@@ -1,10 +1,12 @@
 """What reading a file gives, and the collector that every format fills."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from corpus.access import widening
 from corpus.entries import Entry, Faq, FollowUp, Status, Vocabulary, fold
 from corpus.errors import FaqtotumError
 from corpus.formats.source import FormatError
@@ -14,7 +16,14 @@ from corpus.validation import check_entry
 BLANK = Entry("", ())
 FIELDS = tuple(f.name for f in fields(Entry) if f.name != "id")
 TEMPLATE = "its answer holds template code. Rewrite it, then make it live"
+ACCESS = ("status", "audiences")  # left blank, these take a default that nobody has asked for
+REVISION = "export_revision"  # the key or column by which an export says when it was made
 _SLUG_CHARACTERS = 48
+_MERE = re.compile(
+    r"\W*((yes|no|nope|not|yep|sure|ok|okay|never|always|maybe|none|true|false|correct|of course|"
+    r"absolutely|certainly|definitely|sometimes|unfortunately|sorry|it depends|n/?a|tbd|tba|todo|"
+    r"ja|nein|nee|oui|non|s[ií]|sim|não|да|нет|はい|いいえ)(\W+\w+){0,4}|\w{0,3})\W*"
+)
 
 
 class Suggestion(NamedTuple):
@@ -29,6 +38,8 @@ class Origin:
     place: str
     named: bool  # the id is the file's, not generated
     stated: frozenset[str]  # the fields that the file speaks of; a re-import leaves the rest
+    written: frozenset[str] = frozenset()  # those that it fills in, rather than leaves blank
+    revision: str = ""  # of the FAQ that it was exported from
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,12 +51,18 @@ class Document:
     notes: tuple[str, ...] = ()  # what was not carried over, or arrived as a draft
     suggestions: tuple[Suggestion, ...] = ()
 
+    @property
+    def revisions(self) -> set[str]:
+        """Those that it says it was exported from."""
+        return {origin.revision for origin in self.origins.values() if origin.revision}
+
 
 class _Item(NamedTuple):
     entry: Entry
     origin: Origin
     suggestions: tuple[str, ...]
     buttons: tuple[FollowUp, ...]
+    exact: Mapping[str, Any]
 
 
 class Reading:
@@ -53,6 +70,7 @@ class Reading:
         self.name = name
         self.columns = columns
         self.member = ""  # the file being read, inside an archive or folder
+        self.hold = ""  # a reason to make drafts of all that file's entries
         self.synonyms: list[Iterable[str]] = []
         self.non_questions: list[str] = []
         self._items: list[_Item] = []
@@ -82,29 +100,38 @@ class Reading:
         entry: Entry,
         *,
         stated: Iterable[str] = (),
+        written: Iterable[str] = (),
         hold: str = "",
         suggestions: Iterable[str] = (),
         buttons: Iterable[FollowUp] = (),
+        revision: str = "",
+        exact: Mapping[str, Any] | None = None,
     ) -> None:
         """Take an entry, whose id may be blank, or list it as skipped.
 
-        `stated` names the fields that the format holds even when they are empty. `hold` is a
-        reason to make it a draft. `buttons` name an id or a phrasing, and become follow-ups if
-        the file has that entry.
+        `stated` names the fields that the format holds even when they are empty, and `written`
+        those in which the file spells out the default. `hold` is a reason to make it a draft.
+        `buttons` name an id or a phrasing, and become follow-ups if the file has that entry.
+        `exact` holds fields that are not to be tidied.
         """
         entry = replace(entry, phrasings=distinct(entry.phrasings), answer=trim(entry.answer))
+        entry = replace(entry, **(exact or {}))
         if not entry.phrasings:
             self.skip(place, "no question")
             return
-        if not entry.answer and not entry.slot and entry.status is not Status.DRAFT:
+        if entry.status is Status.LIVE and not (entry.answer or entry.slot or entry.variants):
             self.skip(place, f"no answer to “{entry.question}”")
             return
-        if hold and entry.status is Status.LIVE:
-            entry = replace(entry, status=Status.DRAFT)
-            self.note(f"{self._full(place)}: “{entry.question}” is a draft, because {hold}.")
-        filled = (name for name in FIELDS if getattr(entry, name) != getattr(BLANK, name))
-        origin = Origin(self._full(place), bool(entry.id), frozenset((*stated, *filled)))
-        self._items.append(_Item(entry, origin, distinct(suggestions), tuple(buttons)))
+        filled = {name for name in FIELDS if getattr(entry, name) != getattr(BLANK, name)}
+        origin = Origin(
+            self._full(place),
+            named=bool(entry.id),
+            stated=frozenset((*stated, *filled)),
+            written=frozenset((*written, *filled)),
+            revision=revision,
+        )
+        item = _Item(entry, origin, distinct(suggestions), tuple(buttons), exact or {})
+        self._items.append(self._held(item, hold or self.hold))
 
     def finish(self) -> Document:
         groups = (distinct(group) for group in self.synonyms)
@@ -116,6 +143,7 @@ class Reading:
         if not self._items and (self._skipped or vocabulary == Vocabulary()):
             why = f" ({self._skipped[0]})" if self._skipped else ""
             raise self.error("", f"no entries found{why}. Each needs a question and an answer.")
+        self._hold_shared_answers()
         entries = self._linked(self._named())
         pairs = list(zip(entries, self._items, strict=True))
         for entry, item in pairs:
@@ -131,6 +159,40 @@ class Reading:
             (*self._notes, *(_left_out(*pair) for pair in self._left_out.items())),
             tuple(Suggestion(entry.id, text) for entry, item in pairs for text in item.suggestions),
         )
+
+    def _held(self, item: _Item, reason: str) -> _Item:
+        entry, origin = item.entry, item.origin
+        if not reason or entry.status is not Status.LIVE:
+            return item
+        self.note(f"{origin.place}: “{entry.question}” is a draft, because {reason}.")
+        return item._replace(
+            entry=replace(entry, status=Status.DRAFT),
+            origin=replace(origin, stated=origin.stated | {"status"}),
+        )
+
+    def _hold_shared_answers(self) -> None:
+        """A blank cell, in a row without an id, does not open what another row restricts."""
+        restricted: dict[str, dict[object, _Item]] = {}
+        for item in self._items:
+            entry = item.entry
+            access = (entry.status, entry.audiences, tuple(v.audience for v in entry.variants))
+            if access != (BLANK.status, BLANK.audiences, ()):
+                for text in telling_answers(entry):
+                    restricted.setdefault(text, {}).setdefault(access, item)
+        for index, item in enumerate(self._items if restricted else ()):
+            entry, origin = item.entry, item.origin
+            if origin.named or origin.written.issuperset(ACCESS):
+                continue
+            own = {name: getattr(entry, name) for name in ACCESS if name in origin.written}
+            others = (o for t in telling_answers(entry) for o in restricted.get(t, {}).values())
+            for other in others:
+                if other is not item and widening(replace(other.entry, **own), entry):
+                    reason = (
+                        f"{other.origin.place} has the same answer for fewer people. "
+                        "Fill in its audience and status"
+                    )
+                    self._items[index] = self._held(item, reason)
+                    break
 
     def _full(self, place: str) -> str:
         return ", ".join(filter(None, (self.member, place)))
@@ -152,10 +214,14 @@ class Reading:
         ids = {item.entry.id for item in self._items if item.entry.id}
         linked = []
         for entry, item in zip(entries, self._items, strict=True):
+            if "follow_ups" in item.exact:
+                linked.append(entry)
+                continue
             links = []
+            own = set(entry.follow_ups)
             for link in (*entry.follow_ups, *item.buttons):
                 target = link.entry if link.entry in ids else asked.get(_bare(link.entry))
-                if link in entry.follow_ups:  # it may name an entry that is already stored
+                if link in own:  # it may name an entry that is already stored
                     links.append(
                         FollowUp(target if " " in link.entry and target else link.entry, link.label)
                     )
@@ -199,6 +265,17 @@ def trim(answer: str) -> str:
     """Without the space around it, unless that makes its first line a code block."""
     answer = answer.rstrip().lstrip("\n")
     return answer if answer.startswith("    ") else answer.lstrip()
+
+
+def is_mere(answer: str) -> bool:
+    """Whether an answer, such as "Yes, you can.", could be that of any number of questions."""
+    return len(answer) < 60 and bool(_MERE.fullmatch(answer.lower()))
+
+
+def telling_answers(entry: Entry) -> list[str]:
+    """Its answers, those of variants and slot values too, by which it could be known again."""
+    texts = (text for part in (None, *entry.variants) for text in entry.texts(part))
+    return [text for text in texts if not is_mere(text)]
 
 
 def _bare(question: str) -> str:

@@ -8,9 +8,12 @@ from typing import Any
 
 from corpus.entries import Entry, Faq
 from corpus.errors import FaqtotumError
-from corpus.formats.corpus_table import CORE_COLUMNS, LISTS, split
-from corpus.formats.fields import KEYS, to_entry, to_mapping
-from corpus.formats.native import to_data, to_yaml
+from corpus.formats import exact
+from corpus.formats.corpus_table import CORE_COLUMNS
+from corpus.formats.document import REVISION
+from corpus.formats.fields import KEYS, to_entry
+from corpus.formats.grouping import LISTS, split
+from corpus.formats.native import as_yaml, exported, to_export
 from corpus.formats.sheets import FORMULA
 
 SUFFIXES = (".yaml", ".yml", ".json", ".csv", ".tsv", ".xlsx")
@@ -18,18 +21,23 @@ _MAX_XLSX_CELL = 32_767
 _WIDTHS = {"id": 24, "question": 50, "answer": 80}
 
 
-def export_faq(faq: Faq, suffix: str) -> bytes:
+def export_faq(faq: Faq, suffix: str, revision: str = "") -> bytes:
+    """`revision` lets an import tell what was edited in the file from what has changed since."""
     suffix = suffix.lower()
     if suffix not in SUFFIXES:
         raise FaqtotumError(f"Cannot export as “{suffix}”. End the name in {', '.join(SUFFIXES)}.")
     if suffix in (".yaml", ".yml"):
-        return to_yaml(faq).encode()
+        return as_yaml(to_export(faq, revision)).encode()
     if suffix == ".json":
-        return json.dumps(to_data(faq), ensure_ascii=False, indent=2, default=str).encode() + b"\n"
-    rows = [row for entry in faq.entries for row in _rows(entry)]
+        data = to_export(faq, revision)
+        return json.dumps(data, ensure_ascii=False, indent=2, default=str).encode() + b"\n"
+    # On every row, so that it stays with rows that are sorted or pasted elsewhere.
+    stamp = {REVISION: revision} if revision else {}
+    rows = [row | stamp for entry in faq.entries for row in _rows(entry)]
     rows += [{"synonyms": _cell("synonyms", list(group))} for group in faq.vocabulary.synonyms]
     rows += [{"non_question": text} for text in faq.vocabulary.non_questions]
     header = list(dict.fromkeys([*CORE_COLUMNS, *(column for row in rows for column in row)]))
+    header.sort(key=lambda column: column in (REVISION, exact.KEY))
     table = [header, *([row.get(column, "") for column in header] for row in rows)]
     return (
         _xlsx(table) if suffix == ".xlsx" else delimited(table, "\t" if suffix == ".tsv" else ",")
@@ -38,7 +46,8 @@ def export_faq(faq: Faq, suffix: str) -> bytes:
 
 def _rows(entry: Entry) -> Iterator[dict[str, str]]:
     """Every row repeats the entry's settings, so that deleting one cannot open the entry up."""
-    values = to_mapping(entry)
+    values = exported(entry)
+    entry, _ = exact.for_export(entry)
     for name in ("phrasings", "answer", "variants", "slot"):
         values.pop(name, None)
     shared = {KEYS.get(name, name): _cell(name, value) for name, value in values.items()}
@@ -70,7 +79,11 @@ def delimited(table: list[list[str]], separator: str = ",") -> bytes:
     """CSV in which no cell is a formula, with the mark by which Excel knows UTF-8."""
     text = io.StringIO()
     guarded = ([f"'{cell}" if FORMULA.match(cell) else cell for cell in row] for row in table)
-    csv.writer(text, delimiter=separator).writerows(guarded)
+    indented = any(cell.startswith(" ") for row in table for cell in row)  # unquoted, that is lost
+    writer = csv.writer(
+        text, delimiter=separator, quoting=csv.QUOTE_ALL if indented else csv.QUOTE_MINIMAL
+    )
+    writer.writerows(guarded)
     return text.getvalue().encode("utf-8-sig")
 
 

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from corpus.formats.document import Reading
+from corpus.formats import exact
+from corpus.formats.document import REVISION, Reading
 from corpus.formats.sheets import Sheet
 from corpus.formats.tables import HEADER_WITHIN, column_key, find_header
 
@@ -39,6 +40,8 @@ _ROLES = {
     "variant_for": "variantfor",
     "synonyms": "synonyms",
     "non_question": "nonquestions?",
+    REVISION: column_key(REVISION),
+    exact.KEY: column_key(exact.KEY),
 }
 # Names that are the question or the answer only where no column is called that.
 _QUALIFIED = (  # "Official answer (EN)"
@@ -82,6 +85,8 @@ def _is_complete(roles: list[str]) -> bool:
 
 def _roles(keys: list[str], chosen: dict[str, str]) -> list[str]:
     roles = [role_of(key) for key in keys]
+    if "body" in keys and not any(column_key(name) == "description" for name in chosen.values()):
+        keys = ["" if key == "description" else key for key in keys]  # an article's summary
     for role, name in chosen.items():
         if name:
             wanted = column_key(name)

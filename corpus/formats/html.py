@@ -47,7 +47,7 @@ def read_page(source: Source, markup: str, into: Reading) -> None:
     if declared:
         _add_declared(declared, parts, into)
     elif sum(len(sheet.rows) - 1 for sheet in sheets) > asked:
-        corpus_table.read_sheets(source, sheets, into)
+        corpus_table.read_sheets(source, sheets, into, markdown=True)
     else:
         _add_outlined(parts, url, into)
 
@@ -72,12 +72,12 @@ def _without_contents(parts: list[Part]) -> list[Part]:
     return [Part(Mark(p.mark.element, "", ""), False) if is_listed(p) else p for p in parts]
 
 
-def _add_declared(declared: list[Entry], parts: list[Part], into: Reading) -> None:
+def _add_declared(declared: list[tuple[Entry, str]], parts: list[Part], into: Reading) -> None:
     shown = {fold(part.mark.title): part for part in parts if part.is_question}
-    for number, entry in enumerate(dict.fromkeys(declared), 1):
+    for number, (entry, hold) in enumerate(dict.fromkeys(declared), 1):
         part = shown.pop(fold("".join(entry.phrasings)), None)
         topic = part.topic if part else ""
-        into.add(f"question {number}", Entry("", entry.phrasings, entry.answer, topic))
+        into.add(f"question {number}", Entry("", entry.phrasings, entry.answer, topic), hold=hold)
     for part in shown.values():
         into.skip(line_of(part.mark.element), f"“{part.mark.title}” is not in the page's FAQPage")
 

@@ -10,7 +10,10 @@ from markdown_it.token import Token
 from corpus.formats.document import Reading
 from corpus.formats.html import read_page
 from corpus.formats.markup import is_html_tag, outside_code
+from corpus.formats.restrictions import restriction_in
 from corpus.formats.source import Kind, Source
+from corpus.formats.text import has_html
+from corpus.markdown import from_plain
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(?=[\w-]+ ?[:=]).*?\n\1\n", re.DOTALL)
 # MkDocs: `!!! tip "Title"`, or `??? question "Title"` for one that folds, over indented lines.
@@ -20,6 +23,8 @@ _ADMONITION = re.compile(
 _CONTAINER = re.compile(r"^:::+ *(\w*)\[?(.*?)\]? *$", re.M)  # Docusaurus and VuePress
 _ALERT = re.compile(r"^> *\[!(\w+)\]", re.M)  # GitHub
 _WRAPPED = re.compile(r"^(.{55,80})(?<!\?)\n *(?![-*=#]|\d+[.)] |\s)", re.M)
+# Headings, rules and list markers give a text file its outline; the rest is as it is written.
+_LINE = re.compile(r"^((?:[ \t>]|#+ (?![a-z])|[-*+] |\d+[.)] )*+)(?=.*\w)(.*)", re.M)
 _HEADING_ID = re.compile(r"^(#.*?) *\{:? ?#[^{}]*\} *$", re.M)
 _DEFINITION = re.compile(r"^(\S.*)\n\n?: +(.*\n(?:(?: {2,}|\t).*\n|\n)*)", re.M)
 
@@ -34,11 +39,14 @@ def claims(source: Source) -> bool:
 
 
 def read(source: Source, into: Reading) -> None:
+    into.hold = front_matter_restriction(source.text)
     text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), source.text + "\n")
     text = outside_code(_ADMONITION.sub(_admonition, text), _plain_markdown)
     parser = _Parser("commonmark", {"breaks": source.kind is Kind.TEXT})
     if source.kind is Kind.TEXT:  # where long lines are wrapped, and indented ones are not code
         text = _WRAPPED.sub(r"\1 ", text)
+        if source.suffix == ".txt":
+            text = outside_code(text, lambda prose: _LINE.sub(_as_written, prose))
         parser.disable("code")
     tokens = parser.enable(["table", "strikethrough"]).parse(text)
     for token in tokens:
@@ -47,6 +55,18 @@ def read(source: Source, into: Reading) -> None:
         for child in token.children or ():
             _keep_placeholder(child)
     read_page(source, parser.renderer.render(tokens, parser.options, {}), into)
+
+
+def front_matter_restriction(text: str) -> str:
+    """A site's generator keeps back a page with `draft: true` or the like."""
+    found = _FRONT_MATTER.match(text)
+    settings = re.findall(r"(?m)^ *([\w-]+) ?[:=](.*(?:\n *- .*)*)", found[0] if found else "")
+    values = {key: value for key, value in settings if not key.startswith(("hide", "show"))}
+    return restriction_in(values, "title", "description")
+
+
+def _as_written(line: re.Match[str]) -> str:
+    return line[0] if has_html(line[2]) else line[1] + from_plain(line[2])
 
 
 def _keep_placeholder(token: Token) -> None:

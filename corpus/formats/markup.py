@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import urljoin, urlsplit
@@ -10,19 +11,14 @@ from bs4 import BeautifulSoup, Tag
 from markdown_it import MarkdownIt
 from markdownify import MarkdownConverter
 
+from corpus.escaping import MARKUP, Marked
+from corpus.formats.text import TAGS, has_html
+from corpus.markdown import from_marked, from_plain, visible
+
 NEVER_SHOWN = ["script", "style", "noscript", "template", "svg", "head", "input", "select"]
-_TAGS = (
-    "a|abbr|address|article|aside|audio|b|big|blockquote|body|br|button|caption|center|cite|code|"
-    "dd|del|details|div|dl|dt|em|figcaption|figure|font|h[1-6]|hr|html|i|iframe|img|ins|kbd|li|"
-    "mark|ol|p|picture|pre|s|samp|script|section|small|source|span|strike|strong|style|sub|"
-    "summary|sup|table|tbody|td|tfoot|th|thead|tr|tt|u|ul|var|video|wbr|"
-    "o:p|speak|break|emphasis|prosody|say-as"  # Word's, and those of speech
-)
-# Not `<name>` or `<code>` as a blank to fill in: real markup closes, is empty or has attributes.
-_MARKUP = re.compile(
-    rf"</({_TAGS})\s*>|<(br|hr|p|li)\s*/?>|<({_TAGS})\s+[\w-]+\s*=|<!--", re.IGNORECASE
-)
-_OTHER_TAG = re.compile(rf"<(?!/?({_TAGS})(\s[^<>]*)?/?>|!--)", re.IGNORECASE)
+_TAG = re.compile(rf"<(/?)({TAGS})(?:\s[^<>]*)?/?>", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w{1,32};")
+_OTHER_TAG = re.compile(rf"<(?!/?({TAGS})(\s[^<>]*)?/?>|!--)", re.IGNORECASE)
 _CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`)(?:(?!\n\n).){1,2000}?(?<!`)\1(?!`)", re.DOTALL)
 _LINK = re.compile(
     r"(!?)\[((?:[^\[\]]|\[[^\[\]]*\]){0,1000})\]"
@@ -30,7 +26,7 @@ _LINK = re.compile(
 )
 MAX_NESTING = 1_000
 _UNCLOSED = "p|li|dt|dd|tr|td|th|option|br|hr|img|input|meta|link|source|col|area|wbr|param|path|a"
-_NESTING = re.compile(rf"<(/?)(?!(?:{_UNCLOSED})\b)[a-z]\w*(?:\s[^<>]*)?(?<!/)>", re.IGNORECASE)
+_NESTING = re.compile(rf"<(/?)(?!(?:{_UNCLOSED})\b)([a-z]\w*+)(?:\s[^<>]*)?(?<!/)>", re.IGNORECASE)
 _MARK = "\ue000"  # a private character, which brackets the number of a piece set aside
 _TEMPLATE = re.compile(r"\{\{.{1,300}?\}\}|\{%.{1,300}?%\}|[$@]\{([a-z]|\w+\()[^{}\n]{0,300}\}")
 _LIVE = re.compile(r"[*`]|\\(?=[^\w\s])|(?<![^\W_])_|_(?![^\W_])|\](?=\()|^#(?=#* )")
@@ -93,9 +89,11 @@ class _Converter(MarkdownConverter):
 
 
 def parse_html(markup: str) -> BeautifulSoup:
-    depth = 0
-    for closes in _NESTING.findall(markup):
-        depth = max(depth - 1, 0) if closes else depth + 1
+    depth, opened = 0, Counter[str]()
+    for closes, name in _NESTING.findall(markup):
+        step = -min(opened[name.lower()], 1) if closes else 1  # a stray end tag closes nothing
+        opened[name.lower()] += step
+        depth += step
         if depth > MAX_NESTING:
             raise RecursionError
     # Unlike the standard library's parser, this one closes the tags that HTML lets authors omit.
@@ -147,40 +145,80 @@ def from_html(page: Tag, url: str = "") -> str:
     return _spaced(markdown.replace(_MARK, ""))
 
 
-def tidy(answer: str, url: str = "") -> str:
-    """Markdown, HTML or a mix of them, without tags and without links that lead nowhere."""
+def tidy(answer: str, url: str = "", *, plain: bool = False) -> str:
+    """Markdown, HTML or a mix of them, without tags and without links that lead nowhere.
+
+    With `plain`, what stands between the tags is plain text rather than Markdown.
+    """
     answer = answer.replace(_MARK, "").strip()
     is_html = (
         re.match(r"<(p|div|ul|ol|h\d|table|html|pre|section)[ >]", answer) and answer[-1] == ">"
     )
     if is_html and not re.search(r"\*\*|\]\(|`", answer):
         return from_html(parse_html(answer), url)
+    if plain:
+        if not has_html(_set_code_aside(answer, ("fence",))[0]):
+            return from_plain(answer)
+        answer = _escaped_between_tags(visible(answer))
     text, kept = _set_code_aside(answer)
     text = _LINK.sub(lambda link: _relinked(link, url), text)
-    if _MARKUP.search(text):
+    if has_html(text):
         return _spaced(_restored(_without_tags(text, url, kept), kept))
     text = re.sub(r"&(?!lt;|gt;)#?\w+;", lambda entity: html.unescape(entity[0]), text)
     return _restored(text, kept).strip()
 
 
+def _escaped_between_tags(text: str) -> str:
+    shape = list(text)
+    spans = [found.span() for pattern in (_TAG, _ENTITY) for found in pattern.finditer(text)]
+    for start, end in [*spans, *_elements(text, ("pre", "code", "tt", "kbd", "samp"))]:
+        shape[start:end] = MARKUP * (end - start)
+    return from_marked(Marked(text, "".join(shape)))
+
+
+def _elements(text: str, names: tuple[str, ...]) -> list[tuple[int, int]]:
+    """Where those with these names stand, if they are closed and inside no other."""
+    tags = [tag for tag in _TAG.finditer(text) if tag[2].lower() in names]
+    last_close = {tag[2].lower(): tag.start() for tag in tags if tag[1]}
+    spans, opening = [], None
+    for tag in tags:
+        name = tag[2].lower()
+        if opening is None and not tag[1] and last_close.get(name, 0) > tag.start():
+            opening = tag
+        elif opening and tag[1] and name == opening[2].lower():
+            spans.append((opening.start(), tag.end()))
+            opening = None
+    return spans
+
+
 def _without_tags(text: str, url: str, kept: list[str]) -> str:
-    # The converter collapses the space that Markdown's own paragraphs and lists depend on.
-    def keep_space(found: re.Match[str]) -> str:
-        return found[0] if found[0].startswith("<") else _aside(found[0], kept)
+    opened = {tag[2].lower() for tag in _TAG.finditer(text) if not tag[1]}
 
     def mend(found: re.Match[str]) -> str:
-        return found[0] if f"<{found[2]}" in found.string else found[1]
+        return found[0] if found[2] in opened else found[1]
 
-    text = re.sub(rf"<\w+>([^<>]*)</({_TAGS})>", mend, text)  # a misspelt opening tag
+    text = re.sub(rf"<\w+>([^<>]*)</({TAGS})>", mend, text)  # a misspelt opening tag
     text = re.sub(r"&(?!#?\w+;)", "&amp;", text)  # or an address's &copy= would be a ©
     text = _OTHER_TAG.sub("&lt;", re.sub(r"(?i)</br>", "<br>", text))
     text = re.sub(r"(?i)(<br\s*/?>)[ \t]*\n(?!\n)", r"\1", text)
-    blocks = r"<(pre|table|ul|ol|dl|p)\b.*?</\1>|<[^<>]*>"
-    text = re.sub(rf"(?is){blocks}|\n\s*\n[ \t]*|\n[ \t]+", keep_space, text)
-    page = parse_html(text)
+    page = parse_html(_with_space_aside(text, kept))
     for unseen in page.find_all(NEVER_SHOWN):
         unseen.decompose()
     return _Converter(url, in_markdown=True).convert_soup(page)
+
+
+def _with_space_aside(text: str, kept: list[str]) -> str:
+    """The converter collapses the space that Markdown's own paragraphs and lists depend on."""
+
+    def keep_space(found: re.Match[str]) -> str:
+        return found[0] if found[0].startswith("<") else _aside(found[0], kept)
+
+    pieces, done = [], 0
+    for start, end in [*_elements(text, ("pre", "table", "ul", "ol", "dl", "p")), (len(text),) * 2]:
+        pieces.append(re.sub(r"<[^<>]*>|\n\s*\n[ \t]*|\n[ \t]+", keep_space, text[done:start]))
+        pieces.append(text[start:end])
+        done = end
+    return "".join(pieces)
 
 
 def _set_code_aside(

@@ -5,11 +5,12 @@ from typing import Any
 
 import yaml
 
-from corpus.entries import Faq
-from corpus.formats.document import FIELDS, Reading
+from corpus.entries import Entry, Faq
+from corpus.formats import exact
+from corpus.formats.document import ACCESS, FIELDS, REVISION, Reading
 from corpus.formats.fields import KEYS, FieldError, texts, to_entry, to_mapping
 from corpus.formats.source import Source
-from corpus.formats.structured import as_dict, as_list, place_of
+from corpus.formats.structured import as_dict, as_list, as_text, place_of
 from corpus.formats.tables import column_key
 
 _SECTIONS = ("entries", "synonyms", "non_questions")
@@ -19,6 +20,7 @@ _FIELD_OF = {
     **dict.fromkeys(("question", "q"), "phrasings"),
     "a": "answer",
     "category": "topic",
+    column_key(exact.KEY): exact.KEY,
 }
 
 
@@ -32,12 +34,22 @@ def claims(source: Source) -> bool:
 
 def read(source: Source, into: Reading) -> None:
     data = source.data if isinstance(source.data, dict) else {"entries": source.data}
-    for key in data.keys() - _SECTIONS:
+    for key in data.keys() - {*_SECTIONS, REVISION}:
         raise into.error("", f"“{key}” is not a section. Use {', '.join(_SECTIONS)}.")
     for number, item in enumerate(as_list(data.get("entries")), 1):
         place = place_of(item, number)
         try:
-            into.add(place, to_entry(_by_field(item)), stated=FIELDS)
+            values = _by_field(item)
+            stored_as = values.pop(exact.KEY, "")
+            entry = to_entry(values)
+            into.add(
+                place,
+                entry,
+                stated=FIELDS,
+                written=[name for name in ACCESS if values.get(name) not in (None, "")],
+                revision=as_text(data.get(REVISION)),
+                exact=exact.unedited_fields(entry, stored_as),
+            )
         except FieldError as error:
             raise into.error(place, str(error)) from error
     try:
@@ -66,6 +78,8 @@ def _by_field(item: Any) -> dict[str, Any]:
             raise FieldError(f"“{key}” is not a field. Use {', '.join(meant)}.")
         if name == "phrasings":
             value = [*values.get(name, ()), *as_list(value)]
+        elif name in values:
+            raise FieldError(f"“{key}” gives the {KEYS.get(name, name)} a second time. Keep one.")
         values[name] = value
     return values
 
@@ -99,7 +113,25 @@ def to_data(faq: Faq) -> dict[str, Any]:
     return {"entries": entries, **{key: items for key, items in taught.items() if items}}
 
 
+def to_export(faq: Faq, revision: str) -> dict[str, Any]:
+    entries = [{KEYS.get(k, k): v for k, v in exported(e).items()} for e in faq.entries]
+    stamp = {REVISION: revision} if revision else {}
+    return stamp | to_data(Faq((), faq.vocabulary)) | {"entries": entries}
+
+
+def exported(entry: Entry) -> dict[str, Any]:
+    """Its fields. Access is spelled out, since a blank cannot ask to open an entry up."""
+    tidy, stored_as = exact.for_export(entry)
+    values = to_mapping(tidy) | {"status": tidy.status.value, "audiences": list(tidy.audiences)}
+    values = {name: values[name] for name in ("id", *FIELDS) if name in values}
+    return values | {exact.KEY: stored_as} if stored_as else values
+
+
 def to_yaml(faq: Faq) -> str:
+    return as_yaml(to_data(faq))
+
+
+def as_yaml(data: dict[str, Any]) -> str:
     # Lines are never folded, so that an edit changes one line of a diff.
-    text = yaml.dump(to_data(faq), Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=2**30)
+    text = yaml.dump(data, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=2**30)
     return text.replace("\n  - id: ", "\n\n  - id: ").replace("entries:\n\n", "entries:\n", 1)

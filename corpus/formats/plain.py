@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from corpus.entries import Entry
 from corpus.formats.document import Reading
+from corpus.formats.markdown import front_matter_restriction
 from corpus.formats.markup import tidy
 from corpus.formats.outline import ANSWER_WORDS, QUESTION_WORDS, TITLE
 from corpus.formats.source import Kind, Source
+from corpus.formats.text import to_markdown
 
 _LABEL = (
     r"[ \t]*(?:[-*] |\d+[.)] *)?(?:\*\*)?(?:{}) ?\d*(?:\.\d+)*(?:\*\*)?"
@@ -42,6 +44,7 @@ def claims(source: Source) -> bool:
 
 def read(source: Source, into: Reading) -> None:
     lines = source.text.split("\n")
+    into.hold = front_matter_restriction(source.text)
     starts = _lines_like(_QUESTION, lines)
     topic = _take_heading(lines[: starts[0]]) if starts else ""
     topic = "" if TITLE.search(topic) else topic
@@ -59,12 +62,13 @@ def read(source: Source, into: Reading) -> None:
     later = {item.question for item in found[len(contents) :]}
     if len(contents) > 1 and all(item.question in later for item in contents):
         del found[: len(contents)]
+    convert = tidy if source.kind is Kind.MARKDOWN else to_markdown
     phrasings: list[str] = []
     for start, end, question, answer, topic in found:
         phrasings.append(question)
         # Questions on adjacent lines share the answer that follows them.
         if answer or not lines[end - 1].strip() or end == len(lines):
-            entry = Entry("", tuple(phrasings), tidy(answer, source.url), topic)
+            entry = Entry("", tuple(phrasings), convert(answer, source.url), topic)
             into.add(f"line {start + 1}", entry)
             phrasings = []
 

@@ -14,7 +14,7 @@ _QUESTION = re.compile(r"^[ \t]*#+[^\S\n]*\?(.*)", re.M)
 _ANCHOR = re.compile(r"<a\s+id\s*=\s*[\"'](.*?)[\"']")
 _SECTION = re.compile(r"\*+\s*(filters|prompts)\s*:?\s*\*+:?", re.I)
 _ALTERATIONS = re.compile(r"\$(.+?)\s*:\s*qna-alterations\s*=", re.I)
-_LINK = re.compile(r"\[(.*)\]\((.*)\)(.*)")
+_LINK = re.compile(r"\[(?=.*\))(.{0,2000})\]\((.*)\)(.*)")
 
 
 def claims(source: Source) -> bool:

@@ -5,9 +5,11 @@ from typing import Any
 
 from corpus.entries import Entry, FollowUp
 from corpus.formats.document import TEMPLATE, Reading
+from corpus.formats.restrictions import restriction_in
 from corpus.formats.source import Kind, Source
-from corpus.formats.structured import as_list, as_text, as_texts, get
+from corpus.formats.structured import as_dict, as_list, as_text, as_texts, get
 from corpus.formats.tables import Record, headed_sheets, records
+from corpus.formats.text import to_markdown
 
 _UNSUPPORTED = {
     "SSML answers": ("alt", "ssml"),
@@ -17,6 +19,8 @@ _UNSUPPORTED = {
     "bot routing": ("botRouting", "specialty_bot"),
     "tags": ("tags",),
 }
+_READ = ("qid", "q", "questions", "a", "answer", "markdown", "alt", "r", "sa", "elicitresponse")
+_WORDING = re.compile(r"(question|displaytext|buttonvalue)\d+")
 
 
 def claims(source: Source) -> bool:
@@ -74,10 +78,12 @@ def _add(place: str, item: Any, into: Reading) -> None:
         return
     listed = as_list(get(item, "q") or get(item, "questions"))
     questions = as_texts([get(question, "q") or question for question in listed])
-    written = as_text(get(item, "alt", "markdown")) or as_text(get(item, "a"))
+    markdown = as_text(get(item, "alt", "markdown"))
+    written = markdown or as_text(get(item, "a"))
     card = get(item, "r")
     image = as_text(get(card, "imageUrl"))
-    answer = written if "{{" in written else tidy(written)
+    convert = tidy if markdown else to_markdown
+    answer = written if "{{" in written else convert(written)
     buttons = [
         FollowUp(re.sub("(?i)^qid::", "", value), as_text(get(button, "text")))
         for button in as_list(get(card, "buttons"))
@@ -104,4 +110,6 @@ def _hold(item: Any, questions: tuple[str, ...], shown: str) -> str:
         return TEMPLATE
     if as_text(get(item, "l")):
         return "a Lambda hook had a part in its answer"
-    return "it is QnABot's reply when nothing fits" if "no_hits" in questions else ""
+    if "no_hits" in questions:
+        return "it is QnABot's reply when nothing fits"
+    return restriction_in(item, *_READ, *(key for key in as_dict(item) if _WORDING.fullmatch(key)))

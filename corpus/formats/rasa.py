@@ -9,8 +9,10 @@ from typing import Any
 from corpus.entries import Entry, FollowUp
 from corpus.formats import rasa_1
 from corpus.formats.document import TEMPLATE, Reading
+from corpus.formats.restrictions import restriction_in
 from corpus.formats.source import Kind, Source
 from corpus.formats.structured import as_dict, as_list, as_text, as_texts, get
+from corpus.formats.text import to_markdown
 
 _YAML = (".yml", ".yaml")
 _YAML_SECTION = re.compile(r"^(nlu|responses|templates|rules|stories|intents) *:", re.M)
@@ -21,6 +23,7 @@ _ENTITY = re.compile(r"\[([^\[\]]+)\](\([^()]*\)|\{[^{}]*\}|\[\{.*?\}\])")
 class _Project:
     examples: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     responses: dict[str, Any] = field(default_factory=dict)
+    holds: dict[str, str] = field(default_factory=dict)  # by intent
     replies: dict[str, set[tuple[str, ...]]] = field(default_factory=lambda: defaultdict(set))
 
 
@@ -52,6 +55,8 @@ def _gather(data: Any, project: _Project, into: Reading) -> None:
         examples = list(_examples(get(item, "examples")))
         if intent := as_text(get(item, "intent")):
             project.examples[intent] += examples
+            if reason := restriction_in(item, "intent", "examples"):
+                project.holds[intent] = reason
         elif term := as_text(get(item, "synonym")):
             into.synonyms.append([term, *examples])
         else:
@@ -82,7 +87,7 @@ def _examples(examples: Any) -> Iterator[str]:
 
 
 def _add(intent: str, examples: list[str], project: _Project, into: Reading) -> None:
-    from corpus.formats.markup import tidy, with_image
+    from corpus.formats.markup import with_image
 
     place = f"intent {intent}"
     actions: tuple[str, ...] = (f"utter_{intent}",)
@@ -105,13 +110,15 @@ def _add(intent: str, examples: list[str], project: _Project, into: Reading) -> 
             into.leave_out("variations of a response; the first general one is kept", place)
         if get(chosen, "custom") or get(chosen, "attachment"):
             into.leave_out("custom payloads and attachments", place)
+        hold = hold or restriction_in(as_dict(chosen), "text", "buttons", "quick_replies", "custom")
         if get(chosen, "condition") or get(chosen, "channel"):
             hold = "its response is only for some channels or slot values"
         if re.search(r"\{[^\n{}]+\}|\{%", text):
             hold = TEMPLATE
-        paragraphs.append(with_image(tidy(text), as_text(get(chosen, "image"))))
+        paragraphs.append(with_image(to_markdown(text), as_text(get(chosen, "image"))))
         for button in as_list(get(chosen, "buttons") or get(chosen, "quick_replies")):
             target = re.sub(r"^/([^{(]*).*", r"\1", "".join(as_texts(get(button, "payload"))))
             buttons.append(FollowUp(target, as_text(get(button, "title"))))
     entry = Entry(intent, tuple(examples), "\n\n".join(paragraphs), intent.rpartition("/")[0])
+    hold = hold or project.holds.get(intent, "")
     into.add(place, entry, stated=("follow_ups",), hold=hold, buttons=buttons)

@@ -7,11 +7,14 @@ from dataclasses import dataclass, field
 from corpus.entries import Entry
 from corpus.errors import FaqtotumError
 from corpus.formats.document import Reading
+from corpus.formats.restrictions import restriction_in
 from corpus.formats.source import Source
+from corpus.formats.text import to_markdown
 from corpus.patterns import FULL_STRENGTH, from_script, parse_pattern, wording
 
 _RULE = re.compile(r"^[ \t]*<(rule(?![a-z])[^<>\n]*)>[ \t]*$", re.I | re.M)
 _LINE = re.compile(r"([aprsmc]) ?:\s*(.*)", re.I)
+_SETTING = re.compile(r"(\w+):(.*)")
 _STRENGTH = re.compile(r"(\d+(?:\.\d+)?)\s+(.+)")
 
 
@@ -20,6 +23,7 @@ class _Rule:
     name: str
     place: str
     topic: str
+    hold: str = ""
     lines: dict[str, list[tuple[str, str]]] = field(default_factory=lambda: defaultdict(list))
 
     def texts(self, kind: str) -> list[str]:
@@ -56,6 +60,8 @@ def read(source: Source, into: Reading) -> None:
                 if rule and not rule.lines["r"]:
                     rule.topic = topic
             elif rule:
+                if not found and (setting := _SETTING.fullmatch(line)):
+                    rule.hold = rule.hold or restriction_in({setting[1]: setting[2]})
                 rule.lines[kind].append((place, text))
             else:
                 into.leave_out("lines outside any rule", place)
@@ -63,9 +69,9 @@ def read(source: Source, into: Reading) -> None:
         patterns = _patterns(rule, macros, into)
         phrasings = rule.texts("s") or list(filter(None, map(wording, patterns)))
         phrasings = phrasings or [rule.name] * bool(patterns)
-        answer = "\n\n".join(rule.texts("r"))
+        answer = to_markdown("\n\n".join(rule.texts("r")))
         entry = Entry(rule.name, tuple(phrasings), answer, rule.topic, patterns=patterns)
-        into.add(rule.place, entry, stated=("patterns",))
+        into.add(rule.place, entry, stated=("patterns",), hold=rule.hold)
 
 
 def _patterns(rule: _Rule, macros: dict[str, list[str]], into: Reading) -> tuple[str, ...]:

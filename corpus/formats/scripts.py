@@ -6,7 +6,9 @@ import textwrap
 
 from corpus.entries import Entry
 from corpus.formats.document import Reading, distinct
+from corpus.formats.restrictions import restriction_in
 from corpus.formats.source import Source
+from corpus.formats.text import to_markdown
 
 # Not an XML parser's job: these files have no root, and leave & and < unescaped.
 _OPENING = re.compile(r"<script\b[^<>]*>", re.I)
@@ -28,7 +30,9 @@ def read(source: Source, into: Reading) -> None:
         )
         lists = distinct(words.replace(",", " ") for words in keywords)
         topic = "".join(distinct(topics)[:1])
-        into.add(place, Entry("", lists, "\n\n".join(answers), topic, keywords=lists))
+        entry = Entry("", lists, to_markdown("\n\n".join(answers)), topic, keywords=lists)
+        others = dict(re.findall(r"<([\w-]+)>([^<>]*)</\1>", script))
+        into.add(place, entry, hold=restriction_in(others, "keyword", "answer"))
 
 
 def _elements(name: str, script: str, place: str, into: Reading) -> list[str]:

@@ -2,47 +2,17 @@
 
 import json
 import re
+from itertools import islice
 from typing import Any
 
 import yaml
 
+from corpus.formats import yaml_values
 from corpus.formats.source import Source
+from corpus.formats.yaml_values import MAX_DEPTH, MAX_VALUES, Located, too_deep, too_many
 
-MAX_DEPTH = 100
-MAX_ALIASED = 10_000_000  # characters that YAML aliases may repeat
 _VISIBLE = re.compile(r"\S")
-
-
-class Located(dict[str, Any]):
-    """A YAML mapping that knows its line."""
-
-    line = 0
-
-
-class _Loader(yaml.CSafeLoader):
-    """Reads `No`, `007` and `1:30` as the text that was written."""
-
-    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
-
-
-def _mapping(loader: _Loader, node: yaml.MappingNode) -> Located:
-    seen = set()
-    for key, _ in node.value:
-        if not isinstance(key, yaml.ScalarNode):
-            problem = "text that starts with a bracket needs quotes"
-            raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-        if key.value in seen:
-            problem = f"“{key.value}” is given twice"
-            raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-        seen.add(key.value)
-    mapping = Located({str(k): v for k, v in loader.construct_mapping(node, deep=True).items()})
-    mapping.line = node.start_mark.line + 1
-    return mapping
-
-
-_Loader.add_constructor("tag:yaml.org,2002:map", _mapping)
-_Loader.add_implicit_resolver("tag:yaml.org,2002:merge", re.compile("^<<$"), ["<"])
-_Loader.add_implicit_resolver("tag:yaml.org,2002:null", re.compile("^(~|null|)$"), [*"~n", ""])
+_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.?)*+"?|([,:\[{])', re.DOTALL)
 
 
 def parse(source: Source) -> Any:
@@ -51,6 +21,7 @@ def parse(source: Source) -> Any:
 
 def _parse_json(source: Source) -> Any:
     """One value, or a list of them from JSON Lines, which is often named .json too."""
+    _check_json(source)
     decode = json.JSONDecoder(strict=False, parse_int=str, parse_float=str).raw_decode
     values, end = [], 0
     try:
@@ -61,7 +32,7 @@ def _parse_json(source: Source) -> Any:
         problem = f"this is not valid JSON ({error.msg}). Correct it or export it again."
         raise source.error(problem, f"line {error.lineno}") from error
     except RecursionError as error:
-        raise _too_deep(source) from error
+        raise too_deep(source) from error
     level = values
     for _ in range(MAX_DEPTH + 1):
         inner = (
@@ -69,17 +40,16 @@ def _parse_json(source: Source) -> Any:
         )
         level = [value for children in inner for value in children]
     if level:
-        raise _too_deep(source)
+        raise too_deep(source)
     return values[0] if len(values) == 1 and source.suffix != ".jsonl" else values
 
 
 def _parse_yaml(source: Source) -> Any:
     try:
-        _check_yaml(source)
-        return yaml.load(source.text, _Loader)
+        return yaml_values.load(source)
     except yaml.MarkedYAMLError as error:
         if "nesting" in str(error.problem):
-            raise _too_deep(source) from error
+            raise too_deep(source) from error
         line = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
         problem = (
             f"this is not valid YAML ({error.problem}). Check the indentation, and put quotes "
@@ -90,39 +60,15 @@ def _parse_yaml(source: Source) -> Any:
         reason = str(error).partition("\n")[0]
         raise source.error(f"this is not valid YAML ({reason}). Correct it.") from error
     except RecursionError as error:
-        raise _too_deep(source) from error
+        raise too_deep(source) from error
 
 
-def _check_yaml(source: Source) -> None:
-    """Measure the nesting, and what aliases would expand to, before anything is built."""
-    size = aliased = 0
-    anchors: dict[str | None, int] = {}
-    open_nodes: list[tuple[str | None, int]] = []
-    for event in yaml.parse(source.text, _Loader):
-        if isinstance(event, yaml.ScalarEvent):
-            anchors[event.anchor] = len(event.value) + 1
-            size += anchors[event.anchor]
-        elif isinstance(event, yaml.CollectionStartEvent):
-            open_nodes.append((event.anchor, size))
-            size += 1
-            if len(open_nodes) > MAX_DEPTH:
-                raise _too_deep(source)
-        elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, start = open_nodes.pop()
-            anchors[anchor] = size - start
-        elif isinstance(event, yaml.AliasEvent):
-            if any(anchor == event.anchor for anchor, _ in open_nodes):
-                raise _too_deep(source)  # it would hold itself
-            size += anchors.get(event.anchor, 0)
-            aliased += anchors.get(event.anchor, 0)
-            if aliased > MAX_ALIASED:
-                raise source.error(
-                    f"its aliases repeat more than {MAX_ALIASED:,} characters. Use fewer."
-                )
-
-
-def _too_deep(source: Source) -> Exception:
-    return source.error(f"it is nested more than {MAX_DEPTH} levels deep. Flatten it.")
+def _check_json(source: Source) -> None:
+    """Count the values before any is built: each takes far more memory than text."""
+    if sum(map(source.text.count, ",:[{")) > MAX_VALUES:
+        signs = (token for token in _JSON_TOKEN.finditer(source.text) if token[1])
+        if next(islice(signs, MAX_VALUES, None), None):
+            raise too_many(source)
 
 
 def get(value: Any, *path: str) -> Any:

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corpus.entries import fold
+from corpus.formats.extents import MAX_CELLS
 from corpus.formats.sheets import Row, Sheet
-from corpus.formats.source import Source, open_source
+from corpus.formats.source import WORKBOOKS, Source, open_source
 
 HEADER_WITHIN = 20  # rows: a title and some remarks may stand above it
+_MAX_COLUMNS = 16_384  # as in Excel
+_FREE_CELLS = 1_000_000  # beyond these, the size of the file must account for them
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +46,21 @@ def find_header(sheet: Sheet, fits: Callable[[list[str]], bool]) -> int | None:
     return None
 
 
+def check_size(source: Source, rows: int, columns: int) -> None:
+    """Short rows are filled up, so one wide header could make a small file a huge table."""
+    warranted = MAX_CELLS if source.suffix in WORKBOOKS else _FREE_CELLS + 2 * len(source.content)
+    if columns > _MAX_COLUMNS or rows * columns > min(warranted, MAX_CELLS):
+        raise source.error(
+            f"as a table it has {rows:,} rows of {columns:,} columns, which is too many. "
+            "Keep only the FAQ's own columns."
+        )
+
+
 def body(source: Source, sheet: Sheet, header: int) -> Iterator[Row]:
     """The rows under the header, each as wide as it is."""
     heading = sheet.rows[header].cells
     width = len(heading)
+    check_size(source, len(sheet.rows), width)
     for place, cells in sheet.rows[header + 1 :]:
         if any(map(str.strip, cells[width:])):
             raise source.error(

@@ -10,10 +10,12 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from corpus.entries import Entry, Faq, FollowUp, Slot, SlotValue, Status, Variant, Vocabulary, fold
+from corpus.errors import FaqtotumError
 from corpus.formats import FormatError, read_example
-from corpus.formats.document import distinct, trim
+from corpus.formats.document import distinct
 from corpus.formats.export import export_faq
 from corpus.formats.fields import to_mapping
+from corpus.validation import check_entry
 from tests.corpus.formats.samples import entries, read
 
 AWKWARD = [
@@ -32,46 +34,57 @@ AWKWARD = [
         "é👩‍💻",
     ),
     *("_x000D_", "\u2028", "\x1b", "\n  - id: ", "question,answer", "<r>a</r>"),
+    *("\r", "\r\n", "    ", "\xa0", "\x85", "\ufeff", "~", "<<", "}", "1", "public", "HR", "´"),
 ]
 raw = st.lists(
     st.sampled_from(AWKWARD) | st.text("abÄя語.?*", max_size=4),
     min_size=1,
     max_size=5,
 ).map("".join)
-answers = raw.map(trim).filter(str.strip)
+anything = st.just("") | st.sampled_from(AWKWARD) | raw | st.text(max_size=3)
+filled = anything.filter(str.strip)
 lines = raw.map(lambda text: " ".join(text.split())).filter(fold)
-ids = lines.map(lambda text: text.replace("|", "/"))
+ids = filled.map(lambda text: text.replace("|", "/").replace("\n", "/"))
 
 
-def several(items, least=0, key=lambda item: item):
+def several(items, least=0, key=None):
     return st.lists(items, min_size=least, max_size=3, unique_by=key).map(tuple)
 
 
+def is_storable(entry):
+    try:
+        check_entry(entry)
+    except FaqtotumError:
+        return False
+    return True
+
+
+# Nothing here is tidied: `check_entry` alone says what an entry may be.
 ENTRY_FIELDS = {
     "id": ids,
-    "phrasings": several(lines, 1).map(distinct),
-    "answer": answers,
-    "topic": st.just("") | lines,
+    "phrasings": several(filled, 1),
+    "answer": anything,
+    "topic": anything,
     "status": st.sampled_from(Status),
-    "audiences": st.just(("members",)) | several(lines.map(fold), 1),
-    "variants": several(st.builds(Variant, lines.map(fold), answers), key=lambda v: v.audience),
-    "follow_ups": several(st.builds(FollowUp, ids, st.just("") | lines)),
+    "audiences": st.just(("members",)) | several(filled, 1),
+    "variants": several(st.builds(Variant, anything, anything)),
+    "follow_ups": several(st.builds(FollowUp, anything, anything)),
     "follow_up_only": st.booleans(),
     "slot": st.none()
     | st.builds(
-        Slot,
-        st.just("office"),
-        several(st.builds(SlotValue, lines, answers, several(lines)), 1, lambda v: fold(v.value)),
+        Slot, filled, several(st.builds(SlotValue, anything, anything, several(anything)), 1)
     ),
-    "keywords": several(lines),
-    "patterns": several(st.sampled_from(["error <number>", "(a|b) c*", "p:20 x, y; z"])),
-    "owner": st.just("") | lines,
+    "keywords": several(anything),
+    "patterns": several(st.sampled_from(["error  <number> ", "(a|b)\nc*", "p:20 x, y; z"])),
+    "owner": anything,
     "review_by": st.none() | st.dates(),
 }
 faqs = st.builds(
     Faq,
-    several(st.builds(Entry, **ENTRY_FIELDS), 1, lambda entry: entry.id),
-    st.builds(Vocabulary, several(several(lines, 2, fold)), several(lines).map(distinct)),
+    several(st.builds(Entry, **ENTRY_FIELDS).filter(is_storable), 1, lambda entry: entry.id),
+    st.builds(
+        Vocabulary, several(several(lines, 2, fold), key=tuple), several(lines).map(distinct)
+    ),
 )
 
 
@@ -83,22 +96,34 @@ def test_the_property_covers_every_field():
 @given(faqs)
 def test_every_export_imports_as_the_same_faq(faq):
     for suffix in (".yaml", ".json", ".csv", ".tsv", ".xlsx"):
-        assert read(f"faq{suffix}", export_faq(faq, suffix)).faq == faq, suffix
+        assert read(f"faq{suffix}", export_faq(faq, suffix, "r1-0a")).faq == faq, suffix
 
 
 @pytest.mark.parametrize("suffix", [".yaml", ".csv", ".xlsx"])
-def test_the_example_and_a_draft_with_no_answer_come_back(suffix):
+def test_the_example_and_entries_with_no_main_answer_come_back(suffix):
     example = read_example().faq
-    faq = Faq((*example.entries, Entry("new", ("Why?",), status=Status.DRAFT)), example.vocabulary)
+    bare = (
+        Entry("new", ("Why?",), status=Status.DRAFT),
+        Entry("old", ("How?",), status=Status.OFF),
+        Entry("pay", ("When?",), variants=(Variant("hr", "Soon"),)),
+    )
+    faq = Faq((*example.entries, *bare), example.vocabulary)
     assert read(f"faq{suffix}", export_faq(faq, suffix)).faq == faq
+
+
+@pytest.mark.parametrize("suffix", [".yaml", ".csv"])
+def test_an_edit_wins_over_the_stored_form_of_its_field(suffix):
+    content = export_faq(Faq((Entry("a", ("Why  so?",), "Because\n"),)), suffix)
+    (entry,) = entries(f"faq{suffix}", content.replace(b"Because", b"Thus", 1))
+    assert entry == Entry("a", ("Why  so?",), "Thus")
 
 
 def test_no_exported_cell_is_a_formula():
     faq = Faq((Entry("-a", ("=1+1",), "@SUM(A1)", "+x"),))
     text = export_faq(faq, ".csv").decode("utf-8-sig")
     assert list(csv.reader(io.StringIO(text))) == [
-        ["id", "question", "answer", "topic"],
-        ["'-a", "'=1+1", "'@SUM(A1)", "'+x"],
+        ["id", "question", "answer", "topic", "status", "audience"],
+        ["'-a", "'=1+1", "'@SUM(A1)", "'+x", "live", "members"],
     ]
     with zipfile.ZipFile(io.BytesIO(export_faq(faq, ".xlsx"))) as book:
         assert b"<f>" not in book.read("xl/worksheets/sheet1.xml")
@@ -139,6 +164,7 @@ def test_yaml_by_hand():
     ("line", "message"),
     [
         ("audiance: hr", "line 2: “audiance” is not a field. Use audience"),
+        ("audience: hr\n  Audiences: public", "line 2: “Audiences” gives the audience a second"),
         ("answer: Again", "line 5: .*“answer” is given twice"),
         ("topic: [a, b]", "line 2: topic: this must be text"),
         ("topic: a: b", "line 5: this is not valid YAML"),

@@ -2,6 +2,7 @@ import pytest
 
 from corpus.entries import FollowUp, Slot, SlotValue, Status
 from corpus.formats import FormatError, read_table
+from corpus.markdown import from_plain
 from tests.corpus.formats.samples import entries, open_document, pairs, read, workbook
 
 CAFE = [("Where is the café?", "Upstairs, by Zoë’s desk"), ("Is it free?", "It costs £2")]
@@ -146,7 +147,7 @@ def test_a_restricted_row_does_not_join_an_open_entry():
         "faq.csv", "question,answer,audience,status\nA?,Ask Finance,,\nB?,Ask Finance,hr,draft"
     )
     assert [(e.audiences, e.status) for e in found] == [
-        (("members",), Status.LIVE),
+        (("members",), Status.DRAFT),
         (("hr",), Status.DRAFT),
     ]
 
@@ -224,4 +225,6 @@ def test_sheets_that_each_count_from_one_and_cells_that_show_more_than_they_hold
 @pytest.mark.parametrize("line", ["| a | b |", "\tmake all", "a; b; c"])
 def test_a_long_answers_own_separators_do_not_count(line):
     answer = "\n".join(["See:", *[line] * 3_000])
-    assert pairs("faq.csv", f'question,answer\nWhy?,"{answer}"'.encode()) == [("Why?", answer)]
+    assert pairs("faq.csv", f'question,answer\nWhy?,"{answer}"'.encode()) == [
+        ("Why?", from_plain(answer))
+    ]
