@@ -47,7 +47,25 @@ def warnings(plan: Plan) -> Iterator[str]:
         )
         sides = (Faq((Entry(name, (), **{field: value}),)) for value in (kept, offered))
         yield from _changed_lines(*sides)
+    yield from map(str, plan.opened)
+    yield from held(plan)
     yield from (f"Note: {note}." for note in plan.notes)
+    if plan.missing:
+        yield "No longer in the file, but kept. To remove them, import it with --remove-missing:"
+        yield from (f"  {line}" for line in missing(plan))
+
+
+def held(plan: Plan) -> Iterator[str]:
+    for entry, reason in plan.held:
+        state = "a draft" if entry.status is Status.DRAFT else "off"
+        yield (
+            f"Entry {entry.id!r} is {state}, because {reason}. "
+            "Check who it is for, then make it live."
+        )
+
+
+def missing(plan: Plan) -> Iterator[str]:
+    return (f"{entry.id}: {entry.question}" for entry in plan.missing)
 
 
 def totals(plan: Plan) -> str:
@@ -59,6 +77,9 @@ def totals(plan: Plan) -> str:
     }
     extras = {
         "in conflict": len({conflict.entry for conflict in plan.conflicts}),
+        "opened to more people": len(plan.opened),
+        "held back": len(plan.held),
+        "no longer in the file": len(plan.missing),
         "suggested for review": len(plan.suggestions),
     }
     shown = counts | {what: count for what, count in extras.items() if count}

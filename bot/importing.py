@@ -1,4 +1,4 @@
-"""Importing files into the stored FAQ, for the terminal and the web page alike."""
+"""Importing files into the stored FAQ and exporting it, for the terminal and the page alike."""
 
 import asyncio
 from collections.abc import Sequence
@@ -8,9 +8,11 @@ from pathlib import PurePath
 from bot.library import Library
 from bot.masking import clean
 from bot.matching.interface import Progress
-from corpus import catalog, importing
+from corpus import importing
 from corpus.catalog import Catalog, Change
+from corpus.entries import Faq
 from corpus.formats import Document, Suggestion
+from corpus.formats.export import export_faq
 from corpus.merging import Plan, plan_import
 
 
@@ -27,6 +29,7 @@ async def import_documents(
     author: str,
     *,
     replace_all: bool = False,
+    remove_missing: bool = False,
     overwrite: bool = False,
     dry_run: bool = False,
     progress: Progress | None = None,
@@ -35,9 +38,16 @@ async def import_documents(
 
     async def prepare() -> tuple[Catalog, Plan]:
         stored = await library.catalog()
-        bases = await library.database.read(catalog.last_imported)
+        named = {revision for document in documents for revision in document.revisions}
+        past = await library.database.read(importing.past, named, author, _summary(documents))
         plan = await asyncio.to_thread(
-            plan_import, documents, stored.faq, bases, replace_all=replace_all, overwrite=overwrite
+            plan_import,
+            documents,
+            stored.faq,
+            past,
+            replace_all=replace_all,
+            remove_missing=remove_missing,
+            overwrite=overwrite,
         )
         masked = [Suggestion(entry, clean(text)) for entry, text in plan.suggestions]
         unseen = await library.database.read(importing.unseen, masked)
@@ -60,7 +70,7 @@ async def import_documents(
         if (await library.catalog()).version != stored.version:  # a curator was at work meanwhile
             stored, plan = await prepare()
     change = change_of(plan, stored, documents, author)
-    number = await library.database.write(importing.commit, change, plan.suggestions)
+    number = await library.database.write(importing.commit, change, plan.suggestions, plan.files)
     if library.ready:
         await library.refresh()
     return Imported(plan, number, warning)
@@ -68,11 +78,9 @@ async def import_documents(
 
 def change_of(plan: Plan, stored: Catalog, documents: Sequence[Document], author: str) -> Change:
     put = (*plan.added, *(update.after for update in plan.updated))
-    names = [PurePath(document.name).name or document.name for document in documents]
-    more = f" and {len(names) - 3} more" if len(names) > 3 else ""
     return Change(
         author,
-        f"Import {', '.join(names[:3])}{more}",
+        _summary(documents),
         put,
         tuple(entry.id for entry in plan.removed),
         plan.vocabulary,
@@ -81,4 +89,17 @@ def change_of(plan: Plan, stored: Catalog, documents: Sequence[Document], author
             for entry in (*put, *plan.removed)
         },
         imported=plan.bases,
+        widens=frozenset(opened.entry_id for opened in plan.opened),
     )
+
+
+async def export(library: Library, suffix: str) -> tuple[Faq, bytes]:
+    """The FAQ, and a file of it that knows its revision."""
+    faq, revision = await library.database.read(importing.to_export)
+    return faq, await asyncio.to_thread(export_faq, faq, suffix, revision)
+
+
+def _summary(documents: Sequence[Document]) -> str:
+    names = [PurePath(document.name).name or document.name for document in documents]
+    more = f" and {len(names) - 3} more" if len(names) > 3 else ""
+    return f"Import {', '.join(names[:3])}{more}"

@@ -2,33 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass
 
+from corpus import editions
+from corpus.access import Widening, widening
+from corpus.editions import ImportedFile
 from corpus.entries import MEMBERS, PUBLIC, Entry, Faq, Status, Vocabulary, fold
+from corpus.entry_merging import Conflict
 from corpus.errors import FaqtotumError
-from corpus.formats.document import BLANK, FIELDS, Document, Origin, Suggestion, distinct
-from corpus.formats.source import FormatError
-from corpus.recognition import Incoming, identify, is_serial
-from corpus.validation import check_entry
-
-
-class Update(NamedTuple):
-    before: Entry
-    after: Entry
-
-    @property
-    def fields(self) -> list[str]:
-        return [f for f in FIELDS if getattr(self.before, f) != getattr(self.after, f)]
-
-
-class Conflict(NamedTuple):
-    """A field that the file and a curator both changed. The curator's value is kept."""
-
-    entry: str
-    field: str
-    kept: Any
-    offered: Any
+from corpus.formats.document import Document, Suggestion, distinct
+from corpus.import_access import Relatives, is_curated
+from corpus.merger import Held, Merger, Update
+from corpus.past import Past, Version
+from corpus.recognition import Incoming, identify
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,142 +29,142 @@ class Plan:
     bases: Mapping[str, Entry | None]  # what the next import will be merged against
     suggestions: tuple[Suggestion, ...]
     notes: tuple[str, ...]
+    opened: tuple[Widening, ...]  # as the files ask
+    held: tuple[Held, ...]
+    missing: tuple[Entry, ...]  # the files no longer have them, and they stay
+    files: tuple[ImportedFile, ...]
 
 
 def plan_import(
     documents: Sequence[Document],
     stored: Faq,
-    bases: Mapping[str, Entry],
+    past: Past,
     *,
     replace_all: bool = False,
+    remove_missing: bool = False,
     overwrite: bool = False,
 ) -> Plan:
-    """`bases` holds each entry as its last import brought it, even if since removed.
+    """`replace_all` removes all that the files lack, and `remove_missing` what they once had.
 
-    `replace_all` removes what the files lack. `overwrite` lets them win over curators' edits.
+    `overwrite` lets them win over curators' edits.
     """
     current = {entry.id: entry for entry in stored.entries}
-    incoming, suggestions = identify(documents, current, bases, replace_all)
+    incoming, suggestions = identify(documents, current, past, replace_all)
     if replace_all and not incoming:
         raise FaqtotumError(
             "The files hold no entries, so --replace would remove them all. Omit it."
         )
-    offered = {fold(text) for item in incoming.values() for text in item.entry.phrasings}
-    added, updated, conflicts, left_removed, rewritten = [], [], [], [], []
-    new_bases: dict[str, Entry | None] = {}
-    for name, (theirs, origin, file) in incoming.items():
-        ours = current.get(name)
-        if ours is None and name in bases and not overwrite:
-            left_removed.append(name)
-        elif ours is None:
-            added.append(theirs)
-            new_bases[name] = theirs
-        else:
-            base = ours if overwrite else bases.get(name, BLANK)
-            # Without --replace a phrasing goes only when the file has moved it to another entry,
-            # or has given its row's number to another question, whose answer it must not get.
-            whole = replace_all or (is_serial(name) and _is_rewritten(ours, theirs, base))
-            droppable = {fold(t) for t in base.phrasings if whole or fold(t) in offered}
-            merged, new_base, clashes = _merge(
-                bases.get(name, BLANK), base, ours, theirs, origin, droppable
-            )
-            try:
-                check_entry(merged)
-            except FaqtotumError as error:
-                raise FormatError(file, str(error), origin.place) from error
-            new_bases[name] = new_base
-            conflicts += clashes
-            if _is_rewritten(ours, theirs, base) and merged.phrasings != theirs.phrasings:
-                rewritten.append(name)
-            updated += [Update(ours, merged)] if merged != ours else []
-    removed = [entry for entry in stored.entries if replace_all and entry.id not in incoming]
-    new_bases |= {entry.id: None for entry in removed}
-    vocabulary = _vocabulary(stored.vocabulary, [d.faq.vocabulary for d in documents], replace_all)
+    absent = {name: entry for name, entry in current.items() if name not in incoming}
+    copies = {document.name for document in documents if _is_copy(document, current, past)}
+    files = _files([each for each in documents if each.name not in copies], incoming, past)
+    dropped = editions.dropped(files, past.files) & past.bases.keys() & absent.keys()
+    missing = dropped | _deleted_from_exports(absent, past)
+    leaving = dropped | _curated_kin(absent, incoming, past, replace_all)
 
-    result = current | {entry.id: entry for entry in (*added, *(u.after for u in updated))}
+    merger = Merger(past, incoming, replace_all=replace_all, overwrite=overwrite)
+    relatives = Relatives(current, past, incoming, leaving)
+    for name, item in incoming.items():
+        if item.file not in copies:
+            merger.take(current.get(name), item, relatives)
+    unwanted = missing if remove_missing else set()
+    removed = [entry for name, entry in absent.items() if replace_all or name in unwanted]
+    # What a curator deletes from an export stays removed when its own file is imported again.
+    bases = merger.bases | {e.id: None for e in removed if replace_all or e.id in dropped}
+    vocabulary = _vocabulary(stored.vocabulary, documents, past, replace_all, overwrite)
+
+    result = current | {e.id: e for e in (*merger.added, *(u.after for u in merger.updated))}
     for entry in removed:
         del result[entry.id]
     return Plan(
-        tuple(added),
-        tuple(updated),
-        tuple(removed),
-        len(incoming) - len(added) - len(updated) - len(left_removed),
-        tuple(conflicts),
-        vocabulary if vocabulary != stored.vocabulary else None,
-        stored.vocabulary,
-        {name: base for name, base in new_bases.items() if base != bases.get(name)},
-        tuple(suggestion for suggestion in suggestions if suggestion.entry in result),
-        tuple(_notes(result, incoming, left_removed, rewritten)),
+        added=tuple(merger.added),
+        updated=tuple(merger.updated),
+        removed=tuple(removed),
+        unchanged=len(incoming.keys() & current.keys()) - len(merger.updated),
+        conflicts=tuple(merger.conflicts),
+        vocabulary=vocabulary if vocabulary != stored.vocabulary else None,
+        old_vocabulary=stored.vocabulary,
+        bases={name: base for name, base in bases.items() if base != past.bases.get(name)},
+        suggestions=tuple(each for each in suggestions if each.entry in result),
+        notes=tuple(_notes(result, incoming, merger)),
+        opened=tuple(filter(None, (widening(*update) for update in merger.updated))),
+        held=tuple(merger.held),
+        missing=tuple(e for name, e in absent.items() if name in missing and name in result),
+        files=tuple(file for file in files if file not in past.files),
     )
 
 
-def _is_rewritten(ours: Entry, theirs: Entry, base: Entry) -> bool:
-    asked = set(map(fold, (*ours.phrasings, *base.phrasings)))
-    return theirs.answer not in (ours.answer, base.answer) and asked.isdisjoint(
-        map(fold, theirs.phrasings)
+def _is_copy(document: Document, current: Mapping[str, Entry], past: Past) -> bool:
+    """Whether a new file only repeats the FAQ, as an export that names no revision does."""
+    return (
+        bool(past.files)
+        and not editions.is_known(document.name, past.files)
+        and all(origin.named for origin in document.origins.values())
+        and {entry.id: entry for entry in document.faq.entries} == current
     )
 
 
-def _merge(
-    imported: Entry, base: Entry, ours: Entry, theirs: Entry, origin: Origin, droppable: set[str]
-) -> tuple[Entry, Entry, list[Conflict]]:
-    """The merged entry, its next base, and the fields that both sides changed."""
-    taken: dict[str, Any] = {}
-    agreed: dict[str, Any] = {}
-    conflicts = []
-    for name in (name for name in FIELDS if name in origin.stated and name != "phrasings"):
-        was, kept, offered = (getattr(entry, name) for entry in (base, ours, theirs))
-        if kept == was:
-            taken[name] = offered
-        elif offered not in (was, kept):
-            conflicts.append(Conflict(ours.id, name, kept, offered))
-            continue  # the base stays, so the conflict shows until it is settled
-        agreed[name] = offered
-    if (
-        theirs.status is Status.DRAFT
-        and ours.status is Status.LIVE
-        and taken.get("answer", ours.answer) != ours.answer
-    ):
-        taken["status"] = Status.DRAFT  # the curator approved the old answer, not this one
-    taken["phrasings"] = _phrasings(base, ours, theirs, droppable)
-    lingering = (t for t in imported.phrasings if t in taken["phrasings"])
-    agreed["phrasings"] = distinct((*theirs.phrasings, *lingering))
-    return replace(ours, **taken), replace(imported, id=ours.id, **agreed), conflicts
+def _files(
+    documents: Sequence[Document], incoming: Mapping[str, Incoming], past: Past
+) -> list[ImportedFile]:
+    """What each file holds. An export of this database is no source of entries."""
+    files: list[ImportedFile] = []
+    for document in documents:
+        held = frozenset(name for name, item in incoming.items() if item.file == document.name)
+        if held and past.exports.keys().isdisjoint(document.revisions):
+            free = [f for f in past.files if all(f.key != taken.key for taken in files)]
+            files.append(editions.next_edition(document.name, held, free, past.bases.keys()))
+    return files
 
 
-def _phrasings(base: Entry, ours: Entry, theirs: Entry, droppable: set[str]) -> tuple[str, ...]:
-    was, kept, offered = ({fold(text): text for text in e.phrasings} for e in (base, ours, theirs))
-    # A spelling that the file has corrected wins; what a curator removed stays removed.
-    new = {
-        key: text
-        for key, text in offered.items()
-        if text != was.get(key) and (key in kept or key not in was)
+def _deleted_from_exports(absent: Mapping[str, Entry], past: Past) -> set[str]:
+    """Those that the exports had, and that nobody has worked on since."""
+    exports = past.exports.values()
+    return {
+        name
+        for name, entry in absent.items()
+        if exports and all(export.entries.get(name) == entry for export in exports)
     }
-    merged = {
-        key: text for key, text in kept.items() if key in offered or key not in droppable
-    } | new
-    order = [key for key in offered if key in merged]
-    if base is not ours and (base is BLANK or theirs.question == base.question):
-        order = []  # the file has not changed which question heads the answer
-    return tuple(merged[key] for key in dict.fromkeys([*order, *merged])) or theirs.phrasings
 
 
-def _vocabulary(stored: Vocabulary, offered: list[Vocabulary], replace_all: bool) -> Vocabulary:
-    groups = [group for vocabulary in offered for group in vocabulary.synonyms]
-    remarks = [text for vocabulary in offered for text in vocabulary.non_questions]
+def _curated_kin(
+    absent: Mapping[str, Entry], incoming: Mapping[str, Incoming], past: Past, replace_all: bool
+) -> set[str]:
+    """Imported entries whose access a curator set, and which may be these files' after all."""
+    names = absent.keys() & past.bases.keys()
+    if not replace_all:
+        ordinary = {n for n, item in incoming.items() if item.origin.revision not in past.exports}
+        names &= {n for file in past.files if file.held & ordinary for n in file.held}
+    return {name for name in names if is_curated(Version(absent[name], past.bases[name]))}
+
+
+def _vocabulary(
+    stored: Vocabulary,
+    documents: Sequence[Document],
+    past: Past,
+    replace_all: bool,
+    overwrite: bool,
+) -> Vocabulary:
+    def terms(group: tuple[str, ...]) -> frozenset[str]:
+        return frozenset(map(fold, group))
+
+    groups = [group for document in documents for group in document.faq.vocabulary.synonyms]
+    remarks = [text for document in documents for text in document.faq.vocabulary.non_questions]
+    # What an export merely repeats may since have been removed.
+    known = [stored, *(export.vocabulary for export in past.exports.values() if not overwrite)]
+    known_groups = {terms(group) for each in known for group in each.synonyms}
+    known_remarks = {fold(text) for each in known for text in each.non_questions}
     if not (replace_all and groups):
-        held = {frozenset(map(fold, group)) for group in stored.synonyms}
-        groups = [*stored.synonyms, *(g for g in groups if frozenset(map(fold, g)) not in held)]
+        groups = [*stored.synonyms, *(g for g in groups if terms(g) not in known_groups)]
     if not (replace_all and remarks):
-        remarks = [*stored.non_questions, *remarks]
+        new = distinct(text for text in remarks if fold(text) not in known_remarks)
+        return Vocabulary(tuple(dict.fromkeys(groups)), (*stored.non_questions, *new))
     return Vocabulary(tuple(dict.fromkeys(groups)), distinct(remarks))
 
 
 def _notes(
     result: Mapping[str, Entry],
     incoming: Mapping[str, Incoming],
-    left_removed: list[str],
-    rewritten: list[str],
+    merger: Merger,
 ) -> Iterable[str]:
     targets = {link.entry for entry in result.values() for link in entry.follow_ups}
     present = [result[name] for name in incoming if name in result]
@@ -192,12 +178,13 @@ def _notes(
             e.id for e in present if _is_open(e) and asked[e.topic, fold(e.question)] > 1
         ],
         "these have a new question and answer; check that their older phrasings still fit": (
-            rewritten
+            merger.rewritten
         ),
+        "changed since this export was made, and those changes are kept": merger.stale,
         "these are only for the audiences that they name (see `faqtotum audience`)": [
             entry.id for entry in present if {MEMBERS, PUBLIC}.isdisjoint(entry.audiences)
         ],
-        "removed by a curator, and left so (--overwrite brings them back)": left_removed,
+        "removed by a curator, and left so (--overwrite brings them back)": merger.left_removed,
         "follow-ups lead to these ids, which no entry has": sorted(targets - result.keys()),
         "only reachable as follow-ups, but no entry leads to them": [
             entry.id for entry in present if entry.follow_up_only and entry.id not in targets

@@ -6,14 +6,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from corpus.entries import Entry, fold
-from corpus.formats.document import Document, Ids, Origin, Suggestion, is_mere
+from corpus.formats.document import BLANK, FIELDS, Document, Ids, Origin, Suggestion, is_mere
 from corpus.formats.source import FormatError
+from corpus.past import Past
 
 
 class Incoming(NamedTuple):
     entry: Entry  # under its stored id
     origin: Origin
     file: str
+    row_phrasings: tuple[str, ...]  # with those of any entry that shares its rows
 
 
 class _Likeness(NamedTuple):
@@ -33,34 +35,30 @@ def is_serial(entry_id: str) -> bool:
 def identify(
     documents: Sequence[Document],
     current: Mapping[str, Entry],
-    bases: Mapping[str, Entry],
+    past: Past,
     whole: bool,
 ) -> tuple[dict[str, Incoming], list[Suggestion]]:
     """The files' entries and suggestions, under the ids that they have or will get here."""
+    bases = past.bases
     known = {
         name: [entry for entry in (current.get(name), bases.get(name)) if entry]
         for name in {**current, **bases}
     }
-    reserved = {
-        name
-        for document in documents
-        for name, origin in document.origins.items()
-        if origin.named and not is_serial(name)
-    }
+    reserved = {name for document in documents for name in _own_ids(document, past)}
     ids = Ids([*known, *(name for document in documents for name in document.origins)])
     incoming: dict[str, Incoming] = {}
     earlier: dict[Entry, str] = {}  # what the files so far hold, which a later one may repeat
     suggestions = []
     for document in documents:
         entries = document.faq.entries
-        own = {name for name, origin in document.origins.items() if origin.named} & reserved
+        own = _own_ids(document, past)
         free = {n: v for n, v in known.items() if n in own or not (n in incoming or n in reserved)}
         repeats = {
             entry.id: earlier[content]
             for entry in entries
             if entry.id not in own and (content := _content(entry)) in earlier
         }
-        renamed = _recognise(document, free, whole) | repeats
+        renamed = _recognise(document, own, free, whole) | repeats
         for entry in entries:
             clashes = entry.id in known or entry.id in incoming or entry.id in reserved
             if entry.id not in renamed:
@@ -75,12 +73,23 @@ def identify(
             moved = replace(entry, id=renamed[entry.id], follow_ups=tuple(links))
             earlier[_content(entry)] = moved.id
             for part in [moved] if origin.named else _kept_apart(moved, absent):
-                first = incoming.setdefault(part.id, Incoming(part, origin, document.name))
+                first = incoming.setdefault(
+                    part.id, Incoming(part, origin, document.name, entry.phrasings)
+                )
                 if first.entry != part:
                     problem = f"{first.file} has another entry with the id {part.id}."
                     raise FormatError(document.name, f"{problem} Change one id.", origin.place)
         suggestions += [Suggestion(renamed[name], text) for name, text in document.suggestions]
     return incoming, list(dict.fromkeys(suggestions))
+
+
+def _own_ids(document: Document, past: Past) -> set[str]:
+    """The ids that say which entry is meant. In an export of this database, numbers do too."""
+    return {
+        name
+        for name, origin in document.origins.items()
+        if origin.named and (not is_serial(name) or past.exported(origin.revision, name))
+    }
 
 
 def _content(entry: Entry) -> Entry:
@@ -100,7 +109,7 @@ def _kept_apart(entry: Entry, absent: dict[str, Entry]) -> Iterator[Entry]:
 
 
 def _recognise(
-    document: Document, known: Mapping[str, Collection[Entry]], whole: bool
+    document: Document, own_ids: set[str], known: Mapping[str, Sequence[Entry]], whole: bool
 ) -> dict[str, str]:
     """Ids in the file -> stored ids.
 
@@ -109,9 +118,9 @@ def _recognise(
     """
     entries = document.faq.entries
     named = {entry.id for entry in entries if document.origins[entry.id].named}
-    pairs = {name: name for name in named if name in known and not is_serial(name)}
+    pairs = {name: name for name in own_ids if name in known}
     free = {name: versions for name, versions in known.items() if name not in pairs}
-    sought = [entry for entry in entries if entry.id not in named or is_serial(entry.id)]
+    sought = [entry for entry in entries if entry.id not in own_ids]
 
     firm: list[tuple[str, str]] = []
     doubtful: list[tuple[str, str]] = []
@@ -123,7 +132,9 @@ def _recognise(
             or (likeness.share * len(entry.phrasings) > 1.5)
         )
         (firm if agrees else doubtful).append((entry.id, name))
-    doubtful += [(e.id, e.id) for e in sought if e.id in named and e.id in free]
+    for name in (entry.id for entry in sought if entry.id in named and entry.id in free):
+        if _is_only_the_files(free[name], document.origins[name]):
+            doubtful.append((name, name))
 
     taken = set(pairs.values())
 
@@ -138,6 +149,13 @@ def _recognise(
     if whole or len(pairs) >= max(len(in_doubt), len(entries) / 2):  # a new edition of one file
         pair(doubtful)
     return pairs
+
+
+def _is_only_the_files(versions: Sequence[Entry], origin: Origin) -> bool:
+    """Whether another question can take its number and inherit nothing, such as its audience."""
+    unstated = set(FIELDS) - origin.stated
+    as_imported = len(versions) == 2 and versions[0] == versions[1]
+    return as_imported and all(getattr(versions[0], f) == getattr(BLANK, f) for f in unstated)
 
 
 def _candidates(

@@ -30,6 +30,10 @@ def import_files(
     replace: Annotated[
         bool, typer.Option("--replace", help="Remove the entries that the files do not have.")
     ] = False,
+    remove_missing: Annotated[
+        bool,
+        typer.Option("--remove-missing", help="Remove only the entries that the files once had."),
+    ] = False,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Let the files win over curators' edits.")
     ] = False,
@@ -54,6 +58,7 @@ def import_files(
                 documents,
                 shell.author(),
                 replace_all=replace,
+                remove_missing=remove_missing,
                 overwrite=overwrite,
                 dry_run=dry_run,
                 progress=progress,
@@ -82,12 +87,12 @@ def export(
     file: Annotated[Path, typer.Argument(help="Ends in .yaml, .json, .csv, .tsv or .xlsx.")],
 ) -> None:
     """Write the whole FAQ, drafts included, to a file that imports as the same FAQ."""
-    from corpus.formats.export import export_faq
+    from bot import importing
 
-    faq = shell.with_library(lambda library: library.catalog()).faq
+    faq, content = shell.with_library(lambda library: importing.export(library, file.suffix))
     if not faq.entries and file.exists():
         raise FaqtotumError(f"The FAQ is empty, so {file} is left as it is. Check DATABASE_URL.")
-    _write(file, export_faq(faq, file.suffix))
+    _write(file, content)
     shell.say(f"Wrote {counted(len(faq.entries), 'entry', 'entries')} to {file}.")
 
 

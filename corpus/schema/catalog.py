@@ -45,6 +45,16 @@ revisions = Table(
     Column("imported", Text),
 )
 
+# Which entries each file has, so that its next edition can name those that it lacks.
+imported_files = Table(
+    "imported_files",
+    metadata,
+    text_column("key", primary_key=True),
+    text_column("name"),
+    Column("held", JSON, nullable=False),  # ids
+    Column("dropped", JSON, nullable=False),  # those that only earlier editions had
+)
+
 vectors = Table(
     "vectors",
     metadata,

@@ -5,10 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.entries import Entry, Faq, FollowUp, Status, Vocabulary
+from corpus.entry_merging import Conflict
 from corpus.errors import FaqtotumError
 from corpus.formats import FormatError
 from corpus.formats.export import export_faq
-from corpus.merging import Conflict, plan_import
+from corpus.merging import plan_import
+from corpus.past import Past
 from tests.corpus.formats.samples import read
 
 
@@ -24,7 +26,7 @@ class Shelf:
 
     def take(self, *contents, name="faq.csv", **options):
         documents = [read(name, content) for content in contents]
-        plan = plan_import(documents, self.faq, self.bases, **options)
+        plan = plan_import(documents, self.faq, Past(self.bases), **options)
         self.entries |= {e.id: e for e in (*plan.added, *(u.after for u in plan.updated))}
         for entry in plan.removed:
             del self.entries[entry.id]
@@ -122,7 +124,7 @@ def test_a_format_that_lacks_a_field_leaves_it_alone(shelf):
     shelf.take(
         "- {id: a, question: One?, answer: Second}".replace("One?", "'One?'"), name="faq.yaml"
     )
-    assert shelf.entries["a"] == Entry("a", ("One?",), "Second")
+    assert shelf.entries["a"] == Entry("a", ("One?",), "Second", status=Status.DRAFT)
 
 
 def test_only_replace_removes_and_never_a_curators_phrasing(shelf):
@@ -195,8 +197,13 @@ def test_a_reused_number_does_not_give_the_old_question_the_new_answer(shelf):
     shelf.take("id,q,a\n1,Park?,In the garage\n2,Wifi?,Use Guest")
     shelf.edit("2", phrasings=("Wifi?", "Internet?"))
     plan = shelf.take("id,q,a\n1,Park?,In the garage\n2,Dogs?,On Fridays")
-    assert shelf.entries["2"].phrasings == ("Dogs?", "Internet?")
-    assert plan.notes[0].endswith("older phrasings still fit: 2")
+    assert [entry.phrasings for entry in plan.added] == [("Dogs?",)]
+    assert shelf.answers()["2"] == "Use Guest"
+
+
+def test_older_phrasings_of_a_rewritten_entry_are_pointed_out(shelf):
+    shelf.take("id,q,a\na,Wifi?,Use Guest")
+    assert shelf.take("id,q,a\na,Dogs?,On Fridays").notes[0].endswith("still fit: a")
 
 
 def test_twins_and_restricted_entries_are_pointed_out(shelf):

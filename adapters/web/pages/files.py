@@ -12,14 +12,13 @@ from adapters.web import confirming
 from adapters.web.differences import Difference, between_entries
 from adapters.web.problems import status_of
 from adapters.web.visit import MEGABYTE, Routes, Visit
-from bot import import_report
+from bot import import_report, importing
 from bot.importing import Imported, change_of, import_documents
+from corpus.entry_merging import Conflict
 from corpus.errors import FaqtotumError
 from corpus.formats import Columns, Document, read_faq
 from corpus.formats.document import BLANK
-from corpus.formats.export import export_faq
 from corpus.formats.source import MAX_BYTES
-from corpus.merging import Conflict
 from corpus.validation import UNSTORABLE
 
 routes = Routes()
@@ -64,6 +63,8 @@ async def _show_dry_run(visit: Visit, name: str, content: bytes, problem: str = 
         plan=plan,
         findings=list(import_report.findings([document])),
         conflicts=[(each.entry, _disputed(each)) for each in plan.conflicts[:_CONFLICTS_SHOWN]],
+        held=list(import_report.held(plan)),
+        missing=list(import_report.missing(plan)),
         shown=_LINES_SHOWN,
         preview=await confirming.preview(visit, change, tried=small),
         # The page carries the file, so that any process can take the next step and none stores it.
@@ -84,8 +85,8 @@ async def import_file(visit: Visit) -> web.Response:
 
 @routes.on("GET", "/files/export")
 async def export(visit: Visit) -> web.Response:
-    suffix, faq = f".{visit.text('format')}", (await visit.library.catalog()).faq
-    content = await asyncio.to_thread(export_faq, faq, suffix)  # which refuses any other suffix
+    suffix = f".{visit.text('format')}"
+    _, content = await importing.export(visit.library, suffix)  # which refuses any other suffix
     disposition = f'attachment; filename="faq-{date.today()}{suffix}"'
     return web.Response(body=content, headers={"Content-Disposition": disposition})
 
@@ -100,6 +101,7 @@ async def _import(
         [document],
         visit.curator,
         replace_all=bool(visit.text("replace")),
+        remove_missing=not dry_run and bool(visit.text("remove_missing")),
         overwrite=bool(visit.text("overwrite")),
         dry_run=dry_run,
     )

@@ -12,6 +12,7 @@ ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 def upgrade() -> None:
     _mark_private_questions()
     _record_every_action()
+    _record_imported_files()
     _mark_offers()
     op.add_column("handovers", sa.Column("quoted_id", sa.BigInteger()))
     op.add_column("expert_replies", _text("markdown", server_default=""))
@@ -92,6 +93,30 @@ def _record_every_action() -> None:
     op.bulk_insert(revisions, rows)
     op.drop_index("ix_settlements_change", "settlements")
     op.drop_column("settlements", "change")
+
+
+def _record_imported_files() -> None:
+    files = op.create_table(
+        "imported_files",
+        _text("key", primary_key=True),
+        _text("name"),
+        sa.Column("held", sa.JSON(), nullable=False),
+        sa.Column("dropped", sa.JSON(), nullable=False),
+    )
+    # An entry's file is the one that first brought it, where that import named only one.
+    brought = op.get_bind().exec_driver_sql(
+        "SELECT id, summary FROM entries, changes WHERE imported IS NOT NULL AND version ="
+        " (SELECT min(r.revision) FROM revisions r WHERE entry_id = id AND r.imported IS NOT NULL)"
+    )
+    held: dict[str, list[str]] = {}
+    for entry_id, summary in brought:
+        if summary.startswith("Import ") and ", " not in summary:
+            held.setdefault(summary.removeprefix("Import "), []).append(entry_id)
+    rows = [
+        {"key": str(number), "name": name, "held": ids, "dropped": []}
+        for number, (name, ids) in enumerate(held.items())
+    ]
+    op.bulk_insert(files, rows)
 
 
 def _text(

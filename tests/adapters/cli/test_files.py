@@ -62,6 +62,19 @@ def test_a_conflict_is_shown_with_both_answers(faqtotum):
     assert stored(faqtotum) == {"park": "On the roof"}
 
 
+def test_access_and_lost_entries_are_spelled_out(faqtotum):
+    rows = "q,a,audience\nBonus?,Ten percent,{}\nRaises?,In spring,{}\n"
+    faqtotum("import", write("faq.csv", rows.format("hr", "hr") + "Parking?,In the garage,"))
+    write("faq.csv", rows.format("members", ""))
+    for options in (["--dry-run"], []):
+        out = faqtotum("import", "faq.csv", *options).out
+        assert "Entry 'bonus' was only for hr, and opens to all members." in out
+        assert "Entry 'raises' is a draft, because it was only for hr" in out
+        assert "--remove-missing:\n  parking: Parking?\n" in out
+    assert "1 removed" in faqtotum("import", "faq.csv", "--remove-missing").out
+    assert list(stored(faqtotum)) == ["bonus", "raises"]
+
+
 def test_one_bad_file_stops_them_all(faqtotum):
     result = faqtotum("import", write("good.csv", FIRST), write("bad.csv", "q,a\nWhy?,One, two"))
     assert (result.code, result.err.count("\n")) == (1, 1)

@@ -1,0 +1,54 @@
+"""Imports, edits and exports on a real database."""
+
+from dataclasses import replace
+
+import pytest
+
+from bot import importing
+from bot.library import Library
+from bot.matching.interface import MatcherOptions
+from corpus import catalog
+from corpus.catalog import Change
+from corpus.database import open_database
+from corpus.entries import INSIDERS, Status
+from tests.corpus.formats.samples import read
+
+
+class Importer:
+    def __init__(self, database):
+        self.library = Library(database, MatcherOptions("fts"))
+
+    async def take(self, content, name="faq.csv", author="ann", **options):
+        documents = [read(name, content)]
+        imported = await importing.import_documents(self.library, documents, author, **options)
+        self.change = imported.change
+        return imported.plan
+
+    async def export(self, suffix=".csv"):
+        return (await importing.export(self.library, suffix))[1]
+
+    async def entries(self):
+        return {entry.id: entry for entry in (await self.library.catalog()).faq.entries}
+
+    async def bases(self):
+        return await self.library.database.read(catalog.last_imported)
+
+    async def put(self, entry):
+        await self.library.commit(Change("bob", "Edit", (entry,), widens=frozenset({entry.id})))
+
+    async def edit(self, entry_id, **fields):
+        await self.put(replace((await self.entries())[entry_id], **fields))
+
+    async def remove(self, entry_id):
+        await self.library.commit(Change("bob", "Remove", remove=(entry_id,)))
+
+    async def readable(self, audiences=INSIDERS):
+        """The answers that someone in these audiences can get."""
+        live = (e for e in (await self.entries()).values() if e.status is Status.LIVE)
+        return {t for e in live if e.is_for(audiences) for t in e.texts(e.variant_for(audiences))}
+
+
+@pytest.fixture
+async def faq(sqlite_url):
+    async with open_database(sqlite_url) as database:
+        yield Importer(database)
