@@ -26,6 +26,7 @@ Post = tuple[str, str, str]  # a platform, a chat and a message in it
 @dataclass(frozen=True, slots=True)
 class Posted:
     question: Question
+    for_member: bool  # false also when that is no longer known
     posts: list[Post]  # in order; more than one for a long question
 
 
@@ -38,13 +39,22 @@ def question_in(tag: str | None) -> int | None:
     return int(tag) if tag and tag.isdecimal() else None
 
 
-def add(connection: Connection, question_id: int, posts: list[Item], *, quoted_id: int) -> None:
+def add(
+    connection: Connection, question_id: int, posts: list[Item], *, quoted_id: int, for_member: bool
+) -> None:
     """Queue the post to the experts, unless the question is erased or has been posted."""
     if log.get(connection, question_id) is None:
         return
     row = {"question_id": question_id, "quoted_id": quoted_id}
     if connection.execute(upsert(connection, handovers).on_conflict_do_nothing(), row).rowcount:
         queues.push(connection, Queue.OUTBOX, posts)
+        if for_member:
+            queues.mark(connection, [_member_mark(question_id)])
+
+
+def is_for_member(connection: Connection, question_id: int) -> bool:
+    """Whether the experts were led to think that they write to a member, while marks last."""
+    return queues.is_marked(connection, _member_mark(question_id))
 
 
 def orphaned_posts(connection: Connection) -> list[Post]:
@@ -77,7 +87,7 @@ def outdated_quotes(connection: Connection) -> list[Posted]:
         .where(quoted != 0, ~typed.exists(), ~unsent.exists())
     )
     return [
-        Posted(question, _posts_of(connection, question_id))
+        Posted(question, is_for_member(connection, question_id), _posts_of(connection, question_id))
         for question_id in connection.scalars(query.limit(_AT_ONCE)).all()
         for question in log.where(connection, questions.c.id == question_id)
     ]
@@ -88,6 +98,10 @@ def drop_quote(connection: Connection, question_id: int, overwrites: list[Item])
     query = update(handovers).filter_by(question_id=question_id).where(quoting)
     if connection.execute(query.values(quoted_id=0)).rowcount:
         queues.push(connection, Queue.OUTBOX, overwrites)
+
+
+def _member_mark(question_id: int) -> str:
+    return f"handed over by a member {question_id}"
 
 
 def _posts_of(connection: Connection, question_id: int) -> list[Post]:

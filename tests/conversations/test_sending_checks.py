@@ -313,7 +313,7 @@ async def test_a_preview_goes_privately_once_its_entry_is_restricted(office):
 
 
 @one_database
-async def test_an_unsent_reply_goes_with_the_experts_message(office):
+async def test_an_unsent_reply_goes_with_the_experts_message_or_the_askers_rank(office):
     chat = office.chat
     post = await hand_over(chat)
     await office.hold()
@@ -322,6 +322,13 @@ async def test_an_unsent_reply_goes_with_the_experts_message(office):
         await asyncio.sleep(0.02)
     await chat.fake.delete(chat.experts, written)
     assert "Fischer" not in await everything_stored(office.database)
+    await office.release()
+
+    await office.demote(chat.person)
+    reply_to(chat, post, ANSWER)
+    await drained(chat, office.database)
+    assert "Fischer" not in " ".join(texts(chat.fake.sent))
+    assert await for_review(office.database) == [UNKNOWN]
 
 
 @one_database

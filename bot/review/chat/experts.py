@@ -33,7 +33,7 @@ def with_consent(letter: Letter, wording: Wording) -> Letter:
 
 async def post_question(desk: Desk, question: Question, asker: Standing) -> None:
     database, for_member = desk.library.database, asker.rank is Rank.MEMBER
-    quoted_id = 0
+    wording, quoted_id = desk.policy.wording, 0
     if question.understood or is_elliptic(question.text):
         before = await database.read(log.get, question.previous_id or 0)
         # A button's row holds an entry's heading, which the person never agreed to show.
@@ -44,7 +44,7 @@ async def post_question(desk: Desk, question: Question, asker: Standing) -> None
         platform,
         chat,
         "",
-        _post(desk.policy.wording, question.text, for_member),
+        _post(wording, question.text, "" if for_member else wording.asker_is_outsider),
         Venue.CHANNEL,
         tag=str(question.id),
         question_id=question.id,
@@ -52,7 +52,9 @@ async def post_question(desk: Desk, question: Question, asker: Standing) -> None
         quotes=quoted_id,
     )
     posts = post.outbox_items([letter])
-    await database.write(handovers.add, question.id, posts, quoted_id=quoted_id)
+    await database.write(
+        handovers.add, question.id, posts, quoted_id=quoted_id, for_member=for_member
+    )
 
 
 async def blank_erased(library: Library, policy: Policy) -> None:
@@ -66,17 +68,15 @@ async def blank_erased(library: Library, policy: Policy) -> None:
         await database.write(handovers.drop_quote, posted.question.id, letters)
 
 
-def _post(wording: Wording, question: str, for_member: bool | None) -> Reply:
-    text = wording.for_experts
-    if not for_member:
-        warning = wording.asker_is_unknown if for_member is None else wording.asker_is_outsider
-        text += f"\n\n{warning}"
+def _post(wording: Wording, question: str, warning: str) -> Reply:
+    text = f"{wording.for_experts}\n\n{warning}".strip()
     return Reply(text, wording.for_experts_heading, question)
 
 
 def _without_turn_before(posted: Posted, wording: Wording) -> Iterator[Letter]:
     """The question alone, shared out over the messages that held both."""
-    text, opening = posted.question.text, _post(wording, "", None)
+    warning = "" if posted.for_member else wording.asker_is_unknown
+    text, opening = posted.question.text, _post(wording, "", warning)
     taken = len(opening.heading) + len(opening.text)
     share = max(math.ceil((taken + len(text)) / max(len(posted.posts), 1)), _FITS)
     start = 0
@@ -136,8 +136,10 @@ async def deliver_reply(desk: Desk, errand: Message) -> Response:
     asked = " ".join(question.text[:_RECALLED].split()) + "…" * (len(question.text) > _RECALLED)
     heading = fill(wording.from_expert_heading, question=asked)
     reply = Reply(wording.from_expert, heading, words, quote_is_markdown=True)
+    for_member = await desk.library.database.read(handovers.is_for_member, question.id)
     letter = replace(
         post.later_letter(question, reply),
+        readership=Readership.MEMBERS if for_member else Readership.ANYONE,
         room=(MEMBERS,),
         relays=reply_id,
     )
