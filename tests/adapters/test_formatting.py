@@ -1,6 +1,9 @@
 """From what someone writes, by each way in, to what each platform and the page show."""
 
+import csv
 import html
+import io
+import re
 
 import pytest
 from bs4 import BeautifulSoup
@@ -17,7 +20,8 @@ from adapters.web.answer_text import edited
 from adapters.web.rendering import markdown as on_page
 from bot.messages import Reply
 from bot.review.chat import commands
-from corpus.markdown import as_blocks, from_plain
+from corpus.formats import read_faq
+from corpus.markdown import as_blocks
 from tests.adapters.test_markup import both, on_slack, on_telegram
 from tests.fakes.slack import BOT
 from tests.fakes.slack_blocks import element, rich_text, section
@@ -55,6 +59,12 @@ def from_telegram(text, *entities, **fields):
     return telegram.to_event(Update.de_json(update, None), User(9, "Bot", True, username="faq_bot"))
 
 
+def from_spreadsheet(text):
+    sheet = io.StringIO()
+    csv.writer(sheet).writerows([("question", "answer"), ("Where?", text)])
+    return read_faq("faq.csv", content=sheet.getvalue().encode()).faq.entries[0].answer
+
+
 def added(message):
     return commands.read(message).answer
 
@@ -70,13 +80,15 @@ def drawn(markdown):
 @given(plain_texts() | st.sampled_from(AWKWARD))
 def test_plain_text_is_read_back_from_every_way_in(text):
     stored = {
-        from_plain(text),
         edited("", text),
         added(typed_in_slack(ADD + text)),
         added(from_telegram(ADD + text)),
         commands.as_answer(typed_in_slack(text, thread_ts="1.1")),
         commands.as_answer(from_telegram(text, replying=True)),
     }
+    # A cell may also be HTML, or have the apostrophe that keeps a spreadsheet from computing it.
+    if not re.search(r"<br>|^'\s*[-+=@]", text):
+        stored.add(from_spreadsheet(text))
     for markdown in stored:
         for show in (on_slack, on_telegram):
             for reply in (Reply(markdown), Reply("", quote=markdown, quote_is_markdown=True)):
@@ -206,7 +218,7 @@ BY_NAME = "Ask @Dana Weber, @payroll or @here in #legal by 15 January: Payroll"
 @pytest.mark.parametrize("way", ["cell", "rich text", "mrkdwn"])
 def test_people_channels_groups_and_dates_show_by_name_and_notify_nobody(way):
     markdown = {
-        "cell": from_plain(WRITTEN),
+        "cell": from_spreadsheet(WRITTEN),
         "rich text": from_slack("x", blocks=rich_text(PICKED), thread_ts="1.1").markdown,
         "mrkdwn": from_slack(WRITTEN, thread_ts="1.1").markdown,
     }[way]
