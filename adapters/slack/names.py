@@ -75,7 +75,7 @@ def person_name(user: Json) -> str:
 
 
 def is_public(channel: Json) -> bool:
-    return channel.get("is_private") is False and not channel.get("is_mpim")
+    return bool(channel) and not any(map(channel.get, ("is_private", "is_group", "is_mpim")))
 
 
 def refill(names: dict[str, str], fresh: dict[str, str]) -> None:
