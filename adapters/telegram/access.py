@@ -1,15 +1,19 @@
 """TELEGRAM_ALLOW, which follows a group when it gets a new id."""
 
+from collections.abc import Iterable
+
 from bot.messages import Message, Rank, Standing
 from corpus.records import Venue
 
 
 class Access:
-    def __init__(self, allow: str) -> None:
+    def __init__(self, allow: str, curators: Iterable[str] = ()) -> None:
+        """Naming someone as a curator admits them too."""
         words = allow.replace(",", " ").split()
         self._everyone = "everyone" in words
         self._others = Rank.OUTSIDER if "public" in words else Rank.STRANGER
         self._ids = {str(int(word)) for word in words if word not in ("everyone", "public")}
+        self._ids.update(curators)
         self._new_ids: dict[str, str] = {}
 
     def moved(self, chat: str, new_chat: str) -> None:

@@ -57,7 +57,9 @@ class Telegram:
             )
         self._inlet = inlet
         self._api = Api(settings.telegram_api_url, token.get_secret_value())
-        self._access = Access(settings.telegram_allow)
+        self._access = Access(
+            settings.telegram_allow, re.findall(r"telegram:(\d+)", settings.curators)
+        )
         self._secret = secret.get_secret_value() if secret else ""
         self._webhook_url = settings.public_url.rstrip("/") + WEBHOOK_PATH
         self._me: User | None = None

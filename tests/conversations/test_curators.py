@@ -237,3 +237,9 @@ async def test_saving_a_thread(platform, faq, database, database_url, monkeypatc
     [new] = [entry for entry in (await entries(database)).values() if entry not in ENTRIES]
     assert (new.question, new.answer) == WIFI
     assert (new.status, new.audiences) == (Status.DRAFT, ("staff",))
+
+
+@one_database
+async def test_a_telegram_curator_needs_no_place_on_the_allow_list(faq, database_url):
+    async with staffed("telegram", database_url, curators="telegram:77") as chat:
+        assert "no drafts" in (await chat.ask("drafts", "77")).text
