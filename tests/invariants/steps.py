@@ -99,8 +99,8 @@ class Steps:
         await self.w.must("audience", "remove" if state.mapped else "add", "managers", GROUP)
         return Asked()
 
-    async def erase(self, state):
-        person = self.random.choice(PEOPLE)
+    async def erase(self, state, person=None):
+        person = person or self.random.choice(PEOPLE)
         self.fake.say("forget me please", person)
         self.w.erased |= {mark for mark, writer in self.w.marks.items() if writer == person}
 
@@ -237,13 +237,18 @@ class Steps:
 
     async def back_up(self, state):
         file = f"backup-{len(self.backups)}.db"
+        person = self.random.choice(PEOPLE)
+        self._ask(person, None, self.random.choice(SUBJECTS))
+        await self.w.settle()
         await self.w.must("backup", file)
-        self.backups.append((file, state))
+        self.backups.append((file, state, person))
 
     async def restore(self, state):
         if not self.backups:
             return await self.back_up(state)
-        file, saved = self.random.choice(self.backups)
+        file, saved, asker = self.random.choice(self.backups)
+        await self.erase(state, asker)
+        await self.w.settle()
         await self.w.must("restore", file, "--replace")
         now = await self.w.state()
         assert {e.id: e.answer for e in now.entries.values()} == {
