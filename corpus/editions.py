@@ -52,6 +52,12 @@ def is_known(name: str, earlier: Sequence[ImportedFile]) -> bool:
     return any(_title(file.name) == _title(name) for file in earlier)
 
 
+def held_by_others(name: str, earlier: Sequence[ImportedFile]) -> set[str]:
+    """The ids that only files with other names have."""
+    own = {each for file in earlier if _title(file.name) == _title(name) for each in file.held}
+    return {each for file in earlier for each in file.held} - own
+
+
 def _title(name: str) -> str:
     """Without the folder, the format and the number that a browser gives a second download."""
     return re.sub(r" ?\(\d+\)$", "", PurePath(name).stem).casefold()

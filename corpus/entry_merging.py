@@ -10,7 +10,7 @@ from corpus.access import widening
 from corpus.entries import Entry, Status, fold
 from corpus.formats.document import ACCESS, BLANK, FIELDS, Origin, distinct
 
-_TEXTS = ("answer", "variants", "slot")
+TEXTS = frozenset({"answer", "variants", "slot"})
 _RELATIVE_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^():]*\)")  # Markdown keeps only its words
 
 
@@ -52,11 +52,11 @@ def merge_import(
         spelled_out = base is BLANK and name in origin.written
         if kept == was:
             taken[name] = offered
-        elif offered != kept and (spelled_out or not _reads_alike(name, base, theirs)):
+        elif offered != kept and (spelled_out or not reads_alike(name, base, theirs)):
             conflicts.append(Conflict(ours.id, name, kept, offered))
             continue  # the base stays, so the conflict shows until it is settled
         agreed[name] = offered
-    answered_anew = "answer" in taken and not _reads_alike("answer", ours, theirs)
+    answered_anew = "answer" in taken and not reads_alike("answer", ours, theirs)
     if theirs.status is Status.DRAFT and ours.status is Status.LIVE and answered_anew:
         taken["status"] = Status.DRAFT  # the curator approved the old answer, not this one
     droppable = set(map(fold, base.phrasings))
@@ -90,8 +90,9 @@ def merge_export(
     conflicts = []
     for name in _compared(origin):
         was, kept, offered = (getattr(entry, name) for entry in (exported, ours, theirs))
-        untouched = kept in (was, edits.get(name, was)) and not (opened_since and name in _TEXTS)
-        if overwrite or (untouched and offered != was):
+        untouched = kept in (was, edits.get(name, was)) and not (opened_since and name in TEXTS)
+        changed_back = name in edits and name not in ACCESS
+        if overwrite or (untouched and (offered != was or changed_back)):
             taken[name] = offered
         elif offered not in (was, kept):
             conflicts.append(Conflict(ours.id, name, kept, offered))
@@ -121,7 +122,7 @@ def _compared(origin: Origin) -> list[str]:
     return [name for name in FIELDS if name in origin.stated and name != "phrasings"]
 
 
-def _reads_alike(name: str, one: Entry, other: Entry) -> bool:
+def reads_alike(name: str, one: Entry, other: Entry) -> bool:
     def form(entry: Entry) -> object:
         if name == "answer":
             return unescaped(entry.answer)

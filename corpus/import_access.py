@@ -11,7 +11,7 @@ from typing import Any
 
 from corpus.access import Widening, describe, widening
 from corpus.entries import Entry, Status, fold
-from corpus.entry_merging import is_rewritten, unescaped
+from corpus.entry_merging import TEXTS, Conflict, is_rewritten, reads_alike, unescaped
 from corpus.formats.document import ACCESS, BLANK, telling_answers
 from corpus.past import Past, Version
 from corpus.recognition import Incoming
@@ -31,6 +31,18 @@ def unrequested(stored: Version, item: Incoming, merged: Entry) -> str:
         as_filed = replace(merged, audiences=item.entry.audiences)
         if not item.origin.revision and (found := widening(as_filed, merged)):
             return f"its id now stands for another question, and {_unasked(found)}"
+    return ""
+
+
+def mismatched(ours: Entry, item: Incoming, merged: Entry, conflicts: Iterable[Conflict]) -> str:
+    """Why one side's answer may not go to the readers whom the other side chose, or blank."""
+    disputed = {c.field: c.offered for c in conflicts if c.field in ACCESS}
+    if _texts(merged) - _texts(ours) and (found := widening(replace(merged, **disputed), merged)):
+        return f"the file's answer {found.cause}, and {_unasked(found)}"
+    if not all(reads_alike(name, merged, item.entry) for name in TEXTS & item.origin.stated):
+        found = widening(replace(merged, audiences=ours.audiences), merged)
+        if found:
+            return f"it has a curator's answer, which is not in the file and {found.cause}"
     return ""
 
 

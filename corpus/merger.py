@@ -10,7 +10,7 @@ from corpus.entry_merging import Conflict, Merged, is_rewritten, merge_export, m
 from corpus.errors import FaqtotumError
 from corpus.formats.document import BLANK, FIELDS
 from corpus.formats.source import FormatError
-from corpus.import_access import Relatives, unrequested
+from corpus.import_access import Relatives, mismatched, unrequested
 from corpus.past import Past, Version
 from corpus.recognition import Incoming, is_serial
 from corpus.validation import check_entry
@@ -42,6 +42,10 @@ class Merger:
         self._replace_all = replace_all
         self._overwrite = overwrite
         self._offered = {fold(text) for item in incoming.values() for text in item.entry.phrasings}
+        self._is_edited = any(
+            item.entry != past.exported(item.origin.revision, name)
+            for name, item in incoming.items()
+        )
         self.added: list[Entry] = []
         self.updated: list[Update] = []
         self.conflicts: list[Conflict] = []
@@ -77,7 +81,11 @@ class Merger:
             check_entry(merged)
         except FaqtotumError as error:
             raise FormatError(item.file, str(error), item.origin.place) from error
-        reason = unrequested(stored, item, merged) or relatives.unrequested(item, ours, merged)
+        reason = (
+            unrequested(stored, item, merged)
+            or mismatched(ours, item, merged, conflicts)
+            or relatives.unrequested(item, ours, merged)
+        )
         if reason and base and next_base and not exported and "status" not in item.origin.written:
             next_base = replace(next_base, status=base.status)  # so that writing "live" asks for it
         merged = self._unless(reason, ours, merged)
@@ -87,12 +95,14 @@ class Merger:
             self.updated.append(Update(ours, merged))
 
     def _merge_export(self, ours: Entry, item: Incoming, exported: Entry) -> Merged:
+        # A file without any edit may be the download itself, rather than its edited copy.
+        edits = self._past.exports[item.origin.revision].edits if self._is_edited else {}
         merged, conflicts = merge_export(
             exported,
             ours,
             item.entry,
             item.origin,
-            self._past.exports[item.origin.revision].edits.get(ours.id, {}),
+            edits.get(ours.id, {}),
             overwrite=self._overwrite,
             replace_all=self._replace_all,
         )

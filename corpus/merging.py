@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from corpus import editions
 from corpus.access import Widening, widening
+from corpus.edited_cells import as_typed
 from corpus.editions import ImportedFile
 from corpus.entries import MEMBERS, PUBLIC, Entry, Faq, Status, Vocabulary, fold
 from corpus.entry_merging import Conflict
@@ -49,6 +50,7 @@ def plan_import(
     `overwrite` lets them win over curators' edits.
     """
     current = {entry.id: entry for entry in stored.entries}
+    documents = [as_typed(document, past) for document in documents]
     incoming, suggestions = identify(documents, current, past, replace_all)
     if replace_all and not incoming:
         raise FaqtotumError(

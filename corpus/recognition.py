@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from corpus import editions
 from corpus.entries import Entry, fold
 from corpus.formats.document import BLANK, FIELDS, Document, Ids, Origin, Suggestion, is_mere
 from corpus.formats.source import FormatError
@@ -58,7 +59,8 @@ def identify(
             for entry in entries
             if entry.id not in own and (content := _content(entry)) in earlier
         }
-        renamed = _recognise(document, own, free, whole) | repeats
+        foreign = editions.held_by_others(document.name, past.files)
+        renamed = _recognise(document, own, free, foreign, whole) | repeats
         for entry in entries:
             clashes = entry.id in known or entry.id in incoming or entry.id in reserved
             if entry.id not in renamed:
@@ -109,12 +111,16 @@ def _kept_apart(entry: Entry, absent: dict[str, Entry]) -> Iterator[Entry]:
 
 
 def _recognise(
-    document: Document, own_ids: set[str], known: Mapping[str, Sequence[Entry]], whole: bool
+    document: Document,
+    own_ids: set[str],
+    known: Mapping[str, Sequence[Entry]],
+    foreign: set[str],
+    whole: bool,
 ) -> dict[str, str]:
     """Ids in the file -> stored ids.
 
-    `known` gives each stored entry as it is and as it was imported. `whole` says that the file
-    replaces the FAQ, and so is surely about the same things.
+    `known` gives each stored entry as it is and as it was imported, and `foreign` names those of
+    other files. `whole` says that the file replaces the FAQ, and so is about the same things.
     """
     entries = document.faq.entries
     named = {entry.id for entry in entries if document.origins[entry.id].named}
@@ -131,6 +137,8 @@ def _recognise(
             or likeness.same_topic
             or (likeness.share * len(entry.phrasings) > 1.5)
         )
+        if name in foreign and not likeness.share:
+            agrees = False  # any department's file may say "Ask at the front desk."
         (firm if agrees else doubtful).append((entry.id, name))
     for name in (entry.id for entry in sought if entry.id in named and entry.id in free):
         if _is_only_the_files(free[name], document.origins[name]):

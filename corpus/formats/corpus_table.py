@@ -50,6 +50,7 @@ def read_sheets(
         if all(sheet is not used for used, _ in layouts):
             why = "it is hidden" if sheet.hidden else "no question and answer columns"
             into.skip(f"sheet {sheet.name}", why)
+    into.is_table = True
     grouping = Grouping(into)
     numbered: dict[str, Sheet] = {}
     for sheet, layout in layouts:

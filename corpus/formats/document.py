@@ -50,6 +50,7 @@ class Document:
     skipped: tuple[str, ...] = ()  # "line 4: no answer"
     notes: tuple[str, ...] = ()  # what was not carried over, or arrived as a draft
     suggestions: tuple[Suggestion, ...] = ()
+    is_table: bool = False
 
     @property
     def revisions(self) -> set[str]:
@@ -71,6 +72,7 @@ class Reading:
         self.columns = columns
         self.member = ""  # the file being read, inside an archive or folder
         self.hold = ""  # a reason to make drafts of all that file's entries
+        self.is_table = False
         self.synonyms: list[Iterable[str]] = []
         self.non_questions: list[str] = []
         self._items: list[_Item] = []
@@ -158,6 +160,7 @@ class Reading:
             tuple(self._skipped),
             (*self._notes, *(_left_out(*pair) for pair in self._left_out.items())),
             tuple(Suggestion(entry.id, text) for entry, item in pairs for text in item.suggestions),
+            self.is_table,
         )
 
     def _held(self, item: _Item, reason: str) -> _Item:
