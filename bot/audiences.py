@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bot.actions import fingerprint
 from bot.messages import Message, Rank, Shown, Standing
 from corpus.configuration import Configuration
-from corpus.entries import INSIDERS, OUTSIDERS, Entry
+from corpus.entries import INSIDERS, OUTSIDERS, Entry, Status
 from corpus.records import TERMINAL, Venue
 
 
@@ -44,7 +44,7 @@ def answer_shown(entry: Entry, audiences: frozenset[str]) -> Shown:
 def is_open_to(entry: Entry, room: frozenset[str]) -> bool:
     """Whether everyone in the room may see all of the entry, as its curators do."""
     variants_fit = all(variant.audience in room for variant in entry.variants)
-    return variants_fit and not room.isdisjoint(entry.audiences)
+    return entry.status is Status.LIVE and variants_fit and not room.isdisjoint(entry.audiences)
 
 
 def access_of(message: Message, standing: Standing, configuration: Configuration) -> Access:

@@ -100,7 +100,9 @@ class Wording:
     )
     expired: str = "That is no longer available. Please send the command again."
     proposed_entry: str = "This would be a new entry, {id}, for {audience}. It is not saved yet."
-    proposed_answer: str = "This would change the answer of {id}. It is not saved yet."
+    proposed_answer: str = (
+        "This would change the answer of {id}, for {audience}. It is not saved yet."
+    )
     old_and_new: str = "Now: {old}\n\nNew: {new}"
     variants_stay: str = "The answers that particular audiences get stay as they are."
     answered_by: str = "At present, this question gets the answer of {id}."

@@ -141,6 +141,8 @@ def _words(message: telegram.Message, me: User) -> tuple[str, str, bool]:
         elif _names(entity, inner, me):
             mentioned, written = True, ""
             end += cut(end, end + 1) == " "
+        elif entity.type == MessageEntity.TEXT_MENTION:  # of someone without a username
+            written = "@" + inner.removeprefix("@")
         elif entity.type == MessageEntity.TEXT_LINK and entity.url:
             written = typed.link(inner, entity.url)
         elif entity.type == MessageEntity.CODE:

@@ -180,7 +180,7 @@ async def test_nobody_else_can_curate(chat, database):
 
     for text, label in ((ADD, SAVE), ("drafts", APPROVE)):
         shown = await chat.ask(text, chat.curator, chat.channel)
-        assert shown.chat == chat.channel
+        assert is_private(chat, shown, chat.curator) == (text == "drafts")
         assert (await chat.press(shown, label)).text == WORDING.curators_only
     assert await entries(database) == before
 

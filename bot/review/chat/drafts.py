@@ -42,8 +42,11 @@ async def show(sitting: Sitting, command: Command) -> Response:
     return Response(tuple(letters))
 
 
-async def shown(sitting: Sitting, stored: Stored) -> Letter:
-    """A draft with every answer that approving it releases, as a quote: none is approved yet."""
+async def shown(sitting: Sitting, stored: Stored, *, said_here: bool = False) -> Letter:
+    """A draft with every answer that approving it releases, as a quote: none is approved yet.
+
+    Only the curator gets it, unless it is made of what was said in this very chat.
+    """
     entry, wording, database = stored.entry, sitting.wording, sitting.library.database
     listed = [
         text
@@ -62,7 +65,7 @@ async def shown(sitting: Sitting, stored: Stored) -> Letter:
     untitled = wording.name_the_draft if is_untitled(entry) else ""
     text = paragraphs(about(wording.draft, entry), untitled)
     reply = Reply(text, title(entry), quote, button, quote_is_markdown=True)
-    return sitting.letter(reply, entry)
+    return sitting.letter(reply) if said_here else sitting.letter(reply, entry)
 
 
 async def approve(sitting: Sitting, action: Action) -> Response:
@@ -84,7 +87,14 @@ async def from_reply(sitting: Sitting, action: Action) -> Response:
     if found is None:
         return sitting.say(sitting.wording.withdrawn)
     question, answer = found
-    entry = Entry("", (question.understood or question.text,), answer, status=Status.DRAFT)
+    named = sitting.library.configuration.audiences_of(question.platform, question.chat)
+    entry = Entry(
+        id="",
+        phrasings=(question.understood or question.text,),
+        answer=answer,
+        status=Status.DRAFT,
+        audiences=tuple(sorted(named) or [MEMBERS]),
+    )
     summary = "Draft an entry from an expert's reply"
     return await _keep(sitting, entry, summary, private=question.private, answered=question)
 
@@ -177,7 +187,7 @@ async def _keep(
     number = await sitting.library.database.write(
         settlements.settle, change, entry.id, seen, tell=False
     )
-    return Response((await shown(sitting, Stored(entry, number or 0)),))
+    return Response((await shown(sitting, Stored(entry, number or 0), said_here=True),))
 
 
 def _holds(entry: Entry, words: list[str]) -> bool:

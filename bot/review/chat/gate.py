@@ -16,7 +16,8 @@ from bot.review.chat import commands
 from bot.review.chat.commands import Command, Word
 from corpus import curation, handovers, queues
 
-_ASIDE = re.compile(r"\s*(aside\s*:|@\w)", re.IGNORECASE)
+# In bold, italics or brackets too. "Aside from that" is an answer.
+_ASIDE = re.compile(r"[\s*_~]*([(\[]?aside[\s*_~]*[-:)\]\u2013\u2014]|@\w)", re.IGNORECASE)
 
 
 async def admit(desk: Desk, message: Message) -> Message | None:
