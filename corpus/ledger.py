@@ -1,5 +1,6 @@
 """Storing all that one message led to in a single transaction."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
@@ -10,6 +11,8 @@ from corpus import log, notices, queues, retention
 from corpus.queues import Item, Queue
 from corpus.records import Question
 from corpus.schema.log import questions
+
+_CLOCK_SECONDS = 60  # by how much a platform's clock may differ from ours
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +49,12 @@ def book(connection: Connection, bookings: Sequence[Booking]) -> None:
     queues.push(connection, Queue.OUTBOX, [item for item in letters if item.question_id in known])
 
 
+def erase_person(connection: Connection, platform: str, person: str) -> int:
+    """Erase a person now, with whatever they have asked that has yet to arrive."""
+    queues.mark_latest(connection, _erasure_key(platform, person), time.time())
+    return retention.erase_person(connection, platform, person)
+
+
 def give_up(connection: Connection, queue: Queue, item: Item) -> None:
     """Remove a row that cannot be handled. If it was a reply, its question goes to review."""
     if queues.finish(connection, queue, [item]) and item.question_id:
@@ -72,10 +81,13 @@ def withhold(
 
 def _was_erased(connection: Connection, booking: Booking) -> bool:
     """Whether a question turns up only after its asker's later request to be forgotten."""
-    if not (booking.recovered and booking.logged and booking.source):
+    if not (booking.logged and booking.source):
+        return False
+    sent_at = booking.sent_at if booking.recovered else booking.sent_at + _CLOCK_SECONDS
+    if sent_at > time.time():  # the usual case, which needs no query
         return False
     key = _erasure_key(booking.source.platform, booking.source.person)
-    return booking.sent_at < queues.marked_at(connection, key)
+    return sent_at < queues.marked_at(connection, key)
 
 
 def _erasure_key(platform: str, person: str) -> str:

@@ -51,12 +51,12 @@ def doctor() -> None:
 @commands.command()
 def forget(person: Annotated[str, typer.Argument(help="Such as slack:U0123ABC.")]) -> None:
     """Erase everything that one person has asked."""
-    from corpus import retention
+    from corpus import ledger
 
     platform, person_id = person.split(":", 1) if person.startswith(_LOCAL) else chat_id(person)
 
     async def erase(library: "Library") -> int:
-        erased = await library.database.write(retention.erase_person, platform, person_id)
+        erased = await library.database.write(ledger.erase_person, platform, person_id)
         await library.database.scrub()
         return erased
 
