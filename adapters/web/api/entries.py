@@ -62,7 +62,8 @@ async def put(visit: Visit) -> web.Response:
     if not sent.revision:
         raise FaqtotumError("Send the revision that you read, so that no one's edit is lost.")
     entry = replace(await _entry(sent), id=entry_id)
-    stated = {field_of(key) for key in sent.model_extra or ()}
+    given = (sent.model_extra or {}).items()
+    stated = {field_of(key) for key, value in given if value is not None and str(value).strip()}
     change = await visit.database.read(
         edits.edit, visit.curator, entry, sent.revision, asked=stated, loose_links=True
     )

@@ -50,6 +50,9 @@ async def test_the_api_widens_only_what_the_body_states(site):
     status, refusal = await site.call("PUT", "/api/entries/bands", body)
     assert (status, "opens to all members" in refusal["error"]) == (400, True)
     assert (await site.call("PUT", "/api/entries/party", body))[0] == 400
+    for blank in (None, "", " "):
+        assert (await site.call("PUT", "/api/entries/bands", body | {"audience": blank}))[0] == 400
+        assert (await site.call("PUT", "/api/entries/party", body | {"status": blank}))[0] == 400
 
     status, entry = await site.call("PUT", "/api/entries/bands", body | {"audience": ["members"]})
     assert (status, "opens to all members" in entry["notes"][0]) == (200, True)
