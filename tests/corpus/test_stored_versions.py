@@ -11,7 +11,7 @@ from sqlalchemy import func, select
 from bot.library import Library
 from bot.matching.interface import MatcherOptions
 from bot.review import queue
-from corpus import catalog, configuration, history, log, migrations, restoring
+from corpus import catalog, configuration, history, log, migrations, private_phrasings, restoring
 from corpus.database import open_database
 from corpus.records import Feedback, Mode
 from corpus.schema import metadata
@@ -64,3 +64,9 @@ async def test_it_restores_with_its_faq_history_log_and_queue(file, database):
     assert (await database.read(configuration.load)).mode("slack", "C1") is Mode.LISTEN
     page = await queue.page(Library(database, MatcherOptions()))
     assert [group.title for group in page.groups] == ["Who won the cup in 1974?"]
+
+
+async def test_a_phrasing_taken_from_a_direct_message_is_marked_by_the_upgrade(database):
+    await restoring.restore(database, FILES[0], "me", replace=False)
+    assert await database.read(private_phrasings.is_private, "Are dogs allowed in the building?")
+    assert not await database.read(private_phrasings.is_private, "When is payday?")

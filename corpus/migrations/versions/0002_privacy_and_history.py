@@ -1,5 +1,7 @@
 """Who may read a question, a history of every action, and what outlives a restore."""
 
+from hashlib import sha256
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -42,7 +44,10 @@ def _mark_private_questions() -> None:
         "UPDATE questions SET replied_privately = true WHERE venue != 'direct' AND"
         " (outcome != 'unknown' OR entry_id != '' OR feedback != '' OR previous_id IS NOT NULL)"
     )
-    op.create_table("private_phrasings", _text("digest", primary_key=True))
+    phrasings = op.create_table("private_phrasings", _text("digest", primary_key=True))
+    settled = "SELECT text FROM questions WHERE private AND settled_id != ''"
+    texts = {" ".join(text.split()) for (text,) in op.get_bind().exec_driver_sql(settled)}
+    op.bulk_insert(phrasings, [{"digest": sha256(text.encode()).hexdigest()} for text in texts])
     op.create_table("seen_questions", _question_id(), _text("curator", primary_key=True))
 
 
