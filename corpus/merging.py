@@ -58,7 +58,9 @@ def plan_import(
         )
     absent = {name: entry for name, entry in current.items() if name not in incoming}
     copies = {document.name for document in documents if _is_copy(document, current, past)}
-    files = _files([each for each in documents if each.name not in copies], incoming, past)
+    # An entry that a curator made is not the file's to lose, merely because the file repeats it.
+    filed = {n: item for n, item in incoming.items() if n in past.bases or n not in current}
+    files = _files([each for each in documents if each.name not in copies], filed, past)
     dropped = editions.dropped(files, past.files) & past.bases.keys() & absent.keys()
     missing = dropped | _deleted_from_exports(absent, past)
     leaving = dropped | _curated_kin(absent, incoming, past, replace_all)

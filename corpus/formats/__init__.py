@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol, cast
 
 from corpus.formats.document import Document, Reading, Suggestion
+from corpus.formats.fields import FieldError
 from corpus.formats.source import WORKBOOKS, FormatError, Kind, Source, open_source
 from corpus.formats.tables import Columns, Record, read_table
 
@@ -75,6 +76,8 @@ def _read(source: Source, columns: Columns | None) -> Document:
         claimed = read_into(source, reading)
     except RecursionError as error:
         raise source.error("its markup is nested too deeply. Close or flatten it.") from error
+    except FieldError as error:
+        raise reading.error("", str(error)) from error
     if not claimed:
         raise source.error(
             "this is not an FAQ in any known layout. Save it as CSV with the columns "

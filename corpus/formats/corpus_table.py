@@ -16,6 +16,7 @@ from corpus.formats.text import to_markdown
 
 CORE_COLUMNS = ["id", "question", "answer", "topic"]
 _FRACTION = re.compile(r"-?\d+\.\d+")
+_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+")
 _TICKED = ("enabled", "active", "published")  # under these, a blank among ticks is a no
 _INLINE_TAG = re.compile(r"<(/?)(p|b|i|strong|em|span|h\d)(?:\s[^<>=]*=[^<>]*)?>", re.I)
 
@@ -113,7 +114,9 @@ def _cell(row: Row, index: int) -> str:
 
 
 def _meant(roles: list[str], rows: list[Row]) -> list[str]:
-    """Leave out "Question #", which only counts, and "value" where the table has no slots."""
+    """Leave out "Question #", which only counts, a "Published" that holds dates, and "value"
+    where the table has no slots.
+    """
     asked = {
         index: " ".join(_cell(row, index) for row in rows)
         for index, role in enumerate(roles)
@@ -121,6 +124,11 @@ def _meant(roles: list[str], rows: list[Row]) -> list[str]:
     }
     worded = [index for index, text in asked.items() if re.search(r"[^\W\dQq]", text)]
     unread = asked.keys() - worded if worded else set()
+    if "status" in roles:
+        index = roles.index("status")
+        filled = [cell for row in rows if (cell := _cell(row, index))]
+        if filled and all(map(_DATE.match, filled)):
+            unread.add(index)
     has_slots = "slot" in roles or any(map(PLACEHOLDER.search, asked.values()))
     return [
         "" if index in unread or (role == "slot_value" and not has_slots) else role

@@ -17,6 +17,7 @@ _STATUSES = {
     **dict.fromkeys(("off", "disabled", "inactive", "archived", "retired"), Status.OFF),
     **dict.fromkeys(("hidden", "deleted", "obsolete", "false", "no", "n", "0"), Status.OFF),
 }
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
 PLACEHOLDER = re.compile(r"\{([^{}\s][^{}]*)\}")
 
 
@@ -101,8 +102,14 @@ def _status(value: Any) -> Status:
 
 
 def _date(value: Any) -> date:
+    written = text(value).removesuffix(" 00:00:00")
     try:
-        return date.fromisoformat(text(value).replace("/", "-").removesuffix(" 00:00:00"))
+        # A spreadsheet program saves dates in its country's order, which a day past 12 gives away.
+        if found := _YEAR_LAST.fullmatch(written):
+            month, day = sorted((int(found[1]), int(found[2])))
+            if day > 12 or day == month:
+                return date(int(found[3]), month, day)
+        return date.fromisoformat(written.replace("/", "-"))
     except ValueError as error:
         raise FieldError(f"write “{value}” as year-month-day, such as 2030-01-31.") from error
 

@@ -4,6 +4,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
@@ -12,6 +13,7 @@ from markdown_it import MarkdownIt
 from markdownify import MarkdownConverter
 
 from corpus.escaping import MARKUP, Marked
+from corpus.formats.fields import FieldError
 from corpus.formats.text import TAGS, has_html
 from corpus.markdown import from_marked, from_plain, visible
 
@@ -25,6 +27,8 @@ _LINK = re.compile(
     r"\(\s*(<[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))*)(?:\s+(?:\"[^\"\n]*\"|'[^'\n]*'))?\s*\)"
 )
 MAX_NESTING = 1_000
+MAX_TAGS = 10_000  # in one answer; each is slow to parse
+_OPENING = re.compile(rf"<(?:{TAGS})[\s/>]", re.IGNORECASE)
 _UNCLOSED = "p|li|dt|dd|tr|td|th|option|br|hr|img|input|meta|link|source|col|area|wbr|param|path|a"
 _NESTING = re.compile(rf"<(/?)(?!(?:{_UNCLOSED})\b)([a-z]\w*+)(?:\s[^<>]*)?(?<!/)>", re.IGNORECASE)
 _MARK = "\ue000"  # a private character, which brackets the number of a piece set aside
@@ -151,6 +155,11 @@ def tidy(answer: str, url: str = "", *, plain: bool = False) -> str:
     With `plain`, what stands between the tags is plain text rather than Markdown.
     """
     answer = answer.replace(_MARK, "").strip()
+    if next(islice(_OPENING.finditer(answer), MAX_TAGS, None), None):
+        raise FieldError(
+            f"the answer that starts “{' '.join(answer[:40].split())}” has over {MAX_TAGS:,} "
+            "HTML tags. Shorten it, or paste it as plain text."
+        )
     is_html = (
         re.match(r"<(p|div|ul|ol|h\d|table|html|pre|section)[ >]", answer) and answer[-1] == ">"
     )

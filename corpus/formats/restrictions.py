@@ -120,7 +120,7 @@ def _restricts(sense: _Sense | None, value: str) -> bool:
     if value in _OPEN:
         return False
     if sense is _Sense.OPEN:
-        return value not in _YES and not re.match(r"\d{4} \d\d \d\d", value)
+        return value not in _YES and not re.match(r"\d{4} \d\d \d\d|\d\d? \d\d? \d{4}", value)
     return value not in _NOTHING and not (sense is _Sense.CLOSED and value in _NO)
 
 

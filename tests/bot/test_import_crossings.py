@@ -1,10 +1,12 @@
 """Imports that meet a curator's edit, another file or an earlier import of the same export."""
 
+
 import pytest
 
-from corpus.entries import OUTSIDERS, Entry, Status
+from corpus.entries import OUTSIDERS, Entry, Faq, Status
+from corpus.formats.export import export_faq
 from corpus.markdown import from_plain
-from tests.bot.importer import faq  # noqa: F401
+from tests.bot.importer import Importer, faq  # noqa: F401
 
 # ruff: noqa: F811
 
@@ -67,3 +69,12 @@ async def test_what_is_typed_into_an_exported_sheet_is_plain_text(faq):
     expected = {from_plain(typed), from_plain(r"C:\Users\you\.ssh"), "It is *very* warm"}
     assert await faq.readable() == expected
     assert not (await faq.take(export)).updated
+
+
+async def test_an_export_without_a_revision_does_not_hand_a_curators_entry_to_a_file(faq):
+    sheet = "q,a\nWifi?,Staff\nPrinter?,Hall\nLunch?,Noon"
+    await faq.take(sheet)
+    await faq.put(GYM)
+    export = export_faq(Faq(tuple((await faq.entries()).values())), ".csv")
+    await faq.take(export.replace(b"Noon", b"At one"), "download.csv")
+    assert not (await faq.take(sheet, remove_missing=True)).removed
