@@ -60,8 +60,13 @@ def _pick(composer: Composer, action: Action, about: Question) -> Response:
         # That row copies the question's words, and must go if their message is deleted.
         response = _guided(composer, entry, value, about.text, _suggestion(about, entry))
         row = response.questions[0]
-        private = row.private or about.private
-        copy = replace(row, chat=about.chat, message_id=about.message_id, private=private)
+        copy = replace(
+            row,
+            chat=about.chat,
+            venue=about.venue,  # the press may be in a direct chat, but later letters go here
+            message_id=about.message_id,
+            private=row.private or about.private,
+        )
         return replace(response, questions=(copy,))
     picked = replace(about, feedback=Feedback.PICKED, review=_suggestion(about, entry))
     picked = composer.given(picked, entry, value)
