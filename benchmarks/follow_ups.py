@@ -9,7 +9,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from benchmarks.common import against, load, machine, parser, print_table
-from bot.context.reader import Reader
+from bot.context.resolver import ContextResolver
 from bot.dialogue import Dialogue
 from bot.evaluation.measures import measure
 from bot.evaluation.trials import Prediction, Trial, predict
@@ -19,6 +19,7 @@ from bot.snapshot import Snapshot
 from corpus.entries import Faq
 from corpus.formats import read_faq, read_table
 from corpus.records import Outcome
+from training.dialogues import LabelledTurn, dialogue_sets
 
 DIALOGUES = Path(__file__).with_name("dialogues")
 EXAMPLE = Path(__file__).parents[1] / "corpus" / "example.yaml"
@@ -30,6 +31,7 @@ class Judged(NamedTuple):
     right: bool
     offered: bool
     wrong: bool
+    menu: bool
 
 
 def responder_for(faq: Faq) -> Responder:
@@ -126,12 +128,43 @@ def _turns(responder: Responder, file: str) -> Iterator[Judged]:
     dialogues: dict[str, Dialogue] = {}
     for record in read_table(DIALOGUES / file, ["dialogue", "text", "id", "value"]):
         dialogue = dialogues.setdefault(record["dialogue"], Dialogue(responder))
-        question = dialogue.ask(record["text"]).questions[0]
-        answered = question.outcome is Outcome.ANSWER
-        right = (question.entry_id, question.slot_value) == (record["id"], record["value"])
-        offered = question.outcome is Outcome.CHOICES and record["id"] in question.choices
         name = file + record["dialogue"]
-        yield Judged(name, bool(record["id"]), answered and right, offered, answered and not right)
+        yield _judged(dialogue, name, record["text"], record["id"], record["value"])
+
+
+def _judged(dialogue: Dialogue, name: str, text: str, expected: str, value: str = "") -> Judged:
+    question = dialogue.ask(text).questions[0]
+    answered, menu = question.outcome is Outcome.ANSWER, question.outcome is Outcome.CHOICES
+    right = (question.entry_id, question.slot_value) == (expected, value)
+    return Judged(
+        name,
+        answerable=bool(expected),
+        right=answered and right,
+        offered=menu and expected in question.choices,
+        wrong=answered and not right,
+        menu=menu,
+    )
+
+
+def held_out(data: Path) -> None:
+    """Each dialogue is played twice: with the FAQ's topics, and without them."""
+    turns: list[tuple[LabelledTurn, Judged]] = []
+    for each in dialogue_sets("held-out"):
+        for responder in map(responder_for, (each.faq, without_topics(each.faq))):
+            for labelled in each.dialogues:
+                dialogue = Dialogue(responder)
+                turns += [(t, _judged(dialogue, each.name, t.text, t.expected)) for t in labelled]
+    leaning = [judged for turn, judged in turns if turn.expected and turn.leans]
+    whole = [judged for turn, judged in turns if turn.expected and not turn.leans]
+    shares = {
+        "Follow-up recall": [judged.right for judged in leaning],
+        "Follow-up reach": [judged.right or judged.offered for judged in leaning],
+        "Whole recall": [judged.right for judged in whole],
+        "Wrong answers": [judged.wrong for _, judged in turns],
+        "Junk menus": [judged.menu for turn, judged in turns if not turn.expected],
+    }
+    row = [len(turns), *(100 * fmean(share) for share in shares.values())]
+    print_table("Held-out dialogues", ["Turns", *shares], [row])
 
 
 def speed(data: Path) -> None:
@@ -157,13 +190,13 @@ def speed(data: Path) -> None:
     large = read_faq(data / "clinc150/faq-full.csv").faq
     edited = replace(large.entries[0], phrasings=(*large.entries[0].phrasings, "one more phrasing"))
     after = replace(large, entries=(edited, *large.entries[1:]))
-    matcher = responder.snapshot.matcher  # a reader asks it nothing while being built
+    matcher = responder.snapshot.matcher  # a resolver asks it nothing while being built
     own = [
-        ["build", _ms(Reader, large, matcher)],
-        ["follow an edit", _ms(Reader(large, matcher).updated, after, matcher)],
+        ["build", _ms(ContextResolver, large, matcher)],
+        ["follow an edit", _ms(ContextResolver(large, matcher).updated, after, matcher)],
     ]
     phrasings = sum(len(entry.phrasings) for entry in large.entries)
-    print_table(f"The reader at {phrasings:,} phrasings", ["", "ms"], own)
+    print_table(f"The resolver at {phrasings:,} phrasings", ["", "ms"], own)
 
 
 def _ms(action: Callable[..., object], *arguments: object) -> float:
@@ -173,7 +206,7 @@ def _ms(action: Callable[..., object], *arguments: object) -> float:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (canard, shuffled, written, speed)}
+    parts = {part.__name__: part for part in (canard, shuffled, written, held_out, speed)}
     command = parser(__doc__)
     command.add_argument("--only", choices=parts)
     arguments = command.parse_args()

@@ -1,15 +1,26 @@
 """The slot CRF on snips: one model for all intents, with a dictionary from the training values."""
 
 import json
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from benchmarks.common import against, parser, print_table
-from bot.context.tagger import Example, f1, spans, train
+from bot.context.tagger import Example, spans, train
 
 
 def examples(file: Path) -> list[Example]:
     lines = map(json.loads, file.read_text(encoding="utf-8").splitlines())
     return [Example(line["tokens"], line["tags"]) for line in lines]
+
+
+def f1(expected: Iterable[Sequence[str]], found: Iterable[Sequence[str]]) -> float:
+    """Slot F1 as CoNLL scores it: a value counts when its label and both its ends are right."""
+    right = total = 0
+    for expected_tags, found_tags in zip(expected, found, strict=True):
+        wanted, got = set(spans(expected_tags)), set(spans(found_tags))
+        right += len(wanted & got)
+        total += len(wanted) + len(got)
+    return 2 * right / total if total else 1.0
 
 
 def main() -> None:

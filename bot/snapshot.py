@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.context.reader import Reader
+from bot.context.resolver import ContextResolver
 from bot.matchers import build_matcher
 from bot.matching.interface import Matcher, MatcherOptions, Scope
 from bot.matching.memo import Memo
@@ -13,7 +13,7 @@ _MAX_CACHED_SCOPES = 256
 
 class Snapshot:
     def __init__(
-        self, faq: Faq, matcher: Matcher, reader: Reader, revisions: Mapping[str, int]
+        self, faq: Faq, matcher: Matcher, reader: ContextResolver, revisions: Mapping[str, int]
     ) -> None:
         self.faq = faq
         self.matcher = matcher
@@ -28,7 +28,7 @@ class Snapshot:
     ) -> "Snapshot":
         live = faq.live()
         matcher = build_matcher(live, options)
-        return cls(live, matcher, Reader(live, matcher), revisions or {})
+        return cls(live, matcher, ContextResolver(live, matcher), revisions or {})
 
     def updated(self, faq: Faq, revisions: Mapping[str, int] | None = None) -> "Snapshot":
         live = faq.live()

@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import fmean
 
 from benchmarks.common import parser, print_table
+from benchmarks.slots import f1
 from bot.context import tagger
 from bot.context.tagger import Dictionary, Example
 from bot.papers.nlu.classifier import Classifier, Record
@@ -83,7 +84,7 @@ def score(training: Sequence[Query], test: Sequence[Query], use: Use) -> tuple[f
     return (
         100 * fmean(DOMAINS[found] == DOMAINS[expected] for found, expected in pairs),
         100 * fmean(found == expected for found, expected in pairs),
-        100 * tagger.f1((query.example.tags for query in test), tags),
+        100 * f1((query.example.tags for query in test), tags),
     )
 
 

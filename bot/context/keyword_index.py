@@ -89,8 +89,6 @@ class KeywordIndex:
         """A topic's subject is what its members, and few other entries, keep naming."""
         holders = filter(None, map(self.holding, thing.keywords))
         salience = max((len(ids & members) ** 2 / len(ids) for ids in holders), default=0.0)
-        if thing.is_setting:
-            return salience / 5
         return salience * 2 if thing.is_name else salience
 
     def topic_of(self, entry_id: str) -> str:

@@ -85,18 +85,18 @@ def settled(topics: Mapping[str, float]) -> str:
 
 class TopicNetwork:
     def __init__(self, index: KeywordIndex) -> None:
-        self._index = index
+        self.index = index
         self._trees: dict[str, Tree] = {}
         self._parents: dict[str, list[_Parent]] = {}
 
     def topics(self) -> list[str]:
-        return sorted(set(map(self._index.topic_of, self._index.entries)))
+        return sorted(set(map(self.index.topic_of, self.index.entries)))
 
     def tree(self, topic: str) -> Tree:
         if topic not in self._trees:
             lists = (
                 SubTopic(words, entry_id)
-                for entry_id in self._index.members(topic)
+                for entry_id in self.index.members(topic)
                 for words in self._keyword_lists(entry_id)
             )
             # In the order of their keywords, so that neither ids nor the FAQ's order count.
@@ -135,17 +135,17 @@ class TopicNetwork:
         return topics
 
     def _keyword_lists(self, entry_id: str) -> set[frozenset[str]]:
-        given = self._index.entries[entry_id].keywords
-        return {keywords(each) for each in given} or {self._index.keywords[entry_id]}
+        given = self.index.entries[entry_id].keywords
+        return {keywords(each) for each in given} or {self.index.keywords[entry_id]}
 
     def _parents_of(self, word: str) -> list[_Parent]:
-        holders = self._index.holding(word)
+        holders = self.index.holding(word)
         if not 0 < len(holders) <= MAX_PARENTS:
             return []
         if word not in self._parents:
             parents = []
             for entry_id in holders:
-                tree = self.tree(topic := self._index.topic_of(entry_id))
+                tree = self.tree(topic := self.index.topic_of(entry_id))
                 own = ((topic, at, tree.sub_topics[at]) for at in tree.places.get(entry_id, ()))
                 parents += [each for each in own if word in each[2].keywords]
             self._parents[word] = parents

@@ -134,16 +134,6 @@ def train(
         return Tagger(path.read_bytes(), dictionary)
 
 
-def f1(expected: Iterable[Sequence[str]], found: Iterable[Sequence[str]]) -> float:
-    """Slot F1 as CoNLL scores it: a value counts when its label and both its ends are right."""
-    right = total = 0
-    for expected_tags, found_tags in zip(expected, found, strict=True):
-        wanted, got = set(spans(expected_tags)), set(spans(found_tags))
-        right += len(wanted & got)
-        total += len(wanted) + len(got)
-    return 2 * right / total if total else 1.0
-
-
 def _features(tokens: Sequence[str], dictionary: Dictionary, extra: Extra) -> list[list[str]]:
     words = ["^", "^", "^", *(token.casefold() for token in tokens), "$", "$", "$"]
     items = []

@@ -1,13 +1,13 @@
 """Questions about entries with slots: matching around the value, and carrying it between turns."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bot.context.interface import Reading, Turn
 from bot.context.keyword_index import KeywordIndex
 from bot.context.slots import Mention, ValueFinder, filled, finder, placeholder
-from bot.matching.interface import Candidate, Match, Matcher, Scope, Thresholds
+from bot.matching.interface import Candidate, Match, Scope, Thresholds
 from bot.text.ellipsis import Sentence, parse
 from bot.text.english import keywords
 from corpus.entries import Entry
@@ -28,15 +28,10 @@ def value_for(entry: Entry, text: str) -> tuple[str, str]:
 
 
 def match_around_value(
-    matcher: Matcher,
-    text: str,
-    scope: Scope,
-    thresholds: Thresholds,
-    explain: bool,
-    matched: Match | None = None,
+    match_one: Callable[[str], Match], text: str, thresholds: Thresholds
 ) -> Match:
     """Match a text, and once more with `{name}` for its value if that may be what stood between."""
-    match = matched or matcher.match(text, scope, explain=explain, thresholds=thresholds)
+    match = match_one(text)
     if not match.candidates or match.answers_at(thresholds.overheard):
         return match
     best = match.candidates[0]
@@ -54,7 +49,7 @@ def match_around_value(
             and not parse(general).is_clause
         ):
             break  # a value alone does not say what is asked about it
-        again = matcher.match(general, scope, explain=explain, thresholds=thresholds)
+        again = match_one(general)
         top = again.candidates[0] if again.candidates else best
         if top.entry.slot and again.strength(thresholds) > match.strength(thresholds):
             return replace(again, text=match.text, further=match.further)

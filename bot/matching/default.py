@@ -10,6 +10,7 @@ from bot.matching.lexicon import Lexicon, Word
 from bot.matching.text import MAX_MESSAGE, looks_like_question, sentences, without_courtesy
 from bot.matching.wording import profile_of
 from bot.text import english
+from bot.text.ellipsis import MAX_ELLIPTIC, is_elliptic, parse, sought
 from corpus.entries import Faq
 from corpus.search import terms
 
@@ -18,6 +19,7 @@ _LEAST_WEIGHT = 0.25  # of the content words of a question that stands by itself
 _LEAST_WEIGHT_WITH_PRONOUN = 1.2
 _OUT_OF_CONTEXT = 0.95  # what is left of a confidence that ignores the rest of the message
 _LONG_MESSAGE = 20  # words
+_PLEADING = english.keywords(" ".join(english.PLEADING))
 
 
 class DefaultMatcher:
@@ -62,6 +64,10 @@ class QuestionSplitter:
     thresholds: Thresholds
 
     def match(self, text: str, parts: list[str]) -> Match:
+        if _lean_on_each_other(parts):
+            first = self.match_one(parts[0])
+            if is_elliptic(parts[0]) or first.answers_at(self.thresholds.answer):
+                return replace(first, further=tuple(map(self.match_one, parts[1:])))
         asking = [part for part in dict.fromkeys(parts) if looks_like_question(part)]
         questions = [part for part in asking if self._stands_alone(part)]
         whole = self.match_one(text)
@@ -130,6 +136,17 @@ class QuestionSplitter:
 
 def build(faq: Faq, options: MatcherOptions) -> Matcher:
     return DefaultMatcher(Judge(faq, options), options)
+
+
+def _lean_on_each_other(parts: list[str]) -> bool:
+    """As in "How much is the gym? When is it open?". "How do I do that?" adds no question."""
+    if len(parts) > _MOST_QUESTIONS or sum(map(len, parts)) > MAX_ELLIPTIC:
+        return False
+    if not all(parse(part).is_question for part in parts):
+        return False
+    leaning = [parse(part) for part in parts if is_elliptic(part)]
+    asks = (each.keywords - _PLEADING or sought(each.text) - {"way", "reason"} for each in leaning)
+    return bool(leaning) and all(asks)
 
 
 def _best_id(match: Match) -> str | None:

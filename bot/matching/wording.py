@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -171,7 +171,9 @@ class Background(dict[str, float]):
 
 
 def compare(
-    question: Wording, candidates: Sequence[tuple[Wording, Profile]], background: Background
+    question: Wording,
+    candidates: Sequence[tuple[Wording, Profile]],
+    background: Mapping[str, float],
 ) -> tuple[list[list[float]], list[list[float]]]:
     """For each candidate: its `FEATURES`, and how well it explains each word of the question."""
     bags = [bag for near, entry in candidates for bag in (near.bag, entry.phrasings, entry.answer)]
@@ -228,7 +230,7 @@ def _question_side(
 
 
 def _entry_side(
-    question: Wording, near: Wording, cosines: list[float], background: Background
+    question: Wording, near: Wording, cosines: list[float], background: Mapping[str, float]
 ) -> list[float]:
     covered = gap = 0.0
     total = 1e-6

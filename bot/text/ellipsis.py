@@ -3,28 +3,27 @@
 import re
 from functools import cached_property, lru_cache
 
-from bot.matching.text import sentences
 from bot.text.english import (
     ANAPHORS,
-    ASKING_FOR,
+    ARTICLES,
     AUXILIARIES,
     COPULAS,
     DEMONSTRATIVES,
     PERSONS,
-    PLEADING,
     POSSESSIVES,
     PREPOSITIONS,
     PRONOUNS,
     QUESTION_WORDS,
+    answer_types,
     keywords,
     word_set,
 )
 from bot.text.noun_phrases import NounPhrase, is_asked_for, noun_runs, things_in
 from bot.text.tokens import TOKEN, TextSpan, tokenize
+from corpus.search import terms
 
 # A longer message says what it is about.
 MAX_ELLIPTIC = 160
-_MAX_QUESTIONS = 3
 
 _FILLER = r"(?:ok|okay|so|then|oh|well|great|cool|thanks|thank you|no|sorry|actually|now)\b\W*"
 _LEAD_IN = re.compile(
@@ -36,15 +35,13 @@ _NEW_CLAUSE = re.compile(r"[,;:(?!.].*\w|\b(?:and|but|so|or|if|when|because)\b",
 _DEPARTMENT = re.compile(r"\bIT\b.*[a-z]|[a-z].*\bIT\b")
 _TRAILER = re.compile(r"(?:\W+(?:then|too|as well|instead|please|though|thanks))*[\s?!.,]*$", re.I)
 
-# Keywords that say what is asked, but not about what. One word for a price does for another.
+# Keywords that say what is asked, but not about what.
 PRICES = keywords("cost price fee free")
-MEASURES = PRICES | keywords("long often soon")
+_MEASURES = PRICES | keywords("long often soon")
 
 _REFERRING = ANAPHORS | {"there"}
-_PLEADING = keywords(" ".join(PLEADING))
 _OPENS_QUESTION = QUESTION_WORDS | AUXILIARIES | COPULAS
 _OWNERS = word_set("my our you your")
-_ANOTHER = word_set("other another else")
 _MAKES_CLAUSE = (
     QUESTION_WORDS | AUXILIARIES | COPULAS - {"s"} | PERSONS | word_set("u it they he she")
 )
@@ -56,24 +53,12 @@ _EMPTY_IT = re.compile(
     re.IGNORECASE,
 )
 
-# A bare "what" may be after anything, so it is left out.
-_SEEKING = re.compile(
-    "|".join(
-        rf"\b(?P<{kind}>{'|'.join(cues)})s?\b"
-        for kind, cues in ASKING_FOR.items()
-        if "what" not in cues
-    ),
-    re.IGNORECASE,
-)
-_PRICE = re.compile(
-    r"\bhow much (?:is|are|does|do|will|to|for)\b|\b(?:price|cost|fee)s?\b", re.IGNORECASE
-)
-
 
 class Sentence:
     """A message without its lead-in ("and what about"). Most are whole and need little work."""
 
     def __init__(self, message: str) -> None:
+        self.typed = message
         lead_in = _LEAD_IN.match(message)
         self.led_in = bool(lead_in and lead_in[1])
         self.text = (message[lead_in.end() :] if lead_in else "").strip() or message.strip()
@@ -86,10 +71,15 @@ class Sentence:
     def things(self) -> tuple[NounPhrase, ...]:
         return things_in(self.text, self._runs)
 
-    @property
-    def verbs(self) -> frozenset[str]:
-        """The keywords that are in no thing."""
-        return self.keywords.difference(*(thing.keywords for thing in self.things))
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Its folded words, but for the articles and pronouns that a whole question would vary."""
+        return frozenset(terms(self.fragment)) - ANAPHORS - ARTICLES
+
+    @cached_property
+    def named(self) -> frozenset[str]:
+        """The keywords of its noun phrases."""
+        return frozenset[str]().union(*(thing.keywords for thing in self.things))
 
     @cached_property
     def pronoun(self) -> TextSpan | None:
@@ -112,7 +102,7 @@ class Sentence:
     @property
     def is_fragment(self) -> bool:
         """Whether it only names something, and asks nothing about it."""
-        return not self.is_clause and not self.keywords <= MEASURES
+        return not self.is_clause and not self.keywords <= _MEASURES
 
     @property
     def is_question(self) -> bool:
@@ -135,16 +125,12 @@ class Sentence:
             return True
         if not self.keywords:
             return self.is_clause
-        return self.keywords <= MEASURES and _OWNERS.isdisjoint(self._words)  # "what's the price?"
+        return self.keywords <= _MEASURES and _OWNERS.isdisjoint(self._words)  # "what's the price?"
 
     @property
     def points(self) -> bool:
         """Whether any word in it may point outside it."""
         return self.has_demonstrative or not (PRONOUNS | POSSESSIVES).isdisjoint(self._words)
-
-    @property
-    def wants_another(self) -> bool:
-        return not _ANOTHER.isdisjoint(self._words)
 
     @property
     def is_elliptic(self) -> bool:
@@ -166,31 +152,16 @@ def parse(message: str) -> Sentence:
     return Sentence(message)
 
 
-def sought(text: str) -> set[str | None]:
-    """The kinds of answer that a text's words ask for: an amount, a time, a place."""
-    return {found.lastgroup for found in _SEEKING.finditer(text)}
-
-
-def asks_price(text: str) -> bool:
-    return bool(_PRICE.search(text))
+@lru_cache(maxsize=4096)
+def sought(text: str) -> frozenset[str]:
+    """The kinds of answer that a text asks for: an amount, a time. "What" may be after anything."""
+    kinds = frozenset(answer_types(terms(text))) - {"thing"}
+    return kinds if PRICES.isdisjoint(keywords(text)) else kinds | {"amount"}
 
 
 def is_elliptic(text: str) -> bool:
     """Whether a text cannot stand alone, by its wording."""
     return len(text) <= MAX_ELLIPTIC and parse(text).is_elliptic
-
-
-def leaning_questions(text: str) -> list[str]:
-    """A message's questions, if one leans on another: "how much is the gym? when is it open?".
-
-    The matcher separates only questions that stand alone. "How do I do that?" adds no question.
-    """
-    parts = sentences(text)
-    if not 1 < len(parts) <= _MAX_QUESTIONS or not all(parse(part).is_question for part in parts):
-        return []
-    leaning = [parse(part) for part in parts if parse(part).is_elliptic]
-    asks = (each.keywords - _PLEADING or sought(each.text) - {"way", "reason"} for each in leaning)
-    return parts if leaning and all(asks) else []
 
 
 def _pronoun(words: list[str], runs: list[range], text: str) -> int | None:

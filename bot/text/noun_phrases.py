@@ -32,7 +32,6 @@ _BEFORE_INFINITIVE = QUESTION_WORDS | word_set(
 )
 _OBJECTS = DETERMINERS | word_set("me us it them this that")
 _ADVERBS = word_set("also still just really ever even actually only then now else been be")
-_SETTING = word_set("on in at during after before")
 # Predicates that stand where a noun could: "when is the gym open", "the VPN keeps failing".
 _PREDICATES = word_set(
     "open free available possible ready due cost costs take takes keeps needs works get gets got "
@@ -49,11 +48,6 @@ class NounPhrase(TextSpan):
     is_name: bool  # capitalised, and not for opening the sentence
     is_asked_for: bool  # "which form", "what age"
     preposition: TextSpan | None
-
-    @property
-    def is_setting(self) -> bool:
-        """Whether it is more likely a time or place than a subject: "on Sundays"."""
-        return self.preposition is not None and self.preposition.text.casefold() in _SETTING
 
 
 def noun_runs(text: str) -> list[range]:

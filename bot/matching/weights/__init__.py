@@ -1,4 +1,4 @@
-"""The trained weights, as plain arrays. `python -m benchmarks.training` rebuilds them."""
+"""The trained weights, as plain arrays. docs/matching.md says how to rebuild them."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.context.tagger import Dictionary, Example, Span, f1, spans, train
+from benchmarks.slots import f1
+from bot.context.tagger import Dictionary, Example, Span, spans, train
 from bot.context.values import value_for
 from corpus.entries import Entry, Slot, SlotValue
 

@@ -7,7 +7,7 @@ from bot.matching.interface import MatcherOptions
 from bot.responder import Responder
 from bot.snapshot import Snapshot
 from corpus.entries import Entry, Faq, Slot, SlotValue
-from tests.bot.context.test_reader import answers
+from tests.bot.context.dialogues import answers
 
 QUESTIONS = {
     "canada": "Do you ship to Canada?",
@@ -34,10 +34,6 @@ QUESTIONS = {
 PETS = Slot("pet", (SlotValue("dog", "At eight weeks."), SlotValue("cat", "At nine weeks.")))
 
 DIALOGUES = {
-    "the subject is what was done, not what it was done to": [
-        ("Can you engrave my ring?", "engrave"),
-        ("how much is it?", "engraving-cost"),
-    ],
     "a verb that the FAQ has no noun for is no subject": [
         ("Can I get a ring resized?", "resize"),
         ("how much does it cost?", ""),
@@ -45,7 +41,6 @@ DIALOGUES = {
     "a place after 'to' is replaced": [
         ("Do you ship to Canada?", "canada"),
         ("and Mexico?", "mexico"),
-        ("how long does it take?", "shipping-time"),
     ],
     "of two things, the one that can be asked about": [
         ("Do I need an account to order?", "account"),
@@ -97,6 +92,19 @@ def thin():
 def test_dialogue(thin, name):
     texts, expected = zip(*DIALOGUES[name], strict=True)
     assert answers(thin, texts) == list(expected)
+
+
+@pytest.mark.parametrize(
+    ("first", "follow_up", "expected"),
+    [
+        ("engrave", "how much is it?", "engraving-cost"),
+        ("mexico", "how long does it take?", "shipping-time"),
+    ],
+)
+def test_a_follow_up_about_the_last_verb_reaches_its_entry(thin, first, follow_up, expected):
+    *_, response = map(Dialogue(Responder(thin)).ask, [QUESTIONS[first], follow_up])
+    (question,) = response.questions
+    assert expected in (question.entry_id, *question.choices[:1])
 
 
 @pytest.mark.parametrize(

@@ -117,6 +117,19 @@ def test_a_second_question_without_an_answer_is_passed_on(club, second):
     assert [each.text for each in match.further] == [second.removeprefix("and ")]
 
 
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("how much is a ticket? and when is it?", 1),
+        ("how much is it and how long does it take?", 1),
+        ("Can I join the choir? How do I do that?", 0),
+        ("I need to store my bike. Where can I do that?", 0),
+    ],
+)
+def test_a_question_that_leans_on_another_is_split_off_only_if_it_asks_more(club, text, count):
+    assert len(club.match(text).further) == count
+
+
 def test_none_of_many_questions_is_lost(club):
     questions = [entry.question for entry in CLUB if entry.question.endswith("?")]
     match = club.match(" ".join(questions))

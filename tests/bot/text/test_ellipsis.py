@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.text.ellipsis import is_elliptic, leaning_questions, parse
+from bot.text.ellipsis import is_elliptic, parse
 
 
 @pytest.mark.parametrize(
@@ -77,19 +77,6 @@ def test_a_whole_question_is_not_elliptic(text):
 )
 def test_things_are_found_without_their_verbs(text, things):
     assert [thing.text for thing in parse(text).things] == things
-
-
-@pytest.mark.parametrize(
-    ("text", "count"),
-    [
-        ("how much is the gym? and when is it open?", 2),
-        ("how much is it and how long does it take?", 2),
-        ("Can I pay by cheque? How do I do that?", 0),
-        ("I need to withdraw money. Where can I do that?", 0),
-    ],
-)
-def test_only_a_further_question_is_split_off(text, count):
-    assert len(leaning_questions(text)) == count
 
 
 @given(st.text(max_size=60))

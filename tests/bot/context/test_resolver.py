@@ -6,13 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.context.interface import Turn
-from bot.context.reader import Reader
-from bot.dialogue import Dialogue
+from bot.context.resolver import ContextResolver
 from bot.matching.interface import MatcherOptions, Scope
-from bot.responder import Responder
 from bot.snapshot import Snapshot
 from corpus.entries import Entry, Faq, Status
-from corpus.records import Outcome
+from tests.bot.context.dialogues import answers
 
 GYM = Turn("When is the gym open?", "gym-hours")
 LISBON = Turn("Where is the office in Lisbon?", "office-address", "Lisbon")
@@ -111,15 +109,6 @@ DIALOGUES = {
         ("not Lisbon", ""),
     ],
 }
-
-
-def answers(snapshot, texts):
-    dialogue = Dialogue(Responder(snapshot))
-    questions = [dialogue.ask(text).questions[0] for text in texts]
-    return [
-        f"{q.entry_id}={q.slot_value}".rstrip("=") if q.outcome is Outcome.ANSWER else ""
-        for q in questions
-    ]
 
 
 @pytest.mark.parametrize("name", DIALOGUES)
@@ -241,7 +230,7 @@ def test_a_sure_question_or_follow_up_asks_the_matcher_once(example):
 
     for text in ("how can I get a parking permit", "how much does it cost?", "and on weekends?"):
         matcher = Counting()
-        Reader(example.faq, matcher).read(text, [GYM])
+        ContextResolver(example.faq, matcher).read(text, [GYM])
         assert matcher.calls == 1, text
 
 

@@ -1,0 +1,217 @@
+"""Reads a message in the light of the same person's earlier turns."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from bot.context import values
+from bot.context.interface import Reading, Turn
+from bot.context.keyword_index import KeywordIndex
+from bot.context.network import TopicNetwork
+from bot.context.rewriter import Rewrite, rewrites, stands_alone, subject_rewrite, with_subject
+from bot.context.selector import RewriteSelector, leaves_out, load_selector
+from bot.context.state import MAX_RECALLED, DialogueState
+from bot.matching.interface import EVERYTHING, Candidate, Match, Matcher, Scope, Thresholds
+from bot.matching.text import sentences
+from bot.text.ellipsis import MAX_ELLIPTIC, parse
+from bot.text.tokens import without_final_mark
+from corpus.entries import Entry, Faq
+from corpus.search import terms
+
+# The share of a stored phrasing's words that a neighbour must hold to take it from its entry.
+_ECHOED = 0.8
+
+
+class ContextResolver:
+    """Synchronous and never changing, like the matcher that it asks."""
+
+    def __init__(self, faq: Faq, matcher: Matcher, previous: KeywordIndex | None = None) -> None:
+        self._matcher = matcher
+        self._selector = load_selector()
+        self._network = TopicNetwork(KeywordIndex(faq.live(), previous))
+
+    def updated(self, faq: Faq, matcher: Matcher) -> "ContextResolver":
+        return ContextResolver(faq, matcher, self._network.index)
+
+    def value_for(self, entry: Entry, text: str) -> tuple[str, str]:
+        """The `slot_value` and `unknown_value` that a text names for this entry's slot."""
+        return values.value_for(entry, text)
+
+    def read(
+        self,
+        text: str,
+        history: Sequence[Turn],
+        scope: Scope = EVERYTHING,
+        *,
+        explain: bool = False,
+        thresholds: Thresholds | None = None,
+    ) -> Reading:
+        """`history` holds this person's recent turns, oldest first."""
+        if thresholds is None:
+            thresholds = self._matcher.thresholds
+        request = _Request(self._matcher, self._selector, self._network, scope, thresholds, explain)
+        reading = request.resolve_message(text, history)
+        if not explain:
+            return reading
+        topics = self._network.infer(text, [turn.text[-MAX_RECALLED:] for turn in history], scope)
+        title = self._network.index.title
+        return replace(reading, topics={title(topic): chance for topic, chance in topics.items()})
+
+
+@dataclass(slots=True)
+class _Request:
+    """The work on one message. No text is matched twice."""
+
+    matcher: Matcher
+    selector: RewriteSelector
+    network: TopicNetwork
+    scope: Scope
+    thresholds: Thresholds
+    explain: bool
+    _matches: dict[tuple[str, Scope], Match] = field(default_factory=dict)
+
+    def resolve_message(self, text: str, history: Sequence[Turn]) -> Reading:
+        """Each question that the matcher finds in it is read after the first."""
+        others: tuple[Match, ...] = ()
+        if len(text) > MAX_ELLIPTIC or len(sentences(text)) > 1:
+            whole = self._match(text, self.scope)
+            others = whole.further
+            if others:
+                text = whole.text
+                self._matches[text, self.scope] = replace(whole, further=())
+        first = self._resolve(text, history)
+        others += first.match.further
+        self._matches.update({(other.text, self.scope): other for other in others})
+        so_far = [*history, Turn(first.understood, slot_value=first.slot_value)]
+        further = tuple(self._resolve(other.text, so_far) for other in others)
+        return replace(first, match=replace(first.match, further=others), further=further)
+
+    def _resolve(self, text: str, history: Sequence[Turn]) -> Reading:
+        index = self.network.index
+        if len(text) > MAX_ELLIPTIC:
+            return values.with_value(self._as_typed(text), text, (), index)
+        state = DialogueState(parse(text), history, self.network, self.scope) if history else None
+        reading = self._by_pattern(text, state)
+        if reading is None:
+            reading = values.swapped(parse(text), history, index, self.scope)
+        if reading is None:
+            reading = self._within(state) if state else self._opening(text)
+        if not (reading.slot_value or reading.unknown_value):
+            reading = values.with_value(reading, text, history, index)
+        if reading.understood == text or reading.match.further:
+            return reading
+        # `Match.text` is the person's own wording; what was filled in goes in `understood`.
+        return replace(reading, match=replace(reading.match, text=text))
+
+    def _by_pattern(self, text: str, state: DialogueState | None) -> Reading | None:
+        """A curator's pattern speaks for the message as it stands. The topic settles a tie."""
+        if not self.network.index.has_patterns:
+            return None
+        reading = self._as_typed(text)
+        fired = frozenset(each.entry.id for each in reading.match.candidates if each.by_pattern)
+        chosen = self._break_tie(state, fired) if state else None
+        if chosen:
+            reading = chosen
+        return (
+            reading if self._answers(reading) and reading.match.candidates[0].by_pattern else None
+        )
+
+    def _opening(self, text: str) -> Reading:
+        reading = self._as_typed(text)
+        if reading.best is None:
+            return replace(reading, needs_more=parse(text).is_elliptic)
+        needs_more = leaves_out(parse(text), reading.best.phrasing, self.network.index)
+        return replace(reading, needs_more=needs_more)
+
+    def _within(self, state: DialogueState) -> Reading:
+        """What the curator wrote for this very wording comes first, and then the selector."""
+        text = state.message.typed
+        sharers = self._phrased(text)
+        if len(sharers) == 1:
+            return self._word_for_word(state, sharers)
+        chosen = self._break_tie(state, sharers)
+        if chosen is None:
+            chosen = self._guided(state)
+        if chosen is not None:
+            return chosen
+        if stands_alone(state.message):
+            return self._as_typed(text)
+        reading = self._select(state, rewrites(state))
+        if reading.best is None or reading.understood != text:
+            return reading
+        chosen = self._break_tie(state, self._phrased(reading.best.phrasing))
+        return chosen if chosen else reading
+
+    def _word_for_word(self, state: DialogueState, owner: frozenset[str]) -> Reading:
+        """A stored phrasing gets its entry, unless a neighbour asks the same about the subject."""
+        message = state.message
+        if message.points and owner.isdisjoint(state.neighbours) and state.support >= _ECHOED:
+            reading = self._select(state, [subject_rewrite(state)])
+            shared = message.words.intersection(
+                terms(reading.best.phrasing if reading.best else "")
+            )
+            if shared and len(shared) >= _ECHOED * len(message.words):
+                return reading
+        return self._as_typed(message.typed)
+
+    def _select(self, state: DialogueState, options: Iterable[Rewrite]) -> Reading:
+        """The first rewrite that is sure of an entry, or else the one that comes nearest."""
+        readings = []
+        for rewrite in options:
+            match = self._match(rewrite.text, rewrite.scope)
+            reading = Reading(self.selector.rescore(state, rewrite, match), rewrite.text)
+            if self._answers(reading):
+                return reading
+            readings.append(reading)
+        best = max(readings, key=lambda reading: reading.confidence)
+        typed, is_faint = state.message.typed, best.confidence < self.thresholds.choices
+        if state.message.is_elliptic and (is_faint or best.understood == typed):
+            # No match shows what was meant, so the grammar's guess stands.
+            guess = readings[0]
+            return Reading(replace(best.match, asks=guess.match.asks), guess.understood)
+        if is_faint:
+            return next((each for each in readings if each.understood == typed), best)
+        return best
+
+    def _break_tie(self, state: DialogueState, tied: frozenset[str]) -> Reading | None:
+        """Of entries that share a phrasing or a pattern, the one that the conversation leads to."""
+        if len(tied) < 2:
+            return None
+        for group in (state.guided, state.members, state.neighbours):
+            chosen = tied & group
+            if len(chosen) == 1:
+                scope = replace(self.scope, hidden=self.scope.hidden | (tied - chosen))
+                return Reading(self._match(state.message.typed, scope), with_subject(state))
+        return None
+
+    def _guided(self, state: DialogueState) -> Reading | None:
+        """A button's label may be typed. A follow-up-only entry is worded to need no rewrite."""
+        text, entries = state.message.typed, state.index.entries
+        for link in state.links:
+            is_label = link.label and without_final_mark(link.label) == without_final_mark(text)
+            if is_label and self.scope.admits(link.entry):
+                entry = entries[link.entry]
+                return Reading(
+                    Match(text, (Candidate(entry, entry.question, 1.0),)), entry.question
+                )
+        if not any(entries[key].follow_up_only for key in state.guided):
+            return None
+        reading = self._as_typed(text)
+        is_guided = self._answers(reading) and reading.match.candidates[0].entry.id in state.guided
+        return reading if is_guided else None
+
+    def _as_typed(self, text: str) -> Reading:
+        return Reading(self._match(text, self.scope), text)
+
+    def _match(self, text: str, scope: Scope) -> Match:
+        def match(text: str) -> Match:
+            return self.matcher.match(text, scope, explain=self.explain, thresholds=self.thresholds)
+
+        if (text, scope) not in self._matches:
+            self._matches[text, scope] = values.match_around_value(match, text, self.thresholds)
+        return self._matches[text, scope]
+
+    def _phrased(self, text: str) -> frozenset[str]:
+        return frozenset(filter(self.scope.admits, self.network.index.phrased(text)))
+
+    def _answers(self, reading: Reading) -> bool:
+        return reading.match.answers_at(self.thresholds.answer)

@@ -1,0 +1,117 @@
+"""The dialogue state: what one person has been asking about, as far as the next message needs."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from bot.context.interface import Turn
+from bot.context.keyword_index import GROUP_SIZE, KeywordIndex
+from bot.context.network import TopicNetwork, settled
+from bot.matching.interface import Scope
+from bot.text.ellipsis import Sentence, parse, sought
+from bot.text.noun_phrases import NounPhrase
+from corpus.entries import Entry
+
+# Only so much of an earlier turn is read.
+MAX_RECALLED = 300
+# A word that more entries share than this does not make them neighbours.
+MAX_NEIGHBOURS = 100
+
+
+class DialogueState:
+    """Each part is worked out only if it is needed. The history must not be empty."""
+
+    def __init__(
+        self, message: Sentence, history: Sequence[Turn], network: TopicNetwork, scope: Scope
+    ) -> None:
+        self.message = message
+        self.index: KeywordIndex = network.index
+        self.scope = scope
+        self._history = history
+        self._network = network
+        self.texts = [turn.text[-MAX_RECALLED:] for turn in history]
+        entries = [self._entry_of(turn) for turn in history]
+        self.last = entries[-1]
+        self.answered = [entry.id for entry in entries if entry]
+        self.previous = self.answered[-1] if self.answered else ""
+        links = self.last.follow_ups if self.last else ()
+        self.links = [link for link in links if link.entry in self.index.entries]
+        self.guided = frozenset(link.entry for link in self.links)
+
+    @cached_property
+    def members(self) -> frozenset[str]:
+        """The entries of the conversation's topic."""
+        topic = self._topic()
+        return self.index.members(topic) if topic else frozenset()
+
+    @cached_property
+    def subject(self) -> NounPhrase | None:
+        """What a pronoun stands for now: the most salient phrase that the FAQ asks this about."""
+        ranked = sorted(self._last_named(), key=self.salience, reverse=True)
+        if not ranked:
+            return None
+        first = ranked[0]
+        if not self.message.refers_back or (first.is_name and not first.preposition):
+            return first
+        return next(filter(self._is_askable, ranked), first)
+
+    @cached_property
+    def neighbours(self) -> frozenset[str]:
+        """The entries that a question about the same subject may be after."""
+        holders = map(self.index.holding, self.subject.keywords if self.subject else ())
+        few = [ids for ids in holders if len(ids) <= MAX_NEIGHBOURS]
+        if self.previous and not self.index.entries[self.previous].topic:
+            # An automatic topic is only a guess, so entries that share any rare word count too.
+            rare = map(self.index.holding, self.index.keywords[self.previous])
+            few += [ids for ids in rare if len(ids) <= 2 * GROUP_SIZE]
+        return self.members.union(self.guided, *few)
+
+    @cached_property
+    def support(self) -> float:
+        """The largest share of the message's keywords in one neighbour, the last answer aside."""
+        return self.index.best_share(self.message.keywords, self.neighbours - {self.previous})
+
+    def salience(self, phrase: NounPhrase) -> float:
+        return self.index.salience(phrase, self.members)
+
+    def _topic(self) -> str:
+        """That of the last answer, for as long as the unanswered turns since have kept to it."""
+        kept = self.index.topic_of(self.previous) if self.previous else ""
+        if self.last:
+            return kept
+        topics = self._network.infer(self.texts[-1], self.texts[-3:-1], self.scope)
+        if topics.get(kept, 0.0) >= max(topics.values(), default=0.0) / 2:
+            return kept
+        inferred = settled(topics)
+        return inferred if inferred else kept
+
+    def _entry_of(self, turn: Turn) -> Entry | None:
+        """The entry behind a turn. A follow-up-only one is out of scope by now, but was shown."""
+        entry = self.index.entries.get(turn.entry_id)
+        return entry if entry and (entry.follow_up_only or self.scope.admits(entry.id)) else None
+
+    def _last_named(self) -> list[NounPhrase]:
+        """The noun phrases since the last question that had a subject of its own."""
+        named: list[NounPhrase] = []
+        for turn, text in zip(reversed(self._history), reversed(self.texts), strict=True):
+            entry = self._entry_of(turn)
+            phrases = parse(text).things
+            if entry and not entry.slot:  # the answer shows which of them mattered
+                own = self.index.keywords[entry.id]
+                phrases = (*(p for p in phrases if p.keywords & own), *parse(entry.question).things)
+            named[:0] = [phrase for phrase in phrases if not phrase.is_asked_for]
+            borrowed = turn.said and not parse(turn.said).is_fragment
+            if named and not (borrowed or (entry and entry.follow_up_only)):
+                break
+        return named
+
+    def _is_askable(self, phrase: NounPhrase) -> bool:
+        """Whether an entry other than the last answer asks about it what the message does."""
+        kinds = sought(self.message.text) - {"way"}
+        if not (phrase.keywords and (kinds or self.message.keywords)):
+            return False
+        words = phrase.keywords if kinds else phrase.keywords | self.message.keywords
+        ids = frozenset.intersection(*map(self.index.holding, words)) - {self.previous}
+        if len(ids) > MAX_NEIGHBOURS:
+            return False
+        entries = (self.index.entries[key] for key in ids if self.scope.admits(key))
+        return any(not kinds or kinds & sought(entry.question) for entry in entries)
