@@ -1,8 +1,15 @@
 """Imports that meet a curator's edit, another file or an earlier import of the same export."""
 
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import asdict, replace
+from pathlib import Path
 
 import pytest
 
+from corpus.database import open_database
 from corpus.entries import OUTSIDERS, Entry, Faq, Status
 from corpus.formats.export import export_faq
 from corpus.markdown import from_plain
@@ -78,3 +85,24 @@ async def test_an_export_without_a_revision_does_not_hand_a_curators_entry_to_a_
     export = export_faq(Faq(tuple((await faq.entries()).values())), ".csv")
     await faq.take(export.replace(b"Noon", b"At one"), "download.csv")
     assert not (await faq.take(sheet, remove_missing=True)).removed
+
+
+async def test_an_upgrade_keeps_an_edit_whose_export_was_imported(tmp_path, sqlite_url):
+    shutil.copyfile(Path(__file__).parents[1] / "corpus/schemas/0001.db", tmp_path / "faqtotum.db")
+    sheet, edit = (json.dumps(asdict(replace(GYM, answer=a))) for a in ("Upstairs", "Roof"))
+    steps = [("Import faq.csv", sheet, sheet), ("Edit", edit, sheet), ("Import x.csv", edit, edit)]
+    with closing(sqlite3.connect(tmp_path / "faqtotum.db")) as connection, connection:
+        for number, (summary, body, base) in enumerate(steps, 101):
+            connection.execute(
+                "INSERT INTO changes (version, made_at, author, summary) VALUES (?, 1, 'ann', ?)",
+                (number, summary),
+            )
+            connection.execute(
+                "INSERT INTO revisions VALUES ('gym', ?, ?, ?)", (number, body, base)
+            )
+        connection.execute("INSERT INTO entries VALUES ('gym', 99, 103, ?, ?, '')", (edit, edit))
+        connection.execute("UPDATE state SET version = 103")
+    async with open_database(sqlite_url) as database:
+        upgraded = Importer(database)
+        await upgraded.take("q,a\nWhere is the gym?,Upstairs")
+        assert (await upgraded.entries())["gym"].answer == "Roof"

@@ -1,6 +1,7 @@
 """Who may read a question, a history of every action, and what outlives a restore."""
 
 from hashlib import sha256
+from itertools import groupby
 
 import sqlalchemy as sa
 from alembic import op
@@ -14,6 +15,7 @@ ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 def upgrade() -> None:
     _mark_private_questions()
     _record_every_action()
+    _forget_imported_exports()
     _record_imported_files()
     _mark_offers()
     op.add_column("handovers", sa.Column("quoted_id", sa.BigInteger()))
@@ -98,6 +100,28 @@ def _record_every_action() -> None:
     op.bulk_insert(revisions, rows)
     op.drop_index("ix_settlements_change", "settlements")
     op.drop_column("settlements", "change")
+
+
+def _forget_imported_exports() -> None:
+    """Importing an export made a curator's edit look like the file's, which would then undo it."""
+    connection = op.get_bind()
+    history = connection.exec_driver_sql(
+        "SELECT entry_id, revision, body, imported, summary FROM revisions"
+        " JOIN changes ON version = revision ORDER BY entry_id, revision"
+    )
+    mended = []
+    for entry_id, rows in groupby(history.all(), lambda row: row[0]):
+        last_body = last_stored = base = source = None
+        for _, number, body, stored, summary in rows:
+            is_copy = bool(base and body) and body == last_body == stored and summary != source
+            if stored != last_stored and not is_copy:
+                base, source = stored, summary
+            if stored != base:
+                mended.append({"id": entry_id, "number": number, "base": base})
+            last_body, last_stored = body, stored
+    for table, key in (("revisions", "entry_id"), ("entries", "id")) if mended else ():
+        mend = f"UPDATE {table} SET imported = :base WHERE {key} = :id AND revision = :number"
+        connection.execute(sa.text(mend), mended)
 
 
 def _record_imported_files() -> None:
