@@ -48,7 +48,8 @@ def may_be_requested(case: Case) -> bool:
 
 
 def confirmation(case: Case, wording: Wording) -> Response:
-    return Response((case.letter(Reply(wording.erased)),), erase=True)
+    sentence = wording.erased if case.message.person else wording.not_erased
+    return Response((case.letter(Reply(sentence)),), erase=True)
 
 
 def offer(case: Case, wording: Wording, question: Question | None = None) -> Letter:

@@ -39,6 +39,10 @@ class Wording:
     )
     not_yours: str = "Those buttons are for the person who asked. You can ask me yourself."
     erased: str = "I've erased everything that you asked me."
+    not_erased: str = (
+        "I can't tell which questions are yours, so I've erased nothing. "
+        "Those asked without a name are stored without one."
+    )
     offer_erasure: str = (
         "Shall I erase everything that you have asked me? That cannot be undone. "
         "To go ahead, say `forget me`."

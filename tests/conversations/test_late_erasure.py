@@ -1,4 +1,4 @@
-"""A question that reaches the bot only after its asker was erased stays erased."""
+"""Erasure covers a question that arrives after it, and is confirmed only if it happened."""
 
 import asyncio
 
@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from adapters.cli.main import app
 from tests.conversations.curating import drained
-from tests.conversations.faq import UNKNOWN, logged, one_database
+from tests.conversations.faq import UNKNOWN, logged, one_database, telegram_only
 
 
 @one_database
@@ -19,3 +19,11 @@ async def test_the_operators_erasure_covers_what_the_platform_still_held(chat, d
     chat.say(UNKNOWN)
     await drained(chat, database)
     assert [question.text for question in await logged(database)] == [UNKNOWN]
+
+
+@telegram_only
+@one_database
+async def test_someone_without_a_name_is_not_told_of_an_erasure_that_never_was(chat):
+    as_group = {"sender_chat": {"id": int(chat.channel), "type": "supergroup"}}
+    reply = await chat.ask("forget me", chat=chat.channel, **as_group)
+    assert "erased nothing" in reply.text
