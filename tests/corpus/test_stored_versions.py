@@ -70,3 +70,12 @@ async def test_a_phrasing_taken_from_a_direct_message_is_marked_by_the_upgrade(d
     await restoring.restore(database, FILES[0], "me", replace=False)
     assert await database.read(private_phrasings.is_private, "Are dogs allowed in the building?")
     assert not await database.read(private_phrasings.is_private, "When is payday?")
+
+
+async def test_a_groups_question_that_was_logged_as_direct_stays_private(database, tmp_path):
+    old = shutil.copyfile(FILES[0], tmp_path / "old.db")
+    with closing(sqlite3.connect(old)) as connection, connection:
+        connection.execute("UPDATE questions SET chat = 'C6' WHERE text = 'When is payday?'")
+    await restoring.restore(database, old, "me", replace=False)
+    misplaced, direct, *_ = await database.read(log.where)
+    assert (misplaced.went_private, direct.went_private) == (True, False)

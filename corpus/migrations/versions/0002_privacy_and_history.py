@@ -40,6 +40,11 @@ def _mark_private_questions() -> None:
         op.add_column(
             "questions", sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false())
         )
+    # A second answer that was picked in a direct chat was logged as direct, but under the channel.
+    op.execute(
+        "UPDATE questions SET venue = 'command' WHERE venue = 'direct' AND"
+        " (platform = 'telegram' AND chat LIKE '-%' OR platform = 'slack' AND chat NOT LIKE 'D%')"
+    )
     # Who could read a channel, and who the reply, was not recorded: both count as private.
     op.execute("UPDATE questions SET private = true WHERE platform NOT IN ('terminal', 'import')")
     op.execute(
