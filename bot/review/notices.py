@@ -67,7 +67,11 @@ async def _receivers(library: Library, stored: Stored) -> tuple[set[Person], lis
     for question, revision in await library.database.read(notices.receipts, entry.id, since):
         if question.settled_id not in ("", entry.id):  # another entry is the correction
             continue
-        if _content(versions.get(revision, entry), question) == _content(entry, question):
+        then = versions.get(revision, entry)
+        lacked_value = then.slot and not (then.variants or question.slot_value)
+        if lacked_value and question.entry_id == entry.id:  # they were only asked which
+            continue
+        if _content(then, question) == _content(entry, question):
             current.add(_person(question))
         else:
             outdated.append(question)

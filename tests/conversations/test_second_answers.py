@@ -1,6 +1,11 @@
-"""A second answer, picked in a direct chat, to a question that was asked where strangers read."""
+"""Correcting an answer that was given at the press of a button."""
 
+from bot.library import Library
+from bot.matching.interface import MatcherOptions
+from bot.review import notices
 from bot.wording import Wording
+from corpus import catalog
+from corpus.entries import Entry, Slot, SlotValue
 from tests.conversations.curating import drained, staffed
 from tests.conversations.faq import CANTEEN, GYM, SHARED, one_database, telegram_only
 
@@ -9,7 +14,7 @@ WORDING = Wording()
 
 @telegram_only
 @one_database
-async def test_its_correction_does_not_go_to_the_group(platform, faq, database, database_url):
+async def test_a_direct_pick_is_not_corrected_in_the_group(platform, faq, database, database_url):
     async with staffed(platform, database_url) as chat:
         menu = await chat.ask(SHARED, chat=chat.exposed)
         for entry in (GYM, CANTEEN):
@@ -20,3 +25,19 @@ async def test_its_correction_does_not_go_to_the_group(platform, faq, database, 
         await drained(chat, database)
     told = [sent.chat for sent in chat.fake.sent if WORDING.corrected in sent.text]
     assert told == [chat.direct(chat.person)]
+
+
+@telegram_only
+@one_database
+async def test_whoever_picked_a_value_gets_its_correction(platform, database, database_url):
+    async def put(answer):
+        slot = Slot("office", (SlotValue("Paris", answer), SlotValue("Rome", "Via Appia.")))
+        entry = Entry("address", ("Where is the {office} office?",), slot=slot)
+        await database.write(catalog.commit, catalog.Change("test", "Put", (entry,)))
+
+    await put("Rue Vide.")
+    async with staffed(platform, database_url) as chat:
+        await chat.press(await chat.ask("Where is the office?"), "Paris")
+    await put("Rue Neuve.")
+    [told] = await notices.misinformed(Library(database, MatcherOptions()), "address")
+    assert told.slot_value == "Paris"

@@ -151,7 +151,7 @@ async def test_erasures_outlive_restores_and_spare_what_was_asked_afterwards(sit
 
 async def test_a_deleted_reply_of_an_expert_stays_deleted(site):
     question = await site.ask("Who won?")
-    await site.write(handovers.add, question, [], quoted_id=0)
+    await site.write(handovers.add, question, [], quoted_id=0, for_member=True)
     for number in (7, 8):
         await site.write(curation.keep_reply, number, question, "Fischer.", WAITING)
     backup = await site.back_up()
@@ -243,7 +243,7 @@ async def test_what_is_in_flight_is_neither_lost_nor_repeated_and_can_be_erased(
     await site.write(lambda connection: connection.execute(outbox.delete()))
     question = await site.ask("Who won?")
     unsent = replace(WAITING, person="", body="Who won?", question_id=question)
-    await site.write(handovers.add, question, [unsent], quoted_id=0)
+    await site.write(handovers.add, question, [unsent], quoted_id=0, for_member=True)
     await site.write(queues.keep_tag, "slack", "C9", "9.9", str(question))
     await site.write(curation.keep_reply, 7, question, "Fischer.", unsent)
     news = {"platform": "slack", "key": "C1", "value": 1, "serial": 1, "made_at": 1}
