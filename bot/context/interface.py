@@ -1,4 +1,4 @@
-"""What the responder and the reader of follow-ups hand each other."""
+"""What the responder and the context resolver hand each other."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

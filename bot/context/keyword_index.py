@@ -70,12 +70,15 @@ class KeywordIndex:
 
     def weight(self, words: Iterable[str]) -> float:
         """How much these keywords tell: the sum of their inverse entry frequencies."""
-        size = len(self.entries) + 1
-        return math.fsum(math.log(1 + size / (len(self.holding(word)) or 1)) for word in words)
+        size, postings = len(self.entries) + 1, self._by_keyword
+        counts = [len(postings[word]) if word in postings else 1 for word in words]
+        return math.fsum([math.log(1 + size / count) for count in counts])
 
     def share(self, words: frozenset[str], among: frozenset[str]) -> float:
         """The part of the keywords' weight that is found among the others."""
-        return self.weight(words & among) / self.weight(words) if words else 1.0
+        if words <= among:
+            return 1.0
+        return self.weight(words & among) / self.weight(words)
 
     def best_share(self, words: frozenset[str], entries: frozenset[str]) -> float:
         """The largest part of the keywords' weight that one of these entries holds."""
