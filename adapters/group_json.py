@@ -1,4 +1,4 @@
-"""A review group as JSON, for the commands and the API alike."""
+"""What the terminal, the page and the API show alike: counts with their nouns, groups as JSON."""
 
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -30,3 +30,11 @@ def details_json(group: "Group") -> dict[str, object]:
         for near in group.nearest
     ]
     return group_json(group) | {"wordings": wordings, "nearest": nearest}
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def people(number: int) -> str:
+    return counted(number, "person", "people")

@@ -2,8 +2,9 @@
 
 import re
 
-from corpus.entries import MEMBERS, PUBLIC, fold
+from corpus.entries import MEMBERS, PUBLIC
 from corpus.errors import FaqtotumError
+from corpus.text import fold
 
 
 def chat_id(text: str) -> tuple[str, str]:

@@ -12,7 +12,7 @@ from bot.matching.interface import DEFAULT_ENCODER, MatcherOptions
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from bot.desk import Policy
+    from bot.config import Policy
 
 _WIPED_FOLDERS = tuple(map(Path, ("/", "/app", "/tmp", "/dev/shm")))  # in a container
 _PLACE = r"(slack:[A-Z0-9]+|telegram:-?\d+)"
@@ -133,8 +133,7 @@ class Settings(BaseSettings):
         return MatcherOptions(self.matcher, self.encoder)
 
     def policy(self) -> "Policy":
-        from bot.desk import Policy
-        from bot.memory import Spans
+        from bot.config import Policy, Spans
         from bot.wording import load_wording
 
         return Policy(

@@ -23,7 +23,7 @@ from bot.cases import Response
 from bot.desk import Desk
 from bot.library import Library
 from bot.messages import Message, Reply
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.records import TERMINAL
 
 _STYLES = {"bold": "bold", "italic": "italic", "strike": "strike", "code": "cyan"}

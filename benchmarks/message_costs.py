@@ -13,7 +13,8 @@ from pathlib import Path
 
 from benchmarks.capped import Cost, run_capped
 from benchmarks.common import machine, print_table
-from bot.desk import Desk, Policy
+from bot.config import Policy
+from bot.desk import Desk
 from bot.library import Library
 from bot.matching.interface import MatcherOptions
 from bot.messages import Message

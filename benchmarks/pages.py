@@ -11,7 +11,8 @@ from aiohttp.test_utils import TestClient, TestServer
 from adapters.settings import Settings
 from adapters.web.app import install
 from bot import sign_in
-from bot.desk import Desk, Policy
+from bot.config import Policy
+from bot.desk import Desk
 from bot.library import Library
 from bot.review import queue
 

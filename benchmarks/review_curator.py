@@ -19,7 +19,8 @@ from tempfile import TemporaryDirectory
 from benchmarks.common import against, load, machine, parser, print_table
 from bot.actions import Action, Verb, fingerprint
 from bot.cases import Case
-from bot.desk import Desk, Policy
+from bot.config import Policy
+from bot.desk import Desk
 from bot.evaluation.measures import curve, measure
 from bot.evaluation.trials import Trial, predict
 from bot.library import Library
@@ -28,7 +29,7 @@ from bot.messages import Message
 from bot.responder import Responder
 from bot.review import queue, settling
 from corpus import log
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.database import open_database
 from corpus.entries import Faq
 from corpus.formats import read_faq

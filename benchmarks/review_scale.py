@@ -15,7 +15,8 @@ from statistics import median
 
 from benchmarks.common import against, load, machine, parser, print_table
 from benchmarks.review_curator import scratch_library
-from bot.desk import Desk, Policy
+from bot.config import Policy
+from bot.desk import Desk
 from bot.evaluation.measures import percentile
 from bot.library import Library
 from bot.matching.interface import MatcherOptions

@@ -24,7 +24,7 @@ from bot.library import Library
 from bot.matching.encoder import load_encoder
 from bot.matching.interface import MatcherOptions
 from bot.responder import Responder
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.database import open_database
 from corpus.entries import Faq
 from tests.fakes.slack import FakeSlack

@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks import common
 from bot.library import Library
 from bot.matching.interface import MatcherOptions
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.database import open_database
 from corpus.entries import Faq
 from tests.fakes.slack import FakeSlack

@@ -4,41 +4,26 @@ import asyncio
 import time
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from bot import erasure, post, small_talk
 from bot.audiences import access_of
 from bot.cases import Case, Response
+from bot.config import Policy
 from bot.doubts import without_doubtful
 from bot.examples import StoredExamples, holds_secret
-from bot.library import Library
+from bot.library import Library, thresholds_option
 from bot.masking import MAX_TEXT, clean
-from bot.matching.interface import MatcherOptions, Thresholds
+from bot.matching.interface import Thresholds
 from bot.matching.text import looks_like_question
-from bot.memory import Memory, Spans, joined_mark, thread_root
+from bot.memory import Memory, joined_mark, thread_root
 from bot.messages import Event, Message, Rank, Reply, Standing
 from bot.rate_limit import Allowance, RateLimit
 from bot.responder import Responder
-from bot.wording import Wording, fill
+from bot.wording import fill
 from corpus import ledger, queues
 from corpus.records import Manner, Mode, Review, Venue
-from corpus.validation import UNSTORABLE
-
-
-def thresholds_option(options: MatcherOptions) -> str:
-    """Where the error budget keeps its thresholds, which hold for one matcher and encoder only."""
-    return f"thresholds {options.name} {options.encoder}"
-
-
-@dataclass(frozen=True, slots=True)
-class Policy:
-    wording: Wording = field(default_factory=Wording)
-    memory: Spans = field(default_factory=Spans)
-    stale_seconds: float = 3600
-    rate_limit: int = 0
-    curators: frozenset[str] = frozenset()  # each as platform:person
-    experts_chat: str = ""  # platform:chat
-    public_url: str = ""
+from corpus.text import UNSTORABLE
 
 
 class Desk:

@@ -14,9 +14,9 @@ from bot.cases import Response
 from bot.library import Library
 from bot.masking import MASK, MAX_TEXT, clean
 from bot.messages import Message
-from corpus.entries import Entry, Faq, fold
+from corpus.entries import Entry, Faq
 from corpus.records import Question
-from corpus.validation import UNSTORABLE
+from corpus.text import UNSTORABLE, fold
 
 
 class Examples:

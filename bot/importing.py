@@ -9,7 +9,8 @@ from bot.library import Library
 from bot.masking import clean
 from bot.matching.interface import Progress
 from corpus import importing
-from corpus.catalog import Catalog, Change
+from corpus.catalog import Catalog
+from corpus.commits import Change
 from corpus.entries import Faq
 from corpus.formats import Document, Suggestion
 from corpus.formats.export import export_faq
@@ -59,7 +60,7 @@ async def import_documents(
     warning = None
     if plan.added or plan.updated:
         # Encoded first, so that a running bot has only to load the vectors.
-        faq = stored.after(change_of(plan, stored, documents, author))
+        faq = change_of(plan, stored, documents, author).applied_to(stored)
         await library.preview(faq, progress)
         if library.options.name == "default":
             from bot.matching.language import unreadable_warning

@@ -7,8 +7,9 @@ from bot.matchers import build_matcher
 from bot.matching.interface import Matcher, MatcherOptions, Progress
 from bot.shelf import StoredVectors
 from bot.snapshot import Snapshot
-from corpus import catalog, configuration
-from corpus.catalog import Catalog, Change
+from corpus import catalog, commits, configuration
+from corpus.catalog import Catalog
+from corpus.commits import Change
 from corpus.configuration import Configuration
 from corpus.database import Database
 from corpus.entries import Faq
@@ -70,7 +71,7 @@ class Library:
 
     async def commit(self, change: Change) -> int | None:
         """Store the change and return its number, or None if it changes nothing."""
-        number = await self.database.write(catalog.commit, change)
+        number = await self.database.write(commits.commit, change)
         if self.ready:
             await self.refresh()
         return number
@@ -80,3 +81,8 @@ class Library:
         if self._snapshot is None:
             return Snapshot.build(current.faq, self.options, revisions)
         return self._snapshot.updated(current.faq, revisions)
+
+
+def thresholds_option(options: MatcherOptions) -> str:
+    """Where the error budget keeps its thresholds, which hold for one matcher and encoder only."""
+    return f"thresholds {options.name} {options.encoder}"

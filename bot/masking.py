@@ -5,7 +5,7 @@ from collections.abc import Callable
 from string import ascii_uppercase
 
 from bot.credentials import stated_secrets
-from corpus.validation import UNSTORABLE
+from corpus.text import UNSTORABLE
 
 MASK = "[masked]"
 MAX_TEXT = 40_000  # Slack's own limit

@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from bot import actions
 from bot.cases import Case
+from bot.config import Spans
 from bot.messages import Message
 from corpus import log, queues
 from corpus.batching import Batcher
@@ -20,14 +21,6 @@ def thread_root(message: Message) -> str:
 
 def joined_mark(message: Message) -> str:
     return f"joined {message.platform} {message.chat} {thread_root(message)}"
-
-
-@dataclass(frozen=True, slots=True)
-class Spans:
-    """How long turns are remembered, in seconds."""
-
-    plain: float = 10 * 60
-    in_thread: float = 24 * 3600
 
 
 class Memory:

@@ -9,8 +9,9 @@ from bot.masking import clean
 from bot.matching.interface import Scope
 from bot.messages import Reply
 from bot.replies import Composer, title
-from corpus.entries import OUTSIDERS, Entry, fold
+from corpus.entries import OUTSIDERS, Entry
 from corpus.records import Feedback, Manner, Outcome, Question, Review, Venue
+from corpus.text import fold
 
 
 def press(composer: Composer, action: Action | None, about: Question | None) -> Response:

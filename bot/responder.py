@@ -16,9 +16,8 @@ from bot.replies import Composer
 from bot.small_talk import Talk
 from bot.snapshot import Snapshot
 from bot.wording import Wording
-from corpus.entries import fold
 from corpus.records import Feedback, Manner, Outcome, Question, Review
-from corpus.search import terms
+from corpus.text import fold, terms
 
 FEW_WORDS = 4
 _REMARK: dict[str, Any] = {"manner": Manner.REMARK, "review": Review.NONE}

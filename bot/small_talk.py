@@ -3,7 +3,7 @@
 import re
 from enum import Enum
 
-from corpus.entries import fold
+from corpus.text import fold
 
 LONGEST = 96  # characters
 

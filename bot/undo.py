@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.library import Library
 from corpus import catalog, consequences, history
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.consequences import Consequences
 from corpus.history import PastChange
 from corpus.settings_changes import SettingKind

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from corpus import catalog
 from corpus.access import readers_of, widening
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.entries import PUBLIC, Entry
 from corpus.private_phrasings import is_untitled
 from corpus.records import Review

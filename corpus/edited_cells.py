@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from corpus.entries import Entry, Faq
-from corpus.formats.document import BLANK, Document
+from corpus.entries import BLANK, Entry, Faq
+from corpus.formats.document import Document
 from corpus.markdown import from_plain
 from corpus.past import Past
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from typing import Any, Self
 
-from corpus.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant, fold
+from corpus.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant
 from corpus.errors import FaqtotumError, NotFoundError
-from corpus.formats.document import trim
 from corpus.private_phrasings import is_untitled
+from corpus.text import fold, trim
 
 
 @dataclass(frozen=True, slots=True)

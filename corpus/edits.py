@@ -8,12 +8,12 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from corpus import catalog, private_phrasings
+from corpus import catalog, commits, private_phrasings
 from corpus.access import unrequested_widening
-from corpus.catalog import Change
-from corpus.entries import Entry, FollowUp, Slot, SlotValue, Variant, fold
+from corpus.commits import Change
+from corpus.entries import Entry, FollowUp, Slot, SlotValue, Variant
 from corpus.errors import AccessError, FaqtotumError
-from corpus.formats.document import Ids, distinct, trim
+from corpus.text import Ids, distinct, fold, trim
 from corpus.validation import check_entry
 
 
@@ -63,7 +63,7 @@ def remove(
 
 
 def _checked(connection: Connection, change: Change) -> Change:
-    catalog.check_expected(connection, change.expected)
+    commits.check_expected(connection, change.expected)
     return change
 
 

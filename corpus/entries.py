@@ -1,19 +1,13 @@
 """An FAQ as plain, frozen values."""
 
-import re
-import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date
 from enum import StrEnum
-from typing import Literal
 
 PUBLIC = "public"
 MEMBERS = "members"
 OUTSIDERS = frozenset({PUBLIC})  # the audiences that a guest is in
 INSIDERS = frozenset({PUBLIC, MEMBERS})  # and those of any member
-
-# Every character that is or becomes a combining mark is among these. No language needs 30 in a row.
-_LONG_RUN = re.compile(r"((?:[^\w\0-\x7f]|[\uff9e\uff9f]){30})")
 
 
 class Status(StrEnum):
@@ -126,13 +120,7 @@ class Faq:
         return Faq(tuple(e for e in self.entries if e.status is Status.LIVE), self.vocabulary)
 
 
-def normalized(form: Literal["NFKC", "NFKD"], text: str) -> str:
-    """`unicodedata.normalize` in linear time: it sorts a run of combining marks in quadratic."""
-    if text.isascii():
-        return text
-    return "".join(unicodedata.normalize(form, piece) for piece in _LONG_RUN.split(text))
+BLANK = Entry("", ())
 
 
-def fold(text: str) -> str:
-    """The form in which two texts are the same wording: case and spacing aside."""
-    return " ".join(normalized("NFKC", text).casefold().split())
+FIELDS = tuple(f.name for f in fields(Entry) if f.name != "id")

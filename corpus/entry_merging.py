@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from corpus.access import widening
-from corpus.entries import Entry, Status, fold
-from corpus.formats.document import ACCESS, BLANK, FIELDS, Origin, distinct
+from corpus.entries import BLANK, FIELDS, Entry, Status
+from corpus.formats.document import ACCESS, Origin
+from corpus.text import distinct, fold
 
 TEXTS = frozenset({"answer", "variants", "slot"})
 _RELATIVE_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^():]*\)")  # Markdown keeps only its words

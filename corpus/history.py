@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Select, and_, func, select
 
 from corpus import catalog, review_states, settings_changes
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.entries import Entry
 from corpus.errors import ConflictError, FaqtotumError, NotFoundError
 from corpus.schema.catalog import changes, entries, revisions

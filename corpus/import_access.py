@@ -10,11 +10,12 @@ from dataclasses import replace
 from typing import Any
 
 from corpus.access import Widening, describe, widening
-from corpus.entries import Entry, Status, fold
+from corpus.entries import BLANK, Entry, Status
 from corpus.entry_merging import TEXTS, Conflict, is_rewritten, reads_alike, unescaped
-from corpus.formats.document import ACCESS, BLANK, telling_answers
+from corpus.formats.document import ACCESS, telling_answers
 from corpus.past import Past, Version
 from corpus.recognition import Incoming
+from corpus.text import fold
 
 
 def unrequested(stored: Version, item: Incoming, merged: Entry) -> str:

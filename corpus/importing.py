@@ -9,16 +9,17 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, and_, func, select
 
-from corpus import catalog, log
+from corpus import catalog, commits, log
 from corpus.editions import ImportedFile
-from corpus.entries import Faq, fold
-from corpus.formats.document import FIELDS, Suggestion
+from corpus.entries import FIELDS, Faq
+from corpus.formats.document import Suggestion
 from corpus.past import Export, Past, Version
 from corpus.records import Manner, Outcome, Question, Review, new_question_id
 from corpus.revisions import details
 from corpus.schema.base import replace_rows
 from corpus.schema.catalog import changes, entries, imported_files, revisions
 from corpus.schema.log import questions
+from corpus.text import fold
 
 _REVISION = re.compile(r"r([0-9]{1,9})-[0-9a-f]+")
 
@@ -86,11 +87,11 @@ def unseen(connection: Connection, suggestions: Sequence[Suggestion]) -> list[Su
 
 def commit(
     connection: Connection,
-    change: catalog.Change,
+    change: commits.Change,
     suggestions: Sequence[Suggestion],
     files: Sequence[ImportedFile],
 ) -> int | None:
-    number = catalog.commit(connection, change)
+    number = commits.commit(connection, change)
     log.add(connection, [_for_review(each) for each in unseen(connection, suggestions)])
     rows = [
         {"key": file.key or secrets.token_hex(8), "name": file.name}

@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from corpus.access import held_back, widening
-from corpus.entries import Entry, fold
+from corpus.entries import BLANK, FIELDS, Entry
 from corpus.entry_merging import Conflict, Merged, is_rewritten, merge_export, merge_import
 from corpus.errors import FaqtotumError
-from corpus.formats.document import BLANK, FIELDS
 from corpus.formats.source import FormatError
 from corpus.import_access import Relatives, mismatched, unrequested
 from corpus.past import Past, Version
 from corpus.recognition import Incoming, is_serial
+from corpus.text import fold
 from corpus.validation import check_entry
 
 

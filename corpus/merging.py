@@ -8,14 +8,15 @@ from corpus import editions
 from corpus.access import Widening, widening
 from corpus.edited_cells import as_typed
 from corpus.editions import ImportedFile
-from corpus.entries import MEMBERS, PUBLIC, Entry, Faq, Status, Vocabulary, fold
+from corpus.entries import MEMBERS, PUBLIC, Entry, Faq, Status, Vocabulary
 from corpus.entry_merging import Conflict
 from corpus.errors import FaqtotumError
-from corpus.formats.document import Document, Suggestion, distinct
+from corpus.formats.document import Document, Suggestion
 from corpus.import_access import Relatives, is_curated
 from corpus.merger import Held, Merger, Update
 from corpus.past import Past, Version
 from corpus.recognition import Incoming, identify
+from corpus.text import distinct, fold
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import groupby
 
-from corpus.entries import fold
 from corpus.errors import FaqtotumError
+from corpus.text import fold
 
 FULL_STRENGTH = 50
 MAX_STRENGTH = 100

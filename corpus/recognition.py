@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from corpus import editions
-from corpus.entries import Entry, fold
-from corpus.formats.document import BLANK, FIELDS, Document, Ids, Origin, Suggestion, is_mere
+from corpus.entries import BLANK, FIELDS, Entry
+from corpus.formats.document import Document, Origin, Suggestion, is_mere
 from corpus.formats.source import FormatError
 from corpus.past import Past
+from corpus.text import Ids, fold
 
 
 class Incoming(NamedTuple):

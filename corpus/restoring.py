@@ -10,6 +10,7 @@ from sqlalchemy import Connection, select, update
 
 from corpus import (
     catalog,
+    commits,
     configuration,
     copying,
     groups,
@@ -89,8 +90,8 @@ def _restore(
 
     held = tuple(restored_access.held_back(_entries(connection), last, since))
     instead = f"Restore {kept} to return to what it replaced." if kept else "It replaced nothing."
-    change = catalog.Change(author, restored_access.SUMMARY, held, irreversible=instead)
-    catalog.commit(connection, change, always=True)
+    change = commits.Change(author, restored_access.SUMMARY, held, irreversible=instead)
+    commits.commit(connection, change, always=True)
 
     access = list(restored_access.setting_changes(settings, configuration.load(connection)))
     if kept:  # in an empty database, every entry would be listed

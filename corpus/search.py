@@ -1,6 +1,5 @@
 """Full-text search over a set of texts, in a private in-memory FTS5 index."""
 
-import re
 import sqlite3
 import threading
 from collections import Counter
@@ -9,35 +8,14 @@ from contextlib import closing
 from itertools import chain, islice
 from typing import NamedTuple
 
-from corpus.entries import fold
+from corpus.text import terms
 
 MAX_QUERY_TERMS = 32
-
-# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han put no spaces between words, and Hangul
-# joins particles to them.
-_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
-# `\w` leaves out combining marks, which Hebrew, Arabic and Indic words are written with.
-_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
-_RUN = re.compile(f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[{_MARKS}])+)")
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
 
 
 class Hit(NamedTuple):
     text: str
     score: float  # BM25: higher is better
-
-
-def terms(text: str) -> list[str]:
-    """The folded words of a text. A script without spaces gives overlapping character pairs."""
-    if text.isascii():
-        return _ASCII_WORD.findall(text.lower())
-    found = []
-    for unspaced, word in _RUN.findall(fold(text)):
-        if word:
-            found.append(word)
-        else:
-            found += [unspaced[i : i + 2] for i in range(max(1, len(unspaced) - 1))]
-    return found
 
 
 class SearchIndex:

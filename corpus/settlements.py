@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from sqlalchemy import Connection, select
 
-from corpus import catalog, groups, review_states
-from corpus.catalog import Change
+from corpus import catalog, commits, groups, review_states
+from corpus.commits import Change
 from corpus.errors import ConflictError
 from corpus.records import Review
 from corpus.review_states import ReviewState
@@ -26,7 +26,7 @@ def settle(
         question_id: ReviewState(Review.SETTLED, now.group_id, entry_id, now.review, tell)
         for question_id, now in _unchanged(connection, seen).items()
     }
-    number = catalog.commit(connection, replace(change, reviews=states))
+    number = commits.commit(connection, replace(change, reviews=states))
     catalog.get(connection, entry_id)
     return number
 
@@ -38,7 +38,7 @@ def dismiss(connection: Connection, author: str, seen: Seen) -> tuple[int | None
         for question_id, now in _unchanged(connection, seen).items()
     }
     summary = f"Dismiss {_questions(len(states))}"
-    number = catalog.commit(connection, Change(author, summary, reviews=states))
+    number = commits.commit(connection, Change(author, summary, reviews=states))
     [dismissed] = review_states.of(connection, [seen[0][0]]).values()
     return number, dismissed.group_id or 0
 
@@ -56,7 +56,7 @@ def reopen(connection: Connection, author: str, group_id: int) -> tuple[int | No
     else:
         states = {each: now.reopened() for each, now in members.items() if now.was is not None}
     summary = f"Put {_questions(len(states))} back in the queue"
-    return catalog.commit(connection, Change(author, summary, reviews=states)), len(states)
+    return commits.commit(connection, Change(author, summary, reviews=states)), len(states)
 
 
 def note_seen(connection: Connection, curator: str, question_ids: Collection[int]) -> None:

@@ -5,7 +5,8 @@ from dataclasses import fields, replace
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple, TypeVar
 
-from corpus.entries import Entry, Slot, SlotValue, Variant, fold
+from corpus.entries import Entry, Slot, SlotValue, Variant
+from corpus.text import fold
 
 Item = TypeVar("Item")
 

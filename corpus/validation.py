@@ -1,19 +1,16 @@
 """What every stored entry must satisfy."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain
 
-from corpus.entries import Entry, Status, Vocabulary, fold
+from corpus.entries import Entry, Status, Vocabulary
 from corpus.errors import FaqtotumError
 from corpus.patterns import parse_pattern
+from corpus.text import UNSTORABLE, fold
 
 MAX_ID = 200
 MAX_PHRASING = 2_000
 MAX_ANSWER = 50_000
-
-# PostgreSQL cannot store NUL, and no database a lone surrogate.
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def check_entry(entry: Entry) -> None:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from corpus.entries import Vocabulary, fold
+from corpus.entries import Vocabulary
 from corpus.errors import FaqtotumError, NotFoundError
+from corpus.text import fold
 
 
 def with_synonyms(old: Vocabulary, terms: Sequence[str]) -> Vocabulary:

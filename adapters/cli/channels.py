@@ -6,9 +6,9 @@ import typer
 
 from adapters.cli import shell
 from adapters.names import audience_name, chat_id
-from corpus.entries import fold
 from corpus.errors import NotFoundError
 from corpus.records import Mode
+from corpus.text import fold
 
 if TYPE_CHECKING:
     from corpus.configuration import Configuration
@@ -35,7 +35,7 @@ def _current() -> "Configuration":
 
 def _set(kind: str, key: tuple[str, ...], value: str | bool) -> bool:
     """Whether that changed anything."""
-    from corpus.catalog import Change
+    from corpus.commits import Change
     from corpus.settings_changes import Setting, SettingKind
 
     change = Change.of_setting(shell.author(), Setting(SettingKind(kind), key, value))

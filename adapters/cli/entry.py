@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli import shell
-from adapters.counting import counted
+from adapters.cli import review_output, shell
+from adapters.group_json import counted
 from corpus.entries import Entry, Faq, Status
 from corpus.errors import FaqtotumError
 
@@ -70,7 +70,7 @@ def add(
     async def run(library: "Library") -> None:
         new = editing.apply(edit, Entry(entry_id, ()))
         change = await library.database.read(edits.add, shell.author(), new)
-        await shell.save(library, change, dry_run=dry_run)
+        await review_output.save(library, change, dry_run=dry_run)
 
     shell.with_library(run)
 
@@ -109,7 +109,7 @@ def edit(
         change = await library.database.read(
             edits.edit, shell.author(), new, old.revision, asked=changed_fields(old.entry, new)
         )
-        await shell.save(library, change, dry_run=dry_run)
+        await review_output.save(library, change, dry_run=dry_run)
         if not dry_run and new.status is Status.LIVE and (answer or variant or value):
             await _offer_correction(library, entry_id)
 
@@ -136,7 +136,7 @@ def remove(
         from corpus import edits
 
         change = await library.database.read(edits.remove, shell.author(), entry_id)
-        await shell.save(library, change, dry_run=dry_run)
+        await review_output.save(library, change, dry_run=dry_run)
 
     shell.with_library(run)
 

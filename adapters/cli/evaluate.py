@@ -16,7 +16,7 @@ from adapters.cli.shell import (
     settings,
     with_library,
 )
-from adapters.counting import counted
+from adapters.group_json import counted
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from adapters.cli import shell
-from adapters.counting import counted
+from adapters.group_json import counted
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:

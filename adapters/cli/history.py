@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli import shell
+from adapters.cli import review_output, shell
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
@@ -61,13 +61,13 @@ async def _take_back(library: "Library", number: int | None, *, redo: bool, dry_
     plan = await undo.plan(library, shell.author(), number, redo=redo)
     if dry_run:
         shell.say(plan.change.summary)
-        await shell.save(library, plan.change, dry_run=True)
+        await review_output.save(library, plan.change, dry_run=True)
         return
     if number is None and plan.weighty:
         _confirm(plan)
     else:
         shell.say_lines(plan.consequences.lines)
-    shell.say_saved(plan.change, await undo.carry_out(library, plan))
+    review_output.say_saved(plan.change, await undo.carry_out(library, plan))
 
 
 def _confirm(plan: "UndoPlan") -> None:

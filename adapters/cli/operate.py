@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from adapters.cli import shell
-from adapters.counting import counted
+from adapters.group_json import counted
 from adapters.names import chat_id
 
 if TYPE_CHECKING:

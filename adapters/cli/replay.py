@@ -9,7 +9,7 @@ import typer
 from adapters.cli import shell
 from adapters.cli.review_output import one_line
 from adapters.cli.shell import say
-from adapters.counting import counted, people
+from adapters.group_json import counted, people
 
 if TYPE_CHECKING:
     from bot.library import Library

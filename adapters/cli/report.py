@@ -8,7 +8,7 @@ import typer
 from adapters.cli import shell
 from adapters.cli.review_output import one_line
 from adapters.cli.shell import say
-from adapters.counting import counted
+from adapters.group_json import counted
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:

@@ -9,8 +9,7 @@ import typer
 from adapters.cli import replay, report, shell
 from adapters.cli import review_output as output
 from adapters.cli.shell import say
-from adapters.counting import counted, people
-from adapters.group_json import details_json, group_json
+from adapters.group_json import counted, details_json, group_json, people
 from corpus.entries import MEMBERS, Entry, Status
 from corpus.errors import FaqtotumError
 from corpus.records import Review

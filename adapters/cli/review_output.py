@@ -1,15 +1,17 @@
-"""How groups and impact previews are printed."""
+"""How groups, impact previews and saved changes are printed."""
 
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from adapters.cli.shell import say, say_rows
-from adapters.counting import counted, people
+from adapters.cli.shell import say, say_lines, say_rows
+from adapters.group_json import counted, people
 from corpus.records import Review
 
 if TYPE_CHECKING:
+    from bot.library import Library
     from bot.review.impact import Impact
     from bot.review.queue import Asking, Group
+    from corpus.commits import Change
 
 _WORDINGS_LISTED = 3
 _SHIFTS_SHOWN = 20
@@ -77,3 +79,23 @@ def _heading(group: "Group") -> str:
     last = datetime.fromtimestamp(group.last_asked).date()
     figures = f"{counted(group.count, 'question')}, {people(group.people)}"
     return f"Group {group.id}: {figures}, last on {last}"
+
+
+async def save(library: "Library", change: "Change", *, dry_run: bool = False) -> None:
+    """Store a change and say so; or, in a dry run, show what it would do."""
+    from corpus import consequences
+
+    lines = (await library.database.read(consequences.of, change)).lines
+    if dry_run:
+        from bot.review.impact import preview
+
+        say_lines(lines)
+        show_impact(await preview(library, change))
+        say("This was a dry run: nothing was saved.")
+    else:
+        say_saved(change, await library.commit(change))
+        say_lines(lines)
+
+
+def say_saved(change: "Change", number: int | None) -> None:
+    say(f"{change.summary}: saved as change {number}." if number else "Nothing changed.")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from adapters.cli.shell import say
-from adapters.counting import counted
+from adapters.group_json import counted
 from bot.evaluation.audit import Audit
 from bot.evaluation.measures import Confusion
 from bot.evaluation.plot import text_plot

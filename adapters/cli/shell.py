@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from adapters.settings import Settings
     from bot.library import Library
     from bot.matching.interface import Progress
-    from corpus.catalog import Change
 
 Result = TypeVar("Result")
 
@@ -63,27 +62,6 @@ def user() -> str:
 
 def author() -> str:
     return f"terminal:{user()}"
-
-
-async def save(library: "Library", change: "Change", *, dry_run: bool = False) -> None:
-    """Store a change and say so; or, in a dry run, show what it would do."""
-    from corpus import consequences
-
-    lines = (await library.database.read(consequences.of, change)).lines
-    if dry_run:
-        from adapters.cli.review_output import show_impact
-        from bot.review.impact import preview
-
-        say_lines(lines)
-        show_impact(await preview(library, change))
-        say("This was a dry run: nothing was saved.")
-    else:
-        say_saved(change, await library.commit(change))
-        say_lines(lines)
-
-
-def say_saved(change: "Change", number: int | None) -> None:
-    say(f"{change.summary}: saved as change {number}." if number else "Nothing changed.")
 
 
 def printable(text: str) -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli import shell
+from adapters.cli import review_output, shell
 from corpus import vocabulary
 from corpus.entries import Vocabulary
 
@@ -26,11 +26,13 @@ def _current() -> Vocabulary:
 
 
 def _change(summary: str, alter: Callable[[Vocabulary], Vocabulary]) -> None:
-    from corpus import catalog
+    from corpus import catalog, commits
 
     async def run(library: "Library") -> None:
         altered = alter(await library.database.read(catalog.vocabulary))
-        await shell.save(library, catalog.Change(shell.author(), summary, vocabulary=altered))
+        await review_output.save(
+            library, commits.Change(shell.author(), summary, vocabulary=altered)
+        )
 
     shell.with_library(run)
 

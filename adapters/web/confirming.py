@@ -11,7 +11,8 @@ from adapters.web.visit import Visit
 from bot.review import impact
 from bot.review.impact import Impact
 from corpus import consequences
-from corpus.catalog import Catalog, Change
+from corpus.catalog import Catalog
+from corpus.commits import Change
 from corpus.consequences import Consequences
 from corpus.entries import Entry
 

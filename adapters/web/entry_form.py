@@ -19,7 +19,7 @@ from corpus.entries import (
     Variant,
 )
 from corpus.errors import FaqtotumError
-from corpus.formats.document import distinct
+from corpus.text import distinct
 
 
 def read_entry(visit: Visit) -> Entry:

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from adapters.counting import counted
+from adapters.group_json import counted
 from adapters.markup.html import to_html
 from adapters.markup.mentions import named
 from adapters.markup.pages import LINKS, reachable

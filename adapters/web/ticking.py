@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from adapters.counting import counted, people
+from adapters.group_json import counted, people
 from adapters.web.confirming import saved
 from adapters.web.visit import Visit
 from bot.review import queue, settling

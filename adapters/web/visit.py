@@ -20,7 +20,7 @@ from bot.library import Library
 from corpus.database import Database
 from corpus.entries import MEMBERS, PUBLIC
 from corpus.errors import FaqtotumError
-from corpus.validation import UNSTORABLE
+from corpus.text import UNSTORABLE
 
 Choice = TypeVar("Choice", bound=StrEnum)
 

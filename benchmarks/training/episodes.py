@@ -9,7 +9,7 @@ from benchmarks.training.written import Domain
 from bot.matching.lexicon import english_lexicon
 from bot.text import english
 from corpus.entries import Entry
-from corpus.search import terms
+from corpus.text import terms
 
 _PAIRS = (
     "add remove|create delete|enable disable|connect disconnect|import export|join leave|"

@@ -14,7 +14,7 @@ from benchmarks.training.written import Domain
 from bot.matching.encoder import Floats, unit_rows
 from bot.matching.lexicon import DIMENSIONS
 from bot.text import english
-from corpus.search import terms
+from corpus.text import terms
 
 TEACHER = "sentence-transformers/all-mpnet-base-v2"
 _SENSES = 3  # of each part of speech; rarer senses relate words that people never confuse

@@ -19,7 +19,7 @@ from bot.matching.lexicon import english_lexicon
 from bot.text.ellipsis import PRICES, parse, sought
 from bot.text.english import NEGATIONS, keywords
 from corpus.entries import Entry
-from corpus.search import terms
+from corpus.text import terms
 
 # Of the matcher's word features, here computed for the message as it was typed.
 _BORROWED = (

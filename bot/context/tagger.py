@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pycrfsuite
 
-from corpus.entries import normalized
+from corpus.text import normalized
 
 OUTSIDE = "O"
 _MANY = 1000

@@ -7,7 +7,8 @@ from bot.evaluation.trials import Prediction, Trial, predict
 from bot.matching.interface import Progress
 from bot.responder import Responder
 from bot.snapshot import Snapshot
-from corpus.entries import INSIDERS, Entry, Faq, fold
+from corpus.entries import INSIDERS, Entry, Faq
+from corpus.text import fold
 
 
 @dataclass(frozen=True, slots=True)

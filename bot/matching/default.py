@@ -12,7 +12,7 @@ from bot.matching.wording import profile_of
 from bot.text import english
 from bot.text.ellipsis import MAX_ELLIPTIC, is_elliptic, parse, sought
 from corpus.entries import Faq
-from corpus.search import terms
+from corpus.text import terms
 
 _MOST_QUESTIONS = 3  # in one message; any after them are passed on together, unanswered
 _LEAST_WEIGHT = 0.25  # of the content words of a question that stands by itself

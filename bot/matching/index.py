@@ -14,8 +14,9 @@ from bot.matching.memo import Memo
 from bot.matching.space import Query, Space, carried_over
 from bot.matching.wording import Background, gist, profile_of
 from bot.text.tokens import without_final_mark
-from corpus.entries import Entry, fold
-from corpus.search import SearchIndex, terms
+from corpus.entries import Entry
+from corpus.search import SearchIndex
+from corpus.text import fold, terms
 
 Rows = NDArray[np.intp]
 

@@ -1,6 +1,6 @@
 """What every matcher takes and gives. Matchers are synchronous and never change once built."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -109,3 +109,16 @@ class MatcherOptions:
     encoder: str = DEFAULT_ENCODER  # a name on the model hub, or a folder
     shelf: VectorShelf | None = None
     progress: Progress | None = None
+
+
+MAX_CANDIDATES = 5
+
+
+def best_candidates(candidates: Iterable[Candidate]) -> tuple[Candidate, ...]:
+    """Each entry's most confident candidate, best first. Ties keep their order."""
+    best: dict[str, Candidate] = {}
+    for candidate in sorted(candidates, key=lambda candidate: -candidate.confidence):
+        best.setdefault(candidate.entry.id, candidate)
+        if len(best) == MAX_CANDIDATES:
+            break
+    return tuple(best.values())

@@ -10,7 +10,7 @@ from bot.matching.encoder import Floats
 from bot.matching.wording import gist
 from bot.text.ngrams import hashed_ngrams
 from corpus.entries import Entry
-from corpus.search import terms
+from corpus.text import terms
 
 Runs = NDArray[np.uint16]
 

@@ -10,7 +10,7 @@ from bot.matching import weights
 from bot.matching.encoder import Floats, unit
 from bot.text import english
 from bot.text.ngrams import MAX_WORD, hashed_ngrams, stable_hash
-from corpus.search import terms
+from corpus.text import terms
 
 DIMENSIONS = 128
 _REMEMBERED_WORDS = 8192

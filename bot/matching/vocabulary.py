@@ -11,8 +11,7 @@ from bot.matching.space import Query, Space, carried_over
 from bot.matching.text import looks_like_question
 from bot.matching.wording import wording_of
 from bot.text.tokens import without_final_mark
-from corpus.entries import fold
-from corpus.search import terms
+from corpus.text import fold, terms
 
 _MOST_REWORDINGS = 3
 _SAME_MESSAGE = 0.9  # the cosine from which a message is a known non-question in other words

@@ -15,7 +15,7 @@ from bot.matching.encoder import Floats
 from bot.matching.lexicon import DIMENSIONS, Lexicon, Word, has_digit
 from bot.text import english
 from corpus.entries import Entry
-from corpus.search import terms
+from corpus.text import terms
 
 FEATURES = (
     "worst gap to phrasing",

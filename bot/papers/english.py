@@ -10,7 +10,7 @@ from nltk.stem import PorterStemmer
 from textblob.en import parser, spelling
 
 from bot.text.english import NEGATIONS
-from corpus.search import terms
+from corpus.text import terms
 
 # The papers compare single sentences, at a cost that grows with both lengths.
 MAX_WORDS = 100

@@ -5,10 +5,17 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from bot.matching.interface import EVERYTHING, Candidate, Match, Matcher, Scope, Thresholds
-from corpus.entries import Entry, Faq, fold
-
-MAX_CANDIDATES = 5
+from bot.matching.interface import (
+    EVERYTHING,
+    Candidate,
+    Match,
+    Matcher,
+    Scope,
+    Thresholds,
+    best_candidates,
+)
+from corpus.entries import Entry, Faq
+from corpus.text import fold
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,13 +113,3 @@ class PaperMatcher:
 
 def _scores(candidate: Candidate | None) -> Mapping[str, float]:
     return candidate.scores if candidate else {}
-
-
-def best_candidates(candidates: Iterable[Candidate]) -> tuple[Candidate, ...]:
-    """Each entry's most confident candidate, best first. Ties keep their order."""
-    best: dict[str, Candidate] = {}
-    for candidate in sorted(candidates, key=lambda candidate: -candidate.confidence):
-        best.setdefault(candidate.entry.id, candidate)
-        if len(best) == MAX_CANDIDATES:
-            break
-    return tuple(best.values())

@@ -4,12 +4,11 @@ import asyncio
 import time
 from dataclasses import asdict, dataclass, replace
 
-from bot.desk import thresholds_option
-from bot.library import Library
+from bot.library import Library, thresholds_option
 from bot.review import calibration
 from bot.review.calibration import CONFIDENCE, Calibration
 from corpus import configuration, evidence
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.errors import FaqtotumError
 from corpus.settings_changes import BUDGET_OPTION, Setting, SettingKind
 

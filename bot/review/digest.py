@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, replace
 from datetime import date
 
-from bot.desk import Policy
+from bot.config import Policy
 from bot.library import Library
 from bot.messages import Letter, Readership, Reply, Shown
 from bot.post import outbox_items

@@ -11,10 +11,9 @@ from bot.review.spaces import Space, to_matrix
 from bot.text.english import NEGATIONS, keywords, word_set
 from corpus import group_figures
 from corpus.database import Database
-from corpus.entries import fold
 from corpus.group_figures import Centre, Exemplar
 from corpus.groups import chunks
-from corpus.search import terms
+from corpus.text import fold, terms
 
 _COMPARED = 500  # wordings of one group
 _GROUPS_TRIED = 2

@@ -9,10 +9,10 @@ from bot.review.clustering import Clusters
 from bot.review.dismissed import Dismissed
 from bot.review.spaces import Space, space_for, to_bytes
 from corpus import filing, group_figures, groups
-from corpus.entries import fold
 from corpus.filing import Placement, Unfiled
 from corpus.group_figures import Centre, Recount
 from corpus.records import Review
+from corpus.text import fold
 
 
 class Filer:

@@ -6,16 +6,18 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from bot.audiences import Access
-from bot.desk import Desk, Policy
+from bot.config import Policy
+from bot.desk import Desk
 from bot.dialogue import Dialogue
 from bot.library import Library
 from bot.responder import Responder
 from bot.review import queue
+from bot.review.queue import stands_alone
 from bot.review.reach import Wording, reach_of
-from bot.review.wordings import stands_alone
 from corpus import evidence
-from corpus.catalog import Change
-from corpus.entries import INSIDERS, fold
+from corpus.commits import Change
+from corpus.entries import INSIDERS
+from corpus.text import fold
 
 ASKED_AGAIN = 300  # the most wordings of each kind, open and confirmed
 UNAFFECTED = 15
@@ -54,7 +56,7 @@ async def preview(library: Library, change: Change) -> Impact:
     await queue.catch_up(library)
     before = await _responder(library)
     catalog = await library.catalog()
-    snapshot = await asyncio.to_thread(before.snapshot.updated, catalog.after(change))
+    snapshot = await asyncio.to_thread(before.snapshot.updated, change.applied_to(catalog))
     after = replace(before, snapshot=snapshot)
     reach = await reach_of(library, catalog, change)
     named = frozenset(name for entry in change.put for name in entry.audiences)

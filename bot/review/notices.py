@@ -7,12 +7,13 @@ import time
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bot.desk import Policy
+from bot.config import Policy
 from bot.library import Library
 from bot.messages import Letter, Reply
 from bot.post import later_letter, outbox_items
-from corpus import catalog, notices
-from corpus.catalog import Change, Stored
+from corpus import catalog, commits, notices
+from corpus.catalog import Stored
+from corpus.commits import Change
 from corpus.entries import Entry, Status
 from corpus.errors import FaqtotumError
 from corpus.records import Manner, Mode, Question, Venue
@@ -55,7 +56,7 @@ async def send_correction(library: Library, policy: Policy, entry_id: str, autho
     told = await _send(library, stored, askers, policy.wording.corrected, [])
     if told:
         change = Change(author, f"Send the correction of {entry_id}", irreversible=_STAYS_SENT)
-        await library.database.write(catalog.commit, change, always=True)
+        await library.database.write(commits.commit, change, always=True)
     return told
 
 

@@ -7,14 +7,15 @@ from hashlib import blake2b
 from weakref import WeakKeyDictionary
 
 from bot.library import Library
+from bot.masking import MASK
 from bot.matching.interface import Candidate, Matcher
 from bot.review.grouping import Filer
-from bot.review.wordings import stands_alone
+from bot.text.ellipsis import is_elliptic
 from corpus import groups, settlements
-from corpus.entries import fold
 from corpus.errors import NotFoundError
 from corpus.groups import Head, Member
 from corpus.records import Feedback, Review
+from corpus.text import fold, terms
 
 _NEAREST = 3
 
@@ -140,3 +141,12 @@ def _asking(wording: str, members: Sequence[Member]) -> Asking:
         members[0].feedback == Feedback.HANDED_OVER,
         all(member.private for member in members),
     )
+
+
+LONGEST_PHRASING = 300
+
+
+def stands_alone(text: str) -> bool:
+    """Whether a wording means the same to anyone, at any point of a conversation."""
+    whole = MASK not in text and len(text) <= LONGEST_PHRASING
+    return whole and bool(terms(text)) and not is_elliptic(text)

@@ -10,11 +10,13 @@ from bot.matching.encoder import Floats
 from bot.review import clustering
 from bot.review.spaces import Space, space_for, to_matrix
 from corpus import evidence, group_figures
-from corpus.catalog import Catalog, Change
-from corpus.entries import Entry, fold
+from corpus.catalog import Catalog
+from corpus.commits import Change
+from corpus.entries import Entry
 from corpus.evidence import Example
 from corpus.group_figures import Centre
 from corpus.records import Review
+from corpus.text import fold
 
 GROUPS = 60  # the open ones whose questions are read
 _READ = 2_000  # questions of each kind, open and confirmed

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from bot.desk import Desk, Policy
+from bot.config import Policy
+from bot.desk import Desk
 from bot.dialogue import Dialogue
 from bot.library import Library
 from bot.masking import clean
@@ -14,13 +15,14 @@ from bot.messages import Message
 from bot.responder import Responder
 from bot.review.clustering import Clusters
 from bot.review.exchanges import Exchange, exchanges_in
+from bot.review.queue import stands_alone
 from bot.review.spaces import Space, space_for
-from bot.review.wordings import stands_alone
-from corpus.catalog import Catalog, Change
-from corpus.entries import Entry, Status, fold
-from corpus.formats.document import Ids
+from corpus.catalog import Catalog
+from corpus.commits import Change
+from corpus.entries import Entry, Status
 from corpus.markdown import from_plain
 from corpus.records import Manner, Outcome, Question
+from corpus.text import Ids, fold
 
 _REPLIES_DRAFTED = 3
 _PHRASINGS_DRAFTED = 10

@@ -6,17 +6,17 @@ Answering and linking first make a `Plan`, whose impact can be previewed before 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from bot.desk import Policy
+from bot.config import Policy
 from bot.library import Library
 from bot.review import notices, queue
 from bot.review.queue import Asking, Group
 from corpus import catalog, edits, private_phrasings, settlements
-from corpus.catalog import Change
-from corpus.entries import Entry, fold
+from corpus.commits import Change
+from corpus.entries import Entry
 from corpus.errors import FaqtotumError, NotFoundError
-from corpus.formats.document import distinct
 from corpus.records import Review
 from corpus.settlements import Seen
+from corpus.text import distinct, fold
 
 MAX_NEW_PHRASINGS = 100  # from one group; its other wordings are kept as tests
 

@@ -12,8 +12,7 @@ from bot.matching.interface import DEFAULT_ENCODER, MatcherOptions, VectorShelf
 from bot.matching.lens import Adapter, Lens, lens_for
 from bot.text.english import FUNCTION_WORDS
 from bot.text.ngrams import hashed_ngrams
-from corpus.entries import fold
-from corpus.search import terms
+from corpus.text import fold, terms
 
 _SPELLING_DIMENSIONS = 509
 

@@ -1,6 +1,6 @@
 """Review's periodic work, which one process does every few seconds."""
 
-from bot.desk import Policy
+from bot.config import Policy
 from bot.library import Library
 from bot.review import budget, digest, notices, queue
 from bot.review.chat import experts

@@ -20,7 +20,7 @@ from bot.text.english import (
 )
 from bot.text.noun_phrases import NounPhrase, is_asked_for, noun_runs, things_in
 from bot.text.tokens import TOKEN, TextSpan, tokenize
-from corpus.search import terms
+from corpus.text import terms
 
 # A longer message says what it is about.
 MAX_ELLIPTIC = 160

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import Stemmer
 
-from corpus.search import terms
+from corpus.text import terms
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemming = threading.Lock()

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from corpus.entries import fold
+from corpus.text import fold
 
 # Kana and Han count one by one; "{office}", "3.11", "C++" and "C#" stay whole.
 TOKEN = re.compile(

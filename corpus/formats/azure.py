@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
-from corpus.entries import Entry, FollowUp, fold
+from corpus.entries import Entry, FollowUp
 from corpus.formats.document import TEMPLATE, Reading
 from corpus.formats.headers import role_of
 from corpus.formats.restrictions import restriction_in
 from corpus.formats.source import Kind, Source
 from corpus.formats.structured import as_dict, as_list, as_text, as_texts, get, is_true
 from corpus.formats.tables import Record, column_key, headed_sheets, records
+from corpus.text import fold
 
 _LISTS = ("qnaList", "qnaDocuments", "assets.qnas", "kb.qnaList", "add.qnaList", "value", "qnas")
 _SYNONYMS = (["assets", "synonyms"], ["wordAlterations"], ["alterations", "wordAlterations"])

@@ -1,11 +1,12 @@
 """A ChatterBot corpus: the first line of a conversation asks, and the second answers."""
 
-from corpus.entries import Entry, fold
+from corpus.entries import Entry
 from corpus.formats.document import Reading
 from corpus.formats.restrictions import restriction_in
 from corpus.formats.source import Source
 from corpus.formats.structured import as_list, as_texts, get
 from corpus.formats.text import to_markdown
+from corpus.text import fold
 
 
 def claims(source: Source) -> bool:

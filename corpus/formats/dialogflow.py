@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from corpus.entries import Entry, FollowUp, Status
-from corpus.formats.document import TEMPLATE, Ids, Reading
+from corpus.formats.document import TEMPLATE, Reading
 from corpus.formats.restrictions import restriction_in
 from corpus.formats.source import Kind, Source
 from corpus.formats.structured import as_list, as_text, as_texts, get
 from corpus.formats.text import to_markdown
+from corpus.text import Ids
 
 _INTENT = re.compile(r"(.*/)?intents/[^/]+\.json")
 _PHRASES = re.compile(r"(.*)_usersays_([\w-]+)\.json")

@@ -1,24 +1,21 @@
 """What reading a file gives, and the collector that every format fills."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from corpus.access import widening
-from corpus.entries import Entry, Faq, FollowUp, Status, Vocabulary, fold
+from corpus.entries import BLANK, FIELDS, Entry, Faq, FollowUp, Status, Vocabulary
 from corpus.errors import FaqtotumError
 from corpus.formats.source import FormatError
 from corpus.formats.tables import Columns
+from corpus.text import Ids, distinct, fold, trim
 from corpus.validation import check_entry
 
-BLANK = Entry("", ())
-FIELDS = tuple(f.name for f in fields(Entry) if f.name != "id")
 TEMPLATE = "its answer holds template code. Rewrite it, then make it live"
 ACCESS = ("status", "audiences")  # left blank, these take a default that nobody has asked for
 REVISION = "export_revision"  # the key or column by which an export says when it was made
-_SLUG_CHARACTERS = 48
 _MERE = re.compile(
     r"\W*((yes|no|nope|not|yep|sure|ok|okay|never|always|maybe|none|true|false|correct|of course|"
     r"absolutely|certainly|definitely|sometimes|unfortunately|sorry|it depends|n/?a|tbd|tba|todo|"
@@ -234,40 +231,6 @@ class Reading:
                     self.leave_out("buttons that lead to no entry", item.origin.place)
             linked.append(replace(entry, follow_ups=tuple(dict.fromkeys(links))))
         return linked
-
-
-class Ids:
-    """Makes readable ids that are not yet taken."""
-
-    def __init__(self, taken: Iterable[str]) -> None:
-        self._taken = set(taken)
-        self._uses = Counter[str]()
-
-    def make(self, question: str) -> str:
-        words = "".join(c if c.isalnum() else " " for c in fold(question) if c not in "'’").split()
-        stem = "-".join(words)[: _SLUG_CHARACTERS + 1]
-        if len(stem) > _SLUG_CHARACTERS:
-            stem = stem.rpartition("-")[0] or stem[:-1]
-        made = stem = stem or "entry"
-        while made in self._taken:
-            self._uses[stem] += 1
-            made = f"{stem}-{self._uses[stem] + 1}"
-        self._taken.add(made)
-        return made
-
-
-def distinct(texts: Iterable[str]) -> tuple[str, ...]:
-    """Each wording once, on one line, in its first spelling."""
-    found: dict[str, str] = {}
-    for text in texts:
-        found.setdefault(fold(text), " ".join(text.split()))
-    return tuple(text for key, text in found.items() if key)
-
-
-def trim(answer: str) -> str:
-    """Without the space around it, unless that makes its first line a code block."""
-    answer = answer.rstrip().lstrip("\n")
-    return answer if answer.startswith("    ") else answer.lstrip()
 
 
 def is_mere(answer: str) -> bool:

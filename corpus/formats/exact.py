@@ -9,9 +9,9 @@ import zlib
 from dataclasses import asdict, replace
 from typing import Any
 
-from corpus.entries import Entry, FollowUp, Slot, SlotValue, Variant, fold
-from corpus.formats.document import BLANK, FIELDS, distinct, trim
+from corpus.entries import BLANK, FIELDS, Entry, FollowUp, Slot, SlotValue, Variant
 from corpus.formats.fields import FieldError
+from corpus.text import distinct, fold, trim
 from corpus.validation import MAX_ID
 
 KEY = "stored_as"

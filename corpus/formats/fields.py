@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from datetime import date
 from typing import Any
 
-from corpus.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant, fold
-from corpus.formats.document import BLANK, trim
+from corpus.entries import BLANK, Entry, FollowUp, Slot, SlotValue, Status, Variant
+from corpus.text import fold, trim
 
 _YES = ("true", "yes", "y", "1", "on")
 _NO = ("false", "no", "n", "0", "off", "")

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
-from corpus.entries import PUBLIC, fold
+from corpus.entries import FIELDS, PUBLIC
 from corpus.formats import exact
-from corpus.formats.document import ACCESS, FIELDS, REVISION, Reading, is_mere, trim
+from corpus.formats.document import ACCESS, REVISION, Reading, is_mere
 from corpus.formats.fields import KEYS, FieldError, to_entry
 from corpus.formats.restrictions import restriction
 from corpus.formats.tables import Record
+from corpus.text import fold, trim
 
 LISTS = {"audiences": r"[|,;\n]", "keywords": r"[|,;\n]", "follow_ups": r"[|\n]", "patterns": r"\n"}
 LISTS |= {"aliases": r"[|,;\n]", "synonyms": r"[|,;\n]"}

@@ -4,7 +4,7 @@ import re
 
 from bs4 import BeautifulSoup, Tag
 
-from corpus.entries import Entry, fold
+from corpus.entries import Entry
 from corpus.formats import corpus_table, schema_org
 from corpus.formats.document import TEMPLATE, Reading
 from corpus.formats.headers import role_of
@@ -15,6 +15,7 @@ from corpus.formats.page import content_of, find_marks, line_of, stretch, text_o
 from corpus.formats.sheets import Row, Sheet
 from corpus.formats.source import Kind, Source
 from corpus.formats.tables import column_key
+from corpus.text import fold
 
 MAX_PAGE = 10_000_000
 _ANSWER_LABEL = re.compile(

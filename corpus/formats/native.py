@@ -5,9 +5,9 @@ from typing import Any
 
 import yaml
 
-from corpus.entries import Entry, Faq
+from corpus.entries import FIELDS, Entry, Faq
 from corpus.formats import exact
-from corpus.formats.document import ACCESS, FIELDS, REVISION, Reading
+from corpus.formats.document import ACCESS, REVISION, Reading
 from corpus.formats.fields import KEYS, FieldError, texts, to_entry, to_mapping
 from corpus.formats.source import Source
 from corpus.formats.structured import as_dict, as_list, as_text, place_of

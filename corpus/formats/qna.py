@@ -5,10 +5,10 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from corpus.entries import fold
 from corpus.formats.azure import add_pairs
 from corpus.formats.document import Reading
 from corpus.formats.source import Source
+from corpus.text import fold
 
 _QUESTION = re.compile(r"^[ \t]*#+[^\S\n]*\?(.*)", re.M)
 _ANCHOR = re.compile(r"<a\s+id\s*=\s*[\"'](.*?)[\"']")

@@ -5,10 +5,11 @@ import re
 import textwrap
 
 from corpus.entries import Entry
-from corpus.formats.document import Reading, distinct
+from corpus.formats.document import Reading
 from corpus.formats.restrictions import restriction_in
 from corpus.formats.source import Source
 from corpus.formats.text import to_markdown
+from corpus.text import distinct
 
 # Not an XML parser's job: these files have no root, and leave & and < unescaped.
 _OPENING = re.compile(r"<script\b[^<>]*>", re.I)

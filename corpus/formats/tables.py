@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from corpus.entries import fold
 from corpus.formats.extents import MAX_CELLS
 from corpus.formats.sheets import Row, Sheet
 from corpus.formats.source import WORKBOOKS, Source, open_source
+from corpus.text import fold
 
 HEADER_WITHIN = 20  # rows: a title and some remarks may stand above it
 _MAX_COLUMNS = 16_384  # as in Excel

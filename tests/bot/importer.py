@@ -8,7 +8,7 @@ from bot import importing
 from bot.library import Library
 from bot.matching.interface import MatcherOptions
 from corpus import catalog
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.database import open_database
 from corpus.entries import INSIDERS, Status
 from tests.corpus.formats.samples import read

@@ -2,12 +2,13 @@ import time
 
 import pytest
 
-from bot.desk import Desk, Policy
+from bot.config import Policy
+from bot.desk import Desk
 from bot.library import Library
 from bot.matching.interface import MatcherOptions
 from bot.messages import Message, Rank, Standing
-from corpus import catalog, configuration, log, retention, vectors
-from corpus.catalog import Change
+from corpus import commits, configuration, log, retention, vectors
+from corpus.commits import Change
 from corpus.entries import Entry
 from corpus.records import Mode, Venue
 from tests.faqs import FAQ
@@ -15,7 +16,7 @@ from tests.faqs import FAQ
 
 @pytest.fixture
 async def desk(database):
-    await database.write(catalog.commit, Change("test", "Load the FAQ", FAQ.entries))
+    await database.write(commits.commit, Change("test", "Load the FAQ", FAQ.entries))
     return Desk(Library(database, MatcherOptions()), Policy(rate_limit=3))
 
 

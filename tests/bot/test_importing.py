@@ -3,7 +3,7 @@ from dataclasses import replace
 from bot.importing import import_documents
 from bot.library import Library
 from bot.matching.interface import MatcherOptions
-from corpus.catalog import Change
+from corpus.commits import Change
 from tests.corpus.formats.samples import read
 
 

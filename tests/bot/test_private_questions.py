@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from bot.desk import Desk, Policy
+from bot.config import Policy
+from bot.desk import Desk
 from bot.library import Library
 from bot.matching.interface import MatcherOptions
 from bot.messages import Message, Standing
-from corpus import catalog, configuration, log
-from corpus.catalog import Change
+from corpus import commits, configuration, log
+from corpus.commits import Change
 from corpus.entries import Entry, FollowUp
 from corpus.records import Venue
 from tests.conversations.faq import one_database
@@ -27,7 +28,7 @@ ENTRIES = (
 
 @pytest.fixture
 async def desk(database):
-    await database.write(catalog.commit, Change("test", "Load the FAQ", ENTRIES))
+    await database.write(commits.commit, Change("test", "Load the FAQ", ENTRIES))
     for target in ("S1", "C2"):
         await database.write(configuration.add_to_audience, "managers", "slack", target)
     library = Library(database, MatcherOptions())

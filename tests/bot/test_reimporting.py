@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from corpus import copying, restoring
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.database import open_database
 from corpus.entries import Entry, Faq, Status, Vocabulary
 from corpus.formats.export import export_faq

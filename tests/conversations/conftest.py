@@ -1,13 +1,13 @@
 import pytest
 
-from corpus import catalog
+from corpus import commits
 from tests.conversations.driver import running
 from tests.conversations.faq import ENTRIES
 
 
 @pytest.fixture
 async def faq(database):
-    await database.write(catalog.commit, catalog.Change("test", "Load the FAQ", put=ENTRIES))
+    await database.write(commits.commit, commits.Change("test", "Load the FAQ", put=ENTRIES))
 
 
 @pytest.fixture(params=["slack", "telegram"])

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.wording import Wording
-from corpus import catalog, configuration
+from corpus import commits, configuration
 from corpus.entries import Entry, Status
 from tests.conversations.curating import drained, entries, is_private, staffed
 from tests.conversations.faq import PARKING, one_database, telegram_only
@@ -25,7 +25,7 @@ async def chat(platform, faq, database_url):
 
 
 async def test_what_is_not_live_is_shown_to_the_curator_alone(chat, database):
-    await database.write(catalog.commit, catalog.Change("test", "Import", put=UNAPPROVED))
+    await database.write(commits.commit, commits.Change("test", "Import", put=UNAPPROVED))
     for command in ("drafts", "correct layoffs | Nobody.", "correct safe | A key."):
         shown = await chat.ask(command, chat.curator, chat.channel)
         assert "Bob" in shown.text

@@ -2,7 +2,7 @@ import asyncio
 from dataclasses import replace
 
 from bot.wording import Wording
-from corpus import catalog
+from corpus import commits
 from corpus.records import Feedback, Outcome
 from tests.conversations.driver import running
 from tests.conversations.faq import (
@@ -109,7 +109,7 @@ async def test_small_talk_gets_a_short_reply_and_no_review(chat, database):
 async def test_an_edit_reaches_the_running_bot(chat, database):
     offer = await chat.ask(SHARED)
     moved = replace(PARKING, answer="In the garage.")
-    await database.write(catalog.commit, catalog.Change("test", "Edit", (moved,), (GYM.id,)))
+    await database.write(commits.commit, commits.Change("test", "Edit", (moved,), (GYM.id,)))
     async with asyncio.timeout(20):
         while moved.answer not in (answer := await chat.ask(PARKING.question)).text:
             assert PARKING.answer in answer.text

@@ -3,7 +3,7 @@
 import pytest
 
 from bot import post
-from corpus import catalog
+from corpus import commits
 from corpus.entries import Entry
 from corpus.markdown import from_plain
 from tests.conversations.curating import everything_stored, staffed
@@ -55,7 +55,7 @@ async def test_an_added_answer_is_previewed_and_given_as_written(chat):
 
 async def test_a_correction_shows_both_answers_as_readers_get_them(chat, database):
     entry = Entry("templates", (QUESTION,), from_plain("- __init__.py\n- a*b*c"))
-    await database.write(catalog.commit, catalog.Change("test", "Add", put=(entry,)))
+    await database.write(commits.commit, commits.Change("test", "Add", put=(entry,)))
     offer = await chat.ask(person=chat.curator, **formatted(chat, "correct: templates | "))
     shows_it(offer)
     assert "• __init__.py\n• a*b*c" in offer.text

@@ -9,7 +9,7 @@ from adapters.settings import Settings
 from bot.library import Library
 from bot.review import digest, impact, notices, queue, settling
 from bot.review.upkeep import tend
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.entries import PUBLIC, Entry, Variant
 from tests.conversations import curating
 from tests.conversations.faq import PARKING, PASSWORD, UNKNOWN

@@ -7,7 +7,7 @@ import pytest
 from bot import sign_in
 from bot.review.chat.commands import Command, Word, parse
 from bot.wording import Wording
-from corpus import catalog, configuration, history
+from corpus import commits, configuration, history
 from corpus.entries import Entry, Slot, SlotValue, Status
 from tests.conversations.curating import (
     drained,
@@ -44,7 +44,7 @@ async def chat(platform, faq, database_url):
 
 
 async def put(database, *changed):
-    await database.write(catalog.commit, catalog.Change("test", "Edit", put=changed))
+    await database.write(commits.commit, commits.Change("test", "Edit", put=changed))
 
 
 @pytest.mark.parametrize(

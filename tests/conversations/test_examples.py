@@ -3,13 +3,14 @@
 import pytest
 from sqlalchemy import select
 
-from bot.desk import Desk, Policy
+from bot.config import Policy
+from bot.desk import Desk
 from bot.dialogue import Dialogue
 from bot.library import Library
 from bot.masking import MASK
 from bot.matching.interface import MatcherOptions
 from bot.messages import Message
-from corpus import catalog, queues
+from corpus import commits, queues
 from corpus.entries import Entry
 from corpus.schema import metadata
 from tests.conversations.faq import for_review, logged, one_database
@@ -23,7 +24,7 @@ REAL = "What does card 4539 1488 0343 6467 do?"
 
 @pytest.fixture
 async def faq(database):
-    await database.write(catalog.commit, catalog.Change("test", "Load", (PAYS, FAILS)))
+    await database.write(commits.commit, commits.Change("test", "Load", (PAYS, FAILS)))
 
 
 async def test_through_the_inbox(chat, database, monkeypatch):

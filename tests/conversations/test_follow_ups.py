@@ -5,7 +5,7 @@ from importlib.resources import files
 import pytest
 
 from bot.wording import Wording
-from corpus import catalog
+from corpus import commits
 from corpus.formats import read_faq
 from corpus.records import Feedback
 from tests.conversations.driver import SlackChat, TelegramChat, running, serving
@@ -21,8 +21,8 @@ GYM_HOURS, GYM_PRICE, PARKING_PRICE = "6:00 to 22:00", "€15 a month", "€4 a 
 
 @pytest.fixture
 async def faq(database):
-    change = catalog.Change("test", "Load", put=EXAMPLE.entries, vocabulary=EXAMPLE.vocabulary)
-    await database.write(catalog.commit, change)
+    change = commits.Change("test", "Load", put=EXAMPLE.entries, vocabulary=EXAMPLE.vocabulary)
+    await database.write(commits.commit, change)
 
 
 async def test_a_chain_is_followed_until_the_subject_changes(chat, database):

@@ -4,7 +4,7 @@ from bot.library import Library
 from bot.matching.interface import MatcherOptions
 from bot.review import notices
 from bot.wording import Wording
-from corpus import catalog
+from corpus import commits
 from corpus.entries import Entry, Slot, SlotValue
 from tests.conversations.curating import drained, staffed
 from tests.conversations.faq import CANTEEN, GYM, SHARED, one_database, telegram_only
@@ -33,7 +33,7 @@ async def test_whoever_picked_a_value_gets_its_correction(platform, database, da
     async def put(answer):
         slot = Slot("office", (SlotValue("Paris", answer), SlotValue("Rome", "Via Appia.")))
         entry = Entry("address", ("Where is the {office} office?",), slot=slot)
-        await database.write(catalog.commit, catalog.Change("test", "Put", (entry,)))
+        await database.write(commits.commit, commits.Change("test", "Put", (entry,)))
 
     await put("Rue Vide.")
     async with staffed(platform, database_url) as chat:

@@ -17,7 +17,7 @@ from adapters.telegram.platform import Telegram
 from bot.review import digest, notices
 from bot.review.chat import experts
 from bot.wording import Wording
-from corpus import catalog, configuration, queues, retention
+from corpus import commits, configuration, queues, retention
 from corpus.entries import PUBLIC, Entry, Status, Variant
 from corpus.queues import Queue
 from corpus.records import Mode
@@ -101,7 +101,7 @@ class Office:
         return self.chat.fake.sent[self._before :]
 
     async def store(self, *put, remove=()):
-        await self.database.write(catalog.commit, catalog.Change("test", "Edit", put, remove))
+        await self.database.write(commits.commit, commits.Change("test", "Edit", put, remove))
 
     async def demote(self, person):
         self.chat.fake.guests.add(person)
@@ -130,7 +130,7 @@ def fake(platform):
 async def office(platform, fake, faq, database, database_url, monkeypatch):
     """On Slack, `person` is a manager."""
     monkeypatch.setattr(service, "CHORES_SECONDS", 3600)
-    await database.write(catalog.commit, catalog.Change("test", "Add", (LEAVE,)))
+    await database.write(commits.commit, commits.Change("test", "Add", (LEAVE,)))
     await database.write(configuration.add_to_audience, "managers", "slack", "S1")
     throttle = Throttle(monkeypatch)
     async with running(platform, database_url, fake, **settings_for(platform)) as chat:
@@ -221,7 +221,7 @@ async def test_a_channel_that_is_switched_off_gets_nothing_more(office):
 async def test_without_user_groups_nobody_gets_a_variant_that_may_not_be_theirs(
     faq, fake, database, database_url
 ):
-    await database.write(catalog.commit, catalog.Change("test", "Add", (LEAVE,)))
+    await database.write(commits.commit, commits.Change("test", "Add", (LEAVE,)))
     await database.write(configuration.add_to_audience, "managers", "slack", "S1")
     fake.errors["usergroups.list"] = "missing_scope"
     async with running("slack", database_url, fake) as chat:
@@ -384,7 +384,7 @@ async def test_a_notice_of_an_entry_that_is_a_draft_again_comes_when_it_is_live(
     entry = (await curator.library.catalog()).stored["chess"].entry
     await office.store(replace(entry, status=Status.DRAFT))
     assert await office.release() == []
-    publish = catalog.Change("test", "Publish", (entry,), widens=frozenset({entry.id}))
+    publish = commits.Change("test", "Publish", (entry,), widens=frozenset({entry.id}))
     [told] = await curator.delivered(curator.library.commit(publish))
     assert "Fischer" in told.text
 

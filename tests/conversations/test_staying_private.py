@@ -7,7 +7,7 @@ import pytest
 from adapters import service
 from bot.review import notices
 from bot.wording import Wording
-from corpus import catalog, configuration
+from corpus import commits, configuration
 from corpus.entries import Entry, FollowUp, Slot, SlotValue
 from tests.conversations.curating import cast, drained, is_private, settings_for, stand_in
 from tests.conversations.driver import running
@@ -45,7 +45,7 @@ async def chat(faq, database, database_url, monkeypatch):
     """`person` is a manager, and `channel` is read by every member."""
     monkeypatch.setattr(service, "CHORES_SECONDS", 3600)
     linked = replace(BONUS, follow_ups=(*BONUS.follow_ups, FollowUp("merger", "Why")))
-    await database.write(catalog.commit, catalog.Change("test", "Add", (linked, LAYOFFS, MERGER)))
+    await database.write(commits.commit, commits.Change("test", "Add", (linked, LAYOFFS, MERGER)))
     await database.write(configuration.add_to_audience, "managers", "slack", "S1")
     fake = stand_in("slack")
     fake.groups["S1"] = {"U1"}

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus import catalog, consequences, edits
+from corpus import commits, consequences, edits
 from corpus.access import held_back, widening
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.entries import INSIDERS, OUTSIDERS, Entry, Status, Variant
 from corpus.errors import AccessError
 
@@ -60,16 +60,16 @@ def test_an_answer_for_the_public_leaves_members_the_main_one():
 
 
 async def test_the_store_refuses_a_widening_that_nobody_asked_for(database):
-    await database.write(catalog.commit, Change("me", "Add", (BANDS,)))
+    await database.write(commits.commit, Change("me", "Add", (BANDS,)))
     opened = Change("me", "Open", (replace(BANDS, audiences=("members",)),))
     with pytest.raises(AccessError, match="was only for managers, and opens to all members"):
-        await database.write(catalog.commit, opened)
-    assert await database.write(catalog.commit, replace(opened, widens={"bands"})) == 2
+        await database.write(commits.commit, opened)
+    assert await database.write(commits.commit, replace(opened, widens={"bands"})) == 2
 
 
 async def test_asking_to_publish_is_not_asking_for_another_audience(database):
     await database.write(
-        catalog.commit, Change("me", "Add", (replace(BANDS, status=Status.DRAFT),))
+        commits.commit, Change("me", "Add", (replace(BANDS, status=Status.DRAFT),))
     )
     for status in ("live", "draft"):
         opened = replace(BANDS, audiences=("members",), status=Status(status))

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from corpus import catalog, history
-from corpus.catalog import Change
+from corpus import catalog, commits, history
+from corpus.commits import Change
 from corpus.entries import Entry, Faq, Status, Vocabulary
 from corpus.errors import ConflictError, FaqtotumError, NotFoundError
 from tests.faqs import FAQ
@@ -13,7 +13,7 @@ WORDS = Vocabulary((("PTO", "leave"),), ("lunch?",))
 
 
 async def commit(database, *put, **change):
-    return await database.write(catalog.commit, Change("me", "a change", put, **change))
+    return await database.write(commits.commit, Change("me", "a change", put, **change))
 
 
 async def stored(database):
@@ -23,7 +23,7 @@ async def stored(database):
 async def undo(database, number=None):
     number = number or (await database.read(history.last_standing)).number
     change = await database.read(history.reversal, "me", number)
-    return await database.write(catalog.commit, change)
+    return await database.write(commits.commit, change)
 
 
 async def test_every_field_comes_back_in_order(database):

@@ -1,12 +1,13 @@
 import pytest
 from sqlalchemy import select
 
-from bot.desk import Desk, Policy
+from bot.config import Policy
+from bot.desk import Desk
 from bot.library import Library
 from bot.matching.interface import MatcherOptions
 from bot.messages import Message
-from corpus import catalog, copying, queues, workers
-from corpus.catalog import Change
+from corpus import commits, copying, queues, workers
+from corpus.commits import Change
 from corpus.database import open_database
 from corpus.errors import FaqtotumError
 from corpus.exclusion import sole_server
@@ -49,7 +50,7 @@ async def test_an_installation_moves_to_postgresql_whole(sqlite_url, postgres_ur
         await copying.move(source, target)
 
         assert await target.read(contents) == await source.read(contents)
-        assert await target.write(catalog.commit, Change("me", "Next", remove=("payday",))) == 2
+        assert await target.write(commits.commit, Change("me", "Next", remove=("payday",))) == 2
         await target.write(queues.push, Queue.INBOX, [WAITING])
         await target.write(workers.join, "new", alone=False)
         assert len(await target.write(queues.claim, Queue.INBOX, "new", "slack", (), 9)) == 2

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.context import tagger
-from corpus.entries import fold, normalized
+from corpus.text import fold, normalized
 
 
 @given(st.text(max_size=29))

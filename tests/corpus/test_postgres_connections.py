@@ -11,8 +11,8 @@ import subprocess
 import pytest
 from sqlalchemy import make_url
 
-from corpus import catalog, configuration, copying, engines, libpq, restoring
-from corpus.catalog import Change
+from corpus import catalog, commits, configuration, copying, engines, libpq, restoring
+from corpus.commits import Change
 from corpus.database import open_database
 from corpus.errors import FaqtotumError, StoreError
 from tests.faqs import FAQ
@@ -51,7 +51,7 @@ def pooled_url(request, postgres_url, tmp_path):
 
 async def test_two_processes_work_through_pgbouncer(pooled_url, tmp_path):
     async with open_database(pooled_url) as one, open_database(pooled_url) as other:
-        await one.write(catalog.commit, Change("me", "Fill", FAQ.entries))
+        await one.write(commits.commit, Change("me", "Fill", FAQ.entries))
 
         async def work(database, name):
             for number in range(5):

@@ -7,6 +7,7 @@ from sqlalchemy import insert, select
 
 from corpus import (
     catalog,
+    commits,
     configuration,
     copying,
     curation,
@@ -18,7 +19,7 @@ from corpus import (
     restoring,
     retention,
 )
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.database import open_database
 from corpus.entries import Entry, Status, Variant
 from corpus.errors import FaqtotumError
@@ -55,7 +56,7 @@ class Installation:
 
     async def put(self, entry):
         change = Change("me", "Edit", (entry,), widens=frozenset({entry.id}))
-        await self.write(catalog.commit, change)
+        await self.write(commits.commit, change)
 
     async def entry(self):
         return (await self.read(catalog.get, "pay")).entry
@@ -86,7 +87,7 @@ async def test_a_backup_restores_whole_and_the_kept_copy_gives_back_what_was_the
     await site.ask("first")
     at_backup = await site.read(contents, BEYOND_THE_HISTORY)
     backup = await site.back_up()
-    await site.write(catalog.commit, Change("me", "Spoil", (replace(PAY, id="new"),), ("pay",)))
+    await site.write(commits.commit, Change("me", "Spoil", (replace(PAY, id="new"),), ("pay",)))
     await site.write(configuration.add_to_audience, "managers", "slack", "S1")
     await site.ask("second")
     replaced = await site.read(contents, BEYOND_THE_HISTORY)
@@ -215,7 +216,7 @@ async def test_nor_does_one_that_was_removed_or_restored_away_after_it_was_close
     await site.put(secret)
     backup = await site.back_up()
     await site.put(replace(secret, audiences=("managers",)))
-    await site.write(catalog.commit, Change("me", "Remove", remove=("secret",)))
+    await site.write(commits.commit, Change("me", "Remove", remove=("secret",)))
     restricted = (await site.restore(backup)).kept
     assert (await site.read(catalog.get, "secret")).entry.status is Status.DRAFT
     await site.restore(restricted)

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.search import SearchIndex, terms
+from corpus.search import SearchIndex
+from corpus.text import terms
 
 TEXTS = ["How do I reset my password?", "How do I book a room?", "Where is the café?"]
 

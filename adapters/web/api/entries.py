@@ -11,12 +11,13 @@ from pydantic import BaseModel, ConfigDict, Field
 from adapters.web.api import calls
 from adapters.web.visit import Routes, Visit
 from corpus import catalog, consequences, edits
-from corpus.catalog import Change, Stored
+from corpus.catalog import Stored
+from corpus.commits import Change
 from corpus.entries import Entry, Faq
 from corpus.errors import FaqtotumError
 from corpus.formats import read_faq
 from corpus.formats.native import field_of, to_data
-from corpus.validation import UNSTORABLE
+from corpus.text import UNSTORABLE
 
 routes = Routes()
 

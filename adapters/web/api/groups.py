@@ -11,7 +11,7 @@ from corpus import consequences
 from corpus.entries import Entry
 from corpus.errors import FaqtotumError
 from corpus.records import Review
-from corpus.validation import UNSTORABLE
+from corpus.text import UNSTORABLE
 
 routes = Routes()
 

@@ -6,7 +6,7 @@ from adapters.names import audience_name, chat_id
 from adapters.web import confirming
 from adapters.web.visit import Routes, Visit
 from corpus import chats, configuration
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.errors import FaqtotumError
 from corpus.records import Mode
 from corpus.settings_changes import Setting, SettingKind

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from aiohttp import web
 
-from adapters.counting import people
+from adapters.group_json import people
 from adapters.web import confirming, ticking
 from adapters.web.confirming import Preview
 from adapters.web.differences import between_entries
@@ -19,9 +19,8 @@ from adapters.web.visit import Routes, Visit
 from bot.review import notices, settling
 from bot.review.queue import Group
 from corpus import catalog, edits, history, revisions
-from corpus.entries import Entry, Status
+from corpus.entries import FIELDS, Entry, Status
 from corpus.errors import FaqtotumError, NotFoundError
-from corpus.formats.document import FIELDS
 from corpus.records import Review
 from corpus.three_way import merge_entries
 

@@ -14,12 +14,12 @@ from adapters.web.problems import status_of
 from adapters.web.visit import MEGABYTE, Routes, Visit
 from bot import import_report, importing
 from bot.importing import Imported, change_of, import_documents
+from corpus.entries import BLANK
 from corpus.entry_merging import Conflict
 from corpus.errors import FaqtotumError
 from corpus.formats import Columns, Document, read_faq
-from corpus.formats.document import BLANK
 from corpus.formats.source import MAX_BYTES
-from corpus.validation import UNSTORABLE
+from corpus.text import UNSTORABLE
 
 routes = Routes()
 

@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from adapters.counting import counted
+from adapters.group_json import counted
 from adapters.web import confirming, ticking
 from adapters.web.paging import Paging
 from adapters.web.problems import status_of

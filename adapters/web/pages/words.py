@@ -8,7 +8,7 @@ from adapters.web.confirming import save_once_confirmed
 from adapters.web.paging import Paging
 from adapters.web.problems import status_of
 from adapters.web.visit import Routes, Visit
-from corpus import catalog, vocabulary
+from corpus import catalog, commits, vocabulary
 from corpus.entries import Vocabulary
 from corpus.errors import FaqtotumError
 
@@ -38,5 +38,5 @@ async def teach(visit: Visit) -> web.Response:
         altered = alter(await visit.database.read(catalog.vocabulary), visit.text(name))
     except FaqtotumError as error:
         return await words(visit, status_of(error), str(error))
-    change = catalog.Change(visit.curator, summary, vocabulary=altered)
+    change = commits.Change(visit.curator, summary, vocabulary=altered)
     return await save_once_confirmed(visit, change, "/words")

@@ -11,12 +11,12 @@ from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import extractOne
 
 from bot.context.tagger import Dictionary
-from bot.matching.interface import Matcher, MatcherOptions, Scope, Thresholds
+from bot.matching.interface import MAX_CANDIDATES, Matcher, MatcherOptions, Scope, Thresholds
 from bot.papers import english
 from bot.papers.nlu.classifier import Classifier, Features, Record
 from bot.papers.nlu.features import Use, svm_features
 from bot.papers.nlu.paraphraser import Paraphrase, Paraphraser
-from bot.papers.ranking import MAX_CANDIDATES, Calibration, Method, PaperMatcher, Scored
+from bot.papers.ranking import Calibration, Method, PaperMatcher, Scored
 from corpus.entries import Faq
 
 # An SVM's weights take intents times features, so a larger topic becomes several domains.

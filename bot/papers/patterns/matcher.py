@@ -17,10 +17,11 @@ from bot.matching.interface import (
     MatcherOptions,
     Scope,
     Thresholds,
+    best_candidates,
 )
 from bot.papers import english
 from bot.papers.patterns.rules import WEIGHT_SCORE, Rules, leaders
-from bot.papers.ranking import Calibration, Method, PaperMatcher, Scored, best_candidates
+from bot.papers.ranking import Calibration, Method, PaperMatcher, Scored
 from corpus.entries import Entry, Faq
 
 

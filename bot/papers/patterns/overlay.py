@@ -2,10 +2,18 @@
 
 from dataclasses import replace
 
-from bot.matching.interface import EVERYTHING, Candidate, Match, Matcher, Scope, Thresholds
+from bot.matching.interface import (
+    EVERYTHING,
+    Candidate,
+    Match,
+    Matcher,
+    Scope,
+    Thresholds,
+    best_candidates,
+)
 from bot.papers.patterns.rules import WEIGHT_SCORE, Rules, leaders
-from bot.papers.ranking import best_candidates
-from corpus.entries import Faq, fold
+from corpus.entries import Faq
+from corpus.text import fold
 
 
 class PatternOverlay:

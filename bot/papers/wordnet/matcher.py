@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bot.matching.interface import Matcher, MatcherOptions, Scope, Thresholds
-from bot.papers.ranking import MAX_CANDIDATES, Calibration, Method, PaperMatcher, Scored
+from bot.matching.interface import MAX_CANDIDATES, Matcher, MatcherOptions, Scope, Thresholds
+from bot.papers.ranking import Calibration, Method, PaperMatcher, Scored
 from bot.papers.wordnet.database import wordnet
 from bot.papers.wordnet.sentences import Sentences
 from corpus.entries import Faq

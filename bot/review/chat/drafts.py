@@ -13,12 +13,12 @@ from bot.review.chat.sitting import Sitting, about, one_button, paragraphs
 from bot.wording import fill
 from corpus import curation, history, private_phrasings, settlements
 from corpus.catalog import Stored
-from corpus.entries import INSIDERS, MEMBERS, Entry, Status, fold
+from corpus.entries import INSIDERS, MEMBERS, Entry, Status
 from corpus.errors import ConflictError, FaqtotumError
-from corpus.formats.document import trim
 from corpus.markdown import as_blocks, escape
 from corpus.private_phrasings import is_untitled
 from corpus.records import Question, Review, Venue
+from corpus.text import fold, trim
 
 # Given a chat and a thread, what people wrote there. Raises `FaqtotumError`.
 ThreadReader = Callable[[str, str], Awaitable[list[Message]]]

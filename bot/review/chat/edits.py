@@ -14,7 +14,8 @@ from bot.review.chat.commands import Command
 from bot.review.chat.sitting import Sitting, about, one_button, paragraphs
 from bot.wording import fill
 from corpus import curation
-from corpus.catalog import Change, Stored
+from corpus.catalog import Stored
+from corpus.commits import Change
 from corpus.entries import Entry, Status
 from corpus.markdown import as_blocks
 from corpus.records import Outcome

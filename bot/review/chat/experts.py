@@ -7,7 +7,8 @@ from dataclasses import replace
 from bot import actions, post
 from bot.actions import Action, Verb
 from bot.cases import Case, Response
-from bot.desk import Desk, Policy
+from bot.config import Policy
+from bot.desk import Desk
 from bot.library import Library
 from bot.messages import Button, Letter, Message, Rank, Readership, Reply, Standing
 from bot.review.chat import commands, gate

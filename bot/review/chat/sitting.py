@@ -12,9 +12,11 @@ from bot.messages import Button, Letter, Message, Reply, Shown, Standing
 from bot.review import impact
 from bot.wording import Wording, fill
 from corpus import consequences, edits
-from corpus.catalog import Change, Stored
-from corpus.entries import MEMBERS, Entry, fold
+from corpus.catalog import Stored
+from corpus.commits import Change
+from corpus.entries import MEMBERS, Entry
 from corpus.markdown import escape
+from corpus.text import fold
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,9 @@
 import pytest
 
-from corpus import catalog
+from corpus import commits
 from tests.faqs import FAQ
 
 
 @pytest.fixture
 async def faq(database):
-    await database.write(catalog.commit, catalog.Change("test", "Load the FAQ", FAQ.entries))
+    await database.write(commits.commit, commits.Change("test", "Load the FAQ", FAQ.entries))

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import text
 
 from adapters.delivery.sending import IN_FLIGHT
-from corpus import catalog, log
+from corpus import commits, log
 from corpus.database import open_database
 from tests.fakes.crowd import Crowd
 from tests.fakes.process import ServeProcess
@@ -72,7 +72,7 @@ async def test_two_processes_share_postgresql_through_its_restart(fakes, postgre
         ServeProcess(postgres_url, *fakes) as first,
         ServeProcess(postgres_url, *fakes) as second,
     ):
-        await database.write(catalog.commit, catalog.Change("test", "Load", FAQ.entries))
+        await database.write(commits.commit, commits.Change("test", "Load", FAQ.entries))
         await asyncio.gather(first.ready(), second.ready())
         await in_full_swing(crowd, fakes)
         await database.read(lambda connection: connection.execute(cut_others))

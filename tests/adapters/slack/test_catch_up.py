@@ -10,7 +10,7 @@ from adapters.delivery import line
 from adapters.slack import attendance, catch_up
 from adapters.slack.platform import Slack
 from bot.wording import Wording
-from corpus import catalog, copying, gaps, log, queues, restoring
+from corpus import commits, copying, gaps, log, queues, restoring
 from corpus.database import open_database
 from corpus.errors import StoreError
 from corpus.queues import Queue
@@ -36,7 +36,7 @@ async def slack(request, monkeypatch):
 @pytest.fixture
 async def store():
     async with empty_database() as database:
-        await database.write(catalog.commit, catalog.Change("test", "Load", FAQ.entries))
+        await database.write(commits.commit, commits.Change("test", "Load", FAQ.entries))
         yield database
 
 

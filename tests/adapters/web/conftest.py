@@ -5,7 +5,7 @@ from adapters.settings import Settings
 from adapters.web.app import install
 from bot.desk import Desk
 from bot.library import Library
-from corpus.catalog import Change
+from corpus.commits import Change
 from tests.adapters.web.site import CURATOR, TOKEN, Site
 from tests.faqs import FAQ
 

@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 from adapters.markup.spans import from_markdown, plain
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant
 from corpus.records import Feedback, Outcome, Review
 from tests.adapters.web.test_answer_text import IMPORTED

@@ -6,7 +6,7 @@ from aiohttp.test_utils import make_mocked_request
 
 from adapters.web import pages
 from adapters.web.gate import _is_local
-from corpus import catalog
+from corpus import commits
 from corpus.entries import Entry, FollowUp, Slot, SlotValue, Variant, Vocabulary
 from corpus.records import Feedback, Outcome, Review, Venue
 
@@ -92,7 +92,7 @@ async def test_text_stays_text_on_every_page(site):
         owner=MARKUP,
     )
     words = Vocabulary(((MARKUP, "tag"),), (f"no {MARKUP}",))
-    number = await site.desk.library.commit(catalog.Change(MARKUP, MARKUP, (entry,), (), words))
+    number = await site.desk.library.commit(commits.Change(MARKUP, MARKUP, (entry,), (), words))
     (before,) = await site.asked(MARKUP, chat=MARKUP, venue=Venue.CHANNEL)
     wrong = {"outcome": Outcome.ANSWER, "entry_id": MARKUP, "feedback": Feedback.UNHELPFUL}
     await site.asked(f"{MARKUP}?", previous_id=before, **wrong)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from adapters.web import pages
 from adapters.web.differences import between_entries
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.entries import Entry, Vocabulary
 from corpus.formats import read_faq
 from corpus.records import Feedback, Mode, Outcome, Review, Venue

@@ -5,13 +5,14 @@ import pytest
 
 from bot import post, undo
 from bot.actions import Action
-from bot.desk import Desk, Policy
+from bot.config import Policy
+from bot.desk import Desk
 from bot.library import Library
 from bot.matching.interface import MatcherOptions
 from bot.messages import Message
 from bot.review import queue, settling
 from corpus import log
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.entries import Entry
 from corpus.queues import Item
 from corpus.records import Outcome, Question, Review, new_question_id

@@ -8,7 +8,7 @@ from bot.library import Library
 from bot.matching.interface import MatcherOptions
 from bot.review import clustering, queue, settling
 from corpus import evidence, filing, log, retention
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.errors import NotFoundError
 from corpus.filing import Placement
 from corpus.records import Feedback, Review

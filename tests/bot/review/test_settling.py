@@ -7,7 +7,7 @@ from bot.review import impact, reach, settling
 from bot.review.impact import Shift
 from bot.review.settling import Selection
 from corpus import history
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.entries import Entry, Status
 from corpus.errors import ConflictError, FaqtotumError
 from corpus.records import Review

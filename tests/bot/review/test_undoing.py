@@ -2,7 +2,7 @@ import pytest
 
 from bot.review import notices, settling
 from corpus import history
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.entries import Status
 from corpus.errors import ConflictError, FaqtotumError
 from corpus.notices import awaited_entries

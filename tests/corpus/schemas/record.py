@@ -8,13 +8,13 @@ from contextlib import closing
 from pathlib import Path
 
 from bot import post, sign_in
-from bot.desk import Policy
+from bot.config import Policy
 from bot.library import Library
 from bot.matching.interface import MatcherOptions
 from bot.messages import Letter, Message, Reply
 from bot.review import queue, settling
 from corpus import configuration, queues
-from corpus.catalog import Change
+from corpus.commits import Change
 from corpus.database import open_database
 from corpus.entries import Entry, Vocabulary
 from corpus.migrations import SCHEMA_VERSION

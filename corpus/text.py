@@ -1,0 +1,91 @@
+"""Plain text: comparing it, splitting it into words, and making ids of it."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal
+
+# Every character that is or becomes a combining mark is among these. No language needs 30 in a row.
+_LONG_RUN = re.compile(r"((?:[^\w\0-\x7f]|[\uff9e\uff9f]){30})")
+
+
+def normalized(form: Literal["NFKC", "NFKD"], text: str) -> str:
+    """`unicodedata.normalize` in linear time: it sorts a run of combining marks in quadratic."""
+    if text.isascii():
+        return text
+    return "".join(unicodedata.normalize(form, piece) for piece in _LONG_RUN.split(text))
+
+
+def fold(text: str) -> str:
+    """The form in which two texts are the same wording: case and spacing aside."""
+    return " ".join(normalized("NFKC", text).casefold().split())
+
+
+# PostgreSQL cannot store NUL, and no database a lone surrogate.
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han put no spaces between words, and Hangul
+# joins particles to them.
+_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
+
+
+# `\w` leaves out combining marks, which Hebrew, Arabic and Indic words are written with.
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+
+
+_RUN = re.compile(f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[{_MARKS}])+)")
+
+
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
+
+
+def terms(text: str) -> list[str]:
+    """The folded words of a text. A script without spaces gives overlapping character pairs."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
+    found = []
+    for unspaced, word in _RUN.findall(fold(text)):
+        if word:
+            found.append(word)
+        else:
+            found += [unspaced[i : i + 2] for i in range(max(1, len(unspaced) - 1))]
+    return found
+
+
+_SLUG_CHARACTERS = 48
+
+
+class Ids:
+    """Makes readable ids that are not yet taken."""
+
+    def __init__(self, taken: Iterable[str]) -> None:
+        self._taken = set(taken)
+        self._uses = Counter[str]()
+
+    def make(self, question: str) -> str:
+        words = "".join(c if c.isalnum() else " " for c in fold(question) if c not in "'’").split()
+        stem = "-".join(words)[: _SLUG_CHARACTERS + 1]
+        if len(stem) > _SLUG_CHARACTERS:
+            stem = stem.rpartition("-")[0] or stem[:-1]
+        made = stem = stem or "entry"
+        while made in self._taken:
+            self._uses[stem] += 1
+            made = f"{stem}-{self._uses[stem] + 1}"
+        self._taken.add(made)
+        return made
+
+
+def distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    """Each wording once, on one line, in its first spelling."""
+    found: dict[str, str] = {}
+    for text in texts:
+        found.setdefault(fold(text), " ".join(text.split()))
+    return tuple(text for key, text in found.items() if key)
+
+
+def trim(answer: str) -> str:
+    """Without the space around it, unless that makes its first line a code block."""
+    answer = answer.rstrip().lstrip("\n")
+    return answer if answer.startswith("    ") else answer.lstrip()
