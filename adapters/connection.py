@@ -7,7 +7,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 
-from adapters.platform import Inlet, RetryError
+from adapters.platform import EventSink, TransientError
 from bot.messages import Event
 
 TIMEOUT_SECONDS = 20
@@ -35,12 +35,12 @@ def time_limit(seconds: float = TIMEOUT_SECONDS) -> aiohttp.ClientTimeout:
     return aiohttp.ClientTimeout(total=seconds, connect=TIMEOUT_SECONDS / 2)
 
 
-def unreachable(platform: str, error: Exception) -> RetryError:
+def unreachable(platform: str, error: Exception) -> TransientError:
     """Names only the error's type: its text may quote an address that holds a token."""
     never_sent = isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError)
     cut_off = isinstance(error, aiohttp.ClientConnectionError | aiohttp.ClientPayloadError)
     uncertain = (cut_off or isinstance(error, TimeoutError)) and not never_sent
-    return RetryError(
+    return TransientError(
         f"{platform} cannot be reached ({type(error).__name__}).", uncertain=uncertain
     )
 
@@ -50,7 +50,7 @@ def pause_after(failures: int) -> float:
     return min(_FIRST_PAUSE_SECONDS * 2.0 ** min(failures - 1, 10), _LONGEST_PAUSE_SECONDS)
 
 
-async def stored(inlet: Inlet, events: Sequence[Event]) -> bool:
+async def stored(inlet: EventSink, events: Sequence[Event]) -> bool:
     """Whether the events are safe, so that the platform may be told that they arrived."""
     try:
         if events:

@@ -6,15 +6,15 @@ from typing import Any, Protocol
 
 from aiohttp import web
 
-from bot.messages import Event, Letter, Message, Standing
+from bot.messages import Event, Message, OutgoingMessage, SenderInfo
 
 # Returns once the events are safely stored, and raises if they are not: acknowledge only after it.
-Inlet = Callable[[Sequence[Event]], Awaitable[None]]
+EventSink = Callable[[Sequence[Event]], Awaitable[None]]
 
-Part = dict[str, Any]  # one message of a reply, ready for the platform's API
+Payload = dict[str, Any]  # one message of a reply, ready for the platform's API
 
 
-class RetryError(Exception):
+class TransientError(Exception):
     """The send failed for now: the platform is down, throttling, or refuses the token."""
 
     def __init__(self, reason: str, after: float | None = None, *, uncertain: bool = False) -> None:
@@ -23,18 +23,18 @@ class RetryError(Exception):
         self.uncertain = uncertain  # the platform may have taken it without saying so
 
 
-class RefusedError(Exception):
+class PermanentError(Exception):
     """The send can never succeed, as when the person has blocked the bot."""
 
 
 @dataclass(frozen=True, slots=True)
-class Pace:
+class Rate:
     per_second: float
     burst: int
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class CheckResult:
     ok: bool
     text: str  # what was checked or, if not ok, what to fix
 
@@ -43,7 +43,7 @@ class Platform(Protocol):
     name: str
     account: str  # the bot's id, where message ids are unique only for one bot
     exclusive: bool  # only one process at a time may listen
-    overall_pace: Pace | None
+    overall_pace: Rate | None
 
     async def start(self) -> None:
         """Check the tokens, raising `FaqtotumError` for a bad one and `RetryError` in an outage."""
@@ -59,7 +59,7 @@ class Platform(Protocol):
 
     async def close(self) -> None: ...
 
-    async def standing(self, message: Message) -> Standing:
+    async def standing(self, message: Message) -> SenderInfo:
         """Look up the sender and the chat, from a cache where possible. Never raises.
 
         Whatever any process has stored by now counts, so this waits while the database is down.
@@ -71,16 +71,16 @@ class Platform(Protocol):
     def moved(self, chat: str, new_chat: str) -> None:
         """Follow a stored `Move`. Telling of the same one again does no harm."""
 
-    def render(self, letter: Letter) -> list[Part]: ...
+    def render(self, letter: OutgoingMessage) -> list[Payload]: ...
 
-    def pace(self, letter: Letter) -> Pace:
+    def pace(self, letter: OutgoingMessage) -> Rate:
         """How fast the letter's chat may be written to."""
 
-    async def send(self, part: Part) -> str:
+    async def send(self, part: Payload) -> str:
         """Try once and return the new message's id, or raise `RetryError` or `RefusedError`."""
 
     def trouble(self) -> str:
         """Why the platform is unusable right now; blank when it is well."""
 
-    async def diagnose(self) -> list[Finding]:
+    async def diagnose(self) -> list[CheckResult]:
         """Check tokens, scopes and modes, for `faqtotum doctor`."""

@@ -1,12 +1,12 @@
 """The platforms that the settings switch on. An SDK loads only if its token is set."""
 
-from adapters.platform import Inlet, Platform
+from adapters.platform import EventSink, Platform
 from adapters.settings import Settings
 from corpus.database import Database
 
 
 def configured_platforms(
-    settings: Settings, inlet: Inlet, database: Database | None = None
+    settings: Settings, inlet: EventSink, database: Database | None = None
 ) -> list[Platform]:
     platforms: list[Platform] = []
     if settings.slack_bot_token:

@@ -9,23 +9,23 @@ from contextlib import AsyncExitStack, suppress
 from aiohttp import web
 
 from adapters import hosting
-from adapters.delivery.intake import Intake
+from adapters.delivery.intake import Receiver
 from adapters.delivery.lease import Lease
-from adapters.delivery.line import Line, catch_up_role
+from adapters.delivery.line import Pipeline, catch_up_role
 from adapters.delivery.metrics import Metrics
-from adapters.delivery.patience import every, patiently
+from adapters.delivery.patience import every, retry_on_outage
 from adapters.health import health_routes
 from adapters.platforms import configured_platforms
 from adapters.settings import Settings
 from adapters.web.app import install
-from bot.desk import Desk
-from bot.library import Library
-from bot.review.upkeep import tend
+from bot.desk import ChatService
+from bot.library import KnowledgeBase
+from bot.review.upkeep import run_maintenance
 from bot.sign_in import ADDRESS_OPTION
 from corpus import configuration, retention
 from corpus.database import open_database
 from corpus.errors import FaqtotumError, StoreError
-from corpus.exclusion import sole_server
+from corpus.exclusion import server_lock
 
 logger = logging.getLogger(__name__)
 
@@ -46,8 +46,10 @@ async def serve(
     async with AsyncExitStack() as stack:
         url = settings.database_url.get_secret_value()
         database = await stack.enter_async_context(open_database(url))
-        stack.enter_context(sole_server(database))
-        service = Service(settings, Desk(Library(database, settings.matcher_options), policy))
+        stack.enter_context(server_lock(database))
+        service = Server(
+            settings, ChatService(KnowledgeBase(database, settings.matcher_options), policy)
+        )
         await service.prepare()
         stack.push_async_callback(service.wind_down)
         # Hosts want the port bound before anything slow is loaded.
@@ -58,19 +60,21 @@ async def serve(
         await service.run(stop, on_loaded)
 
 
-class Service:
-    def __init__(self, settings: Settings, desk: Desk) -> None:
+class Server:
+    def __init__(self, settings: Settings, desk: ChatService) -> None:
         self._settings = settings
         self._desk = desk
         self._library = desk.library
         self._metrics = Metrics()
-        self._intake = Intake(desk, lambda platform: self._lines[platform].inbox.wake())
+        self._intake = Receiver(desk, lambda platform: self._lines[platform].inbox.wake())
         platforms = configured_platforms(settings, self._intake, desk.library.database)
         roles = [CHORES_ROLE, *(platform.name for platform in platforms if platform.exclusive)]
         roles += [catch_up_role(platform) for platform in platforms]
         self._lease = Lease(desk.library.database, roles)
-        self._lines: dict[str, Line] = {
-            platform.name: Line(platform, desk, self._lease, self._metrics, paced=settings.pacing)
+        self._lines: dict[str, Pipeline] = {
+            platform.name: Pipeline(
+                platform, desk, self._lease, self._metrics, paced=settings.pacing
+            )
             for platform in platforms
         }
 
@@ -128,7 +132,9 @@ class Service:
         }
 
     async def _follow_faq(self, on_loaded: Callable[[], None]) -> None:
-        snapshot = await patiently(self._library.snapshot)  # without its encoder, `serve` stops
+        snapshot = await retry_on_outage(
+            self._library.snapshot
+        )  # without its encoder, `serve` stops
         logger.info("Answering from %d entries.", len(snapshot.entries))
         del snapshot  # or it would stay in memory beside every later one
         on_loaded()
@@ -148,4 +154,4 @@ class Service:
         while await database.write(retention.expire, before):
             pass
         await database.scrub()
-        await tend(self._library, self._desk.policy)
+        await run_maintenance(self._library, self._desk.policy)

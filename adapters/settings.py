@@ -12,7 +12,7 @@ from bot.matching.interface import DEFAULT_ENCODER, MatcherOptions
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from bot.config import Policy
+    from bot.config import BotConfig
 
 _WIPED_FOLDERS = tuple(map(Path, ("/", "/app", "/tmp", "/dev/shm")))  # in a container
 _PLACE = r"(slack:[A-Z0-9]+|telegram:-?\d+)"
@@ -132,13 +132,13 @@ class Settings(BaseSettings):
     def matcher_options(self) -> MatcherOptions:
         return MatcherOptions(self.matcher, self.encoder)
 
-    def policy(self) -> "Policy":
-        from bot.config import Policy, Spans
-        from bot.wording import load_wording
+    def policy(self) -> "BotConfig":
+        from bot.config import BotConfig, HistoryTtl
+        from bot.wording import load_strings
 
-        return Policy(
-            load_wording(self.wording_file),
-            Spans(self.memory_minutes * 60, self.thread_memory_minutes * 60),
+        return BotConfig(
+            load_strings(self.wording_file),
+            HistoryTtl(self.memory_minutes * 60, self.thread_memory_minutes * 60),
             self.stale_minutes * 60,
             self.rate_limit,
             frozenset(self.curators.replace(",", " ").split()),

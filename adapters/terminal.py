@@ -18,10 +18,10 @@ from adapters.markup.pages import reachable
 from adapters.markup.spans import from_markdown
 from adapters.settings import Settings
 from bot import actions
-from bot.actions import Verb
+from bot.actions import ButtonKind
 from bot.cases import Response
-from bot.desk import Desk
-from bot.library import Library
+from bot.desk import ChatService
+from bot.library import KnowledgeBase
 from bot.messages import Message, Reply
 from corpus.commits import Change
 from corpus.records import TERMINAL
@@ -30,8 +30,8 @@ _STYLES = {"bold": "bold", "italic": "italic", "strike": "strike", "code": "cyan
 _NO_LINKS = re.compile(r"(?!)")  # not every terminal can follow one, so all are written out
 
 
-def desk_for(library: Library, settings: Settings) -> Desk:
-    return Desk(library, replace(settings.policy(), rate_limit=0, experts_chat=""))
+def service_for(library: KnowledgeBase, settings: Settings) -> ChatService:
+    return ChatService(library, replace(settings.policy(), rate_limit=0, experts_chat=""))
 
 
 def typed(text: str, session: str = "") -> Message:
@@ -68,11 +68,12 @@ def _unlisted_options(reply: Reply) -> list[str]:
         button.label
         for row in reply.buttons
         for button in row
-        if (action := actions.parse(button.action)) and action.verb in (Verb.NEXT, Verb.VALUE)
+        if (action := actions.parse(button.action))
+        and action.verb in (ButtonKind.NEXT, ButtonKind.VALUE)
     ]
 
 
-async def run_chat(desk: Desk) -> None:
+async def run_chat(desk: ChatService) -> None:
     await desk.library.snapshot()
     session = secrets.token_hex(8)
     if sys.stdin.isatty():
@@ -84,7 +85,7 @@ async def run_chat(desk: Desk) -> None:
             print(flush=True)
 
 
-async def run_demo(library: Library, settings: Settings) -> None:
+async def run_demo(library: KnowledgeBase, settings: Settings) -> None:
     from aiohttp import web
 
     from adapters import hosting
@@ -94,7 +95,7 @@ async def run_demo(library: Library, settings: Settings) -> None:
 
     faq = read_example().faq
     await library.commit(Change("demo", "Load the example", faq.entries, (), faq.vocabulary))
-    desk, app = desk_for(library, settings), web.Application()
+    desk, app = service_for(library, settings), web.Application()
     install(app, settings, desk)
     async with hosting.listening(app, settings) as address:
         await library.snapshot()

@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from bot.evaluation.files import read_trials
-from bot.evaluation.trials import Prediction, Trial, predict
+from bot.evaluation.trials import EvalQuestion, Prediction, predict
 from bot.matching.interface import MatcherOptions
 from bot.responder import Responder
 from bot.snapshot import Snapshot
 from corpus.entries import Faq
 from corpus.formats import read_faq
 
-Timer = Callable[[Sequence[Trial]], list[float]]
+Timer = Callable[[Sequence[EvalQuestion]], list[float]]
 
 _TURN = 50  # questions
 
@@ -28,7 +28,7 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     return made
 
 
-def load(data: Path, faq_file: str, questions_file: str = "") -> tuple[Faq, list[Trial]]:
+def load(data: Path, faq_file: str, questions_file: str = "") -> tuple[Faq, list[EvalQuestion]]:
     """An FAQ such as "office/faq.csv" and, unless others are named, its test questions."""
     faq = read_faq(data / faq_file).faq
     questions = data / questions_file if questions_file else (data / faq_file).with_name("test.csv")
@@ -37,7 +37,7 @@ def load(data: Path, faq_file: str, questions_file: str = "") -> tuple[Faq, list
 
 def run(
     faq: Faq,
-    trials: Sequence[Trial],
+    trials: Sequence[EvalQuestion],
     options: MatcherOptions | None = None,
     *,
     overheard: bool = False,
@@ -47,7 +47,7 @@ def run(
     return predict(responder, trials, overheard=overheard)
 
 
-def spread(trials: Sequence[Trial], count: int) -> list[Trial]:
+def spread(trials: Sequence[EvalQuestion], count: int) -> list[EvalQuestion]:
     """At most `count` of them, the same on every run."""
     return random.Random(0).sample(trials, min(count, len(trials)))
 
@@ -56,10 +56,12 @@ def timer(responder: Responder) -> Timer:
     return lambda trials: [prediction.ms for prediction in predict(responder, trials)]
 
 
-def interleaved(timers: Mapping[str, Timer], trials: Sequence[Trial]) -> dict[str, list[float]]:
+def interleaved(
+    timers: Mapping[str, Timer], trials: Sequence[EvalQuestion]
+) -> dict[str, list[float]]:
     """Each one's milliseconds for each question. They take turns, so noise falls on all alike."""
     for each in timers.values():
-        each([Trial("Is this the first question of the day?")])
+        each([EvalQuestion("Is this the first question of the day?")])
     times: dict[str, list[float]] = {name: [] for name in timers}
     for start in range(0, len(trials), _TURN):
         for name, each in timers.items():

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from benchmarks.common import against, load, machine, parser, print_table
 from bot.context.resolver import ContextResolver
-from bot.dialogue import Dialogue
+from bot.dialogue import Simulator
 from bot.evaluation.measures import measure
-from bot.evaluation.trials import Prediction, Trial, predict
+from bot.evaluation.trials import EvalQuestion, Prediction, predict
 from bot.matching.interface import MatcherOptions
 from bot.responder import Responder
 from bot.snapshot import Snapshot
@@ -38,7 +38,7 @@ def responder_for(faq: Faq) -> Responder:
     return Responder(Snapshot.build(faq, MatcherOptions()))
 
 
-def alone(trials: Sequence[Trial]) -> list[Trial]:
+def alone(trials: Sequence[EvalQuestion]) -> list[EvalQuestion]:
     return [replace(trial, dialogue="") for trial in trials]
 
 
@@ -125,14 +125,14 @@ def written(data: Path) -> None:
 
 def _turns(responder: Responder, file: str) -> Iterator[Judged]:
     """An answer for another slot value counts as wrong, which `faqtotum eval` cannot see."""
-    dialogues: dict[str, Dialogue] = {}
+    dialogues: dict[str, Simulator] = {}
     for record in read_table(DIALOGUES / file, ["dialogue", "text", "id", "value"]):
-        dialogue = dialogues.setdefault(record["dialogue"], Dialogue(responder))
+        dialogue = dialogues.setdefault(record["dialogue"], Simulator(responder))
         name = file + record["dialogue"]
         yield _judged(dialogue, name, record["text"], record["id"], record["value"])
 
 
-def _judged(dialogue: Dialogue, name: str, text: str, expected: str, value: str = "") -> Judged:
+def _judged(dialogue: Simulator, name: str, text: str, expected: str, value: str = "") -> Judged:
     question = dialogue.ask(text).questions[0]
     answered, menu = question.outcome is Outcome.ANSWER, question.outcome is Outcome.CHOICES
     right = (question.entry_id, question.slot_value) == (expected, value)
@@ -152,7 +152,7 @@ def held_out(data: Path) -> None:
     for each in dialogue_sets("held-out"):
         for responder in map(responder_for, (each.faq, without_topics(each.faq))):
             for labelled in each.dialogues:
-                dialogue = Dialogue(responder)
+                dialogue = Simulator(responder)
                 turns += [(t, _judged(dialogue, each.name, t.text, t.expected)) for t in labelled]
     leaning = [judged for turn, judged in turns if turn.expected and turn.leans]
     whole = [judged for turn, judged in turns if turn.expected and not turn.leans]
@@ -173,15 +173,15 @@ def speed(data: Path) -> None:
     responder = responder_for(faq)
     entries = responder.snapshot.entries
     follow_ups, wholes = [], []
-    dialogues: dict[str, Dialogue] = {}
+    dialogues: dict[str, Simulator] = {}
     for trial in trials:
-        dialogue = dialogues.setdefault(trial.dialogue, Dialogue(responder))
+        dialogue = dialogues.setdefault(trial.dialogue, Simulator(responder))
         question = entries[trial.expected].question
         took = _ms(dialogue.ask, trial.text)
         if trial.text != question:
             follow_ups.append(took)
             # A stored phrasing may take a short cut, which a person's own wording would not.
-            wholes.append(_ms(Dialogue(responder).ask, f"{question} then"))
+            wholes.append(_ms(Simulator(responder).ask, f"{question} then"))
     times = [["whole question", median(wholes), fmean(wholes), None]]
     ratio = against(median(follow_ups) / median(wholes), 2, most=True, digits=2)
     times.append(["follow-up", median(follow_ups), fmean(follow_ups), ratio])

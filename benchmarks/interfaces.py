@@ -15,10 +15,10 @@ from statistics import median
 from adapters.settings import Settings
 from benchmarks import common, pages, review_scale, serving
 from benchmarks.pages import Timings
-from bot.library import Library
+from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.review import queue
-from bot.review.spaces import space_for
+from bot.review.spaces import embedder_for
 from corpus.database import open_database
 from corpus.entries import Entry, Faq
 from corpus.formats import read_faq
@@ -161,11 +161,11 @@ async def measure(data: Path, size: int, folder: Path) -> Timings:
     write_inputs(folder, texts[:200])
     await serving.install(url, faq)
     async with open_database(url) as database:
-        library = Library(database, MatcherOptions())
-        vectors = list(space_for(library.options).vectors(asked, [None] * len(asked)))
+        library = KnowledgeBase(database, MatcherOptions())
+        vectors = list(embedder_for(library.options).vectors(asked, [None] * len(asked)))
         gaps = SIZES[size] // 10
         await review_scale.fill(library, faq, (asked * 4)[:gaps], (vectors * 4)[:gaps], SIZES[size])
-        await queue.catch_up(library)
+        await queue.update_groups(library)
         requests = await pages.measure(library)
 
     timings = await time_chats(url, texts) | requests

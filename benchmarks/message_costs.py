@@ -13,9 +13,9 @@ from pathlib import Path
 
 from benchmarks.capped import Cost, run_capped
 from benchmarks.common import machine, print_table
-from bot.config import Policy
-from bot.desk import Desk
-from bot.library import Library
+from bot.config import BotConfig
+from bot.desk import ChatService
+from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.messages import Message
 from bot.review import queue
@@ -80,8 +80,8 @@ def _message_rows(folder: Path) -> Iterator[list[object]]:
 
 async def _time_message(url: str, unit: str, size: int) -> list[float]:
     async with open_database(url) as database:
-        library = Library(database, MatcherOptions())
-        desk = Desk(library, Policy())
+        library = KnowledgeBase(database, MatcherOptions())
+        desk = ChatService(library, BotConfig())
         await desk.converse(Message("terminal", "chat", "first", "1", "When is payday?"))
         text = f"Why x{(unit * size)[: size - 6]}?"
         reply = await _cpu_ms(desk.converse(Message("terminal", "chat", "second", "2", text)))

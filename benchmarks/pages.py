@@ -11,9 +11,9 @@ from aiohttp.test_utils import TestClient, TestServer
 from adapters.settings import Settings
 from adapters.web.app import install
 from bot import sign_in
-from bot.config import Policy
-from bot.desk import Desk
-from bot.library import Library
+from bot.config import BotConfig
+from bot.desk import ChatService
+from bot.library import KnowledgeBase
 from bot.review import queue
 
 REPEATS = 7
@@ -35,11 +35,11 @@ async def _seconds(request: Request) -> float:
     return median(times)
 
 
-async def measure(library: Library) -> Timings:
+async def measure(library: KnowledgeBase) -> Timings:
     entries = len((await library.snapshot()).entries)
     (group,) = (await queue.page(library, limit=1)).groups
     app = web.Application()
-    install(app, Settings(public_url="", api_token=_TOKEN), Desk(library, Policy()))
+    install(app, Settings(public_url="", api_token=_TOKEN), ChatService(library, BotConfig()))
     async with TestClient(TestServer(app), headers={"Authorization": f"Bearer {_TOKEN}"}) as client:
         link = await sign_in.make_link(library.database, "", "terminal:benchmark")
         await client.post("/sign-in", data={"key": link.partition("=")[2]}, allow_redirects=False)

@@ -13,7 +13,7 @@ from benchmarks.common import Timer, against, print_table
 from benchmarks.peer_environment import Peer
 from benchmarks.quality import TABLE, set_name
 from bot.evaluation.measures import curve, measure, percentile
-from bot.evaluation.trials import Trial
+from bot.evaluation.trials import EvalQuestion
 from bot.matching.encoder import load_encoder
 from bot.matching.interface import MatcherOptions
 from bot.responder import Responder
@@ -40,7 +40,7 @@ class Tally(NamedTuple):
     settings: str = ""
 
 
-def _encoding_times(trials: Sequence[Trial]) -> list[float]:
+def _encoding_times(trials: Sequence[EvalQuestion]) -> list[float]:
     encoder, times = load_encoder(), []
     for trial in trials:
         started = perf_counter()

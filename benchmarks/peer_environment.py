@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from platformdirs import user_cache_path
 
-from bot.evaluation.trials import Prediction, Trial
+from bot.evaluation.trials import EvalQuestion, Prediction
 from corpus.entries import Faq
 
 ROOT = Path(__file__).parent.parent
@@ -65,11 +65,11 @@ class Peer:
     def load(self, faq: Faq) -> None:
         self._call("load", _phrasings(faq))
 
-    def time(self, trials: Sequence[Trial], *, awaited: bool = True) -> list[float]:
+    def time(self, trials: Sequence[EvalQuestion], *, awaited: bool = True) -> list[float]:
         """Milliseconds from text to decision. `await router.acall()` is its faster way in."""
         return list(self._call("time", [trial.text for trial in trials], awaited))
 
-    def judge(self, faq: Faq, trials: Sequence[Trial], right: int) -> Judgement:
+    def judge(self, faq: Faq, trials: Sequence[EvalQuestion], right: int) -> Judgement:
         """Its choices under the settings that suit these very questions best at that recall."""
         texts, expected = [t.text for t in trials], [t.expected for t in trials]
         found = self._call("judge", _phrasings(faq), texts, expected, right)

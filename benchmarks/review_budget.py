@@ -16,7 +16,7 @@ from bot.matching.interface import MatcherOptions, Thresholds
 from bot.responder import Responder
 from bot.review.calibration import calibrate
 from bot.snapshot import Snapshot
-from corpus.evidence import STEPS, Cell
+from corpus.evidence import STEPS, OutcomeCount
 from corpus.records import Feedback, Outcome
 
 TRIALS = 200
@@ -26,7 +26,7 @@ BUDGETS = (0.05, 0.1)
 ASKERS = {"all": (1.0, 1.0), "half": (0.5, 0.5), "half; wrong ones rarely": (0.5, 0.25)}
 
 
-def logged(prediction: Prediction, presses: bool) -> Cell:
+def logged(prediction: Prediction, presses: bool) -> OutcomeCount:
     right, feedback = prediction.ranked_right, Feedback.NONE
     if presses and prediction.answered:
         feedback = Feedback.HELPFUL if right else Feedback.UNHELPFUL
@@ -34,7 +34,7 @@ def logged(prediction: Prediction, presses: bool) -> Cell:
         feedback = Feedback.PICKED if prediction.reached else Feedback.NONE_OF_THESE
     given_best = prediction.answered or (right and feedback is Feedback.PICKED)
     step = int(prediction.confidence * STEPS)
-    return Cell(step, prediction.answered, feedback, "", given_best, None, 1)
+    return OutcomeCount(step, prediction.answered, feedback, "", given_best, None, 1)
 
 
 def trial(

@@ -17,13 +17,13 @@ from dataclasses import replace
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import against, load, machine, parser, print_table
-from bot.actions import Action, Verb, fingerprint
-from bot.cases import Case
-from bot.config import Policy
-from bot.desk import Desk
+from bot.actions import ButtonKind, CallbackData, fingerprint
+from bot.cases import Request
+from bot.config import BotConfig
+from bot.desk import ChatService
 from bot.evaluation.measures import curve, measure
-from bot.evaluation.trials import Trial, predict
-from bot.library import Library
+from bot.evaluation.trials import EvalQuestion, predict
+from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.messages import Message
 from bot.responder import Responder
@@ -33,71 +33,77 @@ from corpus.commits import Change
 from corpus.database import open_database
 from corpus.entries import Faq
 from corpus.formats import read_faq
-from corpus.records import Outcome, Question, Review
+from corpus.records import Outcome, Question, ReviewStatus
 
 LOGGED = 3_000
 ACTIONS = 100
 
 Labels = dict[int, str]  # the right entry, by question id
 Work = tuple[int, int]  # questions settled, and those that got their own label
-Curator = Callable[[Library, Labels], Awaitable[Work]]
+Curator = Callable[[KnowledgeBase, Labels], Awaitable[Work]]
 
 
 @asynccontextmanager
-async def scratch_library(faq: Faq) -> AsyncIterator[Library]:
+async def scratch_library(faq: Faq) -> AsyncIterator[KnowledgeBase]:
     with TemporaryDirectory() as folder:
         async with open_database(f"sqlite:///{folder}/faqtotum.db") as database:
-            library = Library(database, MatcherOptions())
+            library = KnowledgeBase(database, MatcherOptions())
             await library.commit(Change("benchmark", "Import", faq.entries))
             yield library
 
 
-def ask(responder: Responder, trial: Trial, person: str, presses: bool) -> Iterator[Question]:
+def ask(
+    responder: Responder, trial: EvalQuestion, person: str, presses: bool
+) -> Iterator[Question]:
     """The log rows of one person's question, after their honest vote or pick."""
     message = Message("benchmark", person, person, "1", trial.text, sent_at=time.time())
-    for question in responder.respond(Case(message)).logged:
+    for question in responder.respond(Request(message)).logged:
         if not presses or question.outcome is Outcome.UNKNOWN:
             yield question
             continue
         if question.outcome is Outcome.ANSWER:
-            verb = Verb.UP if question.entry_id == trial.expected else Verb.DOWN
+            verb = ButtonKind.UP if question.entry_id == trial.expected else ButtonKind.DOWN
         else:
-            verb = Verb.PICK if trial.expected in question.choices else Verb.NONE
-        action = str(Action(verb, question.id, fingerprint(trial.expected)))
-        pressed = responder.respond(Case(replace(message, action=action), about=question))
+            verb = ButtonKind.PICK if trial.expected in question.choices else ButtonKind.NONE
+        action = str(CallbackData(verb, question.id, fingerprint(trial.expected)))
+        pressed = responder.respond(Request(replace(message, action=action), about=question))
         yield next(iter(pressed.amended), question)
 
 
-async def by_groups(library: Library, labels: Labels) -> Work:
+async def by_groups(library: KnowledgeBase, labels: Labels) -> Work:
     settled, right = 0, 0
     for _ in range(ACTIONS):
-        kinds = (Review.OPEN, Review.SUGGESTED)
+        kinds = (ReviewStatus.OPEN, ReviewStatus.SUGGESTED)
         tops = [await queue.page(library, kind, limit=1, sample=None) for kind in kinds]
         group = max((g for page in tops for g in page.groups), key=lambda g: g.people)
         votes = Counter(labels[n] for asking in group.askings for n in asking.question_ids)
         [(label, count)] = votes.most_common(1)
         plan = await settling.plan_link(library, settling.Selection(group.id), label, "benchmark")
-        settled += (await settling.settle(library, Policy(), plan)).questions
+        settled += (await settling.settle(library, BotConfig(), plan)).questions
         right += count
     return settled, right
 
 
-async def one_by_one(library: Library, labels: Labels) -> Work:
+async def one_by_one(library: KnowledgeBase, labels: Labels) -> Work:
     """The oldest wordings of the queue, each with its own label."""
     groups = (await queue.page(library, limit=None, sample=None)).groups
     waiting = sorted((a.question_ids[-1], g.id, a.key) for g in groups for a in g.askings)[:ACTIONS]
     for question_id, group_id, key in waiting:
         selection = settling.Selection(group_id, [key])
         plan = await settling.plan_link(library, selection, labels[question_id], "benchmark")
-        await settling.settle(library, Policy(), plan)
+        await settling.settle(library, BotConfig(), plan)
     return len(waiting), len(waiting)
 
 
 async def curate(
-    faq: Faq, asked: list[Trial], tests: list[Trial], pressing: float, curator: Curator
+    faq: Faq,
+    asked: list[EvalQuestion],
+    tests: list[EvalQuestion],
+    pressing: float,
+    curator: Curator,
 ) -> tuple[object, ...]:
     async with scratch_library(faq) as library:
-        responder, chance = await Desk(library, Policy()).responder(), random.Random(0)
+        responder, chance = await ChatService(library, BotConfig()).responder(), random.Random(0)
         labels, logged = {}, []
         for number, trial in enumerate(asked):
             for question in ask(responder, trial, str(number), chance.random() < pressing):
@@ -105,7 +111,7 @@ async def curate(
                 logged.append(question)
         await library.database.write(log.add, logged)
         # A library of its own, which builds no matcher after each action.
-        settled, right = await curator(Library(library.database, MatcherOptions()), labels)
+        settled, right = await curator(KnowledgeBase(library.database, MatcherOptions()), labels)
         predictions = predict(Responder(await library.refresh()), tests)
     found = measure(predictions)
     at_93 = max((point.recall for point in curve(predictions) if point.precision >= 93), default=0)
@@ -128,7 +134,9 @@ def main() -> None:
     faq, tests = load(given.data, "banking77/faq-1.csv", given.questions)
     taken = {entry.question for entry in faq.entries} | {trial.text for trial in tests}
     full = read_faq(given.data / "banking77/faq-full.csv").faq
-    pool = [Trial(text, e.id) for e in full.entries for text in e.phrasings if text not in taken]
+    pool = [
+        EvalQuestion(text, e.id) for e in full.entries for text in e.phrasings if text not in taken
+    ]
     asked = random.Random(given.seed).sample(pool, LOGGED)
     runs = {
         "Before any action": ([], 0.0, one_by_one),

@@ -15,19 +15,19 @@ from statistics import median
 
 from benchmarks.common import against, load, machine, parser, print_table
 from benchmarks.review_curator import scratch_library
-from bot.config import Policy
-from bot.desk import Desk
+from bot.config import BotConfig
+from bot.desk import ChatService
 from bot.evaluation.measures import percentile
-from bot.library import Library
+from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.messages import Message
 from bot.review import queue, report
-from bot.review.spaces import space_for
+from bot.review.spaces import embedder_for
 from corpus import log
 from corpus.entries import Faq
 from corpus.formats import read_faq
 from corpus.groups import chunks
-from corpus.records import Outcome, Question, Review, Venue, first_id_at
+from corpus.records import ChatType, Outcome, Question, ReviewStatus, first_id_at
 
 SPAN = 80 * 24 * 3600
 OPENINGS = ("", "hi, ", "quick question: ", "sorry, ")
@@ -42,7 +42,7 @@ def distinct_questions(data: Path, count: int) -> list[str]:
 
 
 async def fill(
-    library: Library, faq: Faq, texts: Sequence[str], vectors: Sequence[bytes], total: int
+    library: KnowledgeBase, faq: Faq, texts: Sequence[str], vectors: Sequence[bytes], total: int
 ) -> None:
     """Log `total` questions over 80 days. The texts went unanswered, the rest were answered."""
     start, chance, every = time.time() - SPAN, random.Random(0), total // len(texts)
@@ -53,9 +53,9 @@ async def fill(
         place = (first_id_at(moment), moment, "slack", *who, texts[number // every])
         if number % every:
             entry_id = chance.choice(faq.entries).id
-            return Question(*place, Outcome.ANSWER, venue=Venue.CHANNEL, entry_id=entry_id)
+            return Question(*place, Outcome.ANSWER, venue=ChatType.CHANNEL, entry_id=entry_id)
         return Question(
-            *place, Outcome.UNKNOWN, review=Review.OPEN, vector=vectors[number // every]
+            *place, Outcome.UNKNOWN, review=ReviewStatus.OPEN, vector=vectors[number // every]
         )
 
     for numbers in chunks(range(total), 10_000):
@@ -73,10 +73,10 @@ async def grouping(
 ) -> tuple[float, int, list[float]]:
     """The time that grouping takes, the groups, and the answers' times while it runs."""
     async with scratch_library(faq) as library:
-        desk = Desk(library, Policy())
+        desk = ChatService(library, BotConfig())
         await fill(library, faq, texts, vectors, len(texts))
         await desk.responder()
-        work, waits = asyncio.create_task(seconds(lambda: queue.catch_up(library))), []
+        work, waits = asyncio.create_task(seconds(lambda: queue.update_groups(library))), []
         while not work.done():
             text = faq.entries[len(waits) % len(faq.entries)].question + " please"
             message = Message("benchmark", "chat", str(len(waits)), "1", text)
@@ -94,7 +94,7 @@ async def pages(
         for total in totals:
             library = await stack.enter_async_context(scratch_library(faq))
             await fill(library, faq, texts[: total // 10], vectors, total)
-            await queue.catch_up(library)
+            await queue.update_groups(library)
             calls += [partial(queue.page, library, nearest=True), partial(report.report, library)]
         rounds = [[await seconds(call) for call in calls] for _ in range(25)]
         return [1000 * median(times) for times in zip(*rounds, strict=True)]
@@ -103,7 +103,7 @@ async def pages(
 async def run(data: Path, size: int) -> None:
     faq, _ = load(data, "office/faq.csv")
     texts, start = distinct_questions(data, 10 * size), time.perf_counter()
-    vectors = space_for(MatcherOptions()).vectors(texts, [None] * len(texts))
+    vectors = embedder_for(MatcherOptions()).vectors(texts, [None] * len(texts))
     encoding = (time.perf_counter() - start) / len(texts)
 
     rows, first = [], None

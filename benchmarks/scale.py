@@ -17,10 +17,10 @@ from adapters.settings import Settings
 from benchmarks import common
 from benchmarks.common import against, print_table
 from benchmarks.peer_environment import Peer
-from bot.dialogue import Dialogue
+from bot.dialogue import Simulator
 from bot.evaluation.measures import percentile
-from bot.evaluation.trials import Trial
-from bot.library import Library
+from bot.evaluation.trials import EvalQuestion
+from bot.library import KnowledgeBase
 from bot.matching.encoder import load_encoder
 from bot.matching.interface import MatcherOptions
 from bot.responder import Responder
@@ -61,7 +61,7 @@ def _enlarged(faq: Faq) -> Faq:
 
 async def _store(url: str, faq: Faq) -> Responder:
     async with open_database(url) as database:
-        library = Library(database, MatcherOptions())
+        library = KnowledgeBase(database, MatcherOptions())
         await library.commit(Change("benchmark", "Load the FAQ", put=faq.entries))
         return Responder(await library.snapshot())
 
@@ -71,7 +71,7 @@ async def _restart_and_edit(url: str) -> Upkeep:
     encoder = load_encoder()
     with patch.object(encoder, "encode", wraps=encoder.encode) as encode:
         async with open_database(url) as database:
-            library = Library(database, MatcherOptions())
+            library = KnowledgeBase(database, MatcherOptions())
             entries = (await library.snapshot()).faq.entries
             restart = (perf_counter() - started, encode.call_count)
             times, encoded = [], []
@@ -82,7 +82,7 @@ async def _restart_and_edit(url: str) -> Upkeep:
                 started = perf_counter()
                 await library.commit(Change("benchmark", "Add a phrasing", put=(edited,)))
                 encoded.append(encode.call_count)
-                response = Dialogue(Responder(await library.snapshot())).ask(phrasing)
+                response = Simulator(Responder(await library.snapshot())).ask(phrasing)
                 times.append((perf_counter() - started) * 1000)
                 assert response.questions[0].entry_id == entry.id, "the edit was not taken up"
     assert min(encoded), "the count of encoded texts missed the new phrasing"
@@ -93,7 +93,7 @@ def _upkeep(url: str) -> Upkeep:
     return asyncio.run(_restart_and_edit(url))
 
 
-async def _serve_memory(url: str, folder: str, trials: list[Trial]) -> tuple[float, float]:
+async def _serve_memory(url: str, folder: str, trials: list[EvalQuestion]) -> tuple[float, float]:
     """Resident and peak memory of `serve`, once it has answered on both platforms."""
     async with FakeSlack() as slack, FakeTelegram() as telegram:
         inherited = {k: v for k, v in os.environ.items() if k.lower() not in Settings.model_fields}
@@ -117,7 +117,7 @@ async def _serve_memory(url: str, folder: str, trials: list[Trial]) -> tuple[flo
             await serve.wait()
 
 
-def _compare_memory(url: str, folder: str, faq: Faq, trials: list[Trial]) -> None:
+def _compare_memory(url: str, folder: str, faq: Faq, trials: list[EvalQuestion]) -> None:
     resident, peak = asyncio.run(_serve_memory(url, folder, trials))
     with Peer("int8") as peer:
         peer.load(faq)

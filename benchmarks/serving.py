@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 from benchmarks import common
-from bot.library import Library
+from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from corpus.commits import Change
 from corpus.database import open_database
@@ -29,7 +29,7 @@ def single_questions(data: Path) -> tuple[Faq, list[str]]:
 
 async def install(url: str, faq: Faq) -> None:
     async with open_database(url) as database:
-        library = Library(database, MatcherOptions())
+        library = KnowledgeBase(database, MatcherOptions())
         await library.preview(faq)
         await library.commit(Change("benchmark", "Load the FAQ", faq.entries))
 

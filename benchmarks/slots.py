@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from benchmarks.common import against, parser, print_table
-from bot.context.tagger import Example, spans, train
+from bot.context.tagger import TaggedSentence, spans, train
 
 
-def examples(file: Path) -> list[Example]:
+def examples(file: Path) -> list[TaggedSentence]:
     lines = map(json.loads, file.read_text(encoding="utf-8").splitlines())
-    return [Example(line["tokens"], line["tags"]) for line in lines]
+    return [TaggedSentence(line["tokens"], line["tags"]) for line in lines]
 
 
 def f1(expected: Iterable[Sequence[str]], found: Iterable[Sequence[str]]) -> float:

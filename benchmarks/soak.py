@@ -4,10 +4,10 @@ import asyncio
 import time
 
 from benchmarks import common, load, review_scale, serving
-from bot.library import Library
+from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.review import queue
-from bot.review.spaces import space_for
+from bot.review.spaces import embedder_for
 from corpus.database import open_database
 from corpus.entries import Faq
 from tests.fakes.crowd import Crowd
@@ -41,10 +41,10 @@ async def delays(faq: Faq, texts: list[str], logged: int) -> list[object]:
     async with FakeSlack() as fake, serving.sqlite_with(faq) as url:
         if logged:
             async with open_database(url) as database:
-                library, asked = Library(database, MatcherOptions()), texts[:UNANSWERED]
-                vectors = space_for(library.options).vectors(asked, [None] * len(asked))
+                library, asked = KnowledgeBase(database, MatcherOptions()), texts[:UNANSWERED]
+                vectors = embedder_for(library.options).vectors(asked, [None] * len(asked))
                 await review_scale.fill(library, faq, asked, vectors, logged)
-                await queue.catch_up(library)
+                await queue.update_groups(library)
         async with ServeProcess(url, fake) as bot:
             await bot.ready()
             crowd = Crowd([fake], texts)

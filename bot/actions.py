@@ -6,7 +6,7 @@ from enum import StrEnum
 from hashlib import blake2b
 
 
-class Verb(StrEnum):
+class ButtonKind(StrEnum):
     PICK = "pick"
     NONE = "none"
     UP = "up"
@@ -22,14 +22,14 @@ class Verb(StrEnum):
     TELL = "tell"
 
 
-CURATING = frozenset({Verb.DRAFT, Verb.APPROVE, Verb.SAVE, Verb.TELL})
+CURATING = frozenset({ButtonKind.DRAFT, ButtonKind.APPROVE, ButtonKind.SAVE, ButtonKind.TELL})
 
-_CODE = re.compile(rf"({'|'.join(Verb)}):([0-9]{{1,19}}):([0-9a-f]*)")
+_CODE = re.compile(rf"({'|'.join(ButtonKind)}):([0-9]{{1,19}}):([0-9a-f]*)")
 
 
 @dataclass(frozen=True, slots=True)
-class Action:
-    verb: Verb
+class CallbackData:
+    verb: ButtonKind
     question_id: int  # in curating, the number of a reply, a proposal or a revision
     target: str = ""  # the `fingerprint` of an entry's id, a slot value or a person
 
@@ -37,11 +37,11 @@ class Action:
         return f"{self.verb}:{self.question_id}:{self.target}"
 
 
-def parse(code: str) -> Action | None:
+def parse(code: str) -> CallbackData | None:
     found = _CODE.fullmatch(code)
     if not found or int(found[2]) >= 2**63:
         return None
-    return Action(Verb(found[1]), int(found[2]), found[3])
+    return CallbackData(ButtonKind(found[1]), int(found[2]), found[3])
 
 
 def fingerprint(name: str) -> str:

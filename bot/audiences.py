@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from bot.actions import fingerprint
-from bot.messages import Message, Rank, Shown, Standing
+from bot.messages import Membership, Message, SenderInfo, ShownEntry
 from corpus.configuration import Configuration
 from corpus.entries import INSIDERS, OUTSIDERS, Entry, Status
-from corpus.records import TERMINAL, Venue
+from corpus.records import TERMINAL, ChatType
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +35,10 @@ class Access:
         return not entry.may_read(self.room, entry.variant_for(self.person))
 
 
-def answer_shown(entry: Entry, audiences: frozenset[str]) -> Shown:
+def answer_shown(entry: Entry, audiences: frozenset[str]) -> ShownEntry:
     """Stands for all that these audiences get of the entry, so that any change to it shows."""
     texts = (entry.question, *entry.texts(entry.variant_for(audiences)))
-    return Shown(entry.id, fingerprint("\0".join(texts)))
+    return ShownEntry(entry.id, fingerprint("\0".join(texts)))
 
 
 def is_open_to(entry: Entry, room: frozenset[str]) -> bool:
@@ -47,7 +47,7 @@ def is_open_to(entry: Entry, room: frozenset[str]) -> bool:
     return entry.status is Status.LIVE and variants_fit and not room.isdisjoint(entry.audiences)
 
 
-def access_of(message: Message, standing: Standing, configuration: Configuration) -> Access:
+def access_of(message: Message, standing: SenderInfo, configuration: Configuration) -> Access:
     known = _known_access(message, standing, configuration)
     if standing.complete:
         return known
@@ -56,18 +56,18 @@ def access_of(message: Message, standing: Standing, configuration: Configuration
     return replace(known, perhaps=INSIDERS.union(*named) - known.person)
 
 
-def _known_access(message: Message, standing: Standing, configuration: Configuration) -> Access:
+def _known_access(message: Message, standing: SenderInfo, configuration: Configuration) -> Access:
     def named(target: str) -> frozenset[str]:
         return configuration.audiences_of(message.platform, target)
 
     in_chat = INSIDERS | named(message.chat)
-    if message.venue is Venue.CHANNEL:
+    if message.venue is ChatType.CHANNEL:
         closed = standing.closed or in_chat != INSIDERS
     else:
         closed = message.platform != TERMINAL
-    if standing.rank is not Rank.MEMBER:
+    if standing.rank is not Membership.MEMBER:
         return Access(OUTSIDERS, OUTSIDERS, closed)
     person = in_chat.union(*map(named, standing.groups))
-    if message.venue is not Venue.CHANNEL:
+    if message.venue is not ChatType.CHANNEL:
         return Access(person, person, closed)
     return Access(person, OUTSIDERS if standing.outsiders_read else in_chat, closed)

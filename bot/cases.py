@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bot.audiences import Access
-from bot.context.interface import Reading
-from bot.messages import Letter, Message, Reply, Shown
-from corpus.records import Manner, Outcome, Question, Review, Venue, new_question_id
+from bot.context.interface import Resolution
+from bot.messages import Message, OutgoingMessage, Reply, ShownEntry
+from corpus.records import ChatType, Outcome, Question, ReviewStatus, TurnKind, new_question_id
 
-_UNANSWERED: dict[str, Any] = {"outcome": Outcome.UNKNOWN, "review": Review.OPEN}
+_UNANSWERED: dict[str, Any] = {"outcome": Outcome.UNKNOWN, "review": ReviewStatus.OPEN}
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class Request:
     """A message with all that is known about its circumstances."""
 
     message: Message
@@ -56,10 +56,10 @@ class Case:
         reply: Reply,
         question: Question | None = None,
         private: bool = False,
-        shows: tuple[Shown, ...] = (),
-    ) -> Letter:
+        shows: tuple[ShownEntry, ...] = (),
+    ) -> OutgoingMessage:
         message = self.message
-        return Letter(
+        return OutgoingMessage(
             message.platform,
             message.chat,
             message.person,
@@ -67,7 +67,7 @@ class Case:
             message.venue,
             message.thread,
             replies_to=message.replies_to if message.action else message.id,
-            private=private and message.venue is Venue.CHANNEL,
+            private=private and message.venue is ChatType.CHANNEL,
             route=message.route,
             question_id=question.id if question else None,
             shows=shows,
@@ -77,15 +77,15 @@ class Case:
 
 @dataclass(frozen=True, slots=True)
 class Response:
-    letters: tuple[Letter, ...] = ()
+    letters: tuple[OutgoingMessage, ...] = ()
     questions: tuple[Question, ...] = ()  # one for each question in the message
     amended: tuple[Question, ...] = ()  # earlier ones, after a pick or a vote
-    reading: Reading | None = None
+    reading: Resolution | None = None
     erase: bool = False  # the person asked to be forgotten
 
     @property
     def logged(self) -> list[Question]:
-        return [question for question in self.questions if question.manner is not Manner.IGNORED]
+        return [question for question in self.questions if question.manner is not TurnKind.IGNORED]
 
     def summary(self) -> dict[str, object]:
         """The outcome as `ask --json` and the API give it; of several questions, the first's."""

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from bot.wording import Wording
+from bot.wording import Strings
 
 
 @dataclass(frozen=True, slots=True)
-class Spans:
+class HistoryTtl:
     """How long turns are remembered, in seconds."""
 
     plain: float = 10 * 60
@@ -14,9 +14,9 @@ class Spans:
 
 
 @dataclass(frozen=True, slots=True)
-class Policy:
-    wording: Wording = field(default_factory=Wording)
-    memory: Spans = field(default_factory=Spans)
+class BotConfig:
+    wording: Strings = field(default_factory=Strings)
+    memory: HistoryTtl = field(default_factory=HistoryTtl)
     stale_seconds: float = 3600
     rate_limit: int = 0
     curators: frozenset[str] = frozenset()  # each as platform:person

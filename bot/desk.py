@@ -8,30 +8,30 @@ from dataclasses import replace
 
 from bot import erasure, post, small_talk
 from bot.audiences import access_of
-from bot.cases import Case, Response
-from bot.config import Policy
+from bot.cases import Request, Response
+from bot.config import BotConfig
 from bot.doubts import without_doubtful
-from bot.examples import StoredExamples, holds_secret
-from bot.library import Library, thresholds_option
+from bot.examples import StoredExampleSecrets, holds_secret
+from bot.library import KnowledgeBase, thresholds_option
 from bot.masking import MAX_TEXT, clean
 from bot.matching.interface import Thresholds
 from bot.matching.text import looks_like_question
-from bot.memory import Memory, joined_mark, thread_root
-from bot.messages import Event, Message, Rank, Reply, Standing
-from bot.rate_limit import Allowance, RateLimit
+from bot.memory import TurnHistory, joined_mark, thread_root
+from bot.messages import Event, Membership, Message, Reply, SenderInfo
+from bot.rate_limit import RateLimit, RateLimitResult
 from bot.responder import Responder
 from bot.wording import fill
 from corpus import ledger, queues
-from corpus.records import Manner, Mode, Review, Venue
+from corpus.records import ChannelMode, ChatType, ReviewStatus, TurnKind
 from corpus.text import UNSTORABLE
 
 
-class Desk:
-    def __init__(self, library: Library, policy: Policy) -> None:
+class ChatService:
+    def __init__(self, library: KnowledgeBase, policy: BotConfig) -> None:
         self.library = library
         self.policy = policy
-        self._memory = Memory(library.database, policy.memory)
-        self._examples = StoredExamples(library)
+        self._memory = TurnHistory(library.database, policy.memory)
+        self._examples = StoredExampleSecrets(library)
         self._rate_limit = RateLimit(policy.rate_limit)
         # One thread, so that matching never competes with itself or waits behind an import.
         self._matching = ThreadPoolExecutor(1, "matching")
@@ -53,7 +53,7 @@ class Desk:
         """The message as it may be stored, or None if it is surely not for the bot."""
         if not self._is_heard(message):
             return None
-        return replace(storable(message), examples=self._examples.latest.find(message.text))
+        return replace(sanitize(message), examples=self._examples.latest.find(message.text))
 
     def is_taken_up(self, message: Message) -> bool:
         """Whether an admitted message belongs in the inbox without a closer look."""
@@ -71,7 +71,7 @@ class Desk:
         # Nobody has been looked up yet, so the person may be in no user group or in any.
         mapped = self.library.configuration.audiences
         groups = frozenset(target for platform, target in mapped if platform == message.platform)
-        for standing in dict.fromkeys((Standing(), Standing(groups=groups))):
+        for standing in dict.fromkeys((SenderInfo(), SenderInfo(groups=groups))):
             case = await self._case(message, standing)
             if not (case.listening or case.following):
                 return False
@@ -81,21 +81,23 @@ class Desk:
         return False
 
     async def respond(
-        self, message: Message, standing: Standing, explain: bool = False
+        self, message: Message, standing: SenderInfo, explain: bool = False
     ) -> Response:
         """Decide what to say and log about an admitted message. The caller stores and sends it."""
         bare = self._bare_case(message, standing)
-        if message.venue is Venue.CHANNEL and time.time() > self._deadline(message):
+        if message.venue is ChatType.CHANNEL and time.time() > self._deadline(message):
             return self._refuse(bare, standing)
         if message.addressed:
             sender = f"{message.platform}:{message.person or message.chat}"
             allowance = self._rate_limit.count(
                 sender, f"{message.chat} {message.id}", message.sent_at
             )
-            if allowance is not Allowance.WITHIN:
-                notice = self.policy.wording.slow_down if allowance is Allowance.JUST_OVER else ""
+            if allowance is not RateLimitResult.WITHIN:
+                notice = (
+                    self.policy.wording.slow_down if allowance is RateLimitResult.JUST_OVER else ""
+                )
                 return self._refuse(bare, standing, notice)
-        if standing.rank is Rank.STRANGER:
+        if standing.rank is Membership.STRANGER:
             return self._turn_away(bare)
 
         case = await self._memory.complete(bare)
@@ -103,29 +105,29 @@ class Desk:
         if not case.access.is_certain:
             widest = await self._run(replace(case, access=case.access.widest()))
             response = without_doubtful(case, response, widest, self.policy.wording)
-        if message.venue is not Venue.CHANNEL:
+        if message.venue is not ChatType.CHANNEL:
             return response
         deadline = self._deadline(message)
         letters = tuple(replace(letter, expires_at=deadline) for letter in response.letters)
         return replace(response, letters=letters)
 
     async def converse(
-        self, message: Message, explain: bool = False, standing: Standing | None = None
+        self, message: Message, explain: bool = False, standing: SenderInfo | None = None
     ) -> Response:
         """Answer and log a message, for a caller that shows the letters itself."""
         await self.prepare([message])
-        message = self.admit(message) or storable(message)
-        standing = standing or Standing()
+        message = self.admit(message) or sanitize(message)
+        standing = standing or SenderInfo()
         response = await self.respond(message, standing, explain)
         if await self._is_outdated(response):
             await self.library.refresh()
             response = await self.respond(message, standing, explain)
-        await self.library.database.write(ledger.book, [post.booking(message, response)])
+        await self.library.database.write(ledger.save, [post.turn_result(message, response)])
         return response
 
-    def set_aside(self, message: Message, standing: Standing) -> Response:
+    def set_aside(self, message: Message, standing: SenderInfo) -> Response:
         """For a message that the responder fails on: a person must look at it."""
-        case = self._bare_case(storable(message), standing)
+        case = self._bare_case(sanitize(message), standing)
         return self._refuse(case, standing, self.policy.wording.unknown)
 
     async def _is_outdated(self, response: Response) -> bool:
@@ -139,18 +141,18 @@ class Desk:
         )
         return any(name not in stored or stored[name].entry != known.get(name) for name in named)
 
-    def _refuse(self, case: Case, standing: Standing, sentence: str = "") -> Response:
+    def _refuse(self, case: Request, standing: SenderInfo, sentence: str = "") -> Response:
         """Leave a question unanswered, but not lost."""
         message = case.message
         letters = (case.letter(Reply(sentence)),) if sentence and message.addressed else ()
         if erasure.is_requested(case):
             return Response(letters, erase=True)
-        if message.action or standing.rank is Rank.STRANGER:
+        if message.action or standing.rank is Membership.STRANGER:
             return Response(letters)
-        review = Review.NONE if small_talk.recognise(message.text) else Review.OPEN
-        return Response(letters, (case.question(manner=Manner.MISSED, review=review),))
+        review = ReviewStatus.NONE if small_talk.recognise(message.text) else ReviewStatus.OPEN
+        return Response(letters, (case.question(manner=TurnKind.MISSED, review=review),))
 
-    def _turn_away(self, case: Case) -> Response:
+    def _turn_away(self, case: Request) -> Response:
         message, wording = case.message, self.policy.wording
         if not message.addressed:
             return Response()
@@ -159,26 +161,26 @@ class Desk:
         if erasure.may_be_requested(case):
             return Response((erasure.offer(case, wording),))
         sentences = [fill(wording.stranger, id=message.person)] if message.person else []
-        if message.venue is Venue.CHANNEL:
+        if message.venue is ChatType.CHANNEL:
             sentences.append(fill(wording.stranger_chat, id=message.chat))
         return Response((case.letter(Reply("\n\n".join(sentences))),))
 
-    async def _case(self, message: Message, standing: Standing) -> Case:
+    async def _case(self, message: Message, standing: SenderInfo) -> Request:
         return await self._memory.complete(self._bare_case(message, standing))
 
-    def _bare_case(self, message: Message, standing: Standing) -> Case:
+    def _bare_case(self, message: Message, standing: SenderInfo) -> Request:
         mode = self._mode(message)
         access = access_of(message, standing, self.library.configuration)
-        return Case(message, access, listening=_listens(mode), muted=mode is Mode.SHADOW)
+        return Request(message, access, listening=_listens(mode), muted=mode is ChannelMode.SHADOW)
 
-    async def _run(self, case: Case, explain: bool = False) -> Response:
+    async def _run(self, case: Request, explain: bool = False) -> Response:
         if not case.message.examples:
             return await self._match(case, explain)
         examples = await self._examples.refresh()
         restored = replace(case, message=examples.restore(case.message))
         return examples.mask(case.message, await self._match(restored, explain))
 
-    async def _match(self, case: Case, explain: bool) -> Response:
+    async def _match(self, case: Request, explain: bool) -> Response:
         responder = await self.responder()
         work = self._matching.submit(responder.respond, case, explain=explain)
         self.backlog += 1
@@ -190,18 +192,18 @@ class Desk:
     def _is_heard(self, message: Message) -> bool:
         mode = self._mode(message)
         in_reach = message.addressed or bool(thread_root(message)) or _listens(mode)
-        return in_reach and mode is not Mode.OFF
+        return in_reach and mode is not ChannelMode.OFF
 
-    def _mode(self, message: Message) -> Mode:
-        if message.venue is not Venue.CHANNEL:
-            return Mode.MENTION
+    def _mode(self, message: Message) -> ChannelMode:
+        if message.venue is not ChatType.CHANNEL:
+            return ChannelMode.MENTION
         return self.library.configuration.mode(message.platform, message.chat)
 
     def _deadline(self, message: Message) -> float:
         return message.sent_at + self.policy.stale_seconds
 
 
-def storable(message: Message, *, verbatim: bool = False) -> Message:
+def sanitize(message: Message, *, verbatim: bool = False) -> Message:
     text = UNSTORABLE.sub(" ", message.text[:MAX_TEXT]) if verbatim else clean(message.text)
     # Markdown that is cut short could mean something else; the plain text then stands in for it.
     formatted = verbatim and text and len(message.markdown) <= 2 * MAX_TEXT
@@ -211,5 +213,5 @@ def storable(message: Message, *, verbatim: bool = False) -> Message:
     return replace(message, text=text, markdown=markdown, verbatim=verbatim, sent_at=sent_at)
 
 
-def _listens(mode: Mode) -> bool:
-    return mode in (Mode.LISTEN, Mode.SHADOW)
+def _listens(mode: ChannelMode) -> bool:
+    return mode in (ChannelMode.LISTEN, ChannelMode.SHADOW)

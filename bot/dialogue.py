@@ -4,16 +4,16 @@ import time
 from dataclasses import replace
 
 from bot.audiences import Access
-from bot.cases import Case, Response
-from bot.examples import Examples, holds_secret
+from bot.cases import Request, Response
+from bot.examples import ExampleSecrets, holds_secret
 from bot.masking import clean
 from bot.messages import Message
 from bot.responder import Responder
 from corpus.entries import Faq
-from corpus.records import SPOKEN, TURNS_RECALLED, Question, Venue
+from corpus.records import SPOKEN, TURNS_RECALLED, ChatType, Question
 
 
-class Dialogue:
+class Simulator:
     def __init__(
         self, responder: Responder, *, overheard: bool = False, access: Access | None = None
     ) -> None:
@@ -23,12 +23,14 @@ class Dialogue:
         self._turns: tuple[Question, ...] = ()
 
     def ask(self, text: str, *, explain: bool = False) -> Response:
-        venue = Venue.CHANNEL if self._overheard else Venue.DIRECT
+        venue = ChatType.CHANNEL if self._overheard else ChatType.DIRECT
         place = ("trial", "trial", "trial", "")
         message = Message(*place, clean(text), venue, not self._overheard, sent_at=time.time())
-        examples = Examples(self._responder.snapshot.faq if holds_secret(text) else Faq())
+        examples = ExampleSecrets(self._responder.snapshot.faq if holds_secret(text) else Faq())
         message = replace(message, examples=examples.find(text))
-        case = Case(examples.restore(message), self._access, self._turns, listening=self._overheard)
+        case = Request(
+            examples.restore(message), self._access, self._turns, listening=self._overheard
+        )
         response = examples.mask(message, self._responder.respond(case, explain=explain))
 
         amended = {question.id: question for question in response.amended}

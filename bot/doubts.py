@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 
-from bot.cases import Case, Response
+from bot.cases import Request, Response
 from bot.messages import Reply
-from bot.wording import Wording
-from corpus.records import Manner, Outcome, Question, Review
+from bot.wording import Strings
+from corpus.records import Outcome, Question, ReviewStatus, TurnKind
 
 
-def without_doubtful(case: Case, assumed: Response, widest: Response, wording: Wording) -> Response:
+def without_doubtful(
+    case: Request, assumed: Response, widest: Response, wording: Strings
+) -> Response:
     """Keep the answers that the person gets whoever they are. The other questions go to review.
 
     `assumed` is the response to what is known of them, and `widest` to all that they may be.
@@ -31,4 +33,4 @@ def without_doubtful(case: Case, assumed: Response, widest: Response, wording: W
 
 def _missed(question: Question) -> Question:
     unanswered = replace(question, outcome=Outcome.UNKNOWN, entry_id="", revision=0, choices=())
-    return replace(unanswered, manner=Manner.MISSED, review=Review.OPEN)
+    return replace(unanswered, manner=TurnKind.MISSED, review=ReviewStatus.OPEN)

@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 
 from bot import actions, small_talk
-from bot.actions import Action, Verb, fingerprint
-from bot.cases import Case, Response
-from bot.messages import Button, Letter, Reply
-from bot.replies import Composer
-from bot.small_talk import ERASE, PLEASE, THANK_YOU, Talk
-from bot.wording import Wording
-from corpus.records import Manner, Outcome, Question
+from bot.actions import ButtonKind, CallbackData, fingerprint
+from bot.cases import Request, Response
+from bot.messages import Button, OutgoingMessage, Reply
+from bot.replies import ReplyBuilder
+from bot.small_talk import ERASE, PLEASE, THANK_YOU, SmallTalk
+from bot.wording import Strings
+from corpus.records import Outcome, Question, TurnKind
 
 _DATA = r"(data|info(rmation)?|details|history|messages|chats?|conversations?|records|logs?)"
 _MINE = (
@@ -29,12 +29,12 @@ _ERASING = re.compile(r"\b(delet|eras|remov|wip|clear|purg)", re.IGNORECASE)
 _YES = re.compile(rf"(yes|yeah|yep|y|confirm)( (do it|{ERASE}( it| them)?))?{THANK_YOU}")
 
 
-def is_requested(case: Case) -> bool:
+def is_requested(case: Request) -> bool:
     """In plain words, by the person's own button, or by a "yes" to the offer."""
     message = case.message
     if action := actions.parse(message.action):
-        return action.verb is Verb.FORGET and action.target == fingerprint(message.person)
-    if message.addressed and small_talk.recognise(message.text) is Talk.FORGET:
+        return action.verb is ButtonKind.FORGET and action.target == fingerprint(message.person)
+    if message.addressed and small_talk.recognise(message.text) is SmallTalk.FORGET:
         return True
     if not (case.turns and case.is_for_bot and _YES.fullmatch(small_talk.bare(message.text))):
         return False
@@ -43,20 +43,20 @@ def is_requested(case: Case) -> bool:
     return last.outcome is Outcome.UNKNOWN and not last.entry_id and _speaks_of_it(last.text)
 
 
-def may_be_requested(case: Case) -> bool:
+def may_be_requested(case: Request) -> bool:
     return bool(case.message.person) and case.is_for_bot and _speaks_of_it(case.message.text)
 
 
-def confirmation(case: Case, wording: Wording) -> Response:
+def confirmation(case: Request, wording: Strings) -> Response:
     sentence = wording.erased if case.message.person else wording.not_erased
     return Response((case.letter(Reply(sentence)),), erase=True)
 
 
-def offer(case: Case, wording: Wording, question: Question | None = None) -> Letter:
+def offer(case: Request, wording: Strings, question: Question | None = None) -> OutgoingMessage:
     return _with_button(case.letter(Reply(wording.offer_erasure), question), wording)
 
 
-def with_offer(composer: Composer, response: Response) -> Response:
+def with_offer(composer: ReplyBuilder, response: Response) -> Response:
     """The FAQ's own entry still answers. With none, the question waits in review until erased."""
     case, wording = composer.case, composer.wording
     found = response.questions[0] if response.letters and response.questions else None
@@ -69,17 +69,17 @@ def with_offer(composer: Composer, response: Response) -> Response:
         menu = composer.choices(found, f"{wording.offer_erasure}\n\n{wording.or_choices}")
         letter = _with_button(menu, wording)
     else:
-        found = case.question(manner=Manner.ASKED)
+        found = case.question(manner=TurnKind.ASKED)
         letter = offer(case, wording, found)
     return replace(response, letters=(letter,), questions=(found,))
 
 
 def _speaks_of_it(text: str) -> bool:
-    plain = small_talk.recognise(text) is Talk.FORGET
+    plain = small_talk.recognise(text) is SmallTalk.FORGET
     return plain or _DOUBTFUL.fullmatch(small_talk.bare(text)) is not None
 
 
-def _with_button(letter: Letter, wording: Wording) -> Letter:
-    action = Action(Verb.FORGET, letter.question_id or 0, fingerprint(letter.person))
+def _with_button(letter: OutgoingMessage, wording: Strings) -> OutgoingMessage:
+    action = CallbackData(ButtonKind.FORGET, letter.question_id or 0, fingerprint(letter.person))
     rows = (*letter.reply.buttons, (Button(wording.erase_label, str(action)),))
     return replace(letter, reply=replace(letter.reply, buttons=rows))

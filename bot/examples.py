@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from bot.actions import fingerprint
 from bot.cases import Response
-from bot.library import Library
+from bot.library import KnowledgeBase
 from bot.masking import MASK, MAX_TEXT, clean
 from bot.messages import Message
 from corpus.entries import Entry, Faq
@@ -19,7 +19,7 @@ from corpus.records import Question
 from corpus.text import UNSTORABLE, fold
 
 
-class Examples:
+class ExampleSecrets:
     def __init__(self, faq: Faq) -> None:
         texts = (text for entry in faq.live().entries for text in _matched_texts(entry))
         self._spellings = {_key(value): value for text in texts for value in _masked_parts(text)}
@@ -51,20 +51,20 @@ class Examples:
         return replace(response, questions=tuple(map(masked, response.questions)))
 
 
-class StoredExamples:
+class StoredExampleSecrets:
     """Those of the stored FAQ, read only when a message needs them, and without the matcher."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: KnowledgeBase) -> None:
         self._library = library
         self._age: tuple[int, int] | None = None
         self._reading = asyncio.Lock()
-        self.latest = Examples(Faq())
+        self.latest = ExampleSecrets(Faq())
 
-    async def refresh(self) -> Examples:
+    async def refresh(self) -> ExampleSecrets:
         async with self._reading:
             catalog = await self._library.catalog()
             if catalog.age != self._age:
-                self.latest = await asyncio.to_thread(Examples, catalog.faq)
+                self.latest = await asyncio.to_thread(ExampleSecrets, catalog.faq)
                 self._age = catalog.age
             return self.latest
 

@@ -7,7 +7,7 @@ from corpus.entries import Entry, Faq, Status
 from corpus.formats import Document
 from corpus.formats.fields import KEYS
 from corpus.formats.native import to_yaml
-from corpus.merging import Plan
+from corpus.merging import ImportPlan
 
 
 def findings(documents: Sequence[Document]) -> Iterator[str]:
@@ -25,7 +25,7 @@ def findings(documents: Sequence[Document]) -> Iterator[str]:
         yield from (f"  {line}" for line in document.notes)
 
 
-def difference(plan: Plan) -> Iterator[str]:
+def difference(plan: ImportPlan) -> Iterator[str]:
     for entry in plan.added:
         yield f"+ {entry.id}: {entry.question}"
     for update in plan.updated:
@@ -38,7 +38,7 @@ def difference(plan: Plan) -> Iterator[str]:
         yield from _changed_lines(Faq((), plan.old_vocabulary), Faq((), plan.vocabulary))
 
 
-def warnings(plan: Plan) -> Iterator[str]:
+def warnings(plan: ImportPlan) -> Iterator[str]:
     for name, field, kept, offered in plan.conflicts:
         yield (
             f"Conflict in {name}: the file and a curator both changed "
@@ -55,7 +55,7 @@ def warnings(plan: Plan) -> Iterator[str]:
         yield from (f"  {line}" for line in missing(plan))
 
 
-def held(plan: Plan) -> Iterator[str]:
+def held(plan: ImportPlan) -> Iterator[str]:
     for entry, reason in plan.held:
         state = "a draft" if entry.status is Status.DRAFT else "off"
         yield (
@@ -64,11 +64,11 @@ def held(plan: Plan) -> Iterator[str]:
         )
 
 
-def missing(plan: Plan) -> Iterator[str]:
+def missing(plan: ImportPlan) -> Iterator[str]:
     return (f"{entry.id}: {entry.question}" for entry in plan.missing)
 
 
-def totals(plan: Plan) -> str:
+def totals(plan: ImportPlan) -> str:
     counts = {
         "added": len(plan.added),
         "updated": len(plan.updated),

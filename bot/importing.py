@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
-from bot.library import Library
+from bot.library import KnowledgeBase
 from bot.masking import clean
 from bot.matching.interface import Progress
 from corpus import importing
@@ -14,18 +14,18 @@ from corpus.commits import Change
 from corpus.entries import Faq
 from corpus.formats import Document, Suggestion
 from corpus.formats.export import export_faq
-from corpus.merging import Plan, plan_import
+from corpus.merging import ImportPlan, plan_import
 
 
 @dataclass(frozen=True, slots=True)
-class Imported:
-    plan: Plan
+class ImportResult:
+    plan: ImportPlan
     change: int | None = None  # its number, unless nothing was stored
     warning: str | None = None  # if the encoder cannot read the FAQ's language
 
 
 async def import_documents(
-    library: Library,
+    library: KnowledgeBase,
     documents: Sequence[Document],
     author: str,
     *,
@@ -34,10 +34,10 @@ async def import_documents(
     overwrite: bool = False,
     dry_run: bool = False,
     progress: Progress | None = None,
-) -> Imported:
+) -> ImportResult:
     """Merge the documents into the FAQ as one change, which can be undone as a whole."""
 
-    async def prepare() -> tuple[Catalog, Plan]:
+    async def prepare() -> tuple[Catalog, ImportPlan]:
         stored = await library.catalog()
         named = {revision for document in documents for revision in document.revisions}
         past = await library.database.read(importing.past, named, author, _summary(documents))
@@ -56,7 +56,7 @@ async def import_documents(
 
     stored, plan = await prepare()
     if dry_run:
-        return Imported(plan)
+        return ImportResult(plan)
     warning = None
     if plan.added or plan.updated:
         # Encoded first, so that a running bot has only to load the vectors.
@@ -74,10 +74,12 @@ async def import_documents(
     number = await library.database.write(importing.commit, change, plan.suggestions, plan.files)
     if library.ready:
         await library.refresh()
-    return Imported(plan, number, warning)
+    return ImportResult(plan, number, warning)
 
 
-def change_of(plan: Plan, stored: Catalog, documents: Sequence[Document], author: str) -> Change:
+def change_of(
+    plan: ImportPlan, stored: Catalog, documents: Sequence[Document], author: str
+) -> Change:
     put = (*plan.added, *(update.after for update in plan.updated))
     return Change(
         author,
@@ -94,7 +96,7 @@ def change_of(plan: Plan, stored: Catalog, documents: Sequence[Document], author
     )
 
 
-async def export(library: Library, suffix: str) -> tuple[Faq, bytes]:
+async def export(library: KnowledgeBase, suffix: str) -> tuple[Faq, bytes]:
     """The FAQ, and a file of it that knows its revision."""
     faq, revision = await library.database.read(importing.to_export)
     return faq, await asyncio.to_thread(export_faq, faq, suffix, revision)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.matchers import build_matcher
 from bot.matching.interface import Matcher, MatcherOptions, Progress
-from bot.shelf import StoredVectors
+from bot.shelf import DbEmbeddingCache
 from bot.snapshot import Snapshot
 from corpus import catalog, commits, configuration
 from corpus.catalog import Catalog
@@ -15,12 +15,12 @@ from corpus.database import Database
 from corpus.entries import Faq
 
 
-class Library:
+class KnowledgeBase:
     """Loads the matcher only when first asked for, so that commands without one start quickly."""
 
     def __init__(self, database: Database, options: MatcherOptions) -> None:
         self.database = database
-        self.shelf = StoredVectors(database)
+        self.shelf = DbEmbeddingCache(database)
         self.options = replace(options, shelf=self.shelf)
         self.configuration = Configuration()
         self._catalog = Catalog()

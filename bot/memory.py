@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot import actions
-from bot.cases import Case
-from bot.config import Spans
+from bot.cases import Request
+from bot.config import HistoryTtl
 from bot.messages import Message
 from corpus import log, queues
 from corpus.batching import Batcher
 from corpus.database import Database
-from corpus.records import TURNS_RECALLED, Question, Venue, conversation_key
+from corpus.records import TURNS_RECALLED, ChatType, Question, conversation_key
 
 
 def thread_root(message: Message) -> str:
@@ -23,13 +23,13 @@ def joined_mark(message: Message) -> str:
     return f"joined {message.platform} {message.chat} {thread_root(message)}"
 
 
-class Memory:
-    def __init__(self, database: Database, spans: Spans) -> None:
+class TurnHistory:
+    def __init__(self, database: Database, spans: HistoryTtl) -> None:
         self._database = database
         self._spans = spans
         self._recall: Batcher[str, list[Question]] = Batcher(self._recall_many)
 
-    async def complete(self, case: Case) -> Case:
+    async def complete(self, case: Request) -> Request:
         """The case with the person's earlier turns, and with what has happened in its thread."""
         message = case.message
         if action := actions.parse(message.action):
@@ -64,7 +64,7 @@ class Memory:
 
     async def _before_thread(self, message: Message) -> list[Question]:
         """In a direct chat, a thread under one of the bot's answers goes on from that answer."""
-        if message.venue is not Venue.DIRECT:
+        if message.venue is not ChatType.DIRECT:
             return []
         key = conversation_key(message.platform, message.chat, "", message.person)
         return [q for q in await self._recall(key) if q.asked_at <= message.thread_began_at]

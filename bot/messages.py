@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from corpus.records import Venue
+from corpus.records import ChatType
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +15,7 @@ class Message:
     person: str  # blank for a stand-in sender, who gets no rights and no memory
     id: str  # the same in every delivery of this message, and unique within the chat
     text: str = ""  # plain, without the mention or command that addressed the bot
-    venue: Venue = Venue.DIRECT
+    venue: ChatType = ChatType.DIRECT
     addressed: bool = True
     thread: str = ""  # the thread or forum topic that it was written in
     thread_began_at: float = 0.0  # where the platform says
@@ -32,7 +32,7 @@ class Message:
 
 
 @dataclass(frozen=True, slots=True)
-class Deletion:
+class MessageDeleted:
     """A person deleted a message."""
 
     platform: str
@@ -41,7 +41,7 @@ class Deletion:
 
 
 @dataclass(frozen=True, slots=True)
-class Move:
+class ChatMoved:
     """A chat got a new id."""
 
     platform: str
@@ -49,20 +49,20 @@ class Move:
     new_chat: str
 
 
-Event = Message | Deletion | Move
+Event = Message | MessageDeleted | ChatMoved
 
 
-class Rank(StrEnum):
+class Membership(StrEnum):
     MEMBER = "member"
     OUTSIDER = "outsider"  # gets public entries only; also anyone whose rank cannot be found out
     STRANGER = "stranger"  # gets no answers, only their id
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class SenderInfo:
     """What a platform knows about who asked and who else can read the chat."""
 
-    rank: Rank = Rank.MEMBER
+    rank: Membership = Membership.MEMBER
     groups: frozenset[str] = frozenset()  # ids of the person's user groups
     outsiders_read: bool = False  # true also when that cannot be found out
     closed: bool = False  # some members cannot read the chat; also when that cannot be found out
@@ -88,7 +88,7 @@ class Reply:
 
 
 @dataclass(frozen=True, slots=True)
-class Shown:
+class ShownEntry:
     """An entry that a letter names."""
 
     entry_id: str
@@ -105,14 +105,14 @@ class Readership(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Letter:
+class OutgoingMessage:
     """A reply, where it goes, and who may read it. `bot.clearance` holds it to that when sent."""
 
     platform: str
     chat: str  # blank: the direct chat with `person`
     person: str
     reply: Reply
-    venue: Venue = Venue.DIRECT
+    venue: ChatType = ChatType.DIRECT
     thread: str = ""
     replies_to: str = ""  # the message that it answers; in a Slack channel, that opens a thread
     private: bool = False  # nobody but `person` may see it, whatever the venue
@@ -122,7 +122,7 @@ class Letter:
     question_id: int | None = None  # the logged question that it answers or quotes: erased with it
     entry_id: str = ""  # this entry's answer follows the reply, as the person may see it when sent
     expires_at: float = 0.0  # if set and still unsent by then, its question goes to review instead
-    shows: tuple[Shown, ...] = ()  # the one that it answers with comes first
+    shows: tuple[ShownEntry, ...] = ()  # the one that it answers with comes first
     readership: Readership = Readership.ANYONE
     room: tuple[str, ...] = ()  # it goes privately unless all in the chat are in these audiences
     unasked: bool = False  # only for a channel that is in listen mode
@@ -131,7 +131,7 @@ class Letter:
     described: bool = False  # set in the outbox, whose oldest rows lack the fields from `shows` on
 
     @property
-    def answer(self) -> Shown | None:
+    def answer(self) -> ShownEntry | None:
         return self.shows[0] if self.shows and self.shows[0].answer else None
 
     @property

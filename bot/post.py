@@ -7,27 +7,29 @@ from dataclasses import replace
 from pydantic import TypeAdapter
 
 from bot.cases import Response
-from bot.messages import Letter, Message, Reply
+from bot.messages import Message, OutgoingMessage, Reply
 from corpus.curation import relay_key
-from corpus.ledger import Booking
-from corpus.queues import Item
-from corpus.records import Question, Venue
+from corpus.ledger import TurnResult
+from corpus.queues import QueueRow
+from corpus.records import ChatType, Question
 
 _MESSAGE = TypeAdapter(Message)
-_LETTER = TypeAdapter(Letter)
+_LETTER = TypeAdapter(OutgoingMessage)
 
 
-def inbox_item(message: Message) -> Item:
+def inbox_row(message: Message) -> QueueRow:
     """In its sender's lane, so that one person's messages are answered in order."""
     lane = f"{message.platform} {message.person or message.chat}"
     body = _MESSAGE.dump_json(message, exclude_defaults=True).decode()
-    return Item(time.time(), lane, message.platform, message.chat, message.person, message.id, body)
+    return QueueRow(
+        time.time(), lane, message.platform, message.chat, message.person, message.id, body
+    )
 
 
-def outbox_items(letters: Iterable[Letter]) -> list[Item]:
+def outbox_rows(letters: Iterable[OutgoingMessage]) -> list[QueueRow]:
     """Each in its chat's lane, so that a throttled chat holds up no other."""
     return [
-        Item(
+        QueueRow(
             time.time(),
             f"{letter.platform} {_destination(letter)}",
             letter.platform,
@@ -41,23 +43,23 @@ def outbox_items(letters: Iterable[Letter]) -> list[Item]:
     ]
 
 
-def message_in(item: Item) -> Message:
+def incoming_in(item: QueueRow) -> Message:
     return _MESSAGE.validate_json(item.body)
 
 
-def letter_in(item: Item) -> Letter:
+def outgoing_in(item: QueueRow) -> OutgoingMessage:
     return _LETTER.validate_json(item.body)
 
 
-def recipient(letter: Letter) -> Message:
+def recipient(letter: OutgoingMessage) -> Message:
     """The letter's addressee and chat, in the form that access is looked up by."""
-    venue = letter.venue if letter.chat else Venue.DIRECT
+    venue = letter.venue if letter.chat else ChatType.DIRECT
     return Message(letter.platform, letter.chat or letter.person, letter.person, "", venue=venue)
 
 
-def later_letter(question: Question, reply: Reply) -> Letter:
+def later_message(question: Question, reply: Reply) -> OutgoingMessage:
     """To someone who asked a while ago: under their question, unless that went private."""
-    letter = Letter(
+    letter = OutgoingMessage(
         question.platform,
         question.chat,
         question.person,
@@ -70,19 +72,19 @@ def later_letter(question: Question, reply: Reply) -> Letter:
     return by_direct_message(letter) if question.went_private else letter
 
 
-def by_direct_message(letter: Letter) -> Letter:
+def by_direct_message(letter: OutgoingMessage) -> OutgoingMessage:
     """Not as a hidden message in the channel: Slack drops those for someone who is offline.
 
     A command's reply with no route goes directly, and still names the chat that gives the rights.
     """
-    return replace(letter, venue=Venue.COMMAND, route="", private=True)
+    return replace(letter, venue=ChatType.COMMAND, route="", private=True)
 
 
-def booking(message: Message, response: Response, source: Item | None = None) -> Booking:
+def turn_result(message: Message, response: Response, source: QueueRow | None = None) -> TurnResult:
     """Without an inbox row as `source`, the caller shows the letters itself."""
-    letters = outbox_items(response.letters) if source else []
+    letters = outbox_rows(response.letters) if source else []
     erase = (message.platform, message.person) if response.erase and message.person else None
-    return Booking(
+    return TurnResult(
         source,
         response.logged,
         response.amended,
@@ -93,13 +95,13 @@ def booking(message: Message, response: Response, source: Item | None = None) ->
     )
 
 
-def _source(letter: Letter) -> str:
+def _source(letter: OutgoingMessage) -> str:
     """What takes the letter with it when deleted. Later news is not the reply to a message."""
     if letter.relays:
         return relay_key(letter.relays)
     return "" if letter.entry_id else letter.replies_to
 
 
-def _destination(letter: Letter) -> str:
-    aside = letter.private or letter.venue is Venue.COMMAND or not letter.chat
+def _destination(letter: OutgoingMessage) -> str:
+    aside = letter.private or letter.venue is ChatType.COMMAND or not letter.chat
     return letter.person if aside else letter.chat

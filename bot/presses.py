@@ -2,54 +2,54 @@
 
 from dataclasses import replace
 
-from bot.actions import CURATING, Action, Verb, fingerprint
+from bot.actions import CURATING, ButtonKind, CallbackData, fingerprint
 from bot.cases import Response
 from bot.decision import worth_offering
 from bot.masking import clean
 from bot.matching.interface import Scope
 from bot.messages import Reply
-from bot.replies import Composer, title
+from bot.replies import ReplyBuilder, title
 from corpus.entries import OUTSIDERS, Entry
-from corpus.records import Feedback, Manner, Outcome, Question, Review, Venue
+from corpus.records import ChatType, Feedback, Outcome, Question, ReviewStatus, TurnKind
 from corpus.text import fold
 
 
-def press(composer: Composer, action: Action | None, about: Question | None) -> Response:
+def press(composer: ReplyBuilder, action: CallbackData | None, about: Question | None) -> Response:
     message = composer.case.message
     if action and action.verb in CURATING:  # a curator's press never gets here
         return _aside(composer, composer.wording.curators_only)
     if action is None or about is None or about.platform != message.platform:
         return _aside(composer, composer.wording.gone)
-    if action.verb is Verb.NEXT:
+    if action.verb is ButtonKind.NEXT:
         return _follow_up(composer, action, about)
     if about.person and about.person != message.person:
         return _aside(composer, composer.wording.not_yours)
     match action.verb:
-        case Verb.PICK:
+        case ButtonKind.PICK:
             return _pick(composer, action, about)
-        case Verb.VALUE:
+        case ButtonKind.VALUE:
             return _value(composer, action, about)
-        case Verb.UP if about.entry_id:
+        case ButtonKind.UP if about.entry_id:
             return _up_vote(composer, about)
-        case Verb.DOWN if about.entry_id:
+        case ButtonKind.DOWN if about.entry_id:
             return _down_vote(composer, about)
-        case Verb.NONE:
+        case ButtonKind.NONE:
             return _none_of_these(composer, about)
-        case Verb.PERSON if composer.may_hand_over(about):
+        case ButtonKind.PERSON if composer.may_hand_over(about):
             return _hand_over(composer, about)
     return _aside(composer, composer.wording.gone)
 
 
-def _aside(composer: Composer, sentence: str) -> Response:
+def _aside(composer: ReplyBuilder, sentence: str) -> Response:
     return Response((composer.case.letter(Reply(sentence), private=True),))
 
 
-def _target(composer: Composer, action: Action, *entry_ids: str) -> Entry | None:
+def _target(composer: ReplyBuilder, action: CallbackData, *entry_ids: str) -> Entry | None:
     entries = composer.visible(*entry_ids)
     return next((entry for entry in entries if fingerprint(entry.id) == action.target), None)
 
 
-def _pick(composer: Composer, action: Action, about: Question) -> Response:
+def _pick(composer: ReplyBuilder, action: CallbackData, about: Question) -> Response:
     entry = _target(composer, action, *about.choices)
     if entry is None:
         return _aside(composer, composer.wording.gone)
@@ -74,7 +74,7 @@ def _pick(composer: Composer, action: Action, about: Question) -> Response:
     return Response((composer.entry(picked, entry),), amended=(picked,))
 
 
-def _value(composer: Composer, action: Action, about: Question) -> Response:
+def _value(composer: ReplyBuilder, action: CallbackData, about: Question) -> Response:
     for entry in composer.visible(about.entry_id):
         for known in entry.slot.values if entry.slot else ():
             if fingerprint(known.value) == action.target:
@@ -86,11 +86,11 @@ def _value(composer: Composer, action: Action, about: Question) -> Response:
 def value_given(asked_for: Question) -> tuple[Question, ...]:
     """A question that only lacked a value needs no review once the person has given one."""
     if asked_for.outcome is Outcome.CHOICES and not asked_for.feedback:
-        return (replace(asked_for, feedback=Feedback.PICKED, review=Review.NONE),)
+        return (replace(asked_for, feedback=Feedback.PICKED, review=ReviewStatus.NONE),)
     return ()
 
 
-def _follow_up(composer: Composer, action: Action, about: Question) -> Response:
+def _follow_up(composer: ReplyBuilder, action: CallbackData, about: Question) -> Response:
     links = [link.entry for entry in composer.visible(about.entry_id) for link in entry.follow_ups]
     entry = _target(composer, action, *links)
     if entry is None:
@@ -100,71 +100,75 @@ def _follow_up(composer: Composer, action: Action, about: Question) -> Response:
 
 
 def _guided(
-    composer: Composer, entry: Entry, value: str, text: str, review: Review = Review.NONE
+    composer: ReplyBuilder,
+    entry: Entry,
+    value: str,
+    text: str,
+    review: ReviewStatus = ReviewStatus.NONE,
 ) -> Response:
     row = composer.case.question(private=composer.is_restricted(entry.id))
     question = replace(
         composer.given(row, entry, value),
         text=text,
         outcome=Outcome.ANSWER,
-        manner=Manner.GUIDED,
+        manner=TurnKind.GUIDED,
         best_id=entry.id,
         review=review,
     )
     return Response((composer.entry(question, entry),), (question,))
 
 
-def _suggestion(question: Question, entry: Entry) -> Review:
+def _suggestion(question: Question, entry: Entry) -> ReviewStatus:
     """A wording that led to the entry may become its phrasing, unless it needed the context."""
-    if question.review in (Review.SETTLED, Review.DISMISSED):
-        return Review.NONE if question.entry_id or question.feedback else question.review
+    if question.review in (ReviewStatus.SETTLED, ReviewStatus.DISMISSED):
+        return ReviewStatus.NONE if question.entry_id or question.feedback else question.review
     wordings = (*entry.phrasings, title(entry, question.slot_value))
     known = any(fold(question.text) in (fold(each), fold(clean(each))) for each in wordings)
-    return Review.NONE if known or question.understood else Review.SUGGESTED
+    return ReviewStatus.NONE if known or question.understood else ReviewStatus.SUGGESTED
 
 
-def _up_vote(composer: Composer, about: Question) -> Response:
+def _up_vote(composer: ReplyBuilder, about: Question) -> Response:
     if about.feedback is Feedback.HELPFUL:
         return Response()
     review = about.review
-    if review in (Review.NONE, Review.OPEN):
+    if review in (ReviewStatus.NONE, ReviewStatus.OPEN):
         entries = composer.visible(about.entry_id)
-        review = _suggestion(about, entries[0]) if entries else Review.NONE
+        review = _suggestion(about, entries[0]) if entries else ReviewStatus.NONE
     voted = replace(about, feedback=Feedback.HELPFUL, review=review)
     return Response((composer.case.letter(Reply(composer.wording.voted)),), amended=(voted,))
 
 
-def _down_vote(composer: Composer, about: Question) -> Response:
+def _down_vote(composer: ReplyBuilder, about: Question) -> Response:
     if about.feedback in (Feedback.UNHELPFUL, Feedback.HANDED_OVER):
         return Response()
     snapshot = composer.snapshot
     rest = Scope(snapshot.scope(composer.case.access.person).hidden | {about.entry_id})
     others = worth_offering(snapshot.matcher.match(about.understood or about.text, rest))
-    voted = replace(about, feedback=Feedback.UNHELPFUL, review=Review.OPEN, choices=others)
+    voted = replace(about, feedback=Feedback.UNHELPFUL, review=ReviewStatus.OPEN, choices=others)
     if others:
         return Response((composer.choices(voted, composer.wording.runners_up),), amended=(voted,))
     return Response((composer.unknown(voted, composer.wording.noted),), amended=(voted,))
 
 
-def _none_of_these(composer: Composer, about: Question) -> Response:
+def _none_of_these(composer: ReplyBuilder, about: Question) -> Response:
     if about.feedback is Feedback.NONE_OF_THESE:
         return Response()
     letter = composer.unknown(about, composer.wording.noted)
     if about.feedback in (Feedback.UNHELPFUL, Feedback.HANDED_OVER):  # already in review
         return Response((letter,))
-    refused = replace(about, feedback=Feedback.NONE_OF_THESE, review=Review.OPEN, entry_id="")
+    refused = replace(about, feedback=Feedback.NONE_OF_THESE, review=ReviewStatus.OPEN, entry_id="")
     return Response((letter,), amended=(refused,))
 
 
-def _hand_over(composer: Composer, about: Question) -> Response:
+def _hand_over(composer: ReplyBuilder, about: Question) -> Response:
     """The asker's consent. `bot.review.chat` then posts the question to the experts."""
     if about.feedback is Feedback.HANDED_OVER:
         return Response()
     case, wording = composer.case, composer.wording
-    hidden = about.went_private or case.message.venue is Venue.COMMAND
+    hidden = about.went_private or case.message.venue is ChatType.COMMAND
     here = not hidden and case.access.room != OUTSIDERS
     sentence = wording.handed_over if here else wording.handed_over_direct
-    decided = about.review in (Review.SETTLED, Review.DISMISSED)
-    review = about.review if decided else Review.OPEN
+    decided = about.review in (ReviewStatus.SETTLED, ReviewStatus.DISMISSED)
+    review = about.review if decided else ReviewStatus.OPEN
     handed = replace(about, feedback=Feedback.HANDED_OVER, review=review)
     return Response((case.letter(Reply(sentence), about),), amended=(handed,))

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from bot.cases import Response
-from bot.replies import Composer
+from bot.replies import ReplyBuilder
 from bot.text.ellipsis import is_elliptic
-from corpus.records import Manner, Outcome, Question, Venue
+from corpus.records import ChatType, Outcome, Question, TurnKind
 
 
-def keep_private(composer: Composer, response: Response) -> Response:
+def keep_private(composer: ReplyBuilder, response: Response) -> Response:
     """Hide the letters if they go on from hidden ones, and note in the log which are hidden."""
-    in_channel = composer.case.message.venue is Venue.CHANNEL
+    in_channel = composer.case.message.venue is ChatType.CHANNEL
     # A channel's question can be taken up elsewhere only by a button in a private reply.
     all_hidden = not in_channel or _goes_on_privately(composer, response)
     letters = response.letters
@@ -19,7 +19,7 @@ def keep_private(composer: Composer, response: Response) -> Response:
     hidden = {letter.question_id for letter in letters if letter.private}
 
     def noted(question: Question) -> Question:
-        if question.venue is Venue.CHANNEL and (all_hidden or question.id in hidden):
+        if question.venue is ChatType.CHANNEL and (all_hidden or question.id in hidden):
             return replace(question, replied_privately=True)
         return question
 
@@ -27,7 +27,7 @@ def keep_private(composer: Composer, response: Response) -> Response:
     return replace(response, letters=letters, questions=questions, amended=amended)
 
 
-def _goes_on_privately(composer: Composer, response: Response) -> bool:
+def _goes_on_privately(composer: ReplyBuilder, response: Response) -> bool:
     case = composer.case
     if case.about:
         return case.about.went_private
@@ -41,11 +41,11 @@ def _goes_on_privately(composer: Composer, response: Response) -> bool:
     return case.turns[-1].went_private
 
 
-def _starts_afresh(composer: Composer, question: Question) -> bool:
+def _starts_afresh(composer: ReplyBuilder, question: Question) -> bool:
     """Whether it surely owes nothing to the turns before: small talk, or whole and answered."""
-    if question.manner is Manner.REMARK:
+    if question.manner is TurnKind.REMARK:
         return True
-    if question.manner is Manner.GUIDED or question.outcome is not Outcome.ANSWER:
+    if question.manner is TurnKind.GUIDED or question.outcome is not Outcome.ANSWER:
         return False
     entry = composer.snapshot.entries[question.entry_id]
     return not (entry.follow_up_only or is_elliptic(question.text))

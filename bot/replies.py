@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.actions import Action, Verb, fingerprint
+from bot.actions import ButtonKind, CallbackData, fingerprint
 from bot.audiences import answer_shown
-from bot.cases import Case
-from bot.messages import Button, Letter, Reply, Shown
+from bot.cases import Request
+from bot.messages import Button, OutgoingMessage, Reply, ShownEntry
 from bot.snapshot import Snapshot
-from bot.wording import Wording, fill
+from bot.wording import Strings, fill
 from corpus.entries import INSIDERS, Entry, Slot
 from corpus.markdown import as_blocks, escape
-from corpus.records import Feedback, Manner, Outcome, Question
+from corpus.records import Feedback, Outcome, Question, TurnKind
 
 MAX_OPTIONS = 12  # further slot values can be typed
 
@@ -24,12 +24,12 @@ def title(entry: Entry, value: str = "") -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Composer:
+class ReplyBuilder:
     """Writes the letters of one case. No entry that the person may not see gets through."""
 
     snapshot: Snapshot
-    wording: Wording
-    case: Case
+    wording: Strings
+    case: Request
     experts: bool = False  # there are people to hand a question to
 
     def visible(self, *entry_ids: str) -> list[Entry]:
@@ -42,7 +42,7 @@ class Composer:
 
     def may_hand_over(self, question: Question) -> bool:
         """A button's row holds its entry's heading, which the experts may have no right to."""
-        secret = question.manner is Manner.GUIDED and self.is_restricted(question.best_id)
+        secret = question.manner is TurnKind.GUIDED and self.is_restricted(question.best_id)
         return self.experts and bool(question.person) and not secret
 
     def slot(self, entry: Entry) -> Slot | None:
@@ -68,13 +68,13 @@ class Composer:
             return self._choice_buttons(question) if offered else []
         if (slot := self.slot(entry)) and self.answer_text(entry, question.slot_value) is None:
             values = [known.value for known in slot.values[:MAX_OPTIONS]]
-            return [_button(value, Verb.VALUE, question, value) for value in values]
+            return [_button(value, ButtonKind.VALUE, question, value) for value in values]
         return [
-            _button(label, Verb.NEXT, question, target.id)
+            _button(label, ButtonKind.NEXT, question, target.id)
             for label, target in self._follow_ups(entry)
         ]
 
-    def entry(self, question: Question, entry: Entry) -> Letter:
+    def entry(self, question: Question, entry: Entry) -> OutgoingMessage:
         """The entry's answer or, while it needs a value, the request for one."""
         rows: list[tuple[Button, ...]] = [(button,) for button in self.options(question)]
         text = self.answer_text(entry, question.slot_value)
@@ -84,15 +84,15 @@ class Composer:
             text = fill(sentence, slot=escape(entry.slot.name))
             rows += self._hand_over(question) if unknown else []
         else:
-            up = _button(self.wording.helpful_label, Verb.UP, question)
-            rows.append((up, _button(self.wording.unhelpful_label, Verb.DOWN, question)))
+            up = _button(self.wording.helpful_label, ButtonKind.UP, question)
+            rows.append((up, _button(self.wording.unhelpful_label, ButtonKind.DOWN, question)))
         reply = Reply(text or "", title(entry, question.slot_value), buttons=tuple(rows))
         access = self.case.access
-        linked = (Shown(target.id) for _, target in self._follow_ups(entry))
+        linked = (ShownEntry(target.id) for _, target in self._follow_ups(entry))
         shows = (answer_shown(entry, access.person), *linked)
         return self.case.letter(reply, question, access.is_secret(entry), shows)
 
-    def news(self, introduction: Letter, entry: Entry, asked: Question) -> Letter:
+    def news(self, introduction: OutgoingMessage, entry: Entry, asked: Question) -> OutgoingMessage:
         """An entry for someone who asked earlier; if they named no value, with every value."""
         named = asked.slot_value or asked.understood or asked.text
         value, _ = self.snapshot.reader.value_for(entry, named)
@@ -105,17 +105,19 @@ class Composer:
         shows = (answer_shown(entry, self.case.access.person),)
         return replace(introduction, reply=reply, shows=shows)
 
-    def choices(self, question: Question, sentence: str) -> Letter:
+    def choices(self, question: Question, sentence: str) -> OutgoingMessage:
         buttons = self._choice_buttons(question)
         # Platforms cut long labels, so the text lists them in full.
         listed = (f"{n}. {escape(b.label)}" for n, b in enumerate(buttons, start=1))
-        rows = [(b,) for b in (*buttons, _button(self.wording.none_label, Verb.NONE, question))]
+        rows = [
+            (b,) for b in (*buttons, _button(self.wording.none_label, ButtonKind.NONE, question))
+        ]
         reply = Reply("\n".join((sentence, "", *listed)), buttons=tuple(rows))
         entries = self.visible(*question.choices)
         secret = not all(entry.is_for(self.case.access.room) for entry in entries)
-        return self.case.letter(reply, question, secret, tuple(Shown(e.id) for e in entries))
+        return self.case.letter(reply, question, secret, tuple(ShownEntry(e.id) for e in entries))
 
-    def unknown(self, question: Question, sentence: str) -> Letter:
+    def unknown(self, question: Question, sentence: str) -> OutgoingMessage:
         return self.case.letter(Reply(sentence, buttons=self._hand_over(question)), question)
 
     def _follow_ups(self, entry: Entry) -> list[tuple[str, Entry]]:
@@ -133,17 +135,17 @@ class Composer:
         # A runner-up must not read like the answer that was just rejected.
         labels = _distinct_titles([*entries, *self.visible(question.entry_id)])
         return [
-            _button(label, Verb.PICK, question, entry.id)
+            _button(label, ButtonKind.PICK, question, entry.id)
             for entry, label in zip(entries, labels, strict=False)
         ]
 
     def _hand_over(self, question: Question) -> tuple[tuple[Button, ...], ...]:
-        button = _button(self.wording.person_label, Verb.PERSON, question)
+        button = _button(self.wording.person_label, ButtonKind.PERSON, question)
         return ((button,),) if self.may_hand_over(question) else ()
 
 
-def _button(label: str, verb: Verb, question: Question, target: str = "") -> Button:
-    return Button(label, str(Action(verb, question.id, target and fingerprint(target))))
+def _button(label: str, verb: ButtonKind, question: Question, target: str = "") -> Button:
+    return Button(label, str(CallbackData(verb, question.id, target and fingerprint(target))))
 
 
 def _distinct_titles(entries: Sequence[Entry]) -> list[str]:

@@ -4,23 +4,23 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bot import actions, erasure, presses, small_talk
-from bot.actions import Action, Verb
-from bot.cases import Case, Response
-from bot.context.interface import Reading, Turn
+from bot.actions import ButtonKind, CallbackData
+from bot.cases import Request, Response
+from bot.context.interface import Resolution, Turn
 from bot.decision import decide, worth_offering
 from bot.matching.interface import Match, Scope, Thresholds
 from bot.matching.text import looks_like_question
-from bot.messages import Letter, Reply
+from bot.messages import OutgoingMessage, Reply
 from bot.private_turns import keep_private
-from bot.replies import Composer
-from bot.small_talk import Talk
+from bot.replies import ReplyBuilder
+from bot.small_talk import SmallTalk
 from bot.snapshot import Snapshot
-from bot.wording import Wording
-from corpus.records import Feedback, Manner, Outcome, Question, Review
+from bot.wording import Strings
+from corpus.records import Feedback, Outcome, Question, ReviewStatus, TurnKind
 from corpus.text import fold, terms
 
 FEW_WORDS = 4
-_REMARK: dict[str, Any] = {"manner": Manner.REMARK, "review": Review.NONE}
+_REMARK: dict[str, Any] = {"manner": TurnKind.REMARK, "review": ReviewStatus.NONE}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ class Responder:
     """Synchronous, and without effects: the caller stores and sends what it returns."""
 
     snapshot: Snapshot
-    wording: Wording = field(default_factory=Wording)
+    wording: Strings = field(default_factory=Strings)
     calibrated: Thresholds | None = None  # from the error budget, in place of the matcher's own
     experts: bool = False
 
@@ -36,8 +36,8 @@ class Responder:
     def thresholds(self) -> Thresholds:
         return self.calibrated or self.snapshot.matcher.thresholds
 
-    def respond(self, case: Case, *, explain: bool = False) -> Response:
-        composer = Composer(self.snapshot, self.wording, case, self.experts)
+    def respond(self, case: Request, *, explain: bool = False) -> Response:
+        composer = ReplyBuilder(self.snapshot, self.wording, case, self.experts)
         if erasure.is_requested(case):
             return keep_private(composer, erasure.confirmation(case, self.wording))
         response = self._respond(composer, explain)
@@ -45,7 +45,7 @@ class Responder:
             response = erasure.with_offer(composer, response)
         return keep_private(composer, response)
 
-    def _respond(self, composer: Composer, explain: bool) -> Response:
+    def _respond(self, composer: ReplyBuilder, explain: bool) -> Response:
         case, message = composer.case, composer.case.message
         if message.action:
             return presses.press(composer, actions.parse(message.action), case.about)
@@ -58,7 +58,7 @@ class Responder:
             message.text, turns, scope, explain=explain, thresholds=self.thresholds
         )
         further = reading.further
-        letters: list[Letter] = []
+        letters: list[OutgoingMessage] = []
         questions: list[Question] = []
         for each in (reading, *further):
             question = self._judge(composer, each, each.match.text if further else message.text)
@@ -70,7 +70,7 @@ class Responder:
             letters += self._letters(composer, question, each)
         return Response(tuple(letters), tuple(questions), _completed(case, questions[0]), reading)
 
-    def _steer(self, composer: Composer, scope: Scope) -> Response | None:
+    def _steer(self, composer: ReplyBuilder, scope: Scope) -> Response | None:
         """The response to a typed pick, a rejection or small talk; None for anything else."""
         case, text = composer.case, composer.case.message.text
         last = case.turns[-1] if case.turns else None
@@ -88,10 +88,10 @@ class Responder:
         # An FAQ may have its own entry for such words, but "help" must always explain the bot.
         if match.answers_at(self.thresholds.overheard) and fold(text) != "help":
             return None
-        if talk is Talk.REJECTION and last and (last.entry_id or options) and not case.joined:
+        if talk is SmallTalk.REJECTION and last and (last.entry_id or options) and not case.joined:
             answered = last.entry_id and last.feedback is not Feedback.UNHELPFUL
-            verb = Verb.DOWN if answered else Verb.NONE
-            pressed = presses.press(composer, Action(verb, last.id), last)
+            verb = ButtonKind.DOWN if answered else ButtonKind.NONE
+            pressed = presses.press(composer, CallbackData(verb, last.id), last)
             if pressed.letters or not case.message.addressed:
                 return pressed
             # A second press needs no reply, but typed words that get none look lost.
@@ -99,14 +99,14 @@ class Responder:
         if not case.message.addressed:
             return Response()
         sentence = {
-            Talk.HELP: self.wording.help,
-            Talk.GREETING: self.wording.greeting,
-            Talk.THANKS: self.wording.welcome,
+            SmallTalk.HELP: self.wording.help,
+            SmallTalk.GREETING: self.wording.greeting,
+            SmallTalk.THANKS: self.wording.welcome,
         }.get(talk, self.wording.no_question)
         remark = case.question(**_best(match), **_REMARK)
-        return Response((case.letter(Reply(sentence)),), (remark,), reading=Reading(match, text))
+        return Response((case.letter(Reply(sentence)),), (remark,), reading=Resolution(match, text))
 
-    def _judge(self, composer: Composer, reading: Reading, text: str) -> Question:
+    def _judge(self, composer: ReplyBuilder, reading: Resolution, text: str) -> Question:
         """The log row of a question, as if it had been put to the bot."""
         match = reading.match
         understood = "" if reading.understood in (text, match.text) else reading.understood
@@ -122,7 +122,7 @@ class Responder:
             **verdict,
         )
 
-    def _verdict(self, composer: Composer, reading: Reading) -> dict[str, Any]:
+    def _verdict(self, composer: ReplyBuilder, reading: Resolution) -> dict[str, Any]:
         """The fields in which a question's log row differs from an unanswered one's."""
         match = reading.match
         if not match.asks:
@@ -137,12 +137,12 @@ class Responder:
         revision = self.snapshot.revisions.get(entry.id, 0)
         given = {"entry_id": entry.id, "revision": revision, "slot_value": value}
         if composer.answer_text(entry, value) is not None:
-            return given | {"outcome": Outcome.ANSWER, "review": Review.NONE}
+            return given | {"outcome": Outcome.ANSWER, "review": ReviewStatus.NONE}
         if reading.unknown_value:
             return given
         return given | {"outcome": Outcome.CHOICES, "choices": (entry.id,)}
 
-    def _overhear(self, case: Case, question: Question, reading: Reading) -> Question:
+    def _overhear(self, case: Request, question: Question, reading: Resolution) -> Question:
         """Hold a question that was not put to the bot to a higher bar."""
         tete_a_tete = case.is_for_bot
         bar = self.thresholds.answer if tete_a_tete else self.thresholds.overheard
@@ -151,25 +151,29 @@ class Responder:
             repeated = (question.entry_id, question.slot_value) in case.said
             invited = case.following or (case.listening and not (case.muted or case.joined))
             if invited and not repeated:
-                return replace(question, manner=Manner.OVERHEARD)
+                return replace(question, manner=TurnKind.OVERHEARD)
             if not (tete_a_tete and _is_follow_up(question, reading)):
-                return replace(question, manner=Manner.SHADOW if case.listening else Manner.IGNORED)
+                return replace(
+                    question, manner=TurnKind.SHADOW if case.listening else TurnKind.IGNORED
+                )
         silent = replace(question, outcome=Outcome.UNKNOWN, entry_id="", revision=0, choices=())
         if tete_a_tete and _is_follow_up(question, reading):
-            return replace(silent, manner=Manner.OVERHEARD, review=Review.OPEN)
+            return replace(silent, manner=TurnKind.OVERHEARD, review=ReviewStatus.OPEN)
         if case.listening and reading.match.asks and looks_like_question(question.text):
-            manner = Manner.SHADOW if case.muted else Manner.OVERHEARD
-            return replace(silent, manner=manner, review=Review.OPEN)
-        return replace(silent, manner=Manner.IGNORED, review=Review.NONE)
+            manner = TurnKind.SHADOW if case.muted else TurnKind.OVERHEARD
+            return replace(silent, manner=manner, review=ReviewStatus.OPEN)
+        return replace(silent, manner=TurnKind.IGNORED, review=ReviewStatus.NONE)
 
-    def _letters(self, composer: Composer, question: Question, reading: Reading) -> list[Letter]:
-        if question.manner is Manner.REMARK:
+    def _letters(
+        self, composer: ReplyBuilder, question: Question, reading: Resolution
+    ) -> list[OutgoingMessage]:
+        if question.manner is TurnKind.REMARK:
             return [composer.case.letter(Reply(self.wording.no_question))]
-        if question.manner in (Manner.SHADOW, Manner.IGNORED):
+        if question.manner in (TurnKind.SHADOW, TurnKind.IGNORED):
             return []
         if question.entry_id:
             return [composer.entry(question, self.snapshot.entries[question.entry_id])]
-        if question.manner is Manner.OVERHEARD:
+        if question.manner is TurnKind.OVERHEARD:
             return []
         if question.outcome is Outcome.CHOICES:
             return [composer.choices(question, self.wording.choices)]
@@ -184,17 +188,17 @@ def _best(match: Match) -> dict[str, Any]:
     return {"best_id": best.entry.id, "confidence": float(best.confidence)}
 
 
-def _draws_on_private(composer: Composer, match: Match) -> bool:
+def _draws_on_private(composer: ReplyBuilder, match: Match) -> bool:
     """Whether an ellipsis may have been filled in with words that not every member can read."""
     turns = composer.case.turns
     sources = [turn.entry_id for turn in turns] + [each.entry.id for each in match.candidates[:1]]
     return any(turn.private for turn in turns) or any(map(composer.is_restricted, sources))
 
 
-def _is_follow_up(question: Question, reading: Reading) -> bool:
+def _is_follow_up(question: Question, reading: Resolution) -> bool:
     """Whether words in the bot's thread ask something: by their form, or by nearing an entry."""
     asks = question.outcome is Outcome.CHOICES or looks_like_question(question.text)
-    return asks and reading.match.asks and question.manner is not Manner.REMARK
+    return asks and reading.match.asks and question.manner is not TurnKind.REMARK
 
 
 def _seeks_help(overheard: str) -> bool:
@@ -215,7 +219,7 @@ def _repeats(question: Question, earlier: Question) -> bool:
     return bool(question.entry_id) and given == (earlier.entry_id, earlier.slot_value)
 
 
-def _completed(case: Case, question: Question) -> tuple[Question, ...]:
+def _completed(case: Request, question: Question) -> tuple[Question, ...]:
     """The turn before, if it asked for the value that this one typed."""
     if case.turns and question.slot_value and question.entry_id == case.turns[-1].entry_id:
         return presses.value_given(case.turns[-1])

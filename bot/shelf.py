@@ -7,7 +7,7 @@ from corpus import vectors as shelf
 from corpus.database import Database
 
 
-class StoredVectors:
+class DbEmbeddingCache:
     """The database as a `VectorShelf`, for use from a worker thread."""
 
     def __init__(self, database: Database) -> None:

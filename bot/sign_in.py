@@ -6,7 +6,7 @@ from collections.abc import Collection
 from corpus import configuration, passes
 from corpus.database import Database
 from corpus.errors import FaqtotumError
-from corpus.passes import Kind
+from corpus.passes import TokenKind
 
 PATH = "/sign-in"
 ADDRESS_OPTION = "web_address"  # where `serve` last listened on loopback
@@ -25,7 +25,7 @@ async def base_url(database: Database, public_url: str) -> str:
 async def make_link(database: Database, base_url: str, curator: str) -> str:
     """A link that signs `curator` (platform:person) in, once and within `LINK_MINUTES`."""
     key = secrets.token_urlsafe(32)
-    await database.write(passes.issue, Kind.LINK, key, curator, LINK_MINUTES * 60)
+    await database.write(passes.issue, TokenKind.LINK, key, curator, LINK_MINUTES * 60)
     return f"{base_url.rstrip('/')}{PATH}?key={key}"
 
 
@@ -37,7 +37,7 @@ async def open_session(database: Database, key: str) -> str | None:
 
 
 async def curator_of(
-    database: Database, kind: Kind, secret: str, curators: Collection[str]
+    database: Database, kind: TokenKind, secret: str, curators: Collection[str]
 ) -> str | None:
     """Whose link or session this is, as long as they are still a curator."""
     holder = await database.read(passes.holder, kind, secret) if secret else None

@@ -12,7 +12,7 @@ THANK_YOU = r"( (please|pls|plz|now|completely|bot|thanks|thank you|thx|a lot|(g
 ERASE = r"(forget|erase|delete|remove|wipe|clear|purge)"
 
 
-class Talk(Enum):
+class SmallTalk(Enum):
     """Each value is the pattern of a whole message, in lower case and without punctuation."""
 
     HELP = (
@@ -48,7 +48,7 @@ class Talk(Enum):
     )
 
 
-_PATTERNS = {talk: re.compile(talk.value) for talk in Talk}
+_PATTERNS = {talk: re.compile(talk.value) for talk in SmallTalk}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _NUMBERS = ("one", "two", "three", "four", "five")
 
@@ -65,7 +65,7 @@ def is_wordless(text: str) -> bool:
     return len(text) <= LONGEST and not bare(text)
 
 
-def recognise(text: str) -> Talk | None:
+def recognise(text: str) -> SmallTalk | None:
     words = bare(text)
     return next((t for t, pattern in _PATTERNS.items() if words and pattern.fullmatch(words)), None)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.library import Library
+from bot.library import KnowledgeBase
 from corpus import catalog, consequences, history
 from corpus.commits import Change
 from corpus.consequences import Consequences
@@ -20,7 +20,7 @@ class UndoPlan:
 
 
 async def plan(
-    library: Library, author: str, number: int | None = None, *, redo: bool = False
+    library: KnowledgeBase, author: str, number: int | None = None, *, redo: bool = False
 ) -> UndoPlan:
     """Without a number, for the last thing done or, with `redo`, the last thing undone."""
     database = library.database
@@ -41,7 +41,7 @@ async def plan(
     )
 
 
-async def carry_out(library: Library, undo: UndoPlan) -> int | None:
+async def carry_out(library: KnowledgeBase, undo: UndoPlan) -> int | None:
     number = await library.commit(undo.change)
     if any(setting.kind is SettingKind.BUDGET for setting in undo.change.settings):
         from bot.review import budget  # deferred: it loads NumPy

@@ -8,7 +8,7 @@ from corpus.errors import FaqtotumError
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class Strings:
     """Sentences are Markdown, and labels plain text. A `{name}` is filled in by the bot."""
 
     unknown: str = (
@@ -153,9 +153,9 @@ def fill(sentence: str, **values: object) -> str:
     return re.sub(r"\{(\w+)\}", lambda name: str(values.get(name[1], name[0])), sentence)
 
 
-def load_wording(file: Path | None) -> Wording:
+def load_strings(file: Path | None) -> Strings:
     if file is None:
-        return Wording()
+        return Strings()
     import yaml  # deferred: most installations have no such file
 
     try:
@@ -165,10 +165,10 @@ def load_wording(file: Path | None) -> Wording:
         raise FaqtotumError(f"WORDING_FILE {file} cannot be read: {reason}") from None
     if not isinstance(changed, dict):
         raise FaqtotumError(f"WORDING_FILE {file} must hold lines like `unknown: No idea, sorry.`")
-    names = [field.name for field in fields(Wording)]
+    names = [field.name for field in fields(Strings)]
     for name, text in changed.items():
         if name not in names:
             raise FaqtotumError(f"WORDING_FILE {file}: {name!r} is none of {', '.join(names)}.")
         if not isinstance(text, str) or not text.strip():
             raise FaqtotumError(f"WORDING_FILE {file}: give {name!r} a text, in quotes.")
-    return Wording(**changed)
+    return Strings(**changed)

@@ -21,7 +21,7 @@ EntryRow = Row[*tuple[Any, ...]]
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class VersionedEntry:
     entry: Entry
     revision: int  # the number of the change that last touched it
 
@@ -31,7 +31,7 @@ class Catalog:
     """The whole FAQ at one version, drafts included."""
 
     version: int = 0
-    stored: Mapping[str, Stored] = field(default_factory=dict)
+    stored: Mapping[str, VersionedEntry] = field(default_factory=dict)
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     restores: int = 0
 
@@ -82,7 +82,7 @@ def load(connection: Connection, known: Catalog | None = None) -> Catalog:
         if body is None:
             stored.pop(entry_id, None)
         else:
-            stored[entry_id] = Stored(decode(body), revision)
+            stored[entry_id] = VersionedEntry(decode(body), revision)
     return Catalog(latest, stored, vocabulary(connection), restores)
 
 
@@ -94,11 +94,11 @@ def vocabulary(connection: Connection, before: int | None = None) -> Vocabulary:
     return VOCABULARY_JSON.validate_json(body) if body else Vocabulary()
 
 
-def get(connection: Connection, entry_id: str) -> Stored:
+def get(connection: Connection, entry_id: str) -> VersionedEntry:
     row = current_rows(connection, [entry_id]).get(entry_id)
     if row is None or row.body is None:
         raise NotFoundError(f"There is no entry {entry_id!r}. `faqtotum entry list` shows the ids.")
-    return Stored(decode(row.body), row.revision)
+    return VersionedEntry(decode(row.body), row.revision)
 
 
 def get_many(connection: Connection, ids: Collection[str]) -> dict[str, Entry]:
@@ -119,7 +119,7 @@ def ids_in_use(connection: Connection) -> list[str]:
 
 def find(
     connection: Connection, words: str = "", offset: int = 0, limit: int | None = None
-) -> tuple[list[Stored], int]:
+) -> tuple[list[VersionedEntry], int]:
     """A page of the entries that hold all the words, and how many there are in all."""
     conditions: list[ColumnElement[bool]] = [entries.c.body.is_not(None)]
     conditions += [entries.c.search.contains(w, autoescape=True) for w in fold(words).split()[:20]]
@@ -127,7 +127,7 @@ def find(
         select(entries.c.body, entries.c.revision).where(*conditions).order_by(entries.c.position)
     )
     rows = connection.execute(page.offset(offset).limit(limit))
-    found = [Stored(decode(body), revision) for body, revision in rows]
+    found = [VersionedEntry(decode(body), revision) for body, revision in rows]
     return found, connection.scalar(select(func.count()).where(*conditions)) or 0
 
 

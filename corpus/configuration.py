@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, select, update
 
 from corpus import queues, revocations
-from corpus.records import Mode
+from corpus.records import ChannelMode
 from corpus.revocations import Revocation
 from corpus.schema.base import replace_rows, upsert
 from corpus.schema.catalog import audiences, channels, moves, options
@@ -17,7 +17,7 @@ Place = tuple[str, str]  # a platform, and a chat or user group on it
 
 @dataclass(frozen=True, slots=True)
 class Configuration:
-    modes: Mapping[Place, Mode] = field(default_factory=dict)
+    modes: Mapping[Place, ChannelMode] = field(default_factory=dict)
     audiences: Mapping[Place, frozenset[str]] = field(default_factory=dict)
     moves: Mapping[Place, str] = field(default_factory=dict)
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -26,8 +26,8 @@ class Configuration:
         """Waiting messages, the log and people's notes may still name a chat by its old id."""
         return platform, self.moves.get((platform, chat), chat)
 
-    def mode(self, platform: str, chat: str) -> Mode:
-        return self.modes.get(self.current(platform, chat), Mode.MENTION)
+    def mode(self, platform: str, chat: str) -> ChannelMode:
+        return self.modes.get(self.current(platform, chat), ChannelMode.MENTION)
 
     def audiences_of(self, platform: str, target: str) -> frozenset[str]:
         return self.audiences.get(self.current(platform, target), frozenset())
@@ -38,14 +38,17 @@ def load(connection: Connection) -> Configuration:
     for name, platform, target in connection.execute(select(audiences)):
         named[platform, target] = named.get((platform, target), frozenset()) | {name}
     return Configuration(
-        {(row.platform, row.chat): Mode(row.mode) for row in connection.execute(select(channels))},
+        {
+            (row.platform, row.chat): ChannelMode(row.mode)
+            for row in connection.execute(select(channels))
+        },
         named,
         {(row.platform, row.chat): row.new_chat for row in connection.execute(select(moves))},
         {row.name: row.value for row in connection.execute(select(options))},
     )
 
 
-def set_mode(connection: Connection, platform: str, chat: str, mode: Mode) -> None:
+def set_mode(connection: Connection, platform: str, chat: str, mode: ChannelMode) -> None:
     _, chat = load(connection).current(platform, chat)
     replace_rows(connection, channels, [{"platform": platform, "chat": chat, "mode": mode}])
 

@@ -26,7 +26,7 @@ from sqlalchemy.exc import DatabaseError
 from corpus import migrations
 from corpus.database import Database
 from corpus.errors import FaqtotumError
-from corpus.exclusion import sole_server
+from corpus.exclusion import server_lock
 from corpus.schema import metadata
 from corpus.schema.catalog import audiences, changes, channels, state
 from corpus.schema.delivery import platform_state, roles, workers
@@ -52,7 +52,7 @@ async def move(source: Database, target: Database) -> None:
     """Copy a stopped SQLite installation, waiting messages too, into an empty PostgreSQL one."""
     if source.file is None or target.file is not None:
         raise FaqtotumError("DATABASE_URL must name the SQLite file, and the argument PostgreSQL.")
-    with sole_server(source):
+    with server_lock(source):
         await target.write(_move_from, source.file)
 
 

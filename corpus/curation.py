@@ -10,10 +10,10 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, Table, delete, select
 
 from corpus import catalog, log, queues, revocations
-from corpus.catalog import Stored
+from corpus.catalog import VersionedEntry
 from corpus.entries import Entry
 from corpus.markdown import from_plain
-from corpus.queues import Item, Queue
+from corpus.queues import Queue, QueueRow
 from corpus.records import Question
 from corpus.revocations import Revocation
 from corpus.schema.base import upsert
@@ -30,7 +30,7 @@ def keep_reply(
     reply_id: int,
     question_id: int,
     text: str,
-    errand: Item,
+    errand: QueueRow,
     markdown: str = "",
 ) -> None:
     """Store an expert's reply, with the inbox row that takes it to the asker."""
@@ -57,17 +57,17 @@ def relay_key(reply_id: int) -> str:
     return f"relay {reply_id}"
 
 
-def propose(connection: Connection, proposal_id: int, proposal: Stored) -> None:
+def propose(connection: Connection, proposal_id: int, proposal: VersionedEntry) -> None:
     now = time.time()
     connection.execute(delete(proposals).where(proposals.c.made_at < now - PROPOSAL_SECONDS))
     body = _ENTRY.dump_json(proposal.entry).decode()
     _add(connection, proposals, id=proposal_id, made_at=now, body=body, revision=proposal.revision)
 
 
-def get_proposal(connection: Connection, proposal_id: int) -> Stored | None:
+def get_proposal(connection: Connection, proposal_id: int) -> VersionedEntry | None:
     fresh = proposals.c.made_at >= time.time() - PROPOSAL_SECONDS
     row = connection.execute(select(proposals).filter_by(id=proposal_id).where(fresh)).first()
-    return Stored(catalog.decode(row.body), row.revision) if row else None
+    return VersionedEntry(catalog.decode(row.body), row.revision) if row else None
 
 
 def _add(connection: Connection, table: Table, **row: Any) -> bool:

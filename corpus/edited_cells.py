@@ -5,10 +5,10 @@ from dataclasses import replace
 from corpus.entries import BLANK, Entry, Faq
 from corpus.formats.document import Document
 from corpus.markdown import from_plain
-from corpus.past import Past
+from corpus.past import ImportHistory
 
 
-def as_typed(document: Document, past: Past) -> Document:
+def as_typed(document: Document, past: ImportHistory) -> Document:
     """The document, in which new and edited answers show every character that was typed."""
     exports = [past.exports[name] for name in document.revisions if name in past.exports]
     if not (document.is_table and exports):

@@ -13,7 +13,7 @@ from corpus.access import unrequested_widening
 from corpus.commits import Change
 from corpus.entries import Entry, FollowUp, Slot, SlotValue, Variant
 from corpus.errors import AccessError, FaqtotumError
-from corpus.text import Ids, distinct, fold, trim
+from corpus.text import IdMaker, distinct, fold, trim
 from corpus.validation import check_entry
 
 
@@ -21,7 +21,7 @@ def add(connection: Connection, author: str, entry: Entry, *, loose_links: bool 
     """A blank id is made from the question. `loose_links` allows follow-ups to future entries."""
     entry = _tidied(entry)
     if not entry.id:
-        entry = replace(entry, id=Ids(catalog.ids_in_use(connection)).make(entry.question))
+        entry = replace(entry, id=IdMaker(catalog.ids_in_use(connection)).make(entry.question))
     _check(connection, entry, known_links=entry.follow_ups if loose_links else ())
     return _checked(connection, Change(author, f"Add {entry.id}", (entry,), expected={entry.id: 0}))
 

@@ -6,20 +6,20 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Integer, cast, func, or_, select
 
 from corpus.group_figures import WHOLE_TEXT
-from corpus.records import Feedback, Manner, Outcome, Review, first_id_at
+from corpus.records import Feedback, Outcome, ReviewStatus, TurnKind, first_id_at
 from corpus.schema.log import JUDGED, questions
 
 STEPS = 1000  # confidences are compared in thousandths
 
 
-class Example(NamedTuple):
+class LabelledQuestion(NamedTuple):
     id: int
     text: str  # made whole
     entry_id: str  # the right one; blank for a question that is still open
     vector: bytes | None
 
 
-class Cell(NamedTuple):
+class OutcomeCount(NamedTuple):
     """How many logged questions are alike in all that the error budget looks at."""
 
     step: int
@@ -35,7 +35,9 @@ _SETTLED = questions.c.settled_id != ""
 _RIGHT = func.coalesce(func.nullif(questions.c.settled_id, ""), questions.c.entry_id)
 
 
-def confirmed(connection: Connection, limit: int, among: Sequence[str] = ()) -> list[Example]:
+def confirmed(
+    connection: Connection, limit: int, among: Sequence[str] = ()
+) -> list[LabelledQuestion]:
     """The latest questions whose right entry a curator or an up-vote has named.
 
     With `among`, only those of these entries.
@@ -43,11 +45,11 @@ def confirmed(connection: Connection, limit: int, among: Sequence[str] = ()) -> 
     query = select(questions.c.id, WHOLE_TEXT, _RIGHT, questions.c.vector).where(
         JUDGED,
         or_(_SETTLED, questions.c.feedback == Feedback.HELPFUL),
-        questions.c.manner != Manner.GUIDED,
+        questions.c.manner != TurnKind.GUIDED,
     )
     query = query.where(_RIGHT.in_(among)) if among else query
     rows = connection.execute(query.order_by(questions.c.id.desc()).limit(limit))
-    return [Example(*row) for row in rows]
+    return [LabelledQuestion(*row) for row in rows]
 
 
 def corrections(connection: Connection) -> list[tuple[str, str]]:
@@ -61,7 +63,7 @@ def corrections(connection: Connection) -> list[tuple[str, str]]:
     return [(text, entry_id) for text, entry_id in connection.execute(query)]
 
 
-def cells(connection: Connection, since: float, limit: int) -> list[Cell]:
+def cells(connection: Connection, since: float, limit: int) -> list[OutcomeCount]:
     """The latest questions that were put to the bot and that a threshold decided, counted."""
     column = questions.c
     scaled = column.confidence * STEPS
@@ -75,23 +77,25 @@ def cells(connection: Connection, since: float, limit: int) -> list[Cell]:
             (column.entry_id == column.best_id).label("given_best"),
             (func.nullif(column.settled_id, "") == column.best_id).label("settled_best"),
         )
-        .where(column.id >= first_id_at(since), column.manner == Manner.ASKED, column.best_id != "")
+        .where(
+            column.id >= first_id_at(since), column.manner == TurnKind.ASKED, column.best_id != ""
+        )
         .where(~column.offer_only)
         .order_by(column.id.desc())
         .limit(limit)
         .subquery()
     )
     query = select(latest, func.count()).group_by(*latest.c)
-    return [Cell(*row) for row in connection.execute(query)]
+    return [OutcomeCount(*row) for row in connection.execute(query)]
 
 
-def unanswered(connection: Connection, group_ids: list[int], limit: int) -> list[Example]:
+def unanswered(connection: Connection, group_ids: list[int], limit: int) -> list[LabelledQuestion]:
     """The latest open questions of these groups."""
     query = select(questions.c.id, WHOLE_TEXT, questions.c.vector).where(
-        questions.c.group_id.in_(group_ids), questions.c.review == Review.OPEN
+        questions.c.group_id.in_(group_ids), questions.c.review == ReviewStatus.OPEN
     )
     rows = connection.execute(query.order_by(questions.c.id.desc()).limit(limit))
-    return [Example(question_id, text, "", vector) for question_id, text, vector in rows]
+    return [LabelledQuestion(question_id, text, "", vector) for question_id, text, vector in rows]
 
 
 def down_votes(connection: Connection, since: float) -> list[tuple[str, int]]:

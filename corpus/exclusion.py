@@ -10,7 +10,7 @@ from corpus.errors import FaqtotumError
 
 
 @contextmanager
-def sole_server(database: Database) -> Iterator[None]:
+def server_lock(database: Database) -> Iterator[None]:
     """The system frees the lock however the process ends."""
     if database.file is None:
         yield

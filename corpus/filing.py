@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, or_, select, update
 
 from corpus import groups, tallies
 from corpus.group_figures import WHOLE_TEXT
-from corpus.records import Review
+from corpus.records import ReviewStatus
 from corpus.schema import review as tables
 from corpus.schema.log import questions
 
@@ -88,10 +88,12 @@ def file(connection: Connection, placements: Sequence[Placement]) -> bool:
 def suggestion_groups(connection: Connection, entry_ids: Sequence[str]) -> dict[str, int]:
     """Each entry's group of suggested phrasings, made where there is none."""
     table = tables.groups
-    query = select(*table.c["entry_id", "id"]).filter_by(review=Review.SUGGESTED)
+    query = select(*table.c["entry_id", "id"]).filter_by(review=ReviewStatus.SUGGESTED)
     found = {row[0]: row[1] for row in connection.execute(query.where(_of(entry_ids)))}
     new = [entry_id for entry_id in entry_ids if entry_id not in found]
-    return found | dict(zip(new, groups.create(connection, Review.SUGGESTED, new), strict=True))
+    return found | dict(
+        zip(new, groups.create(connection, ReviewStatus.SUGGESTED, new), strict=True)
+    )
 
 
 def refused_suggestions(connection: Connection, entry_ids: Sequence[str]) -> list[tuple[str, str]]:
@@ -99,7 +101,7 @@ def refused_suggestions(connection: Connection, entry_ids: Sequence[str]) -> lis
     query = (
         select(tables.groups.c.entry_id, questions.c.text)
         .join(questions, groups.MEMBERSHIP)
-        .where(tables.groups.c.review == Review.DISMISSED, _of(entry_ids))
+        .where(tables.groups.c.review == ReviewStatus.DISMISSED, _of(entry_ids))
     )
     return [(entry_id, text) for entry_id, text in connection.execute(query.distinct())]
 
@@ -119,6 +121,6 @@ def _kinds(connection: Connection, ids: set[int | None]) -> dict[int | None, tup
 def _fits(question: Unfiled, kind: tuple[str, str] | None) -> bool:
     if kind is None:
         return False
-    if question.review == Review.SETTLED:  # keeps the id, to return to after an undo
+    if question.review == ReviewStatus.SETTLED:  # keeps the id, to return to after an undo
         return True
     return kind[0] == question.review and kind[1] in ("", question.entry_id)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, delete, distinct, exists, func, select, update
 
 from corpus.groups import MEMBERSHIP, forget
-from corpus.records import Review
+from corpus.records import ReviewStatus
 from corpus.schema.base import replace_rows
 from corpus.schema.log import questions
 from corpus.schema.review import centres, groups
@@ -22,7 +22,7 @@ Exemplar = tuple[str, bytes | None]  # a question made whole, and its vector
 WHOLE_TEXT = func.coalesce(func.nullif(questions.c.understood, ""), questions.c.text)
 
 
-class Centre(NamedTuple):
+class Centroid(NamedTuple):
     id: int
     size: int
     space: str
@@ -30,7 +30,7 @@ class Centre(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Recount:
+class GroupStats:
     id: int
     stale: int
     size: int
@@ -41,7 +41,7 @@ class Recount:
     exemplars: Sequence[Exemplar]  # only where the centre must be made anew
 
 
-def recount(connection: Connection, limit: int) -> list[Recount]:
+def recount(connection: Connection, limit: int) -> list[GroupStats]:
     """The true figures of some groups that are out of date."""
     has_centre = exists().where(centres.c.group_id == groups.c.id).label("has_centre")
     query = select(groups, has_centre).where(groups.c.stale > 0).limit(limit)
@@ -64,7 +64,7 @@ def recount(connection: Connection, limit: int) -> list[Recount]:
         # One person's repeats add a little. The order stays true as time passes.
         priority = math.log2(people + math.log1p(size) / 4 or 1) + (last + mean) / 2 / HALF_LIFE
         recounts.append(
-            Recount(
+            GroupStats(
                 group.id, group.stale, size, people, last, priority, group.space, found[group.id]
             )
         )
@@ -88,7 +88,7 @@ def exemplars(connection: Connection, ids: Sequence[int], limit: int) -> dict[in
 
 
 def store(
-    connection: Connection, recounts: Sequence[Recount], space: str, made: Mapping[int, bytes]
+    connection: Connection, recounts: Sequence[GroupStats], space: str, made: Mapping[int, bytes]
 ) -> None:
     """Store figures and new centres, except of groups that have changed again meanwhile."""
     ids = [each.id for each in recounts]
@@ -116,7 +116,7 @@ def store(
         connection.execute(delete(groups).where(groups.c.id.in_(empty), ~used))
 
 
-def leading_centres(connection: Connection, review: Review, limit: int) -> list[Centre]:
+def leading_centres(connection: Connection, review: ReviewStatus, limit: int) -> list[Centroid]:
     """The centres of the groups that rank highest."""
     query = (
         select(*groups.c["id", "size", "space"], centres.c.vector)
@@ -124,7 +124,7 @@ def leading_centres(connection: Connection, review: Review, limit: int) -> list[
         .where(groups.c.review == review)
         .order_by(groups.c.priority.desc())
     )
-    return list(map(Centre._make, connection.execute(query.limit(limit))))
+    return list(map(Centroid._make, connection.execute(query.limit(limit))))
 
 
 def drop_vectors(connection: Connection, ids: Sequence[int]) -> None:

@@ -19,7 +19,7 @@ from sqlalchemy import (
 )
 
 from corpus.errors import NotFoundError
-from corpus.records import Review
+from corpus.records import ReviewStatus
 from corpus.schema.catalog import entries
 from corpus.schema.log import questions
 from corpus.schema.review import centres, groups
@@ -31,7 +31,7 @@ MEMBERSHIP = and_(questions.c.group_id == groups.c.id, questions.c.review == gro
 
 
 @dataclass(frozen=True, slots=True)
-class Head:
+class GroupSummary:
     id: int
     review: str
     entry_id: str
@@ -40,7 +40,7 @@ class Head:
     last_asked: float
 
 
-class Member(NamedTuple):
+class GroupMember(NamedTuple):
     id: int
     text: str
     understood: str
@@ -50,7 +50,7 @@ class Member(NamedTuple):
     private: bool
 
 
-_HEADS = select(*(groups.c[field.name] for field in fields(Head))).where(groups.c.size > 0)
+_HEADS = select(*(groups.c[field.name] for field in fields(GroupSummary))).where(groups.c.size > 0)
 _EARLIER, _OTHER = questions.alias(), questions.alias()
 _MEMBERS = (
     select(groups.c.id, *questions.c["id", "text", "understood"], _EARLIER.c.text)
@@ -66,7 +66,7 @@ def chunks(items: Sequence[Item], size: int = 500) -> Iterator[Sequence[Item]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-def create(connection: Connection, review: Review, entry_ids: Sequence[str]) -> list[int]:
+def create(connection: Connection, review: ReviewStatus, entry_ids: Sequence[str]) -> list[int]:
     """Make an empty group for each entry id, blank or not."""
     if not entry_ids:
         return []
@@ -92,38 +92,38 @@ def forget(connection: Connection, leaving: ColumnElement[bool]) -> None:
 
 
 def page(
-    connection: Connection, review: Review, offset: int, limit: int | None
-) -> tuple[list[Head], int]:
+    connection: Connection, review: ReviewStatus, offset: int, limit: int | None
+) -> tuple[list[GroupSummary], int]:
     """The groups that matter most, and how many there are in all."""
     listed = [groups.c.review == review, groups.c.size > 0]
-    if review == Review.SUGGESTED:  # kept out of sight while their entry is removed
+    if review == ReviewStatus.SUGGESTED:  # kept out of sight while their entry is removed
         present = select(entries.c.id).where(entries.c.body.is_not(None))
         listed.append(present.where(entries.c.id == groups.c.entry_id).exists())
     ranked = _HEADS.where(*listed).order_by(groups.c.priority.desc())
     total = select(func.count()).select_from(groups).where(*listed)
     rows = connection.execute(ranked.offset(offset).limit(limit))
-    return [Head(*row) for row in rows], connection.scalar(total) or 0
+    return [GroupSummary(*row) for row in rows], connection.scalar(total) or 0
 
 
-def get(connection: Connection, group_id: int) -> Head:
+def get(connection: Connection, group_id: int) -> GroupSummary:
     query = _HEADS.where(groups.c.id == group_id)
     if not 0 < group_id <= MAX_ID or (row := connection.execute(query).first()) is None:
         raise NotFoundError(
             f"There is no group {group_id} to review; it may have been settled. "
             "`faqtotum review list` shows the open ones."
         )
-    return Head(*row)
+    return GroupSummary(*row)
 
 
 def members(
-    connection: Connection, heads: Sequence[Head], limit: int | None = None
-) -> dict[int, list[Member]]:
+    connection: Connection, heads: Sequence[GroupSummary], limit: int | None = None
+) -> dict[int, list[GroupMember]]:
     """Each group's latest questions, newest first."""
-    found: dict[int, list[Member]] = {head.id: [] for head in heads}
+    found: dict[int, list[GroupMember]] = {head.id: [] for head in heads}
     query = _MEMBERS if limit is None else _MEMBERS.where(questions.c.id > _last_left_out(limit))
     for ids in chunks(list(found)):
         for row in connection.execute(query.where(groups.c.id.in_(ids))).all():
-            found[row[0]].append(Member._make(row[1:]))
+            found[row[0]].append(GroupMember._make(row[1:]))
     return found
 
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from sqlalchemy import BigInteger, Connection, cast, delete, func, select, update
 
 from corpus import log, queues
-from corpus.queues import Item, Queue
-from corpus.records import Manner, Question
+from corpus.queues import Queue, QueueRow
+from corpus.records import Question, TurnKind
 from corpus.schema.base import upsert
 from corpus.schema.curation import handovers
 from corpus.schema.delivery import outbox, tags
@@ -40,7 +40,12 @@ def question_in(tag: str | None) -> int | None:
 
 
 def add(
-    connection: Connection, question_id: int, posts: list[Item], *, quoted_id: int, for_member: bool
+    connection: Connection,
+    question_id: int,
+    posts: list[QueueRow],
+    *,
+    quoted_id: int,
+    for_member: bool,
 ) -> None:
     """Queue the post to the experts, unless the question is erased or has been posted."""
     if log.get(connection, question_id) is None:
@@ -66,7 +71,7 @@ def orphaned_posts(connection: Connection) -> list[Post]:
     return [(platform, chat, message_id) for platform, chat, message_id in rows]
 
 
-def blank_post(connection: Connection, post: Post, blanks: list[Item]) -> None:
+def blank_post(connection: Connection, post: Post, blanks: list[QueueRow]) -> None:
     """Stop tracing replies to the post, and queue what overwrites it."""
     platform, chat, message_id = post
     query = delete(tags).filter_by(platform=platform, chat=chat, message_id=message_id)
@@ -79,7 +84,7 @@ def outdated_quotes(connection: Connection) -> list[Posted]:
     # Schema 0001 did not record whether a post quotes that turn.
     quoted = func.coalesce(handovers.c.quoted_id, questions.c.previous_id)
     before = questions.alias()
-    typed = select(before.c.id).where(before.c.id == quoted, before.c.manner != Manner.GUIDED)
+    typed = select(before.c.id).where(before.c.id == quoted, before.c.manner != TurnKind.GUIDED)
     unsent = select(outbox.c.id).filter_by(question_id=handovers.c.question_id, person="")
     query = (
         select(handovers.c.question_id)
@@ -93,7 +98,7 @@ def outdated_quotes(connection: Connection) -> list[Posted]:
     ]
 
 
-def drop_quote(connection: Connection, question_id: int, overwrites: list[Item]) -> None:
+def drop_quote(connection: Connection, question_id: int, overwrites: list[QueueRow]) -> None:
     quoting = func.coalesce(handovers.c.quoted_id, 1) != 0
     query = update(handovers).filter_by(question_id=question_id).where(quoting)
     if connection.execute(query.values(quoted_id=0)).rowcount:

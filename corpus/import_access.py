@@ -13,7 +13,7 @@ from corpus.access import Widening, describe, widening
 from corpus.entries import BLANK, Entry, Status
 from corpus.entry_merging import TEXTS, Conflict, is_rewritten, reads_alike, unescaped
 from corpus.formats.document import ACCESS, telling_answers
-from corpus.past import Past, Version
+from corpus.past import ImportHistory, Version
 from corpus.recognition import Incoming
 from corpus.text import fold
 
@@ -53,7 +53,7 @@ class Relatives:
     def __init__(
         self,
         current: Mapping[str, Entry],
-        past: Past,
+        past: ImportHistory,
         incoming: Mapping[str, Incoming],
         leaving: Iterable[str],
     ) -> None:

@@ -13,8 +13,8 @@ from corpus import catalog, commits, log
 from corpus.editions import ImportedFile
 from corpus.entries import FIELDS, Faq
 from corpus.formats.document import Suggestion
-from corpus.past import Export, Past, Version
-from corpus.records import Manner, Outcome, Question, Review, new_question_id
+from corpus.past import Export, ImportHistory, Version
+from corpus.records import Outcome, Question, ReviewStatus, TurnKind, new_question_id
 from corpus.revisions import details
 from corpus.schema.base import replace_rows
 from corpus.schema.catalog import changes, entries, imported_files, revisions
@@ -30,7 +30,9 @@ def to_export(connection: Connection) -> tuple[Faq, str]:
     return stored.faq, _revision(connection, stored.version)
 
 
-def past(connection: Connection, named: Collection[str], author: str, summary: str) -> Past:
+def past(
+    connection: Connection, named: Collection[str], author: str, summary: str
+) -> ImportHistory:
     """`named` holds the revisions that the files name; the rest is the import's own."""
     exports = {}
     for name in named:
@@ -44,7 +46,7 @@ def past(connection: Connection, named: Collection[str], author: str, summary: s
         for row in connection.execute(select(imported_files).order_by(imported_files.c.key))
     ]
     bases = catalog.last_imported(connection)
-    return Past(bases, {version.entry.id: version for version in removed}, exports, files)
+    return ImportHistory(bases, {version.entry.id: version for version in removed}, exports, files)
 
 
 def _revision(connection: Connection, number: int) -> str:
@@ -80,7 +82,7 @@ def _latest(connection: Connection, among: ColumnElement[bool]) -> Iterator[Vers
 
 def unseen(connection: Connection, suggestions: Sequence[Suggestion]) -> list[Suggestion]:
     """Those that no earlier import has put up for review."""
-    earlier = log.where(connection, questions.c.manner == Manner.IMPORTED) if suggestions else []
+    earlier = log.where(connection, questions.c.manner == TurnKind.IMPORTED) if suggestions else []
     seen = {(question.best_id, fold(question.text)) for question in earlier}
     return [each for each in suggestions if (each.entry, fold(each.text)) not in seen]
 
@@ -111,8 +113,8 @@ def _for_review(suggestion: Suggestion) -> Question:
         person="",
         text=suggestion.text,
         outcome=Outcome.UNKNOWN,
-        manner=Manner.IMPORTED,
+        manner=TurnKind.IMPORTED,
         best_id=suggestion.entry,
         entry_id=suggestion.entry,
-        review=Review.SUGGESTED,
+        review=ReviewStatus.SUGGESTED,
     )

@@ -8,7 +8,7 @@ from hashlib import sha256
 from sqlalchemy import Connection, select
 
 from corpus import log, notices, queues, retention
-from corpus.queues import Item, Queue
+from corpus.queues import Queue, QueueRow
 from corpus.records import Question
 from corpus.schema.log import questions
 
@@ -16,17 +16,17 @@ _CLOCK_SECONDS = 60  # by how much a platform's clock may differ from ours
 
 
 @dataclass(frozen=True, slots=True)
-class Booking:
-    source: Item | None = None  # the inbox row that it settles
+class TurnResult:
+    source: QueueRow | None = None  # the inbox row that it settles
     logged: Sequence[Question] = ()
     amended: Sequence[Question] = ()
-    letters: Sequence[Item] = ()
+    letters: Sequence[QueueRow] = ()
     erase: tuple[str, str] | None = None  # a platform and a person
     sent_at: float = 0.0  # the message's
     recovered: bool = False  # the person's later messages may have been booked already
 
 
-def book(connection: Connection, bookings: Sequence[Booking]) -> None:
+def save(connection: Connection, bookings: Sequence[TurnResult]) -> None:
     """Store the bookings, except any whose inbox row is gone: erased, or settled by another."""
     sources = [booking.source for booking in bookings if booking.source]
     settled = queues.finish(connection, Queue.INBOX, sources) if sources else set()
@@ -55,14 +55,19 @@ def erase_person(connection: Connection, platform: str, person: str) -> int:
     return retention.erase_person(connection, platform, person)
 
 
-def give_up(connection: Connection, queue: Queue, item: Item) -> None:
+def give_up(connection: Connection, queue: Queue, item: QueueRow) -> None:
     """Remove a row that cannot be handled. If it was a reply, its question goes to review."""
     if queues.finish(connection, queue, [item]) and item.question_id:
         log.mark_missed(connection, item.question_id, item.message_id)
 
 
 def withhold(
-    connection: Connection, item: Item, instead: Sequence[Item], *, answers: bool, news_of: str
+    connection: Connection,
+    item: QueueRow,
+    instead: Sequence[QueueRow],
+    *,
+    answers: bool,
+    news_of: str,
 ) -> None:
     """Remove a letter that must not or cannot be sent, and queue what is said in its place.
 
@@ -79,7 +84,7 @@ def withhold(
     queues.push(connection, Queue.OUTBOX, instead)
 
 
-def _was_erased(connection: Connection, booking: Booking) -> bool:
+def _was_erased(connection: Connection, booking: TurnResult) -> bool:
     """Whether a question turns up only after its asker's later request to be forgotten."""
     if not (booking.logged and booking.source):
         return False

@@ -23,9 +23,9 @@ from corpus.records import (
     SPOKEN,
     TURNS_RECALLED,
     Feedback,
-    Manner,
     Question,
-    Review,
+    ReviewStatus,
+    TurnKind,
     conversation_key,
     first_id_at,
 )
@@ -93,14 +93,14 @@ def reopen(connection: Connection, question_id: int) -> None:
     """An answer or a menu was kept from the person, whatever led to it."""
     manner = case(
         (questions.c.feedback.not_in((Feedback.NONE, Feedback.PICKED)), questions.c.manner),
-        (questions.c.manner == Manner.OVERHEARD, Manner.SHADOW.value),
-        else_=Manner.MISSED.value,
+        (questions.c.manner == TurnKind.OVERHEARD, TurnKind.SHADOW.value),
+        else_=TurnKind.MISSED.value,
     )
     connection.execute(
         update(questions)
         .where(questions.c.id == question_id, questions.c.settled_id == "")
-        .where(questions.c.review != Review.DISMISSED)
-        .values(manner=manner, review=Review.OPEN)
+        .where(questions.c.review != ReviewStatus.DISMISSED)
+        .values(manner=manner, review=ReviewStatus.OPEN)
     )
 
 
@@ -108,10 +108,10 @@ def mark_missed(connection: Connection, question_id: int, message_id: str) -> No
     """The reply to this message never reached the person, so the question goes to review."""
     connection.execute(
         update(questions)
-        .where(questions.c.id == question_id, questions.c.manner == Manner.ASKED)
+        .where(questions.c.id == question_id, questions.c.manner == TurnKind.ASKED)
         .where(questions.c.feedback == Feedback.NONE, questions.c.settled_id == "")
-        .where(questions.c.message_id == message_id, questions.c.review != Review.DISMISSED)
-        .values(manner=Manner.MISSED, review=Review.OPEN)
+        .where(questions.c.message_id == message_id, questions.c.review != ReviewStatus.DISMISSED)
+        .values(manner=TurnKind.MISSED, review=ReviewStatus.OPEN)
     )
 
 

@@ -10,7 +10,7 @@ from corpus.entry_merging import Conflict, Merged, is_rewritten, merge_export, m
 from corpus.errors import FaqtotumError
 from corpus.formats.source import FormatError
 from corpus.import_access import Relatives, mismatched, unrequested
-from corpus.past import Past, Version
+from corpus.past import ImportHistory, Version
 from corpus.recognition import Incoming, is_serial
 from corpus.text import fold
 from corpus.validation import check_entry
@@ -36,7 +36,12 @@ class Merger:
     """Takes the files' entries one by one, and collects what becomes of them."""
 
     def __init__(
-        self, past: Past, incoming: Mapping[str, Incoming], *, replace_all: bool, overwrite: bool
+        self,
+        past: ImportHistory,
+        incoming: Mapping[str, Incoming],
+        *,
+        replace_all: bool,
+        overwrite: bool,
     ) -> None:
         self._past = past
         self._replace_all = replace_all

@@ -14,13 +14,13 @@ from corpus.errors import FaqtotumError
 from corpus.formats.document import Document, Suggestion
 from corpus.import_access import Relatives, is_curated
 from corpus.merger import Held, Merger, Update
-from corpus.past import Past, Version
+from corpus.past import ImportHistory, Version
 from corpus.recognition import Incoming, identify
 from corpus.text import distinct, fold
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class ImportPlan:
     added: tuple[Entry, ...]
     updated: tuple[Update, ...]
     removed: tuple[Entry, ...]
@@ -40,12 +40,12 @@ class Plan:
 def plan_import(
     documents: Sequence[Document],
     stored: Faq,
-    past: Past,
+    past: ImportHistory,
     *,
     replace_all: bool = False,
     remove_missing: bool = False,
     overwrite: bool = False,
-) -> Plan:
+) -> ImportPlan:
     """`replace_all` removes all that the files lack, and `remove_missing` what they once had.
 
     `overwrite` lets them win over curators' edits.
@@ -80,7 +80,7 @@ def plan_import(
     result = current | {e.id: e for e in (*merger.added, *(u.after for u in merger.updated))}
     for entry in removed:
         del result[entry.id]
-    return Plan(
+    return ImportPlan(
         added=tuple(merger.added),
         updated=tuple(merger.updated),
         removed=tuple(removed),
@@ -98,7 +98,7 @@ def plan_import(
     )
 
 
-def _is_copy(document: Document, current: Mapping[str, Entry], past: Past) -> bool:
+def _is_copy(document: Document, current: Mapping[str, Entry], past: ImportHistory) -> bool:
     """Whether a new file only repeats the FAQ, as an export that names no revision does."""
     return (
         bool(past.files)
@@ -109,7 +109,7 @@ def _is_copy(document: Document, current: Mapping[str, Entry], past: Past) -> bo
 
 
 def _files(
-    documents: Sequence[Document], incoming: Mapping[str, Incoming], past: Past
+    documents: Sequence[Document], incoming: Mapping[str, Incoming], past: ImportHistory
 ) -> list[ImportedFile]:
     """What each file holds. An export of this database is no source of entries."""
     files: list[ImportedFile] = []
@@ -121,7 +121,7 @@ def _files(
     return files
 
 
-def _deleted_from_exports(absent: Mapping[str, Entry], past: Past) -> set[str]:
+def _deleted_from_exports(absent: Mapping[str, Entry], past: ImportHistory) -> set[str]:
     """Those that the exports had, and that nobody has worked on since."""
     exports = past.exports.values()
     return {
@@ -132,7 +132,10 @@ def _deleted_from_exports(absent: Mapping[str, Entry], past: Past) -> set[str]:
 
 
 def _curated_kin(
-    absent: Mapping[str, Entry], incoming: Mapping[str, Incoming], past: Past, replace_all: bool
+    absent: Mapping[str, Entry],
+    incoming: Mapping[str, Incoming],
+    past: ImportHistory,
+    replace_all: bool,
 ) -> set[str]:
     """Imported entries whose access a curator set, and which may be these files' after all."""
     names = absent.keys() & past.bases.keys()
@@ -145,7 +148,7 @@ def _curated_kin(
 def _vocabulary(
     stored: Vocabulary,
     documents: Sequence[Document],
-    past: Past,
+    past: ImportHistory,
     replace_all: bool,
     overwrite: bool,
 ) -> Vocabulary:

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, delete, func, select, update
 
 from corpus import catalog, configuration, groups, log, queues
 from corpus.entries import Entry, Status
-from corpus.queues import Item, Queue
+from corpus.queues import Queue, QueueRow
 from corpus.records import SPOKEN, Question, first_id_at
 from corpus.schema.base import upsert
 from corpus.schema.catalog import entries, options, revisions
@@ -53,7 +53,7 @@ def send(
     connection: Connection,
     entry_id: str,
     revision: int,
-    letters: Sequence[Item],
+    letters: Sequence[QueueRow],
     told: Sequence[int] = (),
 ) -> int:
     """Queue the letters that have not been sent before, and stop waiting for `told`."""
@@ -88,18 +88,18 @@ def digest_week(connection: Connection) -> int | None:
     return week
 
 
-def send_digest(connection: Connection, week: int, letters: Sequence[Item]) -> None:
+def send_digest(connection: Connection, week: int, letters: Sequence[QueueRow]) -> None:
     """Queue the week's digest, unless another process has."""
     if (digest_week(connection) or 0) < week:
         configuration.set_option(connection, _DIGEST_WEEK, week)
         push_unerased(connection, letters)
 
 
-def push_unerased(connection: Connection, letters: Sequence[Item]) -> None:
+def push_unerased(connection: Connection, letters: Sequence[QueueRow]) -> None:
     known = {None, *_unerased(connection, letters)}
     queues.push(connection, Queue.OUTBOX, [item for item in letters if item.question_id in known])
 
 
-def _unerased(connection: Connection, letters: Sequence[Item]) -> list[int]:
+def _unerased(connection: Connection, letters: Sequence[QueueRow]) -> list[int]:
     ids = [letter.question_id for letter in letters]
     return list(connection.scalars(select(questions.c.id).where(questions.c.id.in_(ids))))

@@ -9,19 +9,21 @@ from sqlalchemy import Connection, delete, insert, select
 from corpus.schema.web import passes
 
 
-class Kind(StrEnum):
+class TokenKind(StrEnum):
     LINK = "link"
     SESSION = "session"
 
 
-def issue(connection: Connection, kind: Kind, secret: str, curator: str, seconds: float) -> None:
+def issue(
+    connection: Connection, kind: TokenKind, secret: str, curator: str, seconds: float
+) -> None:
     now = time.time()
     connection.execute(delete(passes).where(passes.c.expires_at <= now))
     row = {"digest": _digest(secret), "kind": kind, "curator": curator, "expires_at": now + seconds}
     connection.execute(insert(passes), row)
 
 
-def holder(connection: Connection, kind: Kind, secret: str) -> str | None:
+def holder(connection: Connection, kind: TokenKind, secret: str) -> str | None:
     """The curator whose unexpired pass this is."""
     query = select(passes.c.curator).filter_by(digest=_digest(secret), kind=kind)
     curator: str | None = connection.scalar(query.where(passes.c.expires_at > time.time()))
@@ -30,10 +32,10 @@ def holder(connection: Connection, kind: Kind, secret: str) -> str | None:
 
 def exchange(connection: Connection, link: str, session: str, seconds: float) -> bool:
     """Use up a link and open a session for its curator. False if the link is not valid."""
-    curator = holder(connection, Kind.LINK, link)
+    curator = holder(connection, TokenKind.LINK, link)
     if curator is not None:
         revoke(connection, link)
-        issue(connection, Kind.SESSION, session, curator, seconds)
+        issue(connection, TokenKind.SESSION, session, curator, seconds)
     return curator is not None
 
 

@@ -24,7 +24,7 @@ class Export:
 
 
 @dataclass(frozen=True, slots=True)
-class Past:
+class ImportHistory:
     # Each entry as its last import brought it, even if a curator has since removed it.
     bases: Mapping[str, Entry] = field(default_factory=dict)
     removed: Mapping[str, Version] = field(default_factory=dict)  # as each last was

@@ -19,7 +19,7 @@ from sqlalchemy import (
     update,
 )
 
-from corpus.records import Manner
+from corpus.records import TurnKind
 from corpus.schema import delivery
 from corpus.schema.base import replace_rows, upsert
 from corpus.schema.delivery import marks, tags, workers
@@ -36,7 +36,7 @@ class Queue(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class QueueRow:
     made_at: float
     lane: str
     platform: str
@@ -51,16 +51,16 @@ class Item:
     id: int = 0
 
 
-_FIELDS = tuple(field.name for field in fields(Item))
+_FIELDS = tuple(field.name for field in fields(QueueRow))
 
 
-def push(connection: Connection, queue: Queue, items: Sequence[Item]) -> None:
+def push(connection: Connection, queue: Queue, items: Sequence[QueueRow]) -> None:
     if items:
         rows = [{name: getattr(item, name) for name in _FIELDS if name != "id"} for item in items]
         connection.execute(insert(queue.table), rows)
 
 
-def receive(connection: Connection, items: Sequence[Item]) -> None:
+def receive(connection: Connection, items: Sequence[QueueRow]) -> None:
     """Put in the inbox those messages that have not been delivered before."""
     by_key = {delivery_key(item.platform, item.chat, item.message_id): item for item in items}
     fresh = mark(connection, by_key)
@@ -121,16 +121,16 @@ def claim(
     platform: str,
     skip: Collection[str],
     limit: int,
-) -> list[Item]:
+) -> list[QueueRow]:
     """Take the oldest free rows, but none of a lane that is in `skip` or in other hands."""
     values = {"me": owner, "mine": platform, "skip": list(skip), "limit": limit}
     rows = connection.execute(_claim(queue), values)
-    return sorted((Item(*row) for row in rows), key=lambda item: item.id)
+    return sorted((QueueRow(*row) for row in rows), key=lambda item: item.id)
 
 
-def held_by(connection: Connection, queue: Queue, owner: str, platform: str) -> list[Item]:
+def held_by(connection: Connection, queue: Queue, owner: str, platform: str) -> list[QueueRow]:
     query = select(*queue.table.c[_FIELDS]).filter_by(owner=owner, platform=platform)
-    return [Item(*row) for row in connection.execute(query.order_by(queue.table.c.id))]
+    return [QueueRow(*row) for row in connection.execute(query.order_by(queue.table.c.id))]
 
 
 @cache
@@ -139,22 +139,22 @@ def _finish(queue: Queue) -> Executable:
     return delete(table).where(table.c.id.in_(bindparam("ids"))).returning(table.c.id)
 
 
-def finish(connection: Connection, queue: Queue, items: Sequence[Item]) -> set[int]:
+def finish(connection: Connection, queue: Queue, items: Sequence[QueueRow]) -> set[int]:
     """Remove the rows, and return the ids of those that were still there."""
     return set(connection.scalars(_finish(queue), {"ids": [item.id for item in items]}))
 
 
-def are_waiting(connection: Connection, queue: Queue, items: Sequence[Item]) -> list[bool]:
+def are_waiting(connection: Connection, queue: Queue, items: Sequence[QueueRow]) -> list[bool]:
     query = select(queue.table.c.id).where(queue.table.c.id.in_([item.id for item in items]))
     waiting = set(connection.scalars(query))
     return [item.id in waiting for item in items]
 
 
-def set_progress(connection: Connection, queue: Queue, item: Item, progress: int) -> None:
+def set_progress(connection: Connection, queue: Queue, item: QueueRow, progress: int) -> None:
     connection.execute(update(queue.table).filter_by(id=item.id).values(progress=progress))
 
 
-def change_lane(connection: Connection, queue: Queue, item: Item, lane: str) -> None:
+def change_lane(connection: Connection, queue: Queue, item: QueueRow, lane: str) -> None:
     """Let go of the row, which is then claimed anew."""
     connection.execute(update(queue.table).filter_by(id=item.id).values(lane=lane, owner=None))
 
@@ -174,9 +174,9 @@ def yield_thread(
         platform=platform, chat=chat, message_id=message_id
     )
     unasked = update(questions).where(
-        questions.c.id.in_(waiting), questions.c.manner == Manner.OVERHEARD
+        questions.c.id.in_(waiting), questions.c.manner == TurnKind.OVERHEARD
     )
-    ids = connection.scalars(unasked.values(manner=Manner.SHADOW).returning(questions.c.id)).all()
+    ids = connection.scalars(unasked.values(manner=TurnKind.SHADOW).returning(questions.c.id)).all()
     connection.execute(delete(outbox).where(outbox.c.question_id.in_(ids)))
 
 

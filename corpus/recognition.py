@@ -9,8 +9,8 @@ from corpus import editions
 from corpus.entries import BLANK, FIELDS, Entry
 from corpus.formats.document import Document, Origin, Suggestion, is_mere
 from corpus.formats.source import FormatError
-from corpus.past import Past
-from corpus.text import Ids, fold
+from corpus.past import ImportHistory
+from corpus.text import IdMaker, fold
 
 
 class Incoming(NamedTuple):
@@ -37,7 +37,7 @@ def is_serial(entry_id: str) -> bool:
 def identify(
     documents: Sequence[Document],
     current: Mapping[str, Entry],
-    past: Past,
+    past: ImportHistory,
     whole: bool,
 ) -> tuple[dict[str, Incoming], list[Suggestion]]:
     """The files' entries and suggestions, under the ids that they have or will get here."""
@@ -47,7 +47,7 @@ def identify(
         for name in {**current, **bases}
     }
     reserved = {name for document in documents for name in _own_ids(document, past)}
-    ids = Ids([*known, *(name for document in documents for name in document.origins)])
+    ids = IdMaker([*known, *(name for document in documents for name in document.origins)])
     incoming: dict[str, Incoming] = {}
     earlier: dict[Entry, str] = {}  # what the files so far hold, which a later one may repeat
     suggestions = []
@@ -86,7 +86,7 @@ def identify(
     return incoming, list(dict.fromkeys(suggestions))
 
 
-def _own_ids(document: Document, past: Past) -> set[str]:
+def _own_ids(document: Document, past: ImportHistory) -> set[str]:
     """The ids that say which entry is meant. In an export of this database, numbers do too."""
     return {
         name

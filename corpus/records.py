@@ -11,7 +11,7 @@ TERMINAL = "terminal"  # the platform of whoever runs the bot, whose questions a
 _RANDOM_BITS = 10  # tell apart ids that two processes make in one microsecond
 
 
-class Mode(StrEnum):
+class ChannelMode(StrEnum):
     """How the bot behaves in a channel."""
 
     MENTION = "mention"
@@ -20,7 +20,7 @@ class Mode(StrEnum):
     OFF = "off"
 
 
-class Venue(StrEnum):
+class ChatType(StrEnum):
     DIRECT = "direct"
     CHANNEL = "channel"
     COMMAND = "command"  # typed in a channel, but only the person sees it and its reply
@@ -32,7 +32,7 @@ class Outcome(StrEnum):
     UNKNOWN = "unknown"
 
 
-class Manner(StrEnum):
+class TurnKind(StrEnum):
     """How the question came to the bot, and whether the bot could speak."""
 
     ASKED = "asked"
@@ -45,7 +45,7 @@ class Manner(StrEnum):
     IMPORTED = "imported"  # an unapproved suggestion from a file
 
 
-SPOKEN = (Manner.ASKED, Manner.OVERHEARD, Manner.GUIDED)  # the turns of a conversation
+SPOKEN = (TurnKind.ASKED, TurnKind.OVERHEARD, TurnKind.GUIDED)  # the turns of a conversation
 
 
 class Feedback(StrEnum):
@@ -57,7 +57,7 @@ class Feedback(StrEnum):
     HANDED_OVER = "handed_over"
 
 
-class Review(StrEnum):
+class ReviewStatus(StrEnum):
     NONE = ""
     OPEN = "open"  # the person got no answer that helped
     SUGGESTED = "suggested"  # picked or up-voted: a possible phrasing of `entry_id`
@@ -76,8 +76,8 @@ class Question:
     outcome: Outcome
     thread: str = ""
     message_id: str = ""
-    venue: Venue = Venue.DIRECT
-    manner: Manner = Manner.ASKED
+    venue: ChatType = ChatType.DIRECT
+    manner: TurnKind = TurnKind.ASKED
     understood: str = ""  # the text with its ellipsis filled in, where that differs
     previous_id: int | None = None  # the same person's turn before
     best_id: str = ""  # the top entry, whatever the outcome
@@ -88,7 +88,7 @@ class Question:
     revision: int = 0  # of that entry, as sent
     slot_value: str = ""
     feedback: Feedback = Feedback.NONE
-    review: Review = Review.NONE
+    review: ReviewStatus = ReviewStatus.NONE
     settled_id: str = ""  # the entry that a curator says is right
     private: bool = False  # its words were not said where every member can read them
     replied_privately: bool = False  # its conversation went private, and must stay so
@@ -99,12 +99,12 @@ class Question:
     @property
     def went_private(self) -> bool:
         """Whether its channel must see nothing more of it."""
-        return self.replied_privately or self.venue is Venue.COMMAND
+        return self.replied_privately or self.venue is ChatType.COMMAND
 
     @property
     def was_replied_to(self) -> bool:
         return self.manner in SPOKEN and (
-            self.manner is not Manner.OVERHEARD or bool(self.entry_id)
+            self.manner is not TurnKind.OVERHEARD or bool(self.entry_id)
         )
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, and_, delete, func, insert, se
 
 from corpus import groups
 from corpus.errors import ConflictError
-from corpus.records import Review
+from corpus.records import ReviewStatus
 from corpus.schema import review as tables
 from corpus.schema.base import replace_rows
 from corpus.schema.log import JUDGED, questions
@@ -27,7 +27,7 @@ class ReviewState(NamedTuple):
         return (self.review, self.settled_id) == (other.review, other.settled_id)
 
     def reopened(self) -> "ReviewState":
-        return ReviewState(self.was or Review.OPEN, self.group_id)
+        return ReviewState(self.was or ReviewStatus.OPEN, self.group_id)
 
 
 States = Mapping[int, ReviewState]  # by question id
@@ -53,7 +53,9 @@ def reopened_without(connection: Connection, entry_ids: Collection[str]) -> Stat
     """The questions that these entries settled, as they stand once the entries are gone."""
     found: dict[int, ReviewState] = {}
     for chunk in groups.chunks(list(entry_ids)):
-        settled = and_(questions.c.settled_id.in_(chunk), questions.c.review == Review.SETTLED)
+        settled = and_(
+            questions.c.settled_id.in_(chunk), questions.c.review == ReviewStatus.SETTLED
+        )
         found |= where(connection, and_(JUDGED), settled)
     return {question_id: state.reopened() for question_id, state in found.items()}
 
@@ -87,7 +89,7 @@ def before(connection: Connection, number: int) -> States:
         old, made = ReviewState(*row.before), ReviewState(*row.after)
         if now[row.question_id].agrees_with(made):
             states[row.question_id] = old
-            if made.review == Review.DISMISSED:
+            if made.review == ReviewStatus.DISMISSED:
                 dismissals[now[row.question_id].group_id] = old
         elif _last_change(connection, row.question_id) > number:
             raise ConflictError(
@@ -96,7 +98,7 @@ def before(connection: Connection, number: int) -> States:
             )
     # A dismissal also took whatever was asked again afterwards.
     for group_id, old in dismissals.items():
-        repeats = where(connection, questions.c.group_id == group_id, _is(Review.DISMISSED))
+        repeats = where(connection, questions.c.group_id == group_id, _is(ReviewStatus.DISMISSED))
         states = dict.fromkeys(repeats, old) | states
     return states
 
@@ -131,7 +133,7 @@ def _regroup(connection: Connection, ids: list[int], state: ReviewState, left: i
 
     An open question that does not fit its group is placed anew when the queue is next read.
     """
-    if state.review not in (Review.OPEN, Review.SUGGESTED, Review.DISMISSED):
+    if state.review not in (ReviewStatus.OPEN, ReviewStatus.SUGGESTED, ReviewStatus.DISMISSED):
         return
     table = tables.groups
     kind = connection.scalar(select(table.c.review).filter_by(id=state.group_id))
@@ -139,9 +141,9 @@ def _regroup(connection: Connection, ids: list[int], state: ReviewState, left: i
     if kind and (kind == state.review or connection.scalar(staying.limit(1)) is None):
         connection.execute(update(table).filter_by(id=state.group_id).values(review=state.review))
         groups.mark_stale(connection, [state.group_id or 0])
-    elif state.review == Review.DISMISSED:
+    elif state.review == ReviewStatus.DISMISSED:
         entry_id = connection.scalar(select(table.c.entry_id).filter_by(id=left))
-        [group_id] = groups.create(connection, Review.DISMISSED, [entry_id or ""])
+        [group_id] = groups.create(connection, ReviewStatus.DISMISSED, [entry_id or ""])
         for chunk in groups.chunks(ids):
             moved = update(questions).where(questions.c.id.in_(chunk))
             connection.execute(moved.values(group_id=group_id))

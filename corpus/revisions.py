@@ -12,7 +12,7 @@ from corpus.schema.catalog import revisions
 
 
 @dataclass(frozen=True, slots=True)
-class Details:
+class ChangeDetails:
     change: PastChange
     questions: int  # that it settled, dismissed or reopened
     touched: int  # how many entries in all
@@ -20,7 +20,7 @@ class Details:
     vocabularies: tuple[Vocabulary, Vocabulary]
 
 
-def details(connection: Connection, number: int, offset: int, limit: int) -> Details:
+def details(connection: Connection, number: int, offset: int, limit: int) -> ChangeDetails:
     change = history.get(connection, number)
     earlier = revisions.alias()
     before = (
@@ -33,7 +33,7 @@ def details(connection: Connection, number: int, offset: int, limit: int) -> Det
     made = revisions.c.revision == number
     page = select(before, revisions.c.body).where(made).order_by(revisions.c.entry_id)
     rows = connection.execute(page.offset(offset).limit(limit)).all()
-    return Details(
+    return ChangeDetails(
         change,
         review_states.count(connection, number),
         connection.scalar(select(func.count()).where(made)) or 0,

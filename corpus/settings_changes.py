@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete
 
 from corpus import configuration
 from corpus.errors import ConflictError
-from corpus.records import Mode
+from corpus.records import ChannelMode
 from corpus.schema.catalog import channels
 
 BUDGET_OPTION = "error budget"
@@ -34,7 +34,7 @@ class Setting(NamedTuple):
     def __str__(self) -> str:
         match self.kind:
             case SettingKind.MODE:
-                return f"Put {':'.join(self.key)} in {self.value or Mode.MENTION} mode"
+                return f"Put {':'.join(self.key)} in {self.value or ChannelMode.MENTION} mode"
             case SettingKind.MEMBERSHIP:
                 name, place = self.key[0], ":".join(self.key[1:])
                 if self.value:
@@ -90,7 +90,7 @@ def _write(connection: Connection, setting: Setting) -> None:
             _, chat = configuration.load(connection).current(platform, chat)
             connection.execute(delete(channels).filter_by(platform=platform, chat=chat))
         case (SettingKind.MODE, (platform, chat), mode):
-            configuration.set_mode(connection, platform, chat, Mode(str(mode)))
+            configuration.set_mode(connection, platform, chat, ChannelMode(str(mode)))
         case (SettingKind.MEMBERSHIP, key, True):
             configuration.add_to_audience(connection, *key)
         case (SettingKind.MEMBERSHIP, key, _):

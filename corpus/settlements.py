@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 from corpus import catalog, commits, groups, review_states
 from corpus.commits import Change
 from corpus.errors import ConflictError
-from corpus.records import Review
+from corpus.records import ReviewStatus
 from corpus.review_states import ReviewState
 from corpus.schema import review as tables
 from corpus.schema.base import upsert
@@ -23,7 +23,7 @@ def settle(
 ) -> int | None:
     """Commit the change, and record the entry as right for the questions. Returns its number."""
     states = {
-        question_id: ReviewState(Review.SETTLED, now.group_id, entry_id, now.review, tell)
+        question_id: ReviewState(ReviewStatus.SETTLED, now.group_id, entry_id, now.review, tell)
         for question_id, now in _unchanged(connection, seen).items()
     }
     number = commits.commit(connection, replace(change, reviews=states))
@@ -34,7 +34,7 @@ def settle(
 def dismiss(connection: Connection, author: str, seen: Seen) -> tuple[int | None, int]:
     """The change's number, and the dismissed group's id: a new one if some members stay behind."""
     states = {
-        question_id: now._replace(review=Review.DISMISSED)
+        question_id: now._replace(review=ReviewStatus.DISMISSED)
         for question_id, now in _unchanged(connection, seen).items()
     }
     summary = f"Dismiss {_questions(len(states))}"
@@ -49,9 +49,9 @@ def reopen(connection: Connection, author: str, group_id: int) -> tuple[int | No
         return None, 0
     group = connection.execute(select(tables.groups).filter_by(id=group_id)).first()
     members = review_states.where(connection, questions.c.group_id == group_id)
-    if group and group.review == Review.DISMISSED:
-        review = Review.SUGGESTED if group.entry_id else Review.OPEN
-        dismissed = [each for each, now in members.items() if now.review == Review.DISMISSED]
+    if group and group.review == ReviewStatus.DISMISSED:
+        review = ReviewStatus.SUGGESTED if group.entry_id else ReviewStatus.OPEN
+        dismissed = [each for each, now in members.items() if now.review == ReviewStatus.DISMISSED]
         states = dict.fromkeys(dismissed, ReviewState(review, group_id))
     else:
         states = {each: now.reopened() for each, now in members.items() if now.was is not None}

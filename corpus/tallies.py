@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
 
-from corpus.records import Feedback, Manner, Outcome, Venue
+from corpus.records import ChatType, Feedback, Outcome, TurnKind
 from corpus.schema.base import upsert
 from corpus.schema.log import questions
 from corpus.schema.review import tallies
@@ -24,7 +24,7 @@ COUNTED = questions.c[
 _PICKED = (Feedback.PICKED, Feedback.HELPFUL, Feedback.UNHELPFUL)  # a choice, and votes on it
 
 
-class Fate(StrEnum):
+class QuestionResult(StrEnum):
     HELPFUL = "helpful"
     UNCONFIRMED = "unconfirmed"
     WRONG = "wrong"
@@ -50,7 +50,7 @@ def count(connection: Connection, rows: Sequence[Counted]) -> list[str]:
     for row, new in zip(rows, labels, strict=True):
         week = week_of(row.asked_at)
         # A direct chat's id would name the person.
-        chat = f"{row.platform}:{'direct' if row.venue == Venue.DIRECT else row.chat}"
+        chat = f"{row.platform}:{'direct' if row.venue == ChatType.DIRECT else row.chat}"
         for label, step in ((row.counted_as, -1), (new, 1)):
             if label:
                 fate, _, entry_id = label.partition(" ")
@@ -84,19 +84,31 @@ def _label(row: Counted) -> str:
     return f"{fate} {row.entry_id or (row.best_id if row.outcome == Outcome.CHOICES else '')}"
 
 
-def _fate(row: Counted) -> Fate | None:
+def _fate(row: Counted) -> QuestionResult | None:
     """None for what was no question to the bot, or was never meant to get a reply."""
-    put_to_bot = row.manner in (Manner.ASKED, Manner.MISSED)
-    sent = bool(row.entry_id) and row.manner in (Manner.ASKED, Manner.OVERHEARD, Manner.GUIDED)
+    put_to_bot = row.manner in (TurnKind.ASKED, TurnKind.MISSED)
+    sent = bool(row.entry_id) and row.manner in (
+        TurnKind.ASKED,
+        TurnKind.OVERHEARD,
+        TurnKind.GUIDED,
+    )
     if not (put_to_bot or sent):
         return None
     # Someone who was given an answer and then asked for a person was not helped by it.
     answered = sent and (row.outcome == Outcome.ANSWER or row.feedback in _PICKED)
     refused = row.feedback in (Feedback.UNHELPFUL, Feedback.HANDED_OVER)
     if answered and (refused or row.settled_id not in ("", row.entry_id)):
-        return Fate.WRONG
-    if row.manner == Manner.GUIDED:  # a button pressed, not a further question
+        return QuestionResult.WRONG
+    if row.manner == TurnKind.GUIDED:  # a button pressed, not a further question
         return None
     if answered:
-        return Fate.HELPFUL if row.feedback == Feedback.HELPFUL else Fate.UNCONFIRMED
-    return Fate.HANDED_OVER if row.feedback == Feedback.HANDED_OVER else Fate.UNKNOWN
+        return (
+            QuestionResult.HELPFUL
+            if row.feedback == Feedback.HELPFUL
+            else QuestionResult.UNCONFIRMED
+        )
+    return (
+        QuestionResult.HANDED_OVER
+        if row.feedback == Feedback.HANDED_OVER
+        else QuestionResult.UNKNOWN
+    )

@@ -57,7 +57,7 @@ def terms(text: str) -> list[str]:
 _SLUG_CHARACTERS = 48
 
 
-class Ids:
+class IdMaker:
     """Makes readable ids that are not yet taken."""
 
     def __init__(self, taken: Iterable[str]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Executable, Table, bindparam, select, union, update
 
-from corpus.records import Review
+from corpus.records import ReviewStatus
 from corpus.schema.base import upsert
 from corpus.schema.curation import expert_replies, handovers
 from corpus.schema.delivery import inbox, outbox, tags
@@ -20,12 +20,12 @@ _QUEUES = (inbox, outbox)
 
 
 @dataclass(frozen=True, slots=True)
-class Unfinished:
+class InFlight:
     rows: dict[Table, _Rows]
     links: dict[Table, _Rows]  # each queue's rows that belong to a question
 
 
-def set_aside(connection: Connection) -> Unfinished:
+def set_aside(connection: Connection) -> InFlight:
     """Read them, and unlink the waiting messages, which would otherwise go with the log."""
     needed = union(
         *(select(table.c.question_id) for table in (*_QUEUES, handovers, expert_replies)),
@@ -41,10 +41,10 @@ def set_aside(connection: Connection) -> Unfinished:
         pairs = select(queue.c.id.label("row"), queue.c.question_id.label("question"))
         links[queue] = _read(connection, pairs.where(linked))
         connection.execute(update(queue).where(linked).values(question_id=None))
-    return Unfinished(rows, links)
+    return InFlight(rows, links)
 
 
-def put_back(connection: Connection, unfinished: Unfinished) -> None:
+def put_back(connection: Connection, unfinished: InFlight) -> None:
     for table, rows in unfinished.rows.items():
         if rows:
             connection.execute(upsert(connection, table).on_conflict_do_nothing(), rows)
@@ -60,6 +60,6 @@ def _read(connection: Connection, query: Executable) -> _Rows:
 
 def _unreviewed(question: dict[str, Any]) -> dict[str, Any]:
     """Its group, its count and the entry that settled it belong to what is being replaced."""
-    review = Review.OPEN if question["review"] == Review.SETTLED else question["review"]
+    review = ReviewStatus.OPEN if question["review"] == ReviewStatus.SETTLED else question["review"]
     reset = {"review": review, "settled_id": "", "group_id": None, "filed": False, "counted_as": ""}
     return question | reset

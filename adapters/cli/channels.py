@@ -7,7 +7,7 @@ import typer
 from adapters.cli import shell
 from adapters.names import audience_name, chat_id
 from corpus.errors import NotFoundError
-from corpus.records import Mode
+from corpus.records import ChannelMode
 from corpus.text import fold
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ Target = Annotated[
 def _current() -> "Configuration":
     from corpus.configuration import load
 
-    return shell.with_library(lambda library: library.database.read(load))
+    return shell.with_knowledge(lambda library: library.database.read(load))
 
 
 def _set(kind: str, key: tuple[str, ...], value: str | bool) -> bool:
@@ -39,11 +39,13 @@ def _set(kind: str, key: tuple[str, ...], value: str | bool) -> bool:
     from corpus.settings_changes import Setting, SettingKind
 
     change = Change.of_setting(shell.author(), Setting(SettingKind(kind), key, value))
-    return shell.with_library(lambda library: library.commit(change)) is not None
+    return shell.with_knowledge(lambda library: library.commit(change)) is not None
 
 
 @channel.command("set", context_settings=_NEGATIVE_IDS)
-def set_channel(chat: Chat, mode: Annotated[Mode, typer.Argument(case_sensitive=False)]) -> None:
+def set_channel(
+    chat: Chat, mode: Annotated[ChannelMode, typer.Argument(case_sensitive=False)]
+) -> None:
     """mention: only when asked. listen: unasked too, if very sure. shadow: log that. off: never."""
     place = chat_id(chat)
     _set("mode", place, mode)

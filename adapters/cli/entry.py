@@ -12,7 +12,7 @@ from corpus.entries import Entry, Faq, Status
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from bot.library import Library
+    from bot.library import KnowledgeBase
 
 commands = typer.Typer()
 entry = typer.Typer(no_args_is_help=True, help="Add, edit, remove and show entries.")
@@ -67,12 +67,12 @@ def add(
     if not question:
         raise FaqtotumError("An entry needs a question: give --question and --answer.")
 
-    async def run(library: "Library") -> None:
+    async def run(library: "KnowledgeBase") -> None:
         new = editing.apply(edit, Entry(entry_id, ()))
         change = await library.database.read(edits.add, shell.author(), new)
         await review_output.save(library, change, dry_run=dry_run)
 
-    shell.with_library(run)
+    shell.with_knowledge(run)
 
 
 @entry.command()
@@ -103,7 +103,7 @@ def edit(
     if wanted == editing.Edit():
         raise FaqtotumError("Say what to change, such as --answer. See `entry edit --help`.")
 
-    async def run(library: "Library") -> None:
+    async def run(library: "KnowledgeBase") -> None:
         old = await library.database.read(catalog.get, entry_id)
         new = editing.apply(wanted, old.entry)
         change = await library.database.read(
@@ -113,10 +113,10 @@ def edit(
         if not dry_run and new.status is Status.LIVE and (answer or variant or value):
             await _offer_correction(library, entry_id)
 
-    shell.with_library(run)
+    shell.with_knowledge(run)
 
 
-async def _offer_correction(library: "Library", entry_id: str) -> None:
+async def _offer_correction(library: "KnowledgeBase", entry_id: str) -> None:
     from bot.review.notices import misinformed
 
     if people := len(await misinformed(library, entry_id)):
@@ -132,13 +132,13 @@ def remove(
 ) -> None:
     """Remove an entry. `faqtotum undo` brings it back."""
 
-    async def run(library: "Library") -> None:
+    async def run(library: "KnowledgeBase") -> None:
         from corpus import edits
 
         change = await library.database.read(edits.remove, shell.author(), entry_id)
         await review_output.save(library, change, dry_run=dry_run)
 
-    shell.with_library(run)
+    shell.with_knowledge(run)
 
 
 @entry.command("list")
@@ -150,7 +150,7 @@ def list_entries(
     from corpus import catalog
 
     search = " ".join(words or ())
-    found, _ = shell.with_library(lambda library: library.database.read(catalog.find, search))
+    found, _ = shell.with_knowledge(lambda library: library.database.read(catalog.find, search))
     entries = [stored.entry for stored in found]
     if as_json:
         from corpus.formats.native import to_data
@@ -168,7 +168,7 @@ def show(
     from corpus import catalog
     from corpus.formats.native import to_data, to_yaml
 
-    found = shell.with_library(lambda library: library.database.read(catalog.get, entry_id)).entry
+    found = shell.with_knowledge(lambda library: library.database.read(catalog.get, entry_id)).entry
     if as_json:
         return shell.say_json(to_data(Faq((found,)))["entries"][0])
     return shell.say(to_yaml(Faq((found,))).strip())

@@ -14,13 +14,13 @@ from adapters.cli.shell import (
     say,
     say_json,
     settings,
-    with_library,
+    with_knowledge,
 )
 from adapters.group_json import counted
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from bot.library import Library
+    from bot.library import KnowledgeBase
     from bot.matching.interface import MatcherOptions
     from bot.snapshot import Snapshot
     from corpus.entries import Faq
@@ -70,13 +70,13 @@ def evaluate(
     from bot.evaluation.files import predictions_csv, read_trials
     from bot.evaluation.folds import cross_validate
     from bot.evaluation.plot import svg_plot
-    from bot.evaluation.report import Bar, Report
+    from bot.evaluation.report import EvalReport, Requirement
     from bot.evaluation.trials import predict
     from bot.responder import Responder
 
-    bars = [Bar.parse(text) for text in fail_under or ()]
+    bars = [Requirement.parse(text) for text in fail_under or ()]
     if max_false_answers is not None:
-        bars.append(Bar("false_answers", max_false_answers))
+        bars.append(Requirement("false_answers", max_false_answers))
     if plot and plot.suffix.lower() != ".svg":
         raise FaqtotumError(f"{plot}: the plot is an SVG picture. End its name in .svg.")
     _check_outputs([predictions_file, plot], inputs=[Path(faq_file), questions])
@@ -97,7 +97,7 @@ def evaluate(
         raise FaqtotumError(f"{faq_file}: it has no live entry that members may ask for. Add one.")
 
     thresholds = responder.thresholds
-    report = Report.of(predictions, thresholds.overheard if overheard else thresholds.answer)
+    report = EvalReport.of(predictions, thresholds.overheard if overheard else thresholds.answer)
     if predictions_file:
         _write(predictions_file, predictions_csv(predictions))
     if plot:
@@ -127,17 +127,17 @@ def check(
     """Find duplicate phrasings and confusable entries, and rerun the saved corrections."""
     from adapters.cli.scorecard import show_audit, show_corrections
     from bot.evaluation.audit import audit
-    from bot.review.impact import Trial, check_corrections
+    from bot.review.impact import RegressionCheck, check_corrections
 
-    async def stored(library: "Library") -> "tuple[Snapshot, list[Trial]]":
+    async def stored(library: "KnowledgeBase") -> "tuple[Snapshot, list[RegressionCheck]]":
         return await library.snapshot(), await check_corrections(library)
 
     chosen = settings(matcher=matcher, encoder=encoder)
-    corrections: list[Trial] = []  # they are saved in the database, so a file has none
+    corrections: list[RegressionCheck] = []  # they are saved in the database, so a file has none
     if faq_file:
         snapshot = _snapshot(_read(faq_file), chosen.matcher_options)
     else:
-        snapshot, corrections = with_library(stored, chosen)
+        snapshot, corrections = with_knowledge(stored, chosen)
     with progress_bar("Checking") as progress:
         found = audit(snapshot.faq, snapshot.matcher, progress)
 

@@ -3,7 +3,7 @@
 from textwrap import fill
 
 from adapters.cli.shell import say
-from bot.context.interface import Reading
+from bot.context.interface import Resolution
 from bot.evaluation.explanation import explanation_json
 
 __all__ = ["explanation_json", "show_explanation"]
@@ -12,7 +12,7 @@ TOPICS_SHOWN = 5
 _INDENT = " " * 8
 
 
-def show_explanation(reading: Reading) -> None:
+def show_explanation(reading: Resolution) -> None:
     facts = explanation_json(reading)
     say("\nCandidates, by confidence" if facts["candidates"] else "\nNo candidates")
     for candidate in facts["candidates"]:

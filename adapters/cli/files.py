@@ -10,8 +10,8 @@ from adapters.group_json import counted
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from bot.importing import Imported
-    from bot.library import Library
+    from bot.importing import ImportResult
+    from bot.library import KnowledgeBase
 
 commands = typer.Typer()
 
@@ -51,7 +51,7 @@ def import_files(
     documents = [read_example()] if example else []
     documents += read_faqs(files or (), Columns(question_column, answer_column))
 
-    async def run(library: "Library") -> "Imported":
+    async def run(library: "KnowledgeBase") -> "ImportResult":
         with shell.progress_bar("Encoding") as progress:
             return await import_documents(
                 library,
@@ -64,7 +64,7 @@ def import_files(
                 progress=progress,
             )
 
-    imported = shell.with_library(run)
+    imported = shell.with_knowledge(run)
     plan = imported.plan
     if dry_run:
         ending = "This was a dry run: nothing was saved."
@@ -89,7 +89,7 @@ def export(
     """Write the whole FAQ, drafts included, to a file that imports as the same FAQ."""
     from bot import importing
 
-    faq, content = shell.with_library(lambda library: importing.export(library, file.suffix))
+    faq, content = shell.with_knowledge(lambda library: importing.export(library, file.suffix))
     if not faq.entries and file.exists():
         raise FaqtotumError(f"The FAQ is empty, so {file} is left as it is. Check DATABASE_URL.")
     _write(file, content)

@@ -10,7 +10,7 @@ from adapters.cli import review_output, shell
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from bot.library import Library
+    from bot.library import KnowledgeBase
     from bot.undo import UndoPlan
 
 commands = typer.Typer()
@@ -24,7 +24,7 @@ def history(
     """List what curators have done, and when."""
     from corpus.history import recent
 
-    changes = shell.with_library(lambda library: library.database.read(recent, entry_id, limit))
+    changes = shell.with_knowledge(lambda library: library.database.read(recent, entry_id, limit))
     rows = [
         (
             str(change.number),
@@ -43,7 +43,7 @@ def undo(
     dry_run: shell.DryRunOption = False,
 ) -> None:
     """Take back a change as a whole: an edit, an import, a review action or a setting."""
-    shell.with_library(lambda library: _take_back(library, number, redo=False, dry_run=dry_run))
+    shell.with_knowledge(lambda library: _take_back(library, number, redo=False, dry_run=dry_run))
 
 
 @commands.command()
@@ -52,10 +52,12 @@ def redo(
     dry_run: shell.DryRunOption = False,
 ) -> None:
     """Make an undone change again, as a whole."""
-    shell.with_library(lambda library: _take_back(library, number, redo=True, dry_run=dry_run))
+    shell.with_knowledge(lambda library: _take_back(library, number, redo=True, dry_run=dry_run))
 
 
-async def _take_back(library: "Library", number: int | None, *, redo: bool, dry_run: bool) -> None:
+async def _take_back(
+    library: "KnowledgeBase", number: int | None, *, redo: bool, dry_run: bool
+) -> None:
     from bot import undo
 
     plan = await undo.plan(library, shell.author(), number, redo=redo)

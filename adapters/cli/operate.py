@@ -11,7 +11,7 @@ from adapters.group_json import counted
 from adapters.names import chat_id
 
 if TYPE_CHECKING:
-    from bot.library import Library
+    from bot.library import KnowledgeBase
 
 commands = typer.Typer()
 
@@ -55,12 +55,12 @@ def forget(person: Annotated[str, typer.Argument(help="Such as slack:U0123ABC.")
 
     platform, person_id = person.split(":", 1) if person.startswith(_LOCAL) else chat_id(person)
 
-    async def erase(library: "Library") -> int:
+    async def erase(library: "KnowledgeBase") -> int:
         erased = await library.database.write(ledger.erase_person, platform, person_id)
         await library.database.scrub()
         return erased
 
-    shell.say(f"Erased {counted(shell.with_library(erase, create=False), 'question')}.")
+    shell.say(f"Erased {counted(shell.with_knowledge(erase, create=False), 'question')}.")
 
 
 @commands.command()
@@ -68,7 +68,7 @@ def backup(file: Path) -> None:
     """Copy the whole database to a new file. Safe while the bot runs."""
     from corpus import copying
 
-    shell.with_library(lambda library: copying.back_up(library.database, file), create=False)
+    shell.with_knowledge(lambda library: copying.back_up(library.database, file), create=False)
     shell.say(f"Backed up to {file}.")
 
 
@@ -83,7 +83,7 @@ def restore(
     """Put a backup in the database's place. Safe while the bot runs."""
     from corpus import restoring
 
-    done = shell.with_library(
+    done = shell.with_knowledge(
         lambda library: restoring.restore(
             library.database, file, shell.author(), replace=replace, keep=keep
         )
@@ -112,11 +112,11 @@ def move(url: Annotated[str, typer.Argument(help="An empty database: postgresql:
     from corpus import copying
     from corpus.database import open_database
 
-    async def run(library: "Library") -> None:
+    async def run(library: "KnowledgeBase") -> None:
         async with open_database(url) as target:
             await copying.move(library.database, target)
 
-    shell.with_library(run, create=False)
+    shell.with_knowledge(run, create=False)
     shell.say(
         "Moved. Set DATABASE_URL to the new database, start the bot, and delete the old file."
     )

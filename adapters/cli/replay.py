@@ -12,7 +12,7 @@ from adapters.cli.shell import say
 from adapters.group_json import counted, people
 
 if TYPE_CHECKING:
-    from bot.library import Library
+    from bot.library import KnowledgeBase
     from bot.review.replay import Replay
 
 commands = typer.Typer()
@@ -36,7 +36,7 @@ def replay(
 
     history = read_history(export, channel or ())
 
-    async def run(library: "Library") -> None:
+    async def run(library: "KnowledgeBase") -> None:
         from bot.review import replay
 
         with shell.progress_bar("Replaying") as progress:
@@ -57,7 +57,7 @@ def replay(
         elif drafts:
             say("\nNo draft was saved: no repeated question lacks one.")
 
-    shell.with_library(run)
+    shell.with_knowledge(run)
 
 
 def _show(found: "Replay", top: int) -> None:

@@ -12,8 +12,8 @@ from adapters.group_json import counted
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from bot.library import Library
-    from bot.review.report import Line
+    from bot.library import KnowledgeBase
+    from bot.review.report import UsageRow
 
 commands = typer.Typer()
 
@@ -27,7 +27,7 @@ def report(
 ) -> None:
     """Show what became of the questions, by week, topic and channel."""
 
-    async def run(library: "Library") -> None:
+    async def run(library: "KnowledgeBase") -> None:
         from bot.review.report import report
 
         found = await report(library, weeks)
@@ -56,7 +56,7 @@ def report(
         shell.say_rows(rows, "")
         say("Answered is helpful + unconfirmed + wrong. Unconfirmed means that nobody voted.")
 
-    shell.with_library(run)
+    shell.with_knowledge(run)
 
 
 @commands.command()
@@ -68,7 +68,7 @@ def budget(
 ) -> None:
     """Show or set the error budget, from which the bot sets its thresholds."""
 
-    async def run(library: "Library") -> None:
+    async def run(library: "KnowledgeBase") -> None:
         from bot.review import budget
 
         if share:
@@ -80,7 +80,7 @@ def budget(
         else:
             say(found.summary)
 
-    shell.with_library(run)
+    shell.with_knowledge(run)
 
 
 @commands.command()
@@ -92,7 +92,7 @@ def digest(
     if send and not (policy.curators or policy.experts_chat):
         raise FaqtotumError("The digest has nobody to go to. Set CURATORS or EXPERTS_CHAT.")
 
-    async def run(library: "Library") -> None:
+    async def run(library: "KnowledgeBase") -> None:
         from bot.review import digest
 
         content = await digest.digest(library)
@@ -102,10 +102,10 @@ def digest(
         if send:
             say(f"\nQueued for {counted(await digest.send_now(library, policy), 'chat')}.")
 
-    shell.with_library(run)
+    shell.with_knowledge(run)
 
 
-def _figures(line: "Line") -> dict[str, object]:
+def _figures(line: "UsageRow") -> dict[str, object]:
     return {name: getattr(line, name) for name in ("name", *_FIGURES)}
 
 

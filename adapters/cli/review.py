@@ -12,11 +12,11 @@ from adapters.cli.shell import say
 from adapters.group_json import counted, details_json, group_json, people
 from corpus.entries import MEMBERS, Entry, Status
 from corpus.errors import FaqtotumError
-from corpus.records import Review
+from corpus.records import ReviewStatus
 
 if TYPE_CHECKING:
-    from bot.library import Library
-    from bot.review.settling import Plan
+    from bot.library import KnowledgeBase
+    from bot.review.settling import SettlementPlan
 
 commands = typer.Typer()
 review = typer.Typer(no_args_is_help=True, help="See what went unanswered, and settle it.")
@@ -46,15 +46,15 @@ def list_groups(
     as_json: shell.JsonOption = False,
 ) -> None:
     """List groups of unanswered questions, those that matter most first, then suggestions."""
-    kinds = [Review.SUGGESTED] if suggestions else [Review.OPEN, Review.SUGGESTED]
+    kinds = [ReviewStatus.SUGGESTED] if suggestions else [ReviewStatus.OPEN, ReviewStatus.SUGGESTED]
     most = limit or (None if as_json else _LISTED)
 
-    async def run(library: "Library") -> None:
+    async def run(library: "KnowledgeBase") -> None:
         from bot.review import queue
 
         pages = [
             await queue.page(library, kind, limit=most, sample=None if as_json else _LISTED)
-            for kind in ([Review.DISMISSED] if dismissed else kinds)
+            for kind in ([ReviewStatus.DISMISSED] if dismissed else kinds)
         ]
         groups = [group for page in pages for group in page.groups]
         if as_json:
@@ -69,14 +69,14 @@ def list_groups(
             shown = []
         await queue.note_seen(library, shell.author(), shown)
 
-    shell.with_library(run)
+    shell.with_knowledge(run)
 
 
 @review.command()
 def show(group_id: GroupId, as_json: shell.JsonOption = False) -> None:
     """Show a group's wordings and the nearest entries."""
 
-    async def run(library: "Library") -> None:
+    async def run(library: "KnowledgeBase") -> None:
         from bot.review import queue
 
         group = await queue.group(library, group_id, nearest=True)
@@ -86,7 +86,7 @@ def show(group_id: GroupId, as_json: shell.JsonOption = False) -> None:
             output.show_group(group)
         await queue.note_seen(library, shell.author(), group.askings)
 
-    shell.with_library(run)
+    shell.with_knowledge(run)
 
 
 @review.command()
@@ -117,7 +117,7 @@ def answer(
         audiences=tuple(audience or [MEMBERS]),
     )
 
-    async def run(library: "Library") -> None:
+    async def run(library: "KnowledgeBase") -> None:
         from bot.review import settling
         from corpus.private_phrasings import is_untitled
 
@@ -129,7 +129,7 @@ def answer(
             plan = await settling.plan_answer(library, selection, titled, shell.author())
         await _carry_out(library, plan, tell, dry_run)
 
-    shell.with_library(run)
+    shell.with_knowledge(run)
 
 
 @review.command()
@@ -142,21 +142,21 @@ def link(
 ) -> None:
     """Add a group's wordings to an entry. Suggested phrasings need no ENTRY."""
 
-    async def run(library: "Library") -> None:
+    async def run(library: "KnowledgeBase") -> None:
         from bot.review import settling
 
         selection = settling.Selection(group_id, without=without or ())
         plan = await settling.plan_link(library, selection, entry_id, shell.author())
         await _carry_out(library, plan, tell, dry_run)
 
-    shell.with_library(run)
+    shell.with_knowledge(run)
 
 
 @review.command()
 def dismiss(group_id: GroupId, without: Without = None) -> None:
     """Take a group out of the queue, also when it is asked again."""
 
-    async def run(library: "Library") -> None:
+    async def run(library: "KnowledgeBase") -> None:
         from bot.review import settling
 
         selection = settling.Selection(group_id, without=without or ())
@@ -167,20 +167,20 @@ def dismiss(group_id: GroupId, without: Without = None) -> None:
         )
         _say_unseen(group_id, done.unseen)
 
-    shell.with_library(run)
+    shell.with_knowledge(run)
 
 
 @review.command()
 def reopen(group_id: GroupId) -> None:
     """Put a dismissed or settled group back in the queue. The FAQ stays as it is."""
 
-    async def run(library: "Library") -> None:
+    async def run(library: "KnowledgeBase") -> None:
         from bot.review import settling
 
         _, count = await settling.reopen(library, group_id, shell.author())
         say(f"Reopened {counted(count, 'question')}.")
 
-    shell.with_library(run)
+    shell.with_knowledge(run)
 
 
 @review.command("send-correction")
@@ -190,7 +190,7 @@ def send_correction(
 ) -> None:
     """Send an entry's corrected answer to those who got an earlier one in the last 14 days."""
 
-    async def run(library: "Library") -> None:
+    async def run(library: "KnowledgeBase") -> None:
         from bot.review import notices
 
         if dry_run:
@@ -201,10 +201,12 @@ def send_correction(
             )
         say(f"{people(told)} {'would' if dry_run else 'will'} be told.")
 
-    shell.with_library(run)
+    shell.with_knowledge(run)
 
 
-async def _carry_out(library: "Library", plan: "Plan", tell: bool, dry_run: bool) -> None:
+async def _carry_out(
+    library: "KnowledgeBase", plan: "SettlementPlan", tell: bool, dry_run: bool
+) -> None:
     from bot.review import impact, settling
     from corpus import consequences
 

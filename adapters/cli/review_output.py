@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from adapters.cli.shell import say, say_lines, say_rows
 from adapters.group_json import counted, people
-from corpus.records import Review
+from corpus.records import ReviewStatus
 
 if TYPE_CHECKING:
-    from bot.library import Library
+    from bot.library import KnowledgeBase
     from bot.review.impact import Impact
-    from bot.review.queue import Asking, Group
+    from bot.review.queue import Group, Wording
     from corpus.commits import Change
 
 _WORDINGS_LISTED = 3
@@ -22,7 +22,7 @@ def one_line(text: str, width: int = 100) -> str:
     return line if len(line) <= width else f"{line[: width - 1]}…"
 
 
-def list_group(group: "Group") -> tuple["Asking", ...]:
+def list_group(group: "Group") -> tuple["Wording", ...]:
     """Prints the group with its top wordings, and returns those."""
     say(_heading(group))
     shown = group.askings[:_WORDINGS_LISTED]
@@ -69,19 +69,19 @@ def show_impact(impact: "Impact") -> None:
             say(f"  {one_line(shift.text)}  ({before} → {after})")
 
 
-def _privacy(asking: "Asking") -> str:
+def _privacy(asking: "Wording") -> str:
     return "  (private)" if asking.private else ""
 
 
 def _heading(group: "Group") -> str:
-    if group.review is Review.SUGGESTED:
+    if group.review is ReviewStatus.SUGGESTED:
         return f"Group {group.id}: {counted(group.count, 'suggestion')} for {group.entry_id}"
     last = datetime.fromtimestamp(group.last_asked).date()
     figures = f"{counted(group.count, 'question')}, {people(group.people)}"
     return f"Group {group.id}: {figures}, last on {last}"
 
 
-async def save(library: "Library", change: "Change", *, dry_run: bool = False) -> None:
+async def save(library: "KnowledgeBase", change: "Change", *, dry_run: bool = False) -> None:
     """Store a change and say so; or, in a dry run, show what it would do."""
     from corpus import consequences
 

@@ -8,11 +8,11 @@ from adapters.group_json import counted
 from bot.evaluation.audit import Audit
 from bot.evaluation.measures import Confusion
 from bot.evaluation.plot import text_plot
-from bot.evaluation.report import Report
+from bot.evaluation.report import EvalReport
 from corpus.entries import Faq
 
 if TYPE_CHECKING:
-    from bot.review.impact import Trial
+    from bot.review.impact import RegressionCheck
 
 ROWS_SHOWN = 10
 _QUOTED_CHARACTERS = 70
@@ -26,7 +26,7 @@ _MEANINGS = {
 }
 
 
-def show_report(report: Report) -> None:
+def show_report(report: EvalReport) -> None:
     found = report.measures
     say(f"{found.questions:,} questions, {found.unanswerable:,} of them unanswerable\n")
     for name, meaning in _MEANINGS.items():
@@ -74,7 +74,7 @@ def show_audit(faq: Faq, found: Audit) -> None:
     )
 
 
-def show_corrections(run: int, failed: Sequence["Trial"]) -> None:
+def show_corrections(run: int, failed: Sequence["RegressionCheck"]) -> None:
     if run:
         say(f"\nSaved corrections: {run - len(failed):,} of {run:,} pass.")
     for trial in failed:

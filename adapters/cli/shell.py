@@ -12,7 +12,7 @@ import typer
 
 if TYPE_CHECKING:
     from adapters.settings import Settings
-    from bot.library import Library
+    from bot.library import KnowledgeBase
     from bot.matching.interface import Progress
 
 Result = TypeVar("Result")
@@ -32,8 +32,8 @@ def settings(**overrides: Any) -> "Settings":
     return load_settings(**{name: value for name, value in overrides.items() if value is not None})
 
 
-def with_library(
-    action: Callable[["Library"], Awaitable[Result]],
+def with_knowledge(
+    action: Callable[["KnowledgeBase"], Awaitable[Result]],
     chosen: "Settings | None" = None,
     *,
     create: bool = True,
@@ -41,14 +41,14 @@ def with_library(
     """Open the configured database, run `action`, and close it."""
     import asyncio
 
-    from bot.library import Library
+    from bot.library import KnowledgeBase
     from corpus.database import open_database
 
     chosen = chosen or settings()
 
     async def run() -> Result:
         async with open_database(chosen.database_url.get_secret_value(), create=create) as database:
-            return await action(Library(database, chosen.matcher_options))
+            return await action(KnowledgeBase(database, chosen.matcher_options))
 
     return asyncio.run(run())
 

@@ -8,7 +8,7 @@ from adapters.cli import shell
 
 if TYPE_CHECKING:
     from bot.cases import Response
-    from bot.library import Library
+    from bot.library import KnowledgeBase
 
 commands = typer.Typer()
 
@@ -23,16 +23,16 @@ def demo() -> None:
     with tempfile.TemporaryDirectory(prefix="faqtotum-") as folder:
         settings = shell.settings(database_url=f"sqlite:///{folder}/demo.db")
         settings = settings.model_copy(update={"port": None, "public_url": "", "api_token": None})
-        shell.with_library(lambda library: run_demo(library, settings), settings)
+        shell.with_knowledge(lambda library: run_demo(library, settings), settings)
 
 
 @commands.command()
 def chat(matcher: shell.MatcherOption = None) -> None:
     """Chat with your FAQ. Reads piped lines too, and ends at the end of input."""
-    from adapters.terminal import desk_for, run_chat
+    from adapters.terminal import run_chat, service_for
 
     settings = shell.settings(matcher=matcher)
-    shell.with_library(lambda library: run_chat(desk_for(library, settings)), settings)
+    shell.with_knowledge(lambda library: run_chat(service_for(library, settings)), settings)
 
 
 @commands.command()
@@ -44,14 +44,14 @@ def ask(
 ) -> None:
     """Ask one question."""
     from adapters.cli.explanation import explanation_json, show_explanation
-    from adapters.terminal import desk_for, show, typed
+    from adapters.terminal import service_for, show, typed
 
     settings = shell.settings(matcher=matcher, memory_minutes=0)
 
-    async def respond(library: "Library") -> "Response":
-        return await desk_for(library, settings).converse(typed(text), explain)
+    async def respond(library: "KnowledgeBase") -> "Response":
+        return await service_for(library, settings).converse(typed(text), explain)
 
-    response = shell.with_library(respond, settings)
+    response = shell.with_knowledge(respond, settings)
     reading = response.reading if explain else None
     if as_json:
         shell.say_json(

@@ -10,7 +10,7 @@ from corpus import vocabulary
 from corpus.entries import Vocabulary
 
 if TYPE_CHECKING:
-    from bot.library import Library
+    from bot.library import KnowledgeBase
 
 commands = typer.Typer()
 synonym = typer.Typer(no_args_is_help=True, help="Terms that mean the same.")
@@ -22,19 +22,19 @@ commands.add_typer(non_question, name="non-question")
 def _current() -> Vocabulary:
     from corpus import catalog
 
-    return shell.with_library(lambda library: library.database.read(catalog.vocabulary))
+    return shell.with_knowledge(lambda library: library.database.read(catalog.vocabulary))
 
 
 def _change(summary: str, alter: Callable[[Vocabulary], Vocabulary]) -> None:
     from corpus import catalog, commits
 
-    async def run(library: "Library") -> None:
+    async def run(library: "KnowledgeBase") -> None:
         altered = alter(await library.database.read(catalog.vocabulary))
         await review_output.save(
             library, commits.Change(shell.author(), summary, vocabulary=altered)
         )
 
-    shell.with_library(run)
+    shell.with_knowledge(run)
 
 
 @synonym.command("add")

@@ -7,7 +7,7 @@ import typer
 from adapters.cli import shell
 
 if TYPE_CHECKING:
-    from bot.library import Library
+    from bot.library import KnowledgeBase
 
 commands = typer.Typer()
 
@@ -23,14 +23,16 @@ def login(
     from corpus import passes
 
     if revoke:
-        shell.with_library(lambda library: library.database.write(passes.revoke_all), create=False)
+        shell.with_knowledge(
+            lambda library: library.database.write(passes.revoke_all), create=False
+        )
         shell.say("Everyone is signed out of the review page.")
         return
     settings = shell.settings()
 
-    async def make(library: "Library") -> str:
+    async def make(library: "KnowledgeBase") -> str:
         address = await sign_in.base_url(library.database, settings.public_url)
         return await sign_in.make_link(library.database, address, shell.author())
 
-    shell.say(shell.with_library(make, settings))
+    shell.say(shell.with_knowledge(make, settings))
     typer.echo(f"Open it within {sign_in.LINK_MINUTES} minutes. It works once.", err=True)

@@ -4,16 +4,16 @@ import asyncio
 import logging
 from collections.abc import Callable, Sequence
 
-from adapters.delivery.patience import gather_if_busy, patiently
+from adapters.delivery.patience import gather_if_busy, retry_on_outage
 from bot import post
-from bot.desk import Desk
+from bot.desk import ChatService
 from bot.matching.text import looks_like_question
-from bot.messages import Deletion, Event, Message, Move
+from bot.messages import ChatMoved, Event, Message, MessageDeleted
 from bot.review.chat import gate
 from corpus import configuration, queues, retention
 from corpus.batching import Batcher
 from corpus.errors import StoreError
-from corpus.queues import Item
+from corpus.queues import QueueRow
 
 logger = logging.getLogger(__name__)
 
@@ -21,13 +21,13 @@ LOOK_SECONDS = 0.5  # how long an acknowledgement waits for a look at talk that 
 MAX_LOOKS = 5_000  # overheard messages in memory
 
 
-class Intake:
-    def __init__(self, desk: Desk, on_stored: Callable[[str], None]) -> None:
+class Receiver:
+    def __init__(self, desk: ChatService, on_stored: Callable[[str], None]) -> None:
         """`on_stored` is told the platform that has new rows in the inbox."""
         self._desk = desk
         self._database = desk.library.database
         self._on_stored = on_stored
-        self._store: Batcher[Item, None] = Batcher(self._store_many)
+        self._store: Batcher[QueueRow, None] = Batcher(self._store_many)
         self._looks: set[asyncio.Task[None]] = set()
 
     async def __call__(self, events: Sequence[Event]) -> None:
@@ -52,17 +52,17 @@ class Intake:
 
     async def _take(self, event: Event) -> None:
         match event:
-            case Deletion(platform, chat, message_id):
+            case MessageDeleted(platform, chat, message_id):
                 await self._database.write(retention.erase_message, platform, chat, message_id)
                 await gate.forget(self._desk, event)
-            case Move(platform, chat, new_chat):
+            case ChatMoved(platform, chat, new_chat):
                 await self._database.write(configuration.move_chat, platform, chat, new_chat)
                 await self._desk.library.refresh_configuration()
             case Message() if message := await gate.admit(self._desk, event):
-                await self._store(post.inbox_item(message))
+                await self._store(post.inbox_row(message))
             case Message() if message := self._desk.admit(event):
                 if self._desk.is_taken_up(message):
-                    item = post.inbox_item(message)
+                    item = post.inbox_row(message)
                     await asyncio.gather(self._desk.note_reply(message), self._store(item))
                 else:
                     await self._overhear(message)
@@ -70,7 +70,7 @@ class Intake:
     async def _overhear(self, message: Message) -> None:
         if len(self._looks) >= MAX_LOOKS:
             raise StoreError("Too many messages are waiting; the platform must send it again.")
-        look = asyncio.create_task(patiently(lambda: self._look_at(message)))
+        look = asyncio.create_task(retry_on_outage(lambda: self._look_at(message)))
         self._looks.add(look)
         look.add_done_callback(self._looks.discard)
         # What may be a follow-up question is not acknowledged while it is only in memory.
@@ -89,9 +89,9 @@ class Intake:
             logger.exception("The responder failed on overheard talk, which is ignored.")
             return
         if wanted:
-            await self._store(post.inbox_item(message))
+            await self._store(post.inbox_row(message))
 
-    async def _store_many(self, items: list[Item]) -> list[None]:
+    async def _store_many(self, items: list[QueueRow]) -> list[None]:
         for platform in {item.platform for item in items}:
             self._on_stored(platform)  # first: its claim then follows in the same transaction
         await self._database.write(queues.receive, items)

@@ -7,11 +7,11 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from adapters.delivery.lease import Lease
-from adapters.delivery.patience import RETRY_SECONDS, patiently
+from adapters.delivery.patience import RETRY_SECONDS, retry_on_outage
 from corpus import ledger, queues
 from corpus.database import Database
 from corpus.errors import StoreError
-from corpus.queues import Item, Queue
+from corpus.queues import Queue, QueueRow
 
 logger = logging.getLogger(__name__)
 
@@ -20,14 +20,14 @@ LANE_DEPTH = 20  # a lane with this many in hand gets no more, so that it cannot
 POLL_SECONDS = 0.5  # rows that other processes add or let go come with no signal
 
 
-class Lanes:
+class PartitionedConsumer:
     def __init__(
         self,
         database: Database,
         lease: Lease,
         queue: Queue,
         platform: str,
-        handle: Callable[[Item], Awaitable[None]],
+        handle: Callable[[QueueRow], Awaitable[None]],
         capacity: int,
     ) -> None:
         """`handle` removes the row from the queue. At most `capacity` rows are in memory."""
@@ -37,7 +37,7 @@ class Lanes:
         self._platform = platform
         self._handle = handle
         self._capacity = capacity
-        self._lanes: dict[str, deque[Item]] = {}
+        self._lanes: dict[str, deque[QueueRow]] = {}
         self._held: set[int] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         self._wanted = asyncio.Event()
@@ -77,7 +77,7 @@ class Lanes:
             # The claim may have been committed although we never heard so.
             await asyncio.sleep(RETRY_SECONDS)
             held = set(self._held)
-            ours = await patiently(lambda: self._database.read(queues.held_by, *mine))
+            ours = await retry_on_outage(lambda: self._database.read(queues.held_by, *mine))
             items = [item for item in ours if item.id not in held]
         self._left_behind = bool(full) or len(items) >= limit
         if len(items) >= limit:
@@ -85,7 +85,7 @@ class Lanes:
         for item in items:
             self._start(item)
 
-    def _start(self, item: Item) -> None:
+    def _start(self, item: QueueRow) -> None:
         self._held.add(item.id)
         if item.lane not in self._lanes:
             self._lanes[item.lane] = deque()
@@ -105,9 +105,9 @@ class Lanes:
                 self.wake()
         del self._lanes[name]
 
-    async def _handle_or_drop(self, item: Item) -> None:
+    async def _handle_or_drop(self, item: QueueRow) -> None:
         try:
             await self._handle(item)
         except Exception:
             logger.exception("Gave up on row %d of the %s.", item.id, self._queue.value)
-            await patiently(lambda: self._database.write(ledger.give_up, self._queue, item))
+            await retry_on_outage(lambda: self._database.write(ledger.give_up, self._queue, item))

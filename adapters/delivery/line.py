@@ -4,12 +4,12 @@ import asyncio
 import logging
 
 from adapters.delivery import answering, sending
-from adapters.delivery.lanes import Lanes
+from adapters.delivery.lanes import PartitionedConsumer
 from adapters.delivery.lease import Lease
 from adapters.delivery.metrics import Metrics
-from adapters.delivery.patience import every, patiently
-from adapters.platform import Platform, RetryError
-from bot.desk import Desk
+from adapters.delivery.patience import every, retry_on_outage
+from adapters.platform import Platform, TransientError
+from bot.desk import ChatService
 from corpus.queues import Queue
 
 logger = logging.getLogger(__name__)
@@ -23,19 +23,23 @@ def catch_up_role(platform: Platform) -> str:
     return f"{platform.name} catch-up"
 
 
-class Line:
+class Pipeline:
     def __init__(
-        self, platform: Platform, desk: Desk, lease: Lease, metrics: Metrics, *, paced: bool
+        self, platform: Platform, desk: ChatService, lease: Lease, metrics: Metrics, *, paced: bool
     ) -> None:
         self.platform = platform
         self._library = desk.library
         self._lease = lease
         self._not_started = "connecting"
         database = desk.library.database
-        send = sending.Sending(desk, platform, lease, metrics, paced=paced)
-        self.outbox = Lanes(database, lease, Queue.OUTBOX, platform.name, send, sending.CAPACITY)
-        answer = answering.Answering(desk, platform, metrics, self.outbox.wake)
-        self.inbox = Lanes(database, lease, Queue.INBOX, platform.name, answer, answering.CAPACITY)
+        send = sending.OutboxWorker(desk, platform, lease, metrics, paced=paced)
+        self.outbox = PartitionedConsumer(
+            database, lease, Queue.OUTBOX, platform.name, send, sending.CAPACITY
+        )
+        answer = answering.InboxWorker(desk, platform, metrics, self.outbox.wake)
+        self.inbox = PartitionedConsumer(
+            database, lease, Queue.INBOX, platform.name, answer, answering.CAPACITY
+        )
 
     def trouble(self) -> str:
         return self._not_started or self.platform.trouble()
@@ -50,7 +54,7 @@ class Line:
                 )
             else:
                 tasks.create_task(self.platform.listen())
-            await patiently(self._library.snapshot)  # until then, messages are only stored
+            await retry_on_outage(self._library.snapshot)  # until then, messages are only stored
             tasks.create_task(self.outbox.run())
             tasks.create_task(self.inbox.run())
             await self._lease.while_elected(
@@ -66,7 +70,7 @@ class Line:
         while self._not_started:
             try:
                 await self.platform.start()
-            except RetryError as error:
+            except TransientError as error:
                 if self._not_started != str(error):
                     logger.warning("Cannot reach %s yet: %s", self.platform.name, error)
                 self._not_started = str(error)

@@ -16,7 +16,7 @@ BUSY_BACKLOG = 20
 GATHER_SECONDS = 0.04
 
 
-async def patiently(attempt: Callable[[], Awaitable[Result]]) -> Result:
+async def retry_on_outage(attempt: Callable[[], Awaitable[Result]]) -> Result:
     """Repeat `attempt` until the database lets it through. The lease reports the outage."""
     while True:
         try:
@@ -35,7 +35,7 @@ async def every(seconds: float, chore: Callable[[], Awaitable[object]]) -> None:
     """Do a chore again and again, whatever became of it the last time."""
     while True:
         try:
-            await patiently(chore)
+            await retry_on_outage(chore)
         except Exception:
             logger.exception("A periodic task failed and will be tried again.")
         await asyncio.sleep(seconds)

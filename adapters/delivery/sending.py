@@ -12,16 +12,16 @@ from cachetools import LRUCache
 from adapters.connection import pause_after
 from adapters.delivery.lease import Lease
 from adapters.delivery.metrics import Metrics
-from adapters.delivery.patience import patiently
-from adapters.delivery.standing import standing_of
-from adapters.platform import Pace, Platform, RefusedError, RetryError
+from adapters.delivery.patience import retry_on_outage
+from adapters.delivery.standing import look_up_sender
+from adapters.platform import PermanentError, Platform, Rate, TransientError
 from bot import old_letters, post
-from bot.clearance import Clearance, UndecidedError, WithheldError, depends_on_readers
-from bot.desk import Desk
-from bot.messages import Letter, Standing
+from bot.clearance import SendCheck, UndecidedError, WithheldError, depends_on_readers
+from bot.desk import ChatService
+from bot.messages import OutgoingMessage, SenderInfo
 from corpus import ledger, queues
 from corpus.batching import Batcher
-from corpus.queues import Item, Queue
+from corpus.queues import Queue, QueueRow
 
 logger = logging.getLogger(__name__)
 
@@ -39,30 +39,32 @@ class _WithdrawnError(Exception):
     """The row is no longer this process's to send."""
 
 
-class Sending:
+class OutboxWorker:
     def __init__(
-        self, desk: Desk, platform: Platform, lease: Lease, metrics: Metrics, *, paced: bool
+        self, desk: ChatService, platform: Platform, lease: Lease, metrics: Metrics, *, paced: bool
     ) -> None:
         self._desk = desk
         self._database = desk.library.database
         self._platform = platform
-        self._clearance = Clearance(desk)
+        self._clearance = SendCheck(desk)
         self._lease = lease
         self._metrics = metrics
         self._paced = paced
         self._chat_limiters: LRUCache[str, AsyncLimiter] = LRUCache(CAPACITY)
         self._overall = _limiter(platform.overall_pace) if platform.overall_pace else None
         self._in_flight = asyncio.Semaphore(IN_FLIGHT)
-        self._finish: Batcher[Item, None] = Batcher(self._finish_many)
-        self._is_waiting: Batcher[Item, bool] = Batcher(
+        self._finish: Batcher[QueueRow, None] = Batcher(self._finish_many)
+        self._is_waiting: Batcher[QueueRow, bool] = Batcher(
             lambda items: self._database.read(queues.are_waiting, Queue.OUTBOX, items)
         )
 
-    async def __call__(self, item: Item) -> None:
-        letter = queued = post.letter_in(item)
+    async def __call__(self, item: QueueRow) -> None:
+        letter = queued = post.outgoing_in(item)
         try:
             if not queued.described:
-                letter = queued = await patiently(lambda: old_letters.described(self._desk, queued))
+                letter = queued = await retry_on_outage(
+                    lambda: old_letters.described(self._desk, queued)
+                )
             while True:
                 sent, parts_left = await self._send_part(item, letter)
                 if not parts_left:
@@ -72,14 +74,16 @@ class Sending:
                 letter = queued if queued.quotes else sent
         except _WithdrawnError:
             return
-        except (RefusedError, WithheldError) as error:
+        except (PermanentError, WithheldError) as error:
             logger.warning("A reply on %s was not delivered: %s", item.platform, error)
             self._metrics.sent(item.platform, "refused")
-            instead = post.outbox_items(error.instead if isinstance(error, WithheldError) else ())
+            instead = post.outbox_rows(error.instead if isinstance(error, WithheldError) else ())
             withhold = partial(ledger.withhold, answers=bool(queued.shows), news_of=queued.entry_id)
-            await patiently(lambda: self._database.write(withhold, item, instead))
+            await retry_on_outage(lambda: self._database.write(withhold, item, instead))
 
-    async def _send_part(self, item: Item, letter: Letter) -> tuple[Letter, int]:
+    async def _send_part(
+        self, item: QueueRow, letter: OutgoingMessage
+    ) -> tuple[OutgoingMessage, int]:
         """Send the next part. Returns the letter as it went, and how many parts are left."""
         uncertain_waits = iter(UNCERTAIN_WAITS)
         attempt = 0
@@ -90,10 +94,10 @@ class Sending:
             except UndecidedError:
                 await self._postpone(item, letter)
                 wait = min(pause_after(attempt + 1), UNDECIDED_PAUSE_SECONDS)
-            except RetryError as error:
+            except TransientError as error:
                 after = next(uncertain_waits, None) if error.uncertain else _backoff(error, attempt)
                 if after is None:
-                    raise RefusedError(f"it was never confirmed ({error})") from None
+                    raise PermanentError(f"it was never confirmed ({error})") from None
                 if attempt == 0:
                     logger.warning("A reply on %s has to wait: %s", item.platform, error)
                 self._metrics.sent(item.platform, "retried")
@@ -101,7 +105,9 @@ class Sending:
             await asyncio.sleep(wait)
             attempt += 1
 
-    async def _attempt(self, item: Item, letter: Letter, first: bool) -> tuple[Letter, int]:
+    async def _attempt(
+        self, item: QueueRow, letter: OutgoingMessage, first: bool
+    ) -> tuple[OutgoingMessage, int]:
         # Before taking a place among those in flight, since a look-up can take long.
         cleared = await self._clear(item, letter, first)
         cleared_at = time.monotonic()
@@ -112,35 +118,35 @@ class Sending:
                 cleared = await self._clear(item, letter, first)
             parts = self._platform.render(cleared)[item.progress :]
             if not parts:  # it has lost an erased quote since its first parts went
-                await patiently(partial(self._finish, item))
+                await retry_on_outage(partial(self._finish, item))
                 return cleared, 0
             message_id = await self._platform.send(parts[0])
-            await patiently(partial(self._mark, item, cleared, message_id, len(parts) - 1))
+            await retry_on_outage(partial(self._mark, item, cleared, message_id, len(parts) - 1))
         self._metrics.sent(item.platform, "sent")
         return cleared, len(parts) - 1
 
-    async def _clear(self, item: Item, letter: Letter, first: bool) -> Letter:
-        standing = Standing()
+    async def _clear(self, item: QueueRow, letter: OutgoingMessage, first: bool) -> OutgoingMessage:
+        standing = SenderInfo()
         if depends_on_readers(letter):
-            standing = await standing_of(self._platform, post.recipient(letter))
+            standing = await look_up_sender(self._platform, post.recipient(letter))
         await self._check_wanted(item, letter, first)
         # Letters that go out together share one reading, which is never older than they are.
         as_of = max(item.made_at, time.time() - FRESH_SECONDS) if first else time.time()
         clear = partial(self._clearance.clear, as_of=as_of, begun=item.progress > 0)
-        return await patiently(lambda: clear(letter, standing))
+        return await retry_on_outage(lambda: clear(letter, standing))
 
-    async def _postpone(self, item: Item, letter: Letter) -> None:
+    async def _postpone(self, item: QueueRow, letter: OutgoingMessage) -> None:
         """Wait a bounded while, and out of the way of the chat's other letters."""
         limit = LATE_SECONDS if letter.is_late else self._desk.policy.stale_seconds
         if time.time() > item.made_at + limit:
-            raise await patiently(lambda: self._clearance.refusal(letter))
+            raise await retry_on_outage(lambda: self._clearance.refusal(letter))
         if not item.lane.endswith(_WAITING):
             logger.warning("A reply on %s waits: who would read it is not known.", item.platform)
             change = (Queue.OUTBOX, item, item.lane + _WAITING)
-            await patiently(lambda: self._database.write(queues.change_lane, *change))
+            await retry_on_outage(lambda: self._database.write(queues.change_lane, *change))
             raise _WithdrawnError
 
-    async def _keep_pace(self, item: Item, letter: Letter) -> None:
+    async def _keep_pace(self, item: QueueRow, letter: OutgoingMessage) -> None:
         if not self._paced:
             return
         if item.lane not in self._chat_limiters:
@@ -149,15 +155,17 @@ class Sending:
         if self._overall:
             await self._overall.acquire()
 
-    async def _check_wanted(self, item: Item, letter: Letter, first: bool) -> None:
+    async def _check_wanted(self, item: QueueRow, letter: OutgoingMessage, first: bool) -> None:
         now = time.time()
         if letter.expires_at and now > letter.expires_at and not item.progress:
-            raise RefusedError("it is too late to answer in the channel")
+            raise PermanentError("it is too late to answer in the channel")
         waited = not first or now - item.made_at > RECHECK_AFTER_SECONDS
-        if waited and not await patiently(partial(self._is_waiting, item)):
+        if waited and not await retry_on_outage(partial(self._is_waiting, item)):
             raise _WithdrawnError
 
-    async def _mark(self, item: Item, letter: Letter, message_id: str, parts_left: int) -> None:
+    async def _mark(
+        self, item: QueueRow, letter: OutgoingMessage, message_id: str, parts_left: int
+    ) -> None:
         if letter.tag:
             place = (letter.platform, letter.chat or letter.person, message_id)
             await self._database.write(queues.keep_tag, *place, letter.tag)
@@ -166,14 +174,14 @@ class Sending:
         else:
             await self._finish(item)
 
-    async def _finish_many(self, items: list[Item]) -> list[None]:
+    async def _finish_many(self, items: list[QueueRow]) -> list[None]:
         await self._database.write(queues.finish, Queue.OUTBOX, items)
         return [None] * len(items)
 
 
-def _limiter(pace: Pace) -> AsyncLimiter:
+def _limiter(pace: Rate) -> AsyncLimiter:
     return AsyncLimiter(pace.burst, pace.burst / pace.per_second)
 
 
-def _backoff(error: RetryError, attempt: int) -> float:
+def _backoff(error: TransientError, attempt: int) -> float:
     return error.after or pause_after(attempt + 1)

@@ -45,7 +45,7 @@ class _Named(BaseModel):
         return next(filter(None, (profile.display_name, profile.real_name)), self.name)
 
 
-class _Post(BaseModel):
+class _SlackPost(BaseModel):
     ts: Annotated[str, Field(pattern=r"^\d{1,11}(\.\d+)?$")] | None = None
     text: str | None = None
     user: str | None = None
@@ -87,7 +87,7 @@ def _read(
 
 def _messages(days: Mapping[str, str], load: _Open, names: Names) -> Iterator[Message]:
     for day, chat in days.items():
-        said = filter(None, (_message(post, chat, names) for post in _parse(_Post, day, load)))
+        said = filter(None, (_message(post, chat, names) for post in _parse(_SlackPost, day, load)))
         while batch := list(islice(said, _SORTED_AT_ONCE)):  # a day's file need not be in order
             yield from sorted(batch, key=lambda message: message.sent_at)
 
@@ -110,7 +110,7 @@ def _as_utf8(name: str) -> str:
     return name
 
 
-def _message(post: _Post, chat: str, names: Names) -> Message | None:
+def _message(post: _SlackPost, chat: str, names: Names) -> Message | None:
     if not (post.ts and post.text and post.user):
         return None
     message = to_message(post.model_dump(exclude_none=True), "", _NO_BOT, names)

@@ -15,7 +15,7 @@ from adapters.exports.json_stream import JsonStream
 from adapters.markup import typed
 from bot.messages import Message
 from corpus.errors import FaqtotumError
-from corpus.records import Venue
+from corpus.records import ChatType
 
 MAX_BYTES = 500_000_000
 _TOPIC_MESSAGES = 5
@@ -30,7 +30,7 @@ class _Piece(BaseModel):
     href: str = ""
 
 
-class _Post(BaseModel):
+class _TelegramPost(BaseModel):
     id: _Id
     type: str = "message"
     action: str = ""
@@ -62,7 +62,7 @@ class _Outline:
         self._parents = array("q")
         self._created: set[int] = set()
 
-    def count(self, post: _Post) -> None:
+    def count(self, post: _TelegramPost) -> None:
         self._present.append(post.id)
         if post.parent:
             self._parents.append(post.parent)
@@ -122,8 +122,8 @@ def _fields_of_account(stream: JsonStream) -> Iterator[tuple[int, str, JsonStrea
             stream.skip()
 
 
-def _posts(stream: JsonStream) -> Iterator[_Post]:
-    return (_Post.model_validate(stream.value()) for _ in stream.items())
+def _posts(stream: JsonStream) -> Iterator[_TelegramPost]:
+    return (_TelegramPost.model_validate(stream.value()) for _ in stream.items())
 
 
 def _messages(path: Path, chats: Mapping[int, tuple[str, set[int]]]) -> Iterator[Message]:
@@ -134,7 +134,7 @@ def _messages(path: Path, chats: Mapping[int, tuple[str, set[int]]]) -> Iterator
             stream.skip()
 
 
-def _message(post: _Post, chat: str, topics: set[int]) -> Message | None:
+def _message(post: _TelegramPost, chat: str, topics: set[int]) -> Message | None:
     text = _text(post).strip()
     if post.type == "service" or not text:
         return None
@@ -145,7 +145,7 @@ def _message(post: _Post, chat: str, topics: set[int]) -> Message | None:
         str(post.from_id or ""),
         str(post.id),
         text,
-        Venue.CHANNEL,
+        ChatType.CHANNEL,
         addressed=False,
         thread=parent if in_topic else "",
         forum=in_topic,
@@ -154,7 +154,7 @@ def _message(post: _Post, chat: str, topics: set[int]) -> Message | None:
     )
 
 
-def _text(post: _Post) -> str:
+def _text(post: _TelegramPost) -> str:
     return "".join(map(_markdown, [post.text] if isinstance(post.text, str) else post.text))
 
 

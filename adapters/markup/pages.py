@@ -33,7 +33,7 @@ class Limits:
 
 
 @dataclass(slots=True)
-class Page:
+class Chunk:
     spans: list[Span]
     rows: list[list[Button]] = field(default_factory=list)
 
@@ -42,16 +42,16 @@ def units(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
 
 
-def paginate(reply: Reply, limits: Limits) -> list[Page]:
+def split_reply(reply: Reply, limits: Limits) -> list[Chunk]:
     """At least one page. The buttons follow the last of the text."""
     spans = _spans(reply, limits)
-    pages = [Page(page) for page in _split(spans, limits) if plain(page).strip()]
-    pages = pages or [Page([_FILLER])]
+    pages = [Chunk(page) for page in _split(spans, limits) if plain(page).strip()]
+    pages = pages or [Chunk([_FILLER])]
     for row in reply.buttons:
         for start in range(0, len(row), limits.buttons_in_row):
             buttons = row[start : start + limits.buttons_in_row]
             if sum(map(len, pages[-1].rows)) + len(buttons) > limits.buttons:
-                pages.append(Page([_FILLER]))
+                pages.append(Chunk([_FILLER]))
             pages[-1].rows.append([_shortened(button, limits.label) for button in buttons])
     return pages
 

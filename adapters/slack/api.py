@@ -12,7 +12,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from adapters.connection import open_session, unreachable
-from adapters.platform import RefusedError, RetryError
+from adapters.platform import PermanentError, TransientError
 
 Json = dict[str, Any]
 
@@ -42,11 +42,11 @@ _PASSING = {
 }
 
 
-class TokenError(RetryError):
+class TokenError(TransientError):
     """Slack refuses a token. The message says how to get a new one."""
 
 
-class UnknownMethodError(RefusedError):
+class UnknownMethodError(PermanentError):
     """The server behind SLACK_API_URL offers less than Slack does."""
 
 
@@ -60,7 +60,7 @@ class Identity:
     scopes: frozenset[str]
 
 
-class Api:
+class SlackApi:
     def __init__(self, url: str, token: str) -> None:
         self._url = url
         self._token = token
@@ -103,7 +103,7 @@ class Api:
     async def socket_url(self, app_token: str) -> str:
         try:
             return str((await self._call("apps.connections.open", token=app_token))["url"])
-        except (TokenError, RefusedError) as error:
+        except (TokenError, PermanentError) as error:
             raise TokenError(
                 f"Slack refuses SLACK_APP_TOKEN ({error}): in your Slack app, turn on Socket Mode "
                 "and make an app-level token with the connections:write scope."
@@ -158,5 +158,5 @@ def _failure(status: int, code: str, retry_after: str) -> Exception:
     reason = code or f"HTTP {status}"
     if code in _PASSING or status == HTTPStatus.TOO_MANY_REQUESTS or status >= 500:
         after = float(retry_after) if retry_after.isdecimal() else None
-        return RetryError(f"Slack is throttling or failing ({reason}).", after)
-    return RefusedError(reason)
+        return TransientError(f"Slack is throttling or failing ({reason}).", after)
+    return PermanentError(reason)

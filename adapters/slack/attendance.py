@@ -23,19 +23,19 @@ _POLL_SECONDS = 0.25
 
 
 @dataclass(frozen=True, slots=True)
-class _Lapse:
+class _Outage:
     since: float
     only_messages: bool = False  # no news of membership was lost
 
 
-class Attendance:
+class UptimeRecorder:
     def __init__(self, database: Database, bot: str, started_at: float) -> None:
         self._database = database
         self._bot = bot
         self._started_at = started_at
         self._id = secrets.token_hex(8)
         self._reported_at: float | None = None
-        self._lapse: _Lapse | None = None  # not yet in the database
+        self._lapse: _Outage | None = None  # not yet in the database
         self._reporter: Batcher[None, None] = Batcher(self._report)
         self.has_gaps = False  # as of the last report
 
@@ -44,7 +44,7 @@ class Attendance:
         if self._lapse:
             since = min(since, self._lapse.since)
             only_messages = only_messages and self._lapse.only_messages
-        self._lapse = _Lapse(since, only_messages)
+        self._lapse = _Outage(since, only_messages)
 
     async def record(self) -> None:
         """Return once every gap that this process knows of is stored, or raise `StoreError`."""
@@ -76,7 +76,7 @@ class Attendance:
             self._lapse = None
         return callers
 
-    def _write(self, connection: Connection, lapse: _Lapse | None, *, first: bool) -> bool:
+    def _write(self, connection: Connection, lapse: _Outage | None, *, first: bool) -> bool:
         began = gaps.begin(connection, NAME, self._bot, self._started_at)
         silent_since = gaps.report(connection, NAME, self._id, first=first)
         if silent_since is not None:

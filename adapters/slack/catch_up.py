@@ -13,10 +13,10 @@ from functools import partial
 
 from aiolimiter import AsyncLimiter
 
-from adapters.delivery.patience import patiently
-from adapters.platform import Inlet, RefusedError, RetryError
+from adapters.delivery.patience import retry_on_outage
+from adapters.platform import EventSink, PermanentError, TransientError
 from adapters.slack import history
-from adapters.slack.api import Api, Json
+from adapters.slack.api import Json, SlackApi
 from adapters.slack.incoming import NAME
 from bot.messages import Event, Message
 from corpus import chats, gaps
@@ -36,10 +36,10 @@ log = logging.getLogger(__name__)
 class CatchUp:
     def __init__(
         self,
-        api: Api,
+        api: SlackApi,
         database: Database,
         translate: Callable[[Json], Awaitable[Event | None]],
-        inlet: Inlet,
+        inlet: EventSink,
     ) -> None:
         self._api = api
         self._database = database
@@ -55,7 +55,7 @@ class CatchUp:
             return
         try:
             await self._read_chats(pending)
-        except RetryError as error:
+        except TransientError as error:
             log.warning("Could not read all of Slack's history yet: %s", error)
             await asyncio.sleep(error.after or RETRY_SECONDS)
 
@@ -74,7 +74,7 @@ class CatchUp:
         await asyncio.gather(*reads, return_exceptions=True)
 
     async def _read_one(self, chat: str) -> None:
-        with suppress(RetryError, StoreError):  # then it is read in its turn
+        with suppress(TransientError, StoreError):  # then it is read in its turn
             unread = await self._database.read(gaps.unread, NAME, chat)
             if unread:
                 said = await self._said(chat, unread)
@@ -97,7 +97,7 @@ class CatchUp:
                 try:
                     said += await self._said(chat, unread)
                     read.append(chat)
-                except RetryError as error:  # one broken chat must not hold up the others
+                except TransientError as error:  # one broken chat must not hold up the others
                     failure = error
             await self._feed(said, read, until)
             done.update(dict.fromkeys(read, until))
@@ -124,15 +124,15 @@ class CatchUp:
     async def _said(self, chat: str, unread: Sequence[Gap]) -> list[Json]:
         try:
             return await history.said_during(self._api, chat, unread)
-        except RefusedError as error:
+        except PermanentError as error:
             log.warning("Slack will not show a conversation's history (%s).", error)
             return []
 
     async def _feed(self, said: list[Json], read: list[str], until: float) -> None:
         # One at a time, since the inlet keeps no order within a call.
         for item in sorted(said, key=lambda item: float(item["ts"])):
-            await patiently(partial(self._feed_one, item))
-        await patiently(partial(self._database.write, gaps.note_read, NAME, read, until))
+            await retry_on_outage(partial(self._feed_one, item))
+        await retry_on_outage(partial(self._database.write, gaps.note_read, NAME, read, until))
 
     async def _feed_one(self, item: Json) -> None:
         message = await self._translate({"event": item})

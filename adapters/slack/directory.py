@@ -6,18 +6,18 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 
-from adapters.delivery.patience import patiently
-from adapters.platform import RefusedError, RetryError
-from adapters.slack.api import Api, Identity, Json, UnknownMethodError
-from adapters.slack.facts import Fact, FactBook, FactKind
-from adapters.slack.lookups import FRESH_SECONDS, Lookups
+from adapters.delivery.patience import retry_on_outage
+from adapters.platform import PermanentError, TransientError
+from adapters.slack.api import Identity, Json, SlackApi, UnknownMethodError
+from adapters.slack.facts import Fact, FactKind, FactStore
+from adapters.slack.lookups import FRESH_SECONDS, AsyncCache
 from adapters.slack.membership import belongs
-from adapters.slack.names import NameBook, is_public, person_name, refill
+from adapters.slack.names import NameCache, is_public, person_name, refill
 from adapters.slack.reading import pages, read
-from bot.messages import Message, Rank, Standing
+from bot.messages import Membership, Message, SenderInfo
 from corpus.database import Database
 from corpus.errors import StoreError
-from corpus.records import Venue
+from corpus.records import ChatType
 
 _WAIT_SECONDS = 8
 _ROSTER_WAIT_SECONDS = 2  # a large workspace takes minutes; people are looked up singly meanwhile
@@ -35,17 +35,17 @@ class _Readers:
 class Directory:
     """Reads the whole member list at once: a call for each asker would soon be throttled."""
 
-    def __init__(self, api: Api, me: Identity, database: Database) -> None:
+    def __init__(self, api: SlackApi, me: Identity, database: Database) -> None:
         self._api = api
         self._me = me
         self._created_at = time.time()
-        self.name_book = NameBook(api, me.user)
+        self.name_book = NameCache(api, me.user)
         self.names = self.name_book.names
-        self._roster = Lookups("the member list", self._fetch_roster, 1, _ROSTER_WAIT_SECONDS)
-        self._groups = Lookups("user groups", self._fetch_groups, 1, _WAIT_SECONDS)
-        self._people = Lookups("a person", self._fetch_person, 20_000, _WAIT_SECONDS)
-        self._readers = Lookups("a channel", self._fetch_readers, 5_000, _WAIT_SECONDS)
-        self.facts = FactBook(database, self._drop_outdated)
+        self._roster = AsyncCache("the member list", self._fetch_roster, 1, _ROSTER_WAIT_SECONDS)
+        self._groups = AsyncCache("user groups", self._fetch_groups, 1, _WAIT_SECONDS)
+        self._people = AsyncCache("a person", self._fetch_person, 20_000, _WAIT_SECONDS)
+        self._readers = AsyncCache("a channel", self._fetch_readers, 5_000, _WAIT_SECONDS)
+        self.facts = FactStore(database, self._drop_outdated)
 
     def warm_up(self) -> None:
         self._roster.begin()
@@ -57,9 +57,9 @@ class Directory:
         self.name_book.close()
         self._drop_all()
 
-    async def standing(self, message: Message) -> Standing:
-        await patiently(self.facts.refresh)
-        in_channel = message.venue is Venue.CHANNEL
+    async def standing(self, message: Message) -> SenderInfo:
+        await retry_on_outage(self.facts.refresh)
+        in_channel = message.venue is ChatType.CHANNEL
         self._groups.begin()
         if in_channel:
             self._readers.begin(message.chat)
@@ -69,8 +69,8 @@ class Directory:
                 await self.facts.learn([Fact(FactKind.EXPOSED, message.chat)])
         groups = await self._groups_of(message.person) if member else frozenset()
         readers = await self._readers_of(message.chat) if in_channel else _Readers(False, False)
-        return Standing(
-            Rank.MEMBER if member else Rank.OUTSIDER,
+        return SenderInfo(
+            Membership.MEMBER if member else Membership.OUTSIDER,
             groups or frozenset(),
             outsiders_read=readers is None or readers.outsiders,
             closed=readers is None or readers.closed,
@@ -156,7 +156,7 @@ class Directory:
     async def _fetch_groups(self, _: str) -> dict[str, frozenset[str]]:
         try:
             found = await read(self._api, "usergroups.list", include_users=1)
-        except RefusedError as error:
+        except PermanentError as error:
             if str(error) in _NO_GROUPS:
                 return {}
             raise
@@ -196,8 +196,8 @@ class Directory:
             return True
         unlisted = readers - roster.keys()
         if len(unlisted) > _MOST_SINGLE_LOOKUPS:
-            raise RetryError("the member list has not been read yet")
+            raise TransientError("the member list has not been read yet")
         ranks = await asyncio.gather(*map(self._people.get, unlisted))
         if None in ranks:
-            raise RetryError("some of its members are unknown")
+            raise TransientError("some of its members are unknown")
         return not all(ranks)

@@ -57,7 +57,7 @@ class Fact:
         return time.time() - self.at < lifetime
 
 
-class FactBook:
+class FactStore:
     def __init__(self, database: Database, on_news: Callable[[Fact, Fact | None], None]) -> None:
         """`on_news` is given each new fact, and the one that it replaces."""
         self._database = database

@@ -3,8 +3,8 @@
 import logging
 from collections.abc import Sequence
 
-from adapters.platform import RefusedError
-from adapters.slack.api import Api, Json
+from adapters.platform import PermanentError
+from adapters.slack.api import Json, SlackApi
 from adapters.slack.reading import pages
 from corpus.gaps import Gap
 
@@ -16,14 +16,14 @@ _PAGE = 999
 log = logging.getLogger(__name__)
 
 
-async def conversations(api: Api, kind: str) -> list[Json]:
+async def conversations(api: SlackApi, kind: str) -> list[Json]:
     """The bot's conversations of one type, the most lately changed first."""
     listed = pages(
         api, "users.conversations", "channels", types=kind, exclude_archived=1, limit=_PAGE
     )
     try:
         found = [chat async for chat in listed if not chat.get("is_user_deleted")]
-    except RefusedError as error:
+    except PermanentError as error:
         log.warning(
             "Slack will not list the bot's conversations of type %s (%s), so questions asked "
             "there during downtime may be lost. Run `faqtotum doctor`.",
@@ -39,7 +39,7 @@ def changed_at(chat: Json) -> float:
     return max(float(chat.get("created") or 0), float(chat.get("updated") or 0) / 1000)
 
 
-async def said_during(api: Api, chat: str, gaps: Sequence[Gap]) -> list[Json]:
+async def said_during(api: SlackApi, chat: str, gaps: Sequence[Gap]) -> list[Json]:
     """The messages and thread replies from within the gaps, in the form of events."""
     since = min(gap.since for gap in gaps)
     found, threads, older = {}, set(), 0
@@ -61,12 +61,12 @@ async def said_during(api: Api, chat: str, gaps: Sequence[Gap]) -> list[Json]:
     ]
 
 
-async def _replies(api: Api, chat: str, thread: str, since: float) -> list[Json]:
+async def _replies(api: SlackApi, chat: str, thread: str, since: float) -> list[Json]:
     params: dict[str, str | int] = {"ts": thread, "oldest": f"{since:.6f}", "limit": _PAGE}
     listed = pages(api, "conversations.replies", "messages", channel=chat, **params)
     try:
         return [item async for item in listed]
-    except RefusedError as error:
+    except PermanentError as error:
         if str(error) == "thread_not_found":  # deleted just now
             return []
         raise

@@ -10,9 +10,9 @@ from adapters.markup.mentions import Names, with_name
 from adapters.markup.spans import Span, from_token, plain
 from adapters.slack.api import Json
 from adapters.slack.formatting import spans_of, unescaped
-from bot.messages import Deletion, Event, Message
+from bot.messages import Event, Message, MessageDeleted
 from bot.review.chat import commands
-from corpus.records import Venue
+from corpus.records import ChatType
 
 NAME = "slack"
 
@@ -32,10 +32,10 @@ def to_event(payload: Json, bot: str, names: Names) -> Event | None:
     if event.get("type") not in ("message", "app_mention"):
         return None
     if event.get("subtype") == "message_deleted":
-        return Deletion(NAME, event["channel"], event["deleted_ts"])
+        return MessageDeleted(NAME, event["channel"], event["deleted_ts"])
     # A deleted message that has replies is replaced with a notice.
     if event.get("message", {}).get("subtype") == "tombstone":
-        return Deletion(NAME, event["channel"], event["message"]["ts"])
+        return MessageDeleted(NAME, event["channel"], event["message"]["ts"])
     return to_message(event, event["channel"], bot, names)
 
 
@@ -50,7 +50,7 @@ def to_message(event: Json, chat: str, bot: str, names: Names) -> Message | None
     if not text:
         return None
     text, markdown = _with_answer(text, event, bot, names)
-    venue = Venue.DIRECT if event.get("channel_type") == "im" else _venue(chat)
+    venue = ChatType.DIRECT if event.get("channel_type") == "im" else _venue(chat)
     starter = event.get("parent_user_id") or event.get("root", {}).get("user", "")
     return Message(
         platform=NAME,
@@ -59,7 +59,7 @@ def to_message(event: Json, chat: str, bot: str, names: Names) -> Message | None
         id=event["ts"],
         text=text,
         venue=venue,
-        addressed=mentioned or venue is Venue.DIRECT or event.get("type") == "app_mention",
+        addressed=mentioned or venue is ChatType.DIRECT or event.get("type") == "app_mention",
         thread=_thread(event),
         thread_began_at=float(_thread(event) or 0),
         replies_to_person="" if starter == bot else starter,
@@ -77,7 +77,7 @@ def _command(payload: Json, bot: str, names: Names) -> Message:
         person=payload["user_id"],
         id=f"command:{_digest(payload)}",
         text=text,
-        venue=Venue.COMMAND,
+        venue=ChatType.COMMAND,
         route=payload.get("response_url", ""),
         markdown=markdown,
     )
@@ -96,7 +96,7 @@ def _press(payload: Json) -> Message | None:
         chat=chat,
         person=payload["user"]["id"],
         id=f"press:{_digest(payload)}",
-        venue=Venue.COMMAND if hidden else _venue(chat),
+        venue=ChatType.COMMAND if hidden else _venue(chat),
         thread=_thread({"ts": holder, **container, **message}),
         replies_to=holder,
         action=action["value"],
@@ -109,8 +109,8 @@ def _digest(payload: Json) -> str:
     return blake2b(json.dumps(payload, sort_keys=True).encode(), digest_size=12).hexdigest()
 
 
-def _venue(chat: str) -> Venue:
-    return Venue.DIRECT if chat.startswith("D") else Venue.CHANNEL
+def _venue(chat: str) -> ChatType:
+    return ChatType.DIRECT if chat.startswith("D") else ChatType.CHANNEL
 
 
 def _thread(message: Json) -> str:

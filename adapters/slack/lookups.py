@@ -28,7 +28,7 @@ class _Slot(Generic[T]):
     wait_until: float = 0  # for the flight, which carries on when its callers give up
 
 
-class Lookups(Generic[T]):
+class AsyncCache(Generic[T]):
     def __init__(
         self, what: str, fetch: Callable[[str], Awaitable[T]], size: int, wait: float
     ) -> None:

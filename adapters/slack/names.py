@@ -8,9 +8,9 @@ from contextlib import suppress
 from cachetools import TTLCache
 
 from adapters.markup.mentions import use_names
-from adapters.platform import RefusedError
-from adapters.slack.api import Api, Json, UnknownMethodError
-from adapters.slack.lookups import USABLE_SECONDS, Lookups
+from adapters.platform import PermanentError
+from adapters.slack.api import Json, SlackApi, UnknownMethodError
+from adapters.slack.lookups import USABLE_SECONDS, AsyncCache
 from adapters.slack.reading import pages, read
 
 _WAIT_SECONDS = 0.3  # of the three that Slack allows for an acknowledgement
@@ -18,10 +18,10 @@ _MOST_LOOKUPS = 10  # for one message
 _MENTION = re.compile(r"<[@#]([A-Z0-9]+)\|?>")  # one that carries no name
 
 
-class NameBook:
+class NameCache:
     """Never holds a private channel's name: whoever reads the text may not be in that channel."""
 
-    def __init__(self, api: Api, bot: str) -> None:
+    def __init__(self, api: SlackApi, bot: str) -> None:
         self._api = api
         self._bot = bot
         self.people: dict[str, str] = {}
@@ -29,8 +29,8 @@ class NameBook:
         self._channels: dict[str, str] = {}
         self._unlisted: TTLCache[str, str] = TTLCache(5_000, USABLE_SECONDS)
         self.names = ChainMap(self.people, self.groups, self._channels, self._unlisted)
-        self._list = Lookups("the channel list", self._fetch_channels, 1, _WAIT_SECONDS)
-        self._singles = Lookups("a name", self._fetch_name, 5_000, _WAIT_SECONDS)
+        self._list = AsyncCache("the channel list", self._fetch_channels, 1, _WAIT_SECONDS)
+        self._singles = AsyncCache("a name", self._fetch_name, 5_000, _WAIT_SECONDS)
 
     def warm_up(self) -> None:
         use_names(self.names)
@@ -60,7 +60,7 @@ class NameBook:
 
     async def _fetch_name(self, key: str) -> None:
         name = ""
-        with suppress(RefusedError):  # as for a private channel that the bot is not in
+        with suppress(PermanentError):  # as for a private channel that the bot is not in
             if key.startswith(("U", "W")):
                 name = person_name((await read(self._api, "users.info", user=key))["user"])
             else:

@@ -9,12 +9,12 @@ from html import escape
 from itertools import groupby
 
 from adapters.markup.bare import spelled_out
-from adapters.markup.pages import LINKS, Limits, Page, paginate
+from adapters.markup.pages import LINKS, Chunk, Limits, split_reply
 from adapters.markup.spans import Span, plain
-from adapters.platform import Part, RefusedError
-from adapters.slack.api import Api, Json
-from bot.messages import Letter
-from corpus.records import Venue
+from adapters.platform import Payload, PermanentError
+from adapters.slack.api import Json, SlackApi
+from bot.messages import OutgoingMessage
+from corpus.records import ChatType
 
 # Together these keep a message's blocks under the 13,000 characters that Slack has refused.
 LIMITS = Limits(
@@ -32,34 +32,34 @@ _BAD_MARKUP = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long")
 _FRAMES = {"": "rich_text_section", "quote": "rich_text_quote", "pre": "rich_text_preformatted"}
 
 
-def render(letter: Letter) -> list[Part]:
-    pages = paginate(letter.reply, LIMITS)
+def render(letter: OutgoingMessage) -> list[Payload]:
+    pages = split_reply(letter.reply, LIMITS)
     ways = _ways(letter, len(pages))
     return [{"ways": ways, "message": _message(page), "spans": page.spans} for page in pages]
 
 
-async def send(api: Api, part: Part) -> str:
+async def send(api: SlackApi, part: Payload) -> str:
     """Takes the first of the part's ways that Slack does not refuse."""
-    refusal = RefusedError("there is no private way to reach the person")
+    refusal = PermanentError("there is no private way to reach the person")
     for method, address in part["ways"]:
         try:
             return await _send_readably(api, method, part["message"] | address, part["spans"])
-        except RefusedError as error:
+        except PermanentError as error:
             refusal = error
     raise refusal
 
 
-async def _send_readably(api: Api, method: str, body: Json, spans: list[Span]) -> str:
+async def _send_readably(api: SlackApi, method: str, body: Json, spans: list[Span]) -> str:
     try:
         return await _post(api, method, body)
-    except RefusedError as error:
+    except PermanentError as error:
         if str(error) not in _BAD_MARKUP:
             raise
     bare = {name: value for name, value in body.items() if name != "blocks"}
     return await _post(api, method, bare | {"text": escape(spelled_out(spans), quote=False)})
 
 
-async def _post(api: Api, method: str, body: Json) -> str:
+async def _post(api: SlackApi, method: str, body: Json) -> str:
     if not method.startswith("chat."):
         await api.respond(method, body)
         return ""
@@ -70,7 +70,7 @@ async def _post(api: Api, method: str, body: Json) -> str:
     return f"{sent['channel']}/{message_id}" if to_person else message_id
 
 
-def _ways(letter: Letter, pages: int) -> list[tuple[str, Json]]:
+def _ways(letter: OutgoingMessage, pages: int) -> list[tuple[str, Json]]:
     """API methods or response URLs to try in turn. A private letter has only private ones."""
     if letter.overwrites:
         chat, _, ts = letter.overwrites.rpartition("/")
@@ -80,20 +80,20 @@ def _ways(letter: Letter, pages: int) -> list[tuple[str, Json]]:
         return direct
     # A private message in a thread that has no replies yet is never shown.
     inside = {"thread_ts": letter.thread} if letter.thread not in ("", letter.replies_to) else {}
-    if letter.venue is Venue.COMMAND:
+    if letter.venue is ChatType.COMMAND:
         if not letter.route or pages > _RESPONSE_URL_USES:
             return direct
         hidden = {"response_type": "ephemeral", "replace_original": False, **inside}
         return [(letter.route, hidden), *direct]
-    if letter.private and letter.venue is Venue.CHANNEL:
+    if letter.private and letter.venue is ChatType.CHANNEL:
         reader = {"channel": letter.chat, "user": letter.person, **inside}
         return [("chat.postEphemeral", reader), *direct] if direct else []
-    thread = letter.thread or (letter.replies_to if letter.venue is Venue.CHANNEL else "")
+    thread = letter.thread or (letter.replies_to if letter.venue is ChatType.CHANNEL else "")
     place = {"channel": letter.chat} | ({"thread_ts": thread} if thread else {})
     return [("chat.postMessage", place)]
 
 
-def _message(page: Page) -> Json:
+def _message(page: Chunk) -> Json:
     emoji = sum(len(_EMOJI.findall(span.text)) for span in page.spans) <= _MOST_EMOJI
     sections = [
         {"type": _FRAMES[frame], "elements": elements}

@@ -9,20 +9,20 @@ from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
 from slack_bolt.async_app import AsyncApp
 
 from adapters.connection import CHECK_SECONDS
-from adapters.platform import Finding, Inlet, Pace, Part, RefusedError, RetryError
+from adapters.platform import CheckResult, EventSink, Payload, PermanentError, Rate, TransientError
 from adapters.settings import Settings
 from adapters.slack import incoming, outgoing
-from adapters.slack.api import SDK_LOG, Api, Identity, TokenError
-from adapters.slack.attendance import Attendance
+from adapters.slack.api import SDK_LOG, Identity, SlackApi, TokenError
+from adapters.slack.attendance import UptimeRecorder
 from adapters.slack.manifest import EVENTS_PATH, SCOPES
 from adapters.slack.reading import pages
-from adapters.slack.receiver import Receiver
+from adapters.slack.receiver import StoreFirstMiddleware
 from adapters.slack.socket_mode import SocketMode
-from bot.messages import Letter, Message, Rank, Standing
+from bot.messages import Membership, Message, OutgoingMessage, SenderInfo
 from corpus.database import Database
 from corpus.errors import FaqtotumError
 
-_CHANNEL_PACE = Pace(per_second=1, burst=3)
+_CHANNEL_PACE = Rate(per_second=1, burst=3)
 _LONGEST_THREAD = 1000
 
 log = logging.getLogger(__name__)
@@ -32,9 +32,11 @@ class Slack:
     name = incoming.NAME
     account = ""
     exclusive = False
-    overall_pace: Pace | None = None
+    overall_pace: Rate | None = None
 
-    def __init__(self, settings: Settings, inlet: Inlet, database: Database | None = None) -> None:
+    def __init__(
+        self, settings: Settings, inlet: EventSink, database: Database | None = None
+    ) -> None:
         """Without a database, it can only `diagnose`."""
         token, app_token = settings.slack_bot_token, settings.slack_app_token
         secret = settings.slack_signing_secret
@@ -46,7 +48,7 @@ class Slack:
                 "or SLACK_SIGNING_SECRET for HTTP."
             )
         self._inlet = inlet
-        self._api = Api(settings.slack_api_url, token.get_secret_value())
+        self._api = SlackApi(settings.slack_api_url, token.get_secret_value())
         self._socket = SocketMode(self._api, app_token.get_secret_value()) if app_token else None
         self._secret = secret.get_secret_value() if secret else ""
         self._public_url = settings.public_url.rstrip("/")
@@ -55,7 +57,7 @@ class Slack:
         self._database = database
         self._created_at = time.time()
         self._reachable = True
-        self._receiver: Receiver | None = None
+        self._receiver: StoreFirstMiddleware | None = None
         self._app: AsyncApp | None = None
 
     async def start(self) -> None:
@@ -66,7 +68,7 @@ class Slack:
                 log.warning("%s", finding.text)
         self._bot = me.user
         apology = {"text": self._settings.policy().wording.not_stored, "replace_original": False}
-        self._receiver = Receiver(
+        self._receiver = StoreFirstMiddleware(
             self._api, me, self._database, self._inlet, started_at=self._created_at, apology=apology
         )
         self._receiver.directory.warm_up()
@@ -100,15 +102,15 @@ class Slack:
             await self._receiver.close()
         await self._api.close()
 
-    async def standing(self, message: Message) -> Standing:
+    async def standing(self, message: Message) -> SenderInfo:
         if not self._receiver:
-            return Standing(Rank.OUTSIDER, outsiders_read=True, closed=True, complete=False)
+            return SenderInfo(Membership.OUTSIDER, outsiders_read=True, closed=True, complete=False)
         return await self._receiver.directory.standing(message)
 
     async def read_thread(self, chat: str, thread: str) -> list[Message]:
         """What people wrote there, oldest first. Raises `RetryError` or `RefusedError`."""
         if not self._receiver:
-            raise RetryError("Slack is not connected yet.")
+            raise TransientError("Slack is not connected yet.")
         messages: list[Message] = []
         async for item in pages(
             self._api, "conversations.replies", "messages", channel=chat, ts=thread, limit=200
@@ -125,13 +127,13 @@ class Slack:
     def moved(self, chat: str, new_chat: str) -> None:
         """Slack reports no moves."""
 
-    def render(self, letter: Letter) -> list[Part]:
+    def render(self, letter: OutgoingMessage) -> list[Payload]:
         return outgoing.render(letter)
 
-    def pace(self, letter: Letter) -> Pace:
+    def pace(self, letter: OutgoingMessage) -> Rate:
         return _CHANNEL_PACE
 
-    async def send(self, part: Part) -> str:
+    async def send(self, part: Payload) -> str:
         return await outgoing.send(self._api, part)
 
     def trouble(self) -> str:
@@ -141,29 +143,29 @@ class Slack:
             return "Slack is not connected yet."
         return self._socket.trouble if self._socket else ""
 
-    async def diagnose(self) -> list[Finding]:
+    async def diagnose(self) -> list[CheckResult]:
         try:
             me = await self._check_tokens()
         except FaqtotumError as error:
-            return [Finding(False, str(error))]
-        except RetryError as error:
-            return [Finding(False, f"{error} Check the network and SLACK_API_URL.")]
+            return [CheckResult(False, str(error))]
+        except TransientError as error:
+            return [CheckResult(False, f"{error} Check the network and SLACK_API_URL.")]
         address = (self._public_url or "your public address") + EVENTS_PATH
         transport = "by Socket Mode" if self._socket else f"by HTTP at {address}"
         signed_in = f"Slack: signed in to {me.team_name} as @{me.name}; events come {transport}."
-        return [Finding(True, signed_in), *_scope_findings(me)]
+        return [CheckResult(True, signed_in), *_scope_findings(me)]
 
     def _is_listening(self) -> bool:
         return self._reachable and (not self._socket or self._socket.is_open)
 
-    async def _watch_api(self, attendance: Attendance) -> None:
+    async def _watch_api(self, attendance: UptimeRecorder) -> None:
         """A revoked token or a lost network just stops the events; this makes either show."""
         reached_at = time.time()
         while True:
             await asyncio.sleep(CHECK_SECONDS)
             try:
                 await self._api.identify()
-            except (RetryError, RefusedError):
+            except (TransientError, PermanentError):
                 self._reachable = False
             else:
                 if not self._reachable:
@@ -177,7 +179,7 @@ class Slack:
                 await self._socket.check_token()
         except TokenError as error:
             raise FaqtotumError(str(error)) from None
-        except RefusedError as error:
+        except PermanentError as error:
             raise FaqtotumError(
                 f"Slack would not sign the bot in ({error}): check SLACK_BOT_TOKEN."
             ) from None
@@ -194,14 +196,14 @@ class Slack:
         return await to_aiohttp_response(await self._app.async_dispatch(parsed))
 
 
-def _scope_findings(me: Identity) -> list[Finding]:
+def _scope_findings(me: Identity) -> list[CheckResult]:
     if not me.scopes:  # a proxy may have dropped the header that lists them
         return []
     return [
-        Finding(
+        CheckResult(
             False,
             f"The Slack app cannot {purpose}: add the {scope} scope and reinstall the app.",
         )
         for scope, purpose in SCOPES.items()
         if scope not in me.scopes
-    ] or [Finding(True, "Slack: the app has every scope that it needs.")]
+    ] or [CheckResult(True, "Slack: the app has every scope that it needs.")]

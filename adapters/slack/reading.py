@@ -6,24 +6,24 @@ from collections.abc import AsyncIterator
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from adapters.connection import pause_after
-from adapters.platform import RetryError
-from adapters.slack.api import Api, Json, TokenError, UnknownMethodError
+from adapters.platform import TransientError
+from adapters.slack.api import Json, SlackApi, TokenError, UnknownMethodError
 
 _ATTEMPTS = 5
 
 
-async def read(api: Api, method: str, **params: str | int) -> AsyncSlackResponse:
+async def read(api: SlackApi, method: str, **params: str | int) -> AsyncSlackResponse:
     for attempt in range(1, _ATTEMPTS):
         try:
             return await api.read(method, **params)
         except TokenError:
             raise
-        except RetryError as error:
+        except TransientError as error:
             await asyncio.sleep(error.after or pause_after(attempt))
     return await api.read(method, **params)
 
 
-async def pages(api: Api, method: str, field: str, **params: str | int) -> AsyncIterator[Json]:
+async def pages(api: SlackApi, method: str, field: str, **params: str | int) -> AsyncIterator[Json]:
     """Every item of a paged list."""
     while True:
         page = await read(api, method, **params)

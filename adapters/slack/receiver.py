@@ -10,10 +10,10 @@ from slack_bolt.request.async_request import AsyncBoltRequest
 from slack_bolt.response import BoltResponse
 
 from adapters.connection import stored
-from adapters.platform import Inlet, RefusedError, RetryError
+from adapters.platform import EventSink, PermanentError, TransientError
 from adapters.slack import incoming
-from adapters.slack.api import Api, Identity, Json
-from adapters.slack.attendance import Attendance
+from adapters.slack.api import Identity, Json, SlackApi
+from adapters.slack.attendance import UptimeRecorder
 from adapters.slack.catch_up import CatchUp
 from adapters.slack.directory import Directory
 from adapters.slack.membership import facts_in
@@ -24,7 +24,7 @@ from corpus.errors import StoreError
 log = logging.getLogger(__name__)
 
 
-class Receiver(AsyncMiddleware):
+class StoreFirstMiddleware(AsyncMiddleware):
     """Answers every request itself, because Bolt's listeners run only after the acknowledgement.
 
     It follows the signature check, and precedes the authorisation that drops events in an outage.
@@ -32,10 +32,10 @@ class Receiver(AsyncMiddleware):
 
     def __init__(
         self,
-        api: Api,
+        api: SlackApi,
         me: Identity,
         database: Database,
-        inlet: Inlet,
+        inlet: EventSink,
         started_at: float,
         apology: Json,
     ) -> None:
@@ -45,7 +45,7 @@ class Receiver(AsyncMiddleware):
         self._inlet = inlet
         self._apology = apology
         self.directory = Directory(api, me, database)
-        self.attendance = Attendance(database, me.user, started_at)
+        self.attendance = UptimeRecorder(database, me.user, started_at)
         self.catch_up = CatchUp(api, database, self._translate, inlet)
 
     async def close(self) -> None:
@@ -102,6 +102,6 @@ class Receiver(AsyncMiddleware):
         """If this fails too, the missing acknowledgement makes Slack show an error of its own."""
         try:
             await self._api.respond(response_url, self._apology)
-        except (RetryError, RefusedError):
+        except (TransientError, PermanentError):
             return False
         return True

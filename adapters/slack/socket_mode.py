@@ -17,8 +17,8 @@ from slack_bolt.async_app import AsyncApp
 from slack_bolt.request.async_request import AsyncBoltRequest
 
 from adapters.connection import pause_after
-from adapters.platform import RetryError
-from adapters.slack.api import Api, Json
+from adapters.platform import TransientError
+from adapters.slack.api import Json, SlackApi
 from adapters.slack.attendance import BRIEF_SECONDS
 
 HEARTBEAT_SECONDS = 10
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 class SocketMode:
-    def __init__(self, api: Api, app_token: str) -> None:
+    def __init__(self, api: SlackApi, app_token: str) -> None:
         self._api = api
         self._app_token = app_token
         self._room = asyncio.Semaphore(_MOST_UNACKNOWLEDGED)
@@ -56,7 +56,7 @@ class SocketMode:
                 began, after = monotonic(), None
                 try:
                     socket = await self._connect()
-                except RetryError as error:
+                except TransientError as error:
                     self.trouble, after = str(error), error.after
                     log.warning("%s Trying again.", error)
                 else:
@@ -89,7 +89,7 @@ class SocketMode:
                 timeout=aiohttp.ClientWSTimeout(ws_close=1),
             )
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise RetryError(f"Slack's socket did not open ({type(error).__name__}).") from None
+            raise TransientError(f"Slack's socket did not open ({type(error).__name__}).") from None
 
     async def _read(
         self,

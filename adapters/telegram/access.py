@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 
-from bot.messages import Message, Rank, Standing
-from corpus.records import Venue
+from bot.messages import Membership, Message, SenderInfo
+from corpus.records import ChatType
 
 
-class Access:
+class Allowlist:
     def __init__(self, allow: str, curators: Iterable[str] = ()) -> None:
         """Naming someone as a curator admits them too."""
         words = allow.replace(",", " ").split()
         self._everyone = "everyone" in words
-        self._others = Rank.OUTSIDER if "public" in words else Rank.STRANGER
+        self._others = Membership.OUTSIDER if "public" in words else Membership.STRANGER
         self._ids = {str(int(word)) for word in words if word not in ("everyone", "public")}
         self._ids.update(curators)
         self._new_ids: dict[str, str] = {}
@@ -24,11 +24,11 @@ class Access:
     def current(self, chat: str) -> str:
         return self._new_ids.get(chat, chat)
 
-    def standing(self, message: Message) -> Standing:
+    def standing(self, message: Message) -> SenderInfo:
         if message.chat in self._ids:
-            return Standing(Rank.MEMBER)
-        in_group = message.venue is Venue.CHANNEL
+            return SenderInfo(Membership.MEMBER)
+        in_group = message.venue is ChatType.CHANNEL
         if self._everyone:
-            return Standing(Rank.MEMBER, closed=in_group)
-        rank = Rank.MEMBER if message.person in self._ids else self._others
-        return Standing(rank, outsiders_read=in_group, closed=in_group, readers_listed=False)
+            return SenderInfo(Membership.MEMBER, closed=in_group)
+        rank = Membership.MEMBER if message.person in self._ids else self._others
+        return SenderInfo(rank, outsiders_read=in_group, closed=in_group, readers_listed=False)

@@ -24,7 +24,7 @@ from telegram.error import (
 from telegram.request import BaseRequest, RequestData
 
 from adapters.connection import TIMEOUT_SECONDS, open_session, time_limit, unreachable
-from adapters.platform import RefusedError, RetryError
+from adapters.platform import PermanentError, TransientError
 
 BAD_TOKEN = "Telegram refuses TELEGRAM_BOT_TOKEN: get the bot's current token from @BotFather."
 
@@ -37,7 +37,7 @@ warnings.filterwarnings("ignore", ".*`retry_after`")
 class _NoAnswerError(NetworkError):
     """Carries our own error through the library, which rewraps any that is not of its kind."""
 
-    def __init__(self, reason: RetryError) -> None:
+    def __init__(self, reason: TransientError) -> None:
         super().__init__(str(reason))
         self.reason = reason
 
@@ -90,7 +90,7 @@ class _Bot(Bot):
         return list(await self._post("getUpdates", options, read_timeout=wait))
 
 
-class Api:
+class TelegramApi:
     def __init__(self, url: str, token: str) -> None:
         self._transport = _Transport(url)
         self.bot = _Bot(
@@ -115,18 +115,18 @@ class Api:
             raise error.reason from None
         except InvalidToken:
             self.token_trouble = BAD_TOKEN
-            raise RetryError(BAD_TOKEN) from None
+            raise TransientError(BAD_TOKEN) from None
         except RetryAfter as error:
-            raise RetryError("Telegram is throttling the bot.", _seconds(error)) from None
+            raise TransientError("Telegram is throttling the bot.", _seconds(error)) from None
         except Conflict:
-            raise RetryError(
+            raise TransientError(
                 "Something else is taking this Telegram bot's messages: "
                 "stop the other copy, or give this one a bot of its own."
             ) from None
         except (BadRequest, Forbidden) as error:
-            raise RefusedError(self._cause(error)) from None
+            raise PermanentError(self._cause(error)) from None
         except TelegramError as error:
-            raise RetryError(f"Telegram cannot be reached ({self._cause(error)}).") from None
+            raise TransientError(f"Telegram cannot be reached ({self._cause(error)}).") from None
         self.token_trouble = ""
 
     def _cause(self, error: TelegramError) -> str:
@@ -136,7 +136,7 @@ class Api:
         return re.sub(re.escape(secret), "[secret]", summary, flags=re.IGNORECASE)
 
 
-def dispensable() -> suppress:
+def best_effort() -> suppress:
     """Wraps calls that the bot can do without, and that a simpler API server may not know."""
     return suppress(TelegramError, LookupError, TypeError, AttributeError)
 

@@ -8,9 +8,9 @@ from telegram import CallbackQuery, Chat, MessageEntity, Update, User
 
 from adapters.markup import typed, writing
 from adapters.markup.spans import Span, Style
-from bot.messages import Event, Message, Move
+from bot.messages import ChatMoved, Event, Message
 from bot.review.chat import commands
-from corpus.records import Venue
+from corpus.records import ChatType
 
 NAME = "telegram"
 UPDATES = ("message", "callback_query")
@@ -36,9 +36,9 @@ def to_event(update: Update, me: User) -> Event | None:
     if not (message := update.message):
         return None
     if message.migrate_to_chat_id:
-        return Move(NAME, str(message.chat_id), str(message.migrate_to_chat_id))
+        return ChatMoved(NAME, str(message.chat_id), str(message.migrate_to_chat_id))
     if message.migrate_from_chat_id:
-        return Move(NAME, str(message.migrate_from_chat_id), str(message.chat_id))
+        return ChatMoved(NAME, str(message.migrate_from_chat_id), str(message.chat_id))
     by_bot = not message.sender_chat and (not message.from_user or message.from_user.is_bot)
     return None if by_bot or message.is_automatic_forward else _spoken(message, me)
 
@@ -49,7 +49,7 @@ def _spoken(message: telegram.Message, me: User) -> Message | None:
     if quoted and (quoted.forum_topic_created or str(quoted.id) == _topic(message)):
         quoted = None
     to_us = bool(quoted and quoted.from_user and quoted.from_user.id == me.id)
-    addressed = to_us or _venue(message.chat) is Venue.DIRECT
+    addressed = to_us or _venue(message.chat) is ChatType.DIRECT
     text, command, mentioned = _words(message, me)
     if command:
         name, _, bot = command.lower().removeprefix("/").partition("@")
@@ -100,8 +100,8 @@ def _press(query: CallbackQuery) -> Message | None:
     )
 
 
-def _venue(chat: Chat) -> Venue:
-    return Venue.DIRECT if chat.type == Chat.PRIVATE else Venue.CHANNEL
+def _venue(chat: Chat) -> ChatType:
+    return ChatType.DIRECT if chat.type == Chat.PRIVATE else ChatType.CHANNEL
 
 
 def _topic(message: telegram.Message) -> str:

@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from adapters.markup.html import to_html
-from adapters.markup.pages import Limits, Page, paginate
-from adapters.platform import Part
-from bot.messages import Letter
-from corpus.records import Venue
+from adapters.markup.pages import Chunk, Limits, split_reply
+from adapters.platform import Payload
+from bot.messages import OutgoingMessage
+from corpus.records import ChatType
 
 LIMITS = Limits(
     size=4096,
@@ -23,15 +23,15 @@ LIMITS = Limits(
 )
 
 
-def destination(letter: Letter) -> str:
+def destination(letter: OutgoingMessage) -> str:
     """The chat to write to; blank if the letter is private and its reader has no name."""
-    hidden = letter.private and letter.venue is not Venue.DIRECT
+    hidden = letter.private and letter.venue is not ChatType.DIRECT
     return letter.person if hidden or not letter.chat else letter.chat
 
 
-def render(letter: Letter) -> list[Part]:
+def render(letter: OutgoingMessage) -> list[Payload]:
     chat = destination(letter)
-    parts = [_message(page, chat) for page in paginate(letter.reply, LIMITS)]
+    parts = [_message(page, chat) for page in split_reply(letter.reply, LIMITS)]
     if chat != letter.chat:
         return parts
     if letter.overwrites:
@@ -39,7 +39,7 @@ def render(letter: Letter) -> list[Part]:
     if letter.thread:
         for part in parts:
             part["options"]["message_thread_id"] = int(letter.thread)
-    if letter.venue is Venue.CHANNEL and letter.replies_to.isdecimal():
+    if letter.venue is ChatType.CHANNEL and letter.replies_to.isdecimal():
         parts[0]["options"]["reply_parameters"] = {
             "message_id": int(letter.replies_to),
             "allow_sending_without_reply": True,
@@ -47,7 +47,7 @@ def render(letter: Letter) -> list[Part]:
     return parts
 
 
-def _message(page: Page, chat: str) -> Part:
+def _message(page: Chunk, chat: str) -> Payload:
     html = to_html(page.spans)
     options: dict[str, Any] = {"link_preview_options": {"is_disabled": True}}
     if page.rows:

@@ -13,12 +13,12 @@ from telegram.error import ChatMigrated
 
 from adapters.connection import CHECK_SECONDS, pause_after, stored
 from adapters.markup.bare import spelled_out
-from adapters.platform import Finding, Inlet, Pace, Part, RefusedError, RetryError
+from adapters.platform import CheckResult, EventSink, Payload, PermanentError, Rate, TransientError
 from adapters.settings import Settings
 from adapters.telegram import incoming, outgoing
-from adapters.telegram.access import Access
-from adapters.telegram.api import Api, dispensable
-from bot.messages import Event, Letter, Message, Move, Standing
+from adapters.telegram.access import Allowlist
+from adapters.telegram.api import TelegramApi, best_effort
+from bot.messages import ChatMoved, Event, Message, OutgoingMessage, SenderInfo
 from corpus.errors import FaqtotumError
 
 WEBHOOK_PATH = "/telegram/webhook"
@@ -31,18 +31,18 @@ _BAD_MARKUP = re.compile(r"entit(y|ies)|\burl\b", re.IGNORECASE)
 _POLL_SECONDS = 25
 _REST_SECONDS = 0.02  # after an empty poll, for a server that does not hold polls open
 # With their bursts, these stay within 20 messages in any minute and 30 in any second.
-_GROUP_PACE = Pace(per_second=0.25, burst=5)
-_OVERALL_PACE = Pace(per_second=25, burst=5)
-_DIRECT_PACE = Pace(per_second=1, burst=3)
+_GROUP_PACE = Rate(per_second=0.25, burst=5)
+_OVERALL_PACE = Rate(per_second=25, burst=5)
+_DIRECT_PACE = Rate(per_second=1, burst=3)
 
 log = logging.getLogger(__name__)
 
 
 class Telegram:
     name = incoming.NAME
-    overall_pace: Pace | None = _OVERALL_PACE
+    overall_pace: Rate | None = _OVERALL_PACE
 
-    def __init__(self, settings: Settings, inlet: Inlet) -> None:
+    def __init__(self, settings: Settings, inlet: EventSink) -> None:
         token, secret = settings.telegram_bot_token, settings.telegram_webhook_secret
         if not token:
             raise FaqtotumError("TELEGRAM_BOT_TOKEN is not set: get one from @BotFather.")
@@ -56,8 +56,8 @@ class Telegram:
                 "TELEGRAM_WEBHOOK_SECRET needs PUBLIC_URL: set that, or remove the secret to poll."
             )
         self._inlet = inlet
-        self._api = Api(settings.telegram_api_url, token.get_secret_value())
-        self._access = Access(
+        self._api = TelegramApi(settings.telegram_api_url, token.get_secret_value())
+        self._access = Allowlist(
             settings.telegram_allow, re.findall(r"telegram:(\d+)", settings.curators)
         )
         self._secret = secret.get_secret_value() if secret else ""
@@ -73,7 +73,7 @@ class Telegram:
         if self._secret:
             try:
                 await self._set_webhook()
-            except RefusedError as error:
+            except PermanentError as error:
                 raise FaqtotumError(
                     f"Telegram refuses the webhook ({error}): PUBLIC_URL must be a public https "
                     "address on port 443, 80, 88 or 8443."
@@ -81,7 +81,7 @@ class Telegram:
         if not me.can_read_all_group_messages:
             log.warning(PRIVACY_MODE)
         # The menu is a nicety, and one that the operator has written is left alone.
-        with dispensable():
+        with best_effort():
             if not await self._api.bot.get_my_commands():
                 await self._api.bot.set_my_commands(list(incoming.COMMANDS.items()))
         self._me = me
@@ -97,7 +97,7 @@ class Telegram:
                         await self._watch_webhook()
                     else:
                         offset = await self._poll(offset, fresh)
-                except (RetryError, RefusedError) as error:
+                except (TransientError, PermanentError) as error:
                     self._deafness, failures, fresh = str(error), failures + 1, True
                     log.warning("%s Trying again.", error)
                     await asyncio.sleep(getattr(error, "after", None) or pause_after(failures))
@@ -120,33 +120,33 @@ class Telegram:
             spinner.cancel()
         await self._api.close()
 
-    async def standing(self, message: Message) -> Standing:
+    async def standing(self, message: Message) -> SenderInfo:
         return self._access.standing(message)
 
     async def read_thread(self, chat: str, thread: str) -> list[Message]:
-        raise RefusedError("Telegram does not let bots read a chat's history")
+        raise PermanentError("Telegram does not let bots read a chat's history")
 
     def moved(self, chat: str, new_chat: str) -> None:
         self._access.moved(chat, new_chat)
 
-    def render(self, letter: Letter) -> list[Part]:
+    def render(self, letter: OutgoingMessage) -> list[Payload]:
         return outgoing.render(letter)
 
-    def pace(self, letter: Letter) -> Pace:
+    def pace(self, letter: OutgoingMessage) -> Rate:
         return _GROUP_PACE if outgoing.destination(letter).startswith("-") else _DIRECT_PACE
 
-    async def send(self, part: Part) -> str:
+    async def send(self, part: Payload) -> str:
         if not part["chat"]:
-            raise RefusedError("there is no private way to reach the person")
+            raise PermanentError("there is no private way to reach the person")
         if "overwrites" in part:
             return await self._overwrite(part)
         chat = self._access.current(part["chat"])
         try:
             return await self._send(chat, part)
         except ChatMigrated as error:
-            move = Move(self.name, chat, str(error.new_chat_id))
+            move = ChatMoved(self.name, chat, str(error.new_chat_id))
         if not await stored(self._inlet, [move]):
-            raise RetryError("The group's new id could not be stored.")
+            raise TransientError("The group's new id could not be stored.")
         self.moved(move.chat, move.new_chat)
         return await self._send(move.new_chat, part)
 
@@ -154,41 +154,41 @@ class Telegram:
         waiting = "" if self._me else "Telegram is not connected yet."
         return self._api.token_trouble or waiting or self._deafness
 
-    async def diagnose(self) -> list[Finding]:
+    async def diagnose(self) -> list[CheckResult]:
         try:
             me = await self._identify()
         except FaqtotumError as error:
-            return [Finding(False, str(error))]
-        except RetryError as error:
-            return [Finding(False, f"{error} Check the network and TELEGRAM_API_URL.")]
+            return [CheckResult(False, str(error))]
+        except TransientError as error:
+            return [CheckResult(False, f"{error} Check the network and TELEGRAM_API_URL.")]
         transport = f"to {self._webhook_url}" if self._secret else "by polling"
         hears_all = "Telegram: privacy mode is off, so the bot hears @mentions in groups."
         findings = [
-            Finding(True, f"Telegram: signed in as @{me.username}; messages come {transport}."),
-            Finding(True, hears_all if me.can_read_all_group_messages else PRIVACY_MODE),
+            CheckResult(True, f"Telegram: signed in as @{me.username}; messages come {transport}."),
+            CheckResult(True, hears_all if me.can_read_all_group_messages else PRIVACY_MODE),
         ]
-        with dispensable():
+        with best_effort():
             findings += await self._webhook_findings()
         return findings
 
-    async def _webhook_findings(self) -> list[Finding]:
+    async def _webhook_findings(self) -> list[CheckResult]:
         webhook = await self._api.bot.get_webhook_info()
         if webhook.url and not self._secret:
-            return [Finding(True, "Telegram: a webhook is set; serve will remove it.")]
+            return [CheckResult(True, "Telegram: a webhook is set; serve will remove it.")]
         if webhook.last_error_message and webhook.pending_update_count:
             problem = f"Telegram cannot deliver to the webhook ({webhook.last_error_message})"
-            return [Finding(False, f"{problem}: check that PUBLIC_URL reaches serve.")]
+            return [CheckResult(False, f"{problem}: check that PUBLIC_URL reaches serve.")]
         return []
 
     async def _identify(self) -> User:
         try:
             with self._api.calling():
                 return await self._api.bot.get_me()
-        except RefusedError as error:
+        except PermanentError as error:
             raise FaqtotumError(
                 f"Telegram would not sign the bot in ({error}): check TELEGRAM_API_URL."
             ) from None
-        except RetryError:
+        except TransientError:
             if self._api.token_trouble:
                 raise FaqtotumError(self._api.token_trouble) from None
             raise
@@ -211,7 +211,7 @@ class Telegram:
     async def _poll(self, offset: int | None, fresh: bool) -> int | None:
         """Fetch and store one batch. Asking for the offset returned is what confirms it."""
         if fresh:
-            with dispensable():  # if one stays, the poll fails and this is tried again
+            with best_effort():  # if one stays, the poll fails and this is tried again
                 await self._api.bot.delete_webhook()
         with self._api.calling():
             updates = await self._api.bot.raw_updates(
@@ -220,7 +220,7 @@ class Telegram:
                 allowed_updates=incoming.UPDATES,
             )
         if not await self._take(updates):
-            raise RetryError("Telegram's messages cannot be stored.")
+            raise TransientError("Telegram's messages cannot be stored.")
         if updates:
             return int(updates[-1]["update_id"]) + 1
         await asyncio.sleep(0 if fresh else _REST_SECONDS)
@@ -250,7 +250,7 @@ class Telegram:
             except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
                 log.warning("Ignored an update of an unknown shape (%s).", type(error).__name__)
                 continue
-            if isinstance(event, Move):  # at once: the next update may be from the new chat
+            if isinstance(event, ChatMoved):  # at once: the next update may be from the new chat
                 self.moved(event.chat, event.new_chat)
             events += [event] if event else []
             presses += [update.callback_query.id] if update.callback_query else []
@@ -264,10 +264,10 @@ class Telegram:
 
     async def _stop_spinner(self, press: str) -> None:
         # Refused if the press waited for us too long; the client has given up by then anyway.
-        with dispensable():
+        with best_effort():
             await self._api.bot.answer_callback_query(press)
 
-    async def _overwrite(self, part: Part) -> str:
+    async def _overwrite(self, part: Payload) -> str:
         """Never follows a move: in the new chat, the same id is another message's."""
         try:
             with self._api.calling():
@@ -275,16 +275,16 @@ class Telegram:
                     part["html"], int(part["chat"]), part["overwrites"], parse_mode=ParseMode.HTML
                 )
         except ChatMigrated:
-            raise RefusedError("the message is in a group that has since moved") from None
+            raise PermanentError("the message is in a group that has since moved") from None
         return str(part["overwrites"])
 
-    async def _send(self, chat: str, part: Part) -> str:
+    async def _send(self, chat: str, part: Payload) -> str:
         options = dict(part["options"])
         if chat != part["chat"]:  # the new chat numbers its messages afresh
             options.pop("reply_parameters", None)
         try:
             return await self._post(chat, part["html"], ParseMode.HTML, options)
-        except RefusedError as error:
+        except PermanentError as error:
             if not _BAD_MARKUP.search(str(error)):
                 raise
         return await self._post(chat, spelled_out(part["spans"]), None, options)

@@ -5,13 +5,13 @@ from aiohttp import web
 from adapters.settings import Settings
 from adapters.web import api, pages
 from adapters.web.api import calls
-from adapters.web.gate import Gate
-from bot.desk import Desk
+from adapters.web.gate import AuthGuard
+from bot.desk import ChatService
 
 
-def install(app: web.Application, settings: Settings, desk: Desk) -> None:
+def install(app: web.Application, settings: Settings, desk: ChatService) -> None:
     """Each route is guarded by itself, with no middleware, so other routes are left alone."""
-    gate = Gate(settings, desk)
+    gate = AuthGuard(settings, desk)
     app.add_routes(web.route(r.method, r.path, gate.guarding(r)) for r in pages.ROUTES)
     app.add_routes(
         web.route(r.method, r.path, calls.guarding(r, settings, desk)) for r in api.ROUTES

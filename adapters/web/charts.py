@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from bot.review.report import Line
+from bot.review.report import UsageRow
 
 FATES = {
     "helpful": "Confirmed helpful",
@@ -24,7 +24,7 @@ class Segment:
     size: float
 
 
-def segments(line: Line, top: int) -> Iterator[Segment]:
+def segments(line: UsageRow, top: int) -> Iterator[Segment]:
     start = 0.0
     for fate in FATES:
         if number := getattr(line, fate):
@@ -32,7 +32,7 @@ def segments(line: Line, top: int) -> Iterator[Segment]:
             start += size
 
 
-def axis_top(lines: Sequence[Line]) -> int:
+def axis_top(lines: Sequence[UsageRow]) -> int:
     """The lowest that holds every bar and divides into `GRID_STEPS` round steps."""
     most = max(line.asked for line in lines)
     steps = (digit * int(10**power) for power in count() for digit in (1, 2, 3, 4, 5, 6, 8))

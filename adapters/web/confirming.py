@@ -7,7 +7,7 @@ from typing import Any
 from aiohttp import web
 
 from adapters.web.differences import Difference, between_entries, between_vocabularies
-from adapters.web.visit import Visit
+from adapters.web.visit import PageRequest
 from bot.review import impact
 from bot.review.impact import Impact
 from corpus import consequences
@@ -29,19 +29,19 @@ class Preview:
     entries: dict[str, Entry]  # those that the impact names
 
 
-async def preview(visit: Visit, change: Change, *, tried: bool = True) -> Preview:
+async def preview(visit: PageRequest, change: Change, *, tried: bool = True) -> Preview:
     effects = await impact.preview(visit.library, change) if tried else None
     found = await visit.database.read(consequences.of, change)
     catalog = await visit.library.catalog()
     return await asyncio.to_thread(_described, change, catalog, effects, found)
 
 
-def is_confirmed(visit: Visit) -> bool:
+def is_confirmed(visit: PageRequest) -> bool:
     return "confirmed" in visit.fields
 
 
 async def ask_to_confirm(
-    visit: Visit, change: Change, back: str, template: str = "confirm.html", **values: Any
+    visit: PageRequest, change: Change, back: str, template: str = "confirm.html", **values: Any
 ) -> web.Response:
     """The change's preview, in a form that sends the same request again as confirmed."""
     names = dict.fromkeys(name for name in visit.fields if name != "csrf")
@@ -56,14 +56,14 @@ async def ask_to_confirm(
 
 
 async def save_once_confirmed(
-    visit: Visit, change: Change, back: str, verb: str = "Save"
+    visit: PageRequest, change: Change, back: str, verb: str = "Save"
 ) -> web.Response:
     if not is_confirmed(visit):
         return await ask_to_confirm(visit, change, back, verb=verb)
     return saved(visit, back, await visit.library.commit(change))
 
 
-def saved(visit: Visit, path: str, number: int | None, notice: str = "") -> web.Response:
+def saved(visit: PageRequest, path: str, number: int | None, notice: str = "") -> web.Response:
     notice = notice or (f"Saved as change {number}." if number else "Nothing changed.")
     return visit.redirect(path, notice, number)
 

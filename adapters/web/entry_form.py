@@ -6,7 +6,7 @@ from datetime import date
 from itertools import zip_longest
 
 from adapters.web.answer_text import edited, from_field
-from adapters.web.visit import Visit
+from adapters.web.visit import PageRequest
 from corpus.entries import (
     INSIDERS,
     MEMBERS,
@@ -22,7 +22,7 @@ from corpus.errors import FaqtotumError
 from corpus.text import distinct
 
 
-def read_entry(visit: Visit) -> Entry:
+def read_entry(visit: PageRequest) -> Entry:
     rows = _rows(
         visit.texts("value"), visit.texts("value_aliases"), _answers(visit, "value_answer")
     )
@@ -50,7 +50,7 @@ def read_entry(visit: Visit) -> Entry:
     )
 
 
-def check_form(visit: Visit, entry: Entry) -> None:
+def check_form(visit: PageRequest, entry: Entry) -> None:
     """Half-filled rows, in the form's own words."""
     if not entry.phrasings:
         raise FaqtotumError("Write at least one question.")
@@ -72,7 +72,7 @@ def _audiences(ticked: set[str], before: set[str]) -> tuple[str, ...]:
     return tuple(ticked - (OUTSIDERS & before) if MEMBERS in new else ticked)
 
 
-def _answers(visit: Visit, name: str) -> list[str]:
+def _answers(visit: PageRequest, name: str) -> list[str]:
     boxes = zip_longest(visit.texts(f"{name}_source"), visit.texts(name), fillvalue="")
     return [edited(from_field(source), typed) for source, typed in boxes]
 

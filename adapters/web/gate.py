@@ -10,12 +10,12 @@ from aiohttp.typedefs import Handler
 from multidict import MultiDict
 
 from adapters.settings import Settings
-from adapters.web.problems import RefusedError, status_of, too_large
-from adapters.web.visit import Route, Visit
+from adapters.web.problems import HttpError, status_of, too_large
+from adapters.web.visit import PageRequest, Route
 from bot import sign_in
-from bot.desk import Desk
+from bot.desk import ChatService
 from corpus.errors import FaqtotumError
-from corpus.passes import Kind
+from corpus.passes import TokenKind
 
 _HEADERS = {
     # Not no-store, with which the Back button would lose a form that was sent.
@@ -34,8 +34,8 @@ _MAX_FIELDS = 20_000  # the editor sends four for each slot value
 _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip")
 
 
-class Gate:
-    def __init__(self, settings: Settings, desk: Desk) -> None:
+class AuthGuard:
+    def __init__(self, settings: Settings, desk: ChatService) -> None:
         self._settings = settings
         self._desk = desk
 
@@ -43,7 +43,7 @@ class Gate:
         async def handle(request: web.Request) -> web.Response:
             if self._settings.public_url or _is_local(request):
                 sized = request.clone(client_max_size=route.max_body, client_max_fields=_MAX_FIELDS)
-                response = await self._serve(route, Visit(sized, self._settings, self._desk))
+                response = await self._serve(route, PageRequest(sized, self._settings, self._desk))
             else:
                 text = "The review page is only on the machine that runs it. Set PUBLIC_URL."
                 response = web.Response(status=404, text=text)
@@ -52,7 +52,7 @@ class Gate:
 
         return handle
 
-    async def _serve(self, route: Route, visit: Visit) -> web.Response:
+    async def _serve(self, route: Route, visit: PageRequest) -> web.Response:
         try:
             if not (route.open or await self._recognise(visit)):
                 return await visit.page("signed_out.html", 403)
@@ -64,17 +64,19 @@ class Gate:
         except FaqtotumError as error:
             return await visit.page("problem.html", status_of(error), problem=str(error))
 
-    async def _recognise(self, visit: Visit) -> bool:
+    async def _recognise(self, visit: PageRequest) -> bool:
         curators = self._desk.policy.curators
-        curator = await sign_in.curator_of(visit.database, Kind.SESSION, visit.session, curators)
+        curator = await sign_in.curator_of(
+            visit.database, TokenKind.SESSION, visit.session, curators
+        )
         visit.curator = curator or ""
         return curator is not None
 
 
-async def _read_form(route: Route, visit: Visit) -> None:
+async def _read_form(route: Route, visit: PageRequest) -> None:
     request = visit.request
     if not _is_same_origin(request, visit.settings.public_url):
-        raise RefusedError(403, "That form came from another site, so nothing was changed.")
+        raise HttpError(403, "That form came from another site, so nothing was changed.")
     if (request.content_length or 0) > route.max_body:
         raise too_large(route.max_body)
     try:
@@ -85,7 +87,7 @@ async def _read_form(route: Route, visit: Visit) -> None:
         raise FaqtotumError("That form could not be read. Reload the page and retry.") from None
     sent = visit.text("csrf").encode()
     if not (route.open or hmac.compare_digest(sent, visit.csrf_token.encode())):
-        raise RefusedError(403, "That form is from an earlier sign-in. Reload the page and retry.")
+        raise HttpError(403, "That form is from an earlier sign-in. Reload the page and retry.")
 
 
 def _is_same_origin(request: web.Request, public_url: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self, TypeVar
 
-from adapters.web.visit import Visit
+from adapters.web.visit import PageRequest
 
 Item = TypeVar("Item")
 
@@ -12,13 +12,13 @@ _LAST_PAGE = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class Paging:
+class Pagination:
     number: int
     size: int
     total: int = 0
 
     @classmethod
-    def of(cls, visit: Visit, size: int = 50) -> Self:
+    def of(cls, visit: PageRequest, size: int = 50) -> Self:
         return cls(min(max(visit.number("page"), 1), _LAST_PAGE), size)
 
     @property

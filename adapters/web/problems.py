@@ -6,19 +6,17 @@ from corpus.errors import ConflictError, FaqtotumError, NotFoundError, StoreErro
 _STATUSES = {NotFoundError: 404, ConflictError: 409, StoreError: 503}
 
 
-class RefusedError(FaqtotumError):
+class HttpError(FaqtotumError):
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
         self.status = status
 
 
 def status_of(error: FaqtotumError) -> int:
-    if isinstance(error, RefusedError):
+    if isinstance(error, HttpError):
         return error.status
     return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
 
 
-def too_large(limit: int) -> RefusedError:
-    return RefusedError(
-        413, f"That is over the limit of {limit // MEGABYTE} MB. Send less at once."
-    )
+def too_large(limit: int) -> HttpError:
+    return HttpError(413, f"That is over the limit of {limit // MEGABYTE} MB. Send less at once.")

@@ -15,8 +15,8 @@ from pydantic import TypeAdapter
 
 from adapters.settings import Settings
 from adapters.web.rendering import render
-from bot.desk import Desk
-from bot.library import Library
+from bot.desk import ChatService
+from bot.library import KnowledgeBase
 from corpus.database import Database
 from corpus.entries import MEMBERS, PUBLIC
 from corpus.errors import FaqtotumError
@@ -31,15 +31,15 @@ _LONGEST_NOTICE = 600  # characters, so that it fits in a cookie
 
 
 @dataclass(slots=True)
-class Visit:
+class PageRequest:
     request: web.Request
     settings: Settings
-    desk: Desk
+    desk: ChatService
     curator: str = ""
     fields: MultiDict[Any] = field(default_factory=MultiDict)  # the form, or else the query
 
     @property
-    def library(self) -> Library:
+    def library(self) -> KnowledgeBase:
         return self.desk.library
 
     @property
@@ -121,7 +121,7 @@ class Visit:
             return None
 
 
-Handler = Callable[[Visit], Awaitable[web.Response]]
+Handler = Callable[[PageRequest], Awaitable[web.Response]]
 Decorated = TypeVar("Decorated", bound=Handler)
 
 

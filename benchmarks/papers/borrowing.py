@@ -16,11 +16,11 @@ from benchmarks.common import load, parser, print_table, run
 from benchmarks.papers.faqs import SETS
 from bot.decision import MAX_CHOICES
 from bot.evaluation.measures import curve, measure
-from bot.evaluation.trials import Prediction, Trial
+from bot.evaluation.trials import EvalQuestion, Prediction
 from bot.matchers import build_matcher
 from bot.matching.interface import MatcherOptions, Scope
 from bot.papers import english
-from bot.papers.caesar.features import Features
+from bot.papers.caesar.features import PairFeatures
 from bot.papers.nlu.paraphraser import Paraphraser
 from corpus.entries import Faq
 
@@ -31,7 +31,7 @@ PRECISION = 90
 ADDITIONS: dict[str, tuple[str, Sequence[str]]] = {
     "Nothing": ("fts", ()),
     "BM25": ("fts", ("score",)),
-    "Caesar's ten features": ("caesar", Features._fields),
+    "Caesar's ten features": ("caesar", PairFeatures._fields),
     "WordNet similarity and word order": ("wordnet", ("semantic", "order")),
     "Negation and antonyms": ("wordnet", ("contradicts",)),
     "Domain and intent margins": ("nlu-features", ("domain", "intent")),
@@ -40,12 +40,12 @@ ADDITIONS: dict[str, tuple[str, Sequence[str]]] = {
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    trial: Trial
+    trial: EvalQuestion
     entry_id: str
     features: dict[str, list[float]]  # by addition
 
 
-def pairs(faq: Faq, trials: Sequence[Trial]) -> Iterator[Pair]:
+def pairs(faq: Faq, trials: Sequence[EvalQuestion]) -> Iterator[Pair]:
     default = build_matcher(faq, MatcherOptions())
     names = {name for name, _ in ADDITIONS.values()}
     others = {name: build_matcher(faq, MatcherOptions(name)) for name in names}
@@ -68,7 +68,7 @@ def rejudged(addition: str, training: list[Pair], test: list[Pair]) -> list[Pred
         [pair.entry_id == pair.trial.expected for pair in training],
     )
     chances = model.predict_proba([pair.features[addition] for pair in test])[:, 1]
-    best: dict[Trial, Prediction] = {}
+    best: dict[EvalQuestion, Prediction] = {}
     for chance, pair in sorted(zip(chances, test, strict=True), key=lambda both: -both[0]):
         best.setdefault(pair.trial, Prediction(pair.trial, best=pair.entry_id, confidence=chance))
     return list(best.values())

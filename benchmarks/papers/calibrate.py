@@ -12,7 +12,7 @@ from bot.evaluation.measures import curve, percentile
 from bot.evaluation.trials import Prediction
 from bot.matchers import MATCHER_NAMES, build_matcher
 from bot.matching.interface import MatcherOptions, Thresholds
-from bot.papers.ranking import Calibration
+from bot.papers.ranking import ScoreCalibration
 
 REFUSED = 0.87  # of off-topic questions get no answer, as in the Caesar paper
 NOT_OFFERED = 60  # per cent of off-topic questions get no choices either
@@ -31,7 +31,7 @@ def calibrate(name: str, trials: Sequence[Split]) -> list[str]:
         [scores[:1] for _, _, scores in found if scores],
         [best == question.expected for question, best, scores in found if scores],
     )
-    calibration = Calibration(*np.round([fitted.coef_.item(), fitted.intercept_.item()], 2))
+    calibration = ScoreCalibration(*np.round([fitted.coef_.item(), fitted.intercept_.item()], 2))
 
     predictions, off_topic_sums = [], []
     for question, best, scores in found:
@@ -50,7 +50,7 @@ def calibrate(name: str, trials: Sequence[Split]) -> list[str]:
 def main() -> None:
     trials = list(splits(parser(__doc__).parse_args().data, "dev", DEVELOPMENT_TRIALS))
     print_table(
-        "Calibration",
+        "ScoreCalibration",
         ("Matcher", "Slope", "Offset", "Answer", "Choices", "Overheard"),
         (calibrate(name, trials) for name in MATCHER_NAMES if name != "default"),
     )

@@ -2,7 +2,7 @@
 
 from benchmarks.common import load, parser, print_table, run
 from bot.evaluation.measures import measure
-from bot.evaluation.trials import Trial
+from bot.evaluation.trials import EvalQuestion
 from bot.matchers import MATCHER_NAMES
 from bot.matching.interface import MatcherOptions
 from corpus.entries import Faq
@@ -10,7 +10,7 @@ from corpus.entries import Faq
 SETS = ("office", "devtool", "covid-en", "mattress")
 
 
-def figures(name: str, faq: Faq, trials: list[Trial]) -> str:
+def figures(name: str, faq: Faq, trials: list[EvalQuestion]) -> str:
     found = measure(run(faq, trials, MatcherOptions(name)))
     shown = (found.top1, found.recall, found.precision)
     return " / ".join("–" if figure is None else f"{figure:.0f}" for figure in shown)

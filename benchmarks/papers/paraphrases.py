@@ -10,8 +10,8 @@ from statistics import fmean
 from benchmarks.common import parser, print_table
 from benchmarks.slots import f1
 from bot.context import tagger
-from bot.context.tagger import Dictionary, Example
-from bot.papers.nlu.classifier import Classifier, Record
+from bot.context.tagger import Gazetteer, TaggedSentence
+from bot.papers.nlu.classifier import IntentClassifier, IntentExample
 from bot.papers.nlu.features import Use, crf_features, crf_record, svm_features
 from bot.papers.nlu.paraphraser import Paraphrase, Paraphraser
 
@@ -32,13 +32,13 @@ DOMAINS = {
 @dataclass(frozen=True, slots=True)
 class Query:
     intent: str
-    example: Example
+    example: TaggedSentence
     paraphrases: Sequence[Paraphrase] = ()
 
     def features_from(self, use: Use) -> Sequence[Paraphrase]:
         return self.paraphrases if use is Use.FEATURES else ()
 
-    def examples(self, use: Use) -> list[Example]:
+    def examples(self, use: Use) -> list[TaggedSentence]:
         """The query as the CRF sees it, and then any further records."""
         if use is Use.FEATURES:
             extra = crf_features(len(self.example.tokens), self.paraphrases)
@@ -49,30 +49,30 @@ class Query:
 
 def read(path: Path) -> list[Query]:
     rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
-    return [Query(row["intent"], Example(row["tokens"], row["tags"])) for row in rows]
+    return [Query(row["intent"], TaggedSentence(row["tokens"], row["tags"])) for row in rows]
 
 
-def svm_records(training: Sequence[Query], use: Use) -> Iterator[Record]:
+def svm_records(training: Sequence[Query], use: Use) -> Iterator[IntentExample]:
     for fold in range(FOLDS):
         # A dictionary that held the query's own values would be right more often than in use.
-        others = Dictionary.of(q.example for at, q in enumerate(training) if at % FOLDS != fold)
+        others = Gazetteer.of(q.example for at, q in enumerate(training) if at % FOLDS != fold)
         for query in training[fold::FOLDS]:
             for example in query.examples(use):
                 features = svm_features(example.tokens, others, query.features_from(use))
-                yield Record(features, DOMAINS[query.intent], query.intent)
+                yield IntentExample(features, DOMAINS[query.intent], query.intent)
 
 
 def score(training: Sequence[Query], test: Sequence[Query], use: Use) -> tuple[float, ...]:
     """Domain accuracy, intent accuracy and slot F1, with each stage fed by the one before."""
-    dictionary = Dictionary.of(query.example for query in training)
-    classifier = Classifier(list(svm_records(training, use)))
+    dictionary = Gazetteer.of(query.example for query in training)
+    classifier = IntentClassifier(list(svm_records(training, use)))
     taggers = {}
     for intent in {query.intent for query in training}:
         queries = [query for query in training if query.intent == intent]
         # The same kind of dictionary for every use: by default, records would add their own values.
         taggers[intent] = tagger.train(
             [example for query in queries for example in query.examples(use)],
-            Dictionary.of(query.example for query in queries),
+            Gazetteer.of(query.example for query in queries),
         )
     intents, tags = [], []
     for query in test:

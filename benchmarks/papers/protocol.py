@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.common import load
-from bot.evaluation.trials import Prediction, Trial
+from bot.evaluation.trials import EvalQuestion, Prediction
 from corpus.entries import Faq
 
 PHRASINGS = 9
@@ -20,7 +20,7 @@ DEVELOPMENT_TRIALS = 5
 @dataclass(frozen=True, slots=True)
 class Split:
     faq: Faq
-    questions: list[Trial]
+    questions: list[EvalQuestion]
 
 
 def splits(data: Path, source: str, count: int, seed: int = 0) -> Iterator[Split]:
@@ -33,11 +33,11 @@ def splits(data: Path, source: str, count: int, seed: int = 0) -> Iterator[Split
     drawn = {entry: chance.sample(texts[entry.id], PHRASINGS) for entry in faq.entries}
     stored = (PHRASINGS + 1) // 2
     for _ in range(count):
-        entries, asked = [], [Trial(text) for text in chance.sample(texts[""], OFF_TOPIC)]
+        entries, asked = [], [EvalQuestion(text) for text in chance.sample(texts[""], OFF_TOPIC)]
         for entry, phrasings in drawn.items():
             chance.shuffle(phrasings)
             entries.append(replace(entry, phrasings=tuple(phrasings[:stored])))
-            asked += [Trial(text, entry.id) for text in phrasings[stored:]]
+            asked += [EvalQuestion(text, entry.id) for text in phrasings[stored:]]
         yield Split(Faq(tuple(entries)), asked)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.common import parser, print_table, run
-from bot.evaluation.trials import Prediction, Trial
+from bot.evaluation.trials import EvalQuestion, Prediction
 from bot.matchers import MATCHER_NAMES
 from bot.matching.interface import MatcherOptions
 from corpus.entries import Entry, Faq
@@ -51,7 +51,7 @@ def main() -> None:
     if len(rows) != UTTERANCES:
         command_line.error(f"{paper} does not hold the paper's table: name its text with --paper")
     script = Faq(tuple(Entry(str(n), (row[2],), f"Response {n}.") for n, row in rows.items()))
-    trials = [Trial(row[0], str(LABELLED.get(n, n))) for n, row in rows.items()]
+    trials = [EvalQuestion(row[0], str(LABELLED.get(n, n))) for n, row in rows.items()]
     results = (
         (name, dict(zip(rows, run(script, trials, MatcherOptions(name)), strict=True)))
         for name in MATCHER_NAMES

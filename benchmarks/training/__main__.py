@@ -19,9 +19,9 @@ from bot.matching.encoder import Encoder, Floats, load_encoder
 from bot.matching.evidence import FEATURES, PLAIN_FEATURES
 from bot.matching.interface import DEFAULT_ENCODER
 from bot.matching.language import MULTILINGUAL_ENCODER
-from bot.matching.lens import Adapter, Lens
+from bot.matching.lens import Projection, ResidualProjection
 from bot.matching.lexicon import english_lexicon
-from bot.matching.space import Space
+from bot.matching.space import Embedder
 from corpus.entries import Entry
 
 INTENT_SETS = ("banking77", "clinc150", "hwu64")
@@ -51,7 +51,7 @@ def main() -> None:
     if "verdict" in given.only:
         folds = held_out_folds(given.data, encoder, given.seed)
         lexicon = english_lexicon()
-        data = [e for lens, some in folds for e in examples(some, Space(encoder, lens, lexicon))]
+        data = [e for lens, some in folds for e in examples(some, Embedder(encoder, lens, lexicon))]
         weights.save("verdict-english", fit_verdict(data, given.seed), FEATURES)
     if "plain" in given.only:
         off_topic, multilingual = _off_topic(given.data), _remembering(MULTILINGUAL_ENCODER)
@@ -70,14 +70,16 @@ def intent_domains(data: Path) -> list[Domain]:
     return domains
 
 
-def held_out_folds(data: Path, encoder: Encoder, seed: int) -> list[tuple[Lens, list[Episode]]]:
+def held_out_folds(
+    data: Path, encoder: Encoder, seed: int
+) -> list[tuple[Projection, list[Episode]]]:
     """Episodes, each with an adapter that never saw their domains, as it never saw a user's FAQ."""
     from benchmarks.training.adapter import train_adapter
 
     intents, written = intent_domains(data), written_domains()
     off_topic = _off_topic(data)
     chance = random.Random(seed)
-    folds: list[tuple[Lens, list[Episode]]] = []
+    folds: list[tuple[Projection, list[Episode]]] = []
     for number, held in enumerate(intents):
         unseen = written[number :: len(intents)]
         seen = [d for d in intents if d is not held], [d for d in written if d not in unseen]
@@ -85,7 +87,7 @@ def held_out_folds(data: Path, encoder: Encoder, seed: int) -> list[tuple[Lens, 
             *written_episodes(unseen, off_topic, _WRITTEN_ROUNDS, chance),
             *intent_episodes(held, off_topic, _INTENT_ROUNDS, chance),
         ]
-        folds.append((Adapter(train_adapter(*seen, encoder, seed)), episodes))
+        folds.append((ResidualProjection(train_adapter(*seen, encoder, seed)), episodes))
     return folds
 
 

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from benchmarks.training.written import Domain
 from bot.matching.encoder import Encoder, encode_all
-from bot.matching.lens import PROBES, Adapter, unrelated
+from bot.matching.lens import PROBES, ResidualProjection, unrelated
 
 HIDDEN = 384
 _STEPS = 3200
@@ -65,5 +65,5 @@ def train_adapter(
         "outward": (outward.weight.T / _SHARPNESS).detach().numpy().astype(np.float16),
     }
     probes = encode_all(encoder, PROBES)
-    usual = unrelated(Adapter(arrays).apply(probes))
+    usual = unrelated(ResidualProjection(arrays).apply(probes))
     return arrays | {"first_probe": probes[0], "unrelated": np.float32(usual)}

@@ -13,10 +13,10 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.training.episodes import Episode
 from bot.matching.encoder import Floats
-from bot.matching.evidence import gather
-from bot.matching.index import Index
+from bot.matching.evidence import extract_features
+from bot.matching.index import PhrasingIndex
 from bot.matching.interface import EVERYTHING, MatcherOptions
-from bot.matching.space import Space
+from bot.matching.space import Embedder
 from bot.matching.verdict import place
 
 # Written near misses and swaps are harder and more frequent than those that people send.
@@ -40,12 +40,12 @@ class Example:
     right: int  # the row of the entry that answers it; -1 if none of them does
 
 
-def examples(episodes: Iterable[Episode], space: Space) -> list[Example]:
+def examples(episodes: Iterable[Episode], space: Embedder) -> list[Example]:
     made = []
     for episode in episodes:
-        index = Index(episode.entries, space, MatcherOptions())
+        index = PhrasingIndex(episode.entries, space, MatcherOptions())
         for asked in episode.questions:
-            evidence = gather(index, space.query(asked.text), index.view(EVERYTHING))
+            evidence = extract_features(index, space.query(asked.text), index.view(EVERYTHING))
             ids = [index.entry_at(row).id for row in evidence.rows]
             right = ids.index(asked.expected) if asked.expected in ids else -1
             made.append(Example(episode.domain, asked.kind, evidence.features, right))

@@ -10,7 +10,7 @@ from benchmarks.training.written import Domain
 from bot.matching.encoder import Encoder, Floats
 from bot.matching.lens import lens_for
 from bot.matching.lexicon import plain_lexicon
-from bot.matching.space import Space
+from bot.matching.space import Embedder
 
 _WRITTEN_ROUNDS = 6
 _INTENT_ROUNDS = 30
@@ -33,5 +33,5 @@ def train_plain_verdict(
         )
         fewer = replace(domain, entries=entries)
         episodes += intent_episodes(fewer, off_topic, _INTENT_ROUNDS, chance)
-    space = Space(encoder, lens_for(encoder), plain_lexicon())
+    space = Embedder(encoder, lens_for(encoder), plain_lexicon())
     return fit_verdict(examples(episodes, space), seed)

@@ -17,14 +17,14 @@ class Turn:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Resolution:
     match: Match
     understood: str  # the question made whole; the next turn's `Turn.text`
     needs_more: bool = False  # elliptic, with nothing to complete it: never answer directly
     slot_value: str = ""  # for the best entry's slot: the `SlotValue.value` that was named
     unknown_value: str = ""  # for the best entry's slot: a value that it has no answer for
     topics: Mapping[str, float] = field(default_factory=dict)  # when explaining
-    further: tuple["Reading", ...] = ()  # the message's other questions
+    further: tuple["Resolution", ...] = ()  # the message's other questions
 
     @property
     def best(self) -> Candidate | None:

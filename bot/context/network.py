@@ -34,7 +34,7 @@ _Parent = tuple[str, int, SubTopic]  # with its topic and its place there
 
 
 @dataclass(frozen=True)
-class Tree:
+class TopicTree:
     """One topic. A node that gets a fourth child splits in two, so all but the last have two."""
 
     sub_topics: tuple[SubTopic, ...]
@@ -86,13 +86,13 @@ def settled(topics: Mapping[str, float]) -> str:
 class TopicNetwork:
     def __init__(self, index: KeywordIndex) -> None:
         self.index = index
-        self._trees: dict[str, Tree] = {}
+        self._trees: dict[str, TopicTree] = {}
         self._parents: dict[str, list[_Parent]] = {}
 
     def topics(self) -> list[str]:
         return sorted(set(map(self.index.topic_of, self.index.entries)))
 
-    def tree(self, topic: str) -> Tree:
+    def tree(self, topic: str) -> TopicTree:
         if topic not in self._trees:
             lists = (
                 SubTopic(words, entry_id)
@@ -104,7 +104,7 @@ class TopicNetwork:
             places = defaultdict(list)
             for place, sub_topic in enumerate(sub_topics):
                 places[sub_topic.entry_id].append(place)
-            self._trees[topic] = Tree(sub_topics, dict(places))
+            self._trees[topic] = TopicTree(sub_topics, dict(places))
         return self._trees[topic]
 
     def probabilities(self, words: Iterable[str], scope: Scope = EVERYTHING) -> dict[str, float]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.context.keyword_index import KeywordIndex
-from bot.context.network import TopicNetwork, Tree
+from bot.context.network import TopicNetwork, TopicTree
 from corpus.entries import Faq
 
 
@@ -26,7 +26,7 @@ def outline(faq: Faq) -> list[Node]:
     return roots
 
 
-def _node(tree: Tree, level: int, place: int, spellings: Mapping[str, str]) -> Node:
+def _node(tree: TopicTree, level: int, place: int, spellings: Mapping[str, str]) -> Node:
     if level == 0:
         sub_topic = tree.sub_topics[place]
         return Node(

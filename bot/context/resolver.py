@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.context import values
-from bot.context.interface import Reading, Turn
+from bot.context.interface import Resolution, Turn
 from bot.context.keyword_index import KeywordIndex
 from bot.context.network import TopicNetwork
 from bot.context.rewriter import Rewrite, rewrites, stands_alone, subject_rewrite, with_subject
@@ -44,11 +44,11 @@ class ContextResolver:
         *,
         explain: bool = False,
         thresholds: Thresholds | None = None,
-    ) -> Reading:
+    ) -> Resolution:
         """`history` holds this person's recent turns, oldest first."""
         if thresholds is None:
             thresholds = self._matcher.thresholds
-        request = _Request(self._matcher, self._selector, self._network, scope, thresholds, explain)
+        request = _Context(self._matcher, self._selector, self._network, scope, thresholds, explain)
         reading = request.resolve_message(text, history)
         if not explain:
             return reading
@@ -58,7 +58,7 @@ class ContextResolver:
 
 
 @dataclass(slots=True)
-class _Request:
+class _Context:
     """The work on one message. No text is matched twice."""
 
     matcher: Matcher
@@ -69,7 +69,7 @@ class _Request:
     explain: bool
     _matches: dict[tuple[str, Scope], Match] = field(default_factory=dict)
 
-    def resolve_message(self, text: str, history: Sequence[Turn]) -> Reading:
+    def resolve_message(self, text: str, history: Sequence[Turn]) -> Resolution:
         """Each question that the matcher finds in it is read after the first."""
         others: tuple[Match, ...] = ()
         if len(text) > MAX_ELLIPTIC or len(sentences(text)) > 1:
@@ -85,7 +85,7 @@ class _Request:
         further = tuple(self._resolve(other.text, so_far) for other in others)
         return replace(first, match=replace(first.match, further=others), further=further)
 
-    def _resolve(self, text: str, history: Sequence[Turn]) -> Reading:
+    def _resolve(self, text: str, history: Sequence[Turn]) -> Resolution:
         index = self.network.index
         if len(text) > MAX_ELLIPTIC:
             return values.with_value(self._as_typed(text), text, (), index)
@@ -102,7 +102,7 @@ class _Request:
         # `Match.text` is the person's own wording; what was filled in goes in `understood`.
         return replace(reading, match=replace(reading.match, text=text))
 
-    def _by_pattern(self, text: str, state: DialogueState | None) -> Reading | None:
+    def _by_pattern(self, text: str, state: DialogueState | None) -> Resolution | None:
         """A curator's pattern speaks for the message as it stands. The topic settles a tie."""
         if not self.network.index.has_patterns:
             return None
@@ -115,14 +115,14 @@ class _Request:
             reading if self._answers(reading) and reading.match.candidates[0].by_pattern else None
         )
 
-    def _opening(self, text: str) -> Reading:
+    def _opening(self, text: str) -> Resolution:
         reading = self._as_typed(text)
         if reading.best is None:
             return replace(reading, needs_more=parse(text).is_elliptic)
         needs_more = leaves_out(parse(text), reading.best.phrasing, self.network.index)
         return replace(reading, needs_more=needs_more)
 
-    def _within(self, state: DialogueState) -> Reading:
+    def _within(self, state: DialogueState) -> Resolution:
         """What the curator wrote for this very wording comes first, and then the selector."""
         text = state.message.typed
         sharers = self._phrased(text)
@@ -141,7 +141,7 @@ class _Request:
         chosen = self._break_tie(state, self._phrased(reading.best.phrasing))
         return chosen if chosen else reading
 
-    def _word_for_word(self, state: DialogueState, owner: frozenset[str]) -> Reading:
+    def _word_for_word(self, state: DialogueState, owner: frozenset[str]) -> Resolution:
         """A stored phrasing gets its entry, unless a neighbour asks the same about the subject."""
         message = state.message
         if message.points and owner.isdisjoint(state.neighbours) and state.support >= _ECHOED:
@@ -153,12 +153,12 @@ class _Request:
                 return reading
         return self._as_typed(message.typed)
 
-    def _select(self, state: DialogueState, options: Iterable[Rewrite]) -> Reading:
+    def _select(self, state: DialogueState, options: Iterable[Rewrite]) -> Resolution:
         """The first rewrite that is sure of an entry, or else the one that comes nearest."""
         readings = []
         for rewrite in options:
             match = self._match(rewrite.text, rewrite.scope)
-            reading = Reading(self.selector.rescore(state, rewrite, match), rewrite.text)
+            reading = Resolution(self.selector.rescore(state, rewrite, match), rewrite.text)
             if self._answers(reading):
                 return reading
             readings.append(reading)
@@ -167,12 +167,12 @@ class _Request:
         if state.message.is_elliptic and (is_faint or best.understood == typed):
             # No match shows what was meant, so the grammar's guess stands.
             guess = readings[0]
-            return Reading(replace(best.match, asks=guess.match.asks), guess.understood)
+            return Resolution(replace(best.match, asks=guess.match.asks), guess.understood)
         if is_faint:
             return next((each for each in readings if each.understood == typed), best)
         return best
 
-    def _break_tie(self, state: DialogueState, tied: frozenset[str]) -> Reading | None:
+    def _break_tie(self, state: DialogueState, tied: frozenset[str]) -> Resolution | None:
         """Of entries that share a phrasing or a pattern, the one that the conversation leads to."""
         if len(tied) < 2:
             return None
@@ -180,17 +180,17 @@ class _Request:
             chosen = tied & group
             if len(chosen) == 1:
                 scope = replace(self.scope, hidden=self.scope.hidden | (tied - chosen))
-                return Reading(self._match(state.message.typed, scope), with_subject(state))
+                return Resolution(self._match(state.message.typed, scope), with_subject(state))
         return None
 
-    def _guided(self, state: DialogueState) -> Reading | None:
+    def _guided(self, state: DialogueState) -> Resolution | None:
         """A button's label may be typed. A follow-up-only entry is worded to need no rewrite."""
         text, entries = state.message.typed, state.index.entries
         for link in state.links:
             is_label = link.label and without_final_mark(link.label) == without_final_mark(text)
             if is_label and self.scope.admits(link.entry):
                 entry = entries[link.entry]
-                return Reading(
+                return Resolution(
                     Match(text, (Candidate(entry, entry.question, 1.0),)), entry.question
                 )
         if not any(entries[key].follow_up_only for key in state.guided):
@@ -199,8 +199,8 @@ class _Request:
         is_guided = self._answers(reading) and reading.match.candidates[0].entry.id in state.guided
         return reading if is_guided else None
 
-    def _as_typed(self, text: str) -> Reading:
-        return Reading(self._match(text, self.scope), text)
+    def _as_typed(self, text: str) -> Resolution:
+        return Resolution(self._match(text, self.scope), text)
 
     def _match(self, text: str, scope: Scope) -> Match:
         def match(text: str) -> Match:
@@ -213,5 +213,5 @@ class _Request:
     def _phrased(self, text: str) -> frozenset[str]:
         return frozenset(filter(self.scope.admits, self.network.index.phrased(text)))
 
-    def _answers(self, reading: Reading) -> bool:
+    def _answers(self, reading: Resolution) -> bool:
         return reading.match.answers_at(self.thresholds.answer)

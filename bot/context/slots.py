@@ -6,7 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from bot.context.tagger import OUTSIDE, Dictionary, Example, Span, Tagger, bio, spans, train
+from bot.context.tagger import (
+    OUTSIDE,
+    Gazetteer,
+    SlotSpan,
+    TaggedSentence,
+    Tagger,
+    bio,
+    spans,
+    train,
+)
 from bot.text.ellipsis import parse
 from bot.text.english import DETERMINERS, FUNCTION_WORDS, keywords
 from bot.text.tokens import TOKEN, TextSpan, tokenize
@@ -53,7 +62,7 @@ class ValueFinder:
             for name in (value.value, *value.aliases)
             if (tokens := TOKEN.findall(name))
         ]
-        self._dictionary = Dictionary([*self._names, *_in_other_number(self._names)])
+        self._dictionary = Gazetteer([*self._names, *_in_other_number(self._names)])
         self._templates = [TOKEN.findall(phrasing) for phrasing in phrasings]
         self._own = keywords(" ".join((*phrasings, slot.name, _ASIDES)))
 
@@ -89,7 +98,7 @@ class ValueFinder:
         if not foreign:
             return _merged(text, tokens, known, [])
         marked = foreign.union(*(range(span.start, span.end) for span in known))
-        span = Span(_LABEL, min(marked), max(marked) + 1)
+        span = SlotSpan(_LABEL, min(marked), max(marked) + 1)
         is_name = len(marked) == span.end - span.start <= _MAX_VALUE_WORDS
         return _merged(text, tokens, known, [span]) if is_name else []
 
@@ -97,7 +106,7 @@ class ValueFinder:
         """The keywords of a text that the entry's own wording lacks."""
         return keywords(text) - self._own
 
-    def _known(self, tokens: Sequence[TextSpan]) -> Iterator[Span]:
+    def _known(self, tokens: Sequence[TextSpan]) -> Iterator[SlotSpan]:
         words = [token.text for token in tokens]
         for span in self._dictionary.find(words):
             written = words[span.start : span.end]
@@ -106,7 +115,7 @@ class ValueFinder:
             if not is_grammar or written == words or (span.label, written) in self._names:
                 yield span
 
-    def _foreign_positions(self, tokens: Sequence[TextSpan], known: Sequence[Span]) -> set[int]:
+    def _foreign_positions(self, tokens: Sequence[TextSpan], known: Sequence[SlotSpan]) -> set[int]:
         positions = {at for at, token in enumerate(tokens) if self._is_foreign(token.text)}
         for span in known:
             positions -= set(range(span.start, span.end))
@@ -131,8 +140,8 @@ class ValueFinder:
     def _tagger(self) -> Tagger:
         chance = random.Random(0)
         tagged = (self._example(chance) for _ in range(_EXAMPLES))
-        examples = [Example(words, tags, self._kinds(words)) for words, tags in tagged]
-        return train(examples, Dictionary((_LABEL, tokens) for _, tokens in self._names))
+        examples = [TaggedSentence(words, tags, self._kinds(words)) for words, tags in tagged]
+        return train(examples, Gazetteer((_LABEL, tokens) for _, tokens in self._names))
 
     def _example(self, chance: random.Random) -> tuple[list[str], list[str]]:
         """A phrasing with a known, invented or no value in it, and perhaps a word that is none."""
@@ -184,14 +193,14 @@ def _in_other_number(names: Sequence[tuple[str, list[str]]]) -> Iterator[tuple[s
 
 
 def _merged(
-    text: str, tokens: Sequence[TextSpan], known: Sequence[Span], unknown: Sequence[Span]
+    text: str, tokens: Sequence[TextSpan], known: Sequence[SlotSpan], unknown: Sequence[SlotSpan]
 ) -> list[Mention]:
     """A known value inside a longer name does not count: "Model 3 Pro" is not "Model 3".
 
     Where no capital or digit shows the rest to be part of a name ("lisbon branch"), both stay.
     """
 
-    def swallows(outer: Span, inner: Span) -> bool:
+    def swallows(outer: SlotSpan, inner: SlotSpan) -> bool:
         rest = (*tokens[outer.start : inner.start], *tokens[inner.end : outer.end])
         overlap = outer.start < inner.end and inner.start < outer.end
         return overlap and not all(token.text.islower() for token in rest)
@@ -207,6 +216,6 @@ def _invented(chance: random.Random) -> str:
     return "".join(chance.choices(string.ascii_lowercase, k=6))
 
 
-def _mention(text: str, tokens: Sequence[TextSpan], span: Span, value: str) -> Mention:
+def _mention(text: str, tokens: Sequence[TextSpan], span: SlotSpan, value: str) -> Mention:
     start, end = tokens[span.start].start, tokens[span.end - 1].end
     return Mention(TextSpan(start, end, text[start:end]), value)

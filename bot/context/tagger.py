@@ -25,30 +25,30 @@ Extra = Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class SlotSpan:
     label: str
     start: int
     end: int  # one past the last token
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class TaggedSentence:
     tokens: Sequence[str]
     tags: Sequence[str]
     extra: Extra = ()
 
 
-def spans(tags: Sequence[str]) -> list[Span]:
+def spans(tags: Sequence[str]) -> list[SlotSpan]:
     """The values that BIO tags mark. As in CoNLL's scorer, a stray `I-` begins one."""
-    found: list[Span] = []
+    found: list[SlotSpan] = []
     for at, tag in enumerate(tags):
         if tag == OUTSIDE:
             continue
         label = tag[2:]
         if tag[0] == "I" and found and found[-1].end == at and found[-1].label == label:
-            found[-1] = Span(label, found[-1].start, at + 1)
+            found[-1] = SlotSpan(label, found[-1].start, at + 1)
         else:
-            found.append(Span(label, at, at + 1))
+            found.append(SlotSpan(label, at, at + 1))
     return found
 
 
@@ -56,7 +56,7 @@ def bio(label: str, length: int) -> list[str]:
     return [f"{'I' if at else 'B'}-{label}" for at in range(length)]
 
 
-class Dictionary:
+class Gazetteer:
     """Known values by label, each a sequence of tokens. Case and accents do not count."""
 
     def __init__(self, values: Iterable[tuple[str, Sequence[str]]] = ()) -> None:
@@ -68,17 +68,17 @@ class Dictionary:
         self._longest = max(map(len, self._labels), default=0)
 
     @classmethod
-    def of(cls, examples: Iterable[Example]) -> "Dictionary":
+    def of(cls, examples: Iterable[TaggedSentence]) -> "Gazetteer":
         return cls((s.label, e.tokens[s.start : s.end]) for e in examples for s in spans(e.tags))
 
-    def find(self, tokens: Sequence[str]) -> Iterator[Span]:
+    def find(self, tokens: Sequence[str]) -> Iterator[SlotSpan]:
         """The longest known value at each position, unless it lies inside an earlier one."""
         folded = tuple(map(_plain, tokens))
         reached = 0
         for start in range(len(folded)):
             for end in range(min(start + self._longest, len(folded)), max(start, reached), -1):
                 if labels := self._labels.get(folded[start:end]):
-                    yield from (Span(label, start, end) for label in labels)
+                    yield from (SlotSpan(label, start, end) for label in labels)
                     reached = end
                     break
 
@@ -86,7 +86,7 @@ class Dictionary:
 class Tagger:
     """A trained CRF. Any thread may use it."""
 
-    def __init__(self, model: bytes, dictionary: Dictionary) -> None:
+    def __init__(self, model: bytes, dictionary: Gazetteer) -> None:
         self.model = model  # CRFsuite reads from this buffer without holding on to it
         self.dictionary = dictionary
         self._lock = threading.Lock()
@@ -100,8 +100,8 @@ class Tagger:
 
 
 def train(
-    examples: Sequence[Example],
-    dictionary: Dictionary | None = None,
+    examples: Sequence[TaggedSentence],
+    dictionary: Gazetteer | None = None,
     *,
     iterations: int = 15,
     folds: int = 5,
@@ -114,13 +114,13 @@ def train(
     """
     order = random.Random(seed).sample(examples, len(examples))
     if dictionary is None:
-        dictionary = Dictionary.of(order)
+        dictionary = Gazetteer.of(order)
         views = [
-            Dictionary.of(e for at, e in enumerate(order) if at % folds != fold)
+            Gazetteer.of(e for at, e in enumerate(order) if at % folds != fold)
             for fold in range(folds)
         ]
     else:
-        views = [dictionary, Dictionary()]
+        views = [dictionary, Gazetteer()]
     # L-BFGS always gives the same model. Stochastic descent does not, but is quicker on much data.
     algorithm, steps = ("lbfgs", 4) if len(order) < _MANY else ("l2sgd", 1)
     settings = {"c2": 0.05, "max_iterations": iterations * steps}
@@ -134,7 +134,7 @@ def train(
         return Tagger(path.read_bytes(), dictionary)
 
 
-def _features(tokens: Sequence[str], dictionary: Dictionary, extra: Extra) -> list[list[str]]:
+def _features(tokens: Sequence[str], dictionary: Gazetteer, extra: Extra) -> list[list[str]]:
     words = ["^", "^", "^", *(token.casefold() for token in tokens), "$", "$", "$"]
     items = []
     for at, token in enumerate(tokens):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from bot.context.interface import Reading, Turn
+from bot.context.interface import Resolution, Turn
 from bot.context.keyword_index import KeywordIndex
 from bot.context.slots import Mention, ValueFinder, filled, finder, placeholder
 from bot.matching.interface import Candidate, Match, Scope, Thresholds
@@ -58,8 +58,8 @@ def match_around_value(
 
 
 def with_value(
-    reading: Reading, text: str, history: Sequence[Turn], index: KeywordIndex
-) -> Reading:
+    reading: Resolution, text: str, history: Sequence[Turn], index: KeywordIndex
+) -> Resolution:
     """The reading with the value that the message names, or else that the last turn was about."""
     if not (reading.match.candidates and (entry := reading.match.candidates[0].entry).slot):
         return reading
@@ -79,7 +79,7 @@ def with_value(
 
 def swapped(
     sentence: Sentence, history: Sequence[Turn], index: KeywordIndex, scope: Scope
-) -> Reading | None:
+) -> Resolution | None:
     """The last question about another value, if the message is no more than that: "and Lisbon?"."""
     entry = _entry_in_play(history, index)
     if entry is None or not scope.admits(entry.id):
@@ -100,7 +100,7 @@ def swapped(
     value, unknown = _only(mentions, sentence.fragment)
     understood = filled(entry, value or unknown) if value or unknown else sentence.text
     match = Match(understood, (Candidate(entry, entry.question, 1.0),))
-    return Reading(match, understood, slot_value=value, unknown_value=unknown)
+    return Resolution(match, understood, slot_value=value, unknown_value=unknown)
 
 
 def _only(mentions: Sequence[Mention], text: str) -> tuple[str, str]:

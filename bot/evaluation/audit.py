@@ -20,7 +20,7 @@ class Duplicate:
 
 
 @dataclass(frozen=True, slots=True)
-class Stray:
+class StrayPhrasing:
     """A text that led away from its own entry."""
 
     phrasing: str
@@ -31,7 +31,7 @@ class Stray:
 
 
 @dataclass(frozen=True, slots=True)
-class Confused:
+class ConfusedPair:
     entries: tuple[str, str]
     count: int  # of times that one was taken for the other
     example: str
@@ -40,8 +40,8 @@ class Confused:
 @dataclass(frozen=True, slots=True)
 class Audit:
     duplicates: list[Duplicate]
-    confused: list[Confused]
-    strays: list[Stray]
+    confused: list[ConfusedPair]
+    strays: list[StrayPhrasing]
 
     @property
     def clean(self) -> bool:
@@ -60,7 +60,7 @@ def audit(faq: Faq, matcher: Matcher, progress: Progress | None = None) -> Audit
     phrasings = sum(len(entry.phrasings) for entry in entries)
     total, done = len(entries) + sum(len(testable(entry)) for entry in entries), 0
 
-    def ask(asked: Matcher, text: str, entry: Entry, scope: Scope) -> Stray | None:
+    def ask(asked: Matcher, text: str, entry: Entry, scope: Scope) -> StrayPhrasing | None:
         nonlocal done
         done += 1
         if progress:
@@ -104,7 +104,7 @@ def _duplicates(entries: list[Entry]) -> list[Duplicate]:
     return duplicates
 
 
-def _stray(matcher: Matcher, text: str, entry: Entry, scope: Scope) -> Stray | None:
+def _stray(matcher: Matcher, text: str, entry: Entry, scope: Scope) -> StrayPhrasing | None:
     match = matcher.match(text, scope)
     rivals = tuple(c for c in match.candidates if _compete(entry, c.entry))
     if not (match.asks and rivals) or rivals[0].entry.id == entry.id:
@@ -115,17 +115,17 @@ def _stray(matcher: Matcher, text: str, entry: Entry, scope: Scope) -> Stray | N
         return None
     confidence = float(best.confidence)
     answered = confidence >= bars.answer and not best.offer_only
-    return Stray(text, entry.id, best.entry.id, confidence, answered)
+    return StrayPhrasing(text, entry.id, best.entry.id, confidence, answered)
 
 
-def _confused(strays: list[Stray], stand_ins: list[Stray]) -> list[Confused]:
+def _confused(strays: list[StrayPhrasing], stand_ins: list[StrayPhrasing]) -> list[ConfusedPair]:
     """Pairs that drew a wrong answer outright, or were mixed up more than once."""
-    pairs: dict[tuple[str, str], list[Stray]] = defaultdict(list)
+    pairs: dict[tuple[str, str], list[StrayPhrasing]] = defaultdict(list)
     for stray in {(s.entry, s.phrasing, s.leads_to): s for s in strays + stand_ins}.values():
         first, second = sorted((stray.entry, stray.leads_to))
         pairs[first, second].append(stray)
     found = [
-        Confused(pair, len(group), group[0].phrasing)
+        ConfusedPair(pair, len(group), group[0].phrasing)
         for pair, group in pairs.items()
         if len(group) > 1 or group[0].answered
     ]

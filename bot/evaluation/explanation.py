@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from bot.context.interface import Reading
+from bot.context.interface import Resolution
 from bot.replies import title
 
 
-def explanation_json(reading: Reading) -> dict[str, Any]:
+def explanation_json(reading: Resolution) -> dict[str, Any]:
     """The reading must have been made with `explain=True`."""
     match = reading.match
     return {

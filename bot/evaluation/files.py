@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
-from bot.evaluation.trials import Prediction, Trial
+from bot.evaluation.trials import EvalQuestion, Prediction
 from corpus.entries import Faq
 from corpus.formats import FormatError, read_table
 from corpus.formats.export import delimited
@@ -12,7 +12,7 @@ from corpus.formats.export import delimited
 PREDICTION_COLUMNS = ["text", "outcome", "best", "confidence", "choices", "ms"]
 
 
-def read_trials(path: str | Path, faq: Faq) -> list[Trial]:
+def read_trials(path: str | Path, faq: Faq) -> list[EvalQuestion]:
     """The rows of a `text,id` table, whose ids must be the FAQ's."""
     known = {entry.id for entry in faq.entries}
     trials = []
@@ -27,7 +27,7 @@ def read_trials(path: str | Path, faq: Faq) -> list[Trial]:
                 "Leave the id blank where the FAQ holds no answer.",
                 record.place,
             )
-        trials.append(Trial(record.cells["text"], expected, record["dialogue"]))
+        trials.append(EvalQuestion(record.cells["text"], expected, record["dialogue"]))
     if not any(trial.text.strip() for trial in trials):
         raise FormatError(str(path), "it has no questions. Add a row for each under the header.")
     return trials

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from bot.evaluation.trials import Prediction, Trial, predict
+from bot.evaluation.trials import EvalQuestion, Prediction, predict
 from bot.matching.interface import Progress
 from bot.responder import Responder
 from bot.snapshot import Snapshot
@@ -14,7 +14,7 @@ from corpus.text import fold
 @dataclass(frozen=True, slots=True)
 class Fold:
     faq: Faq  # what is left
-    trials: list[Trial]
+    trials: list[EvalQuestion]
 
 
 def wording(phrasing: str) -> str:
@@ -44,7 +44,7 @@ def phrasing_folds(faq: Faq, tested: list[Entry], count: int) -> Iterator[Fold]:
         left_out = {(entry.id, wording(phrasing)) for entry, phrasing in hand}
         touched = {entry.id for entry, _ in hand}
         entries = [_without(e, left_out) if e.id in touched else e for e in faq.entries]
-        trials = [Trial(as_asked(entry, phrasing), entry.id) for entry, phrasing in hand]
+        trials = [EvalQuestion(as_asked(entry, phrasing), entry.id) for entry, phrasing in hand]
         yield Fold(replace(faq, entries=tuple(entries)), trials)
 
 
@@ -54,7 +54,7 @@ def entry_folds(faq: Faq, tested: list[Entry], count: int) -> Iterator[Fold]:
         hand = tested[start::count]
         left_out = {entry.id for entry in hand}
         entries = tuple(entry for entry in faq.entries if entry.id not in left_out)
-        trials = [Trial(as_asked(entry, entry.question)) for entry in hand]
+        trials = [EvalQuestion(as_asked(entry, entry.question)) for entry in hand]
         yield Fold(replace(faq, entries=entries), trials)
 
 

@@ -14,7 +14,7 @@ _JSON_THRESHOLDS = [step / 20 for step in range(20)]
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class EvalReport:
     measures: Measures
     threshold: float
     curve: list[Point]
@@ -22,7 +22,7 @@ class Report:
     confusions: list[Confusion]
 
     @classmethod
-    def of(cls, predictions: Sequence[Prediction], threshold: float) -> "Report":
+    def of(cls, predictions: Sequence[Prediction], threshold: float) -> "EvalReport":
         return cls(
             measures.measure(predictions),
             threshold,
@@ -46,12 +46,12 @@ class Report:
 
 
 @dataclass(frozen=True, slots=True)
-class Bar:
+class Requirement:
     measure: str
     percent: float
 
     @classmethod
-    def parse(cls, text: str) -> "Bar":
+    def parse(cls, text: str) -> "Requirement":
         """From "precision=95", or a bare number for accuracy."""
         name, _, number = text.lower().rpartition("=")
         name = name.replace("-", "").strip() or "accuracy"

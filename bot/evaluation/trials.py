@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.cases import Response
-from bot.dialogue import Dialogue
+from bot.dialogue import Simulator
 from bot.matching.interface import Progress
 from bot.responder import Responder
-from corpus.records import Feedback, Manner, Outcome
+from corpus.records import Feedback, Outcome, TurnKind
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
+class EvalQuestion:
     text: str
     expected: str = ""  # the right entry's id; blank if the FAQ holds no answer
     dialogue: str = ""  # trials that share it are one person's turns
@@ -20,7 +20,7 @@ class Trial:
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
-    trial: Trial
+    trial: EvalQuestion
     outcome: Outcome = Outcome.UNKNOWN
     best: str = ""  # the top entry, whatever the outcome
     confidence: float = 0.0
@@ -43,16 +43,16 @@ class Prediction:
 
 def predict(
     responder: Responder,
-    trials: Sequence[Trial],
+    trials: Sequence[EvalQuestion],
     *,
     overheard: bool = False,
     progress: Progress | None = None,
 ) -> list[Prediction]:
     """One prediction for each trial, in order. A message with two questions counts by its first."""
-    dialogues: dict[str, Dialogue] = {}
+    dialogues: dict[str, Simulator] = {}
     predictions = []
     for trial in trials:
-        dialogue = dialogues.get(trial.dialogue) or Dialogue(responder, overheard=overheard)
+        dialogue = dialogues.get(trial.dialogue) or Simulator(responder, overheard=overheard)
         if trial.dialogue:
             dialogues[trial.dialogue] = dialogue
         started = time.perf_counter()
@@ -68,7 +68,7 @@ def predict(
     return predictions
 
 
-def _prediction(trial: Trial, response: Response) -> Prediction:
+def _prediction(trial: EvalQuestion, response: Response) -> Prediction:
     if not response.questions:
         return _steered(trial, response)
     question = response.questions[0]
@@ -77,13 +77,13 @@ def _prediction(trial: Trial, response: Response) -> Prediction:
         trial,
         outcome,
         question.best_id,
-        1.0 if question.manner is Manner.GUIDED else question.confidence,
+        1.0 if question.manner is TurnKind.GUIDED else question.confidence,
         question.choices if outcome is Outcome.CHOICES else (),
-        withheld=question.manner is Manner.REMARK or question.offer_only,
+        withheld=question.manner is TurnKind.REMARK or question.offer_only,
     )
 
 
-def _steered(trial: Trial, response: Response) -> Prediction:
+def _steered(trial: EvalQuestion, response: Response) -> Prediction:
     """A turn such as "the second one" or "no, not that" amends the question before it."""
     for question in response.amended:
         if question.feedback is Feedback.PICKED:

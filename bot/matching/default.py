@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.matching.interface import EVERYTHING, Match, Matcher, MatcherOptions, Scope, Thresholds
-from bot.matching.judge import MAX_QUESTION, Judge
-from bot.matching.lexicon import Lexicon, Word
+from bot.matching.judge import MAX_QUESTION, QuestionMatcher
+from bot.matching.lexicon import Lexicon, LexiconWord
 from bot.matching.text import MAX_MESSAGE, looks_like_question, sentences, without_courtesy
 from bot.matching.wording import profile_of
 from bot.text import english
@@ -22,15 +22,15 @@ _LONG_MESSAGE = 20  # words
 _PLEADING = english.keywords(" ".join(english.PLEADING))
 
 
-class DefaultMatcher:
+class MultiQuestionMatcher:
     thresholds = Thresholds()
 
-    def __init__(self, judge: Judge, options: MatcherOptions) -> None:
+    def __init__(self, judge: QuestionMatcher, options: MatcherOptions) -> None:
         self._judge = judge
         self._options = options
 
     def updated(self, faq: Faq) -> Matcher:
-        return DefaultMatcher(Judge(faq, self._options, self._judge), self._options)
+        return MultiQuestionMatcher(QuestionMatcher(faq, self._options, self._judge), self._options)
 
     def match(
         self,
@@ -123,7 +123,7 @@ class QuestionSplitter:
             further.append(Match(" ".join(rest)))
         return replace(first, further=tuple(further)) if further else None
 
-    def _content(self, sentence: str) -> list[Word]:
+    def _content(self, sentence: str) -> list[LexiconWord]:
         words = self.lexicon.words(sentence[:MAX_QUESTION])
         return [word for word in words if not word.stop and word.text not in english.PLEADING]
 
@@ -135,7 +135,7 @@ class QuestionSplitter:
 
 
 def build(faq: Faq, options: MatcherOptions) -> Matcher:
-    return DefaultMatcher(Judge(faq, options), options)
+    return MultiQuestionMatcher(QuestionMatcher(faq, options), options)
 
 
 def _lean_on_each_other(parts: list[str]) -> bool:

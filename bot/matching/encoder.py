@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.matching.interface import DEFAULT_ENCODER, Progress, VectorShelf
+from bot.matching.interface import DEFAULT_ENCODER, EmbeddingCache, Progress
 from corpus.errors import NO_MEMORY, FaqtotumError, lacks_memory
 
 Floats = NDArray[np.float32]
@@ -140,7 +140,7 @@ def _explain(error: Exception) -> str:
 def encode_all(
     encoder: Encoder,
     texts: Sequence[str],
-    shelf: VectorShelf | None = None,
+    shelf: EmbeddingCache | None = None,
     progress: Progress | None = None,
 ) -> Floats:
     """One unit vector a row. Only texts that the shelf lacks are encoded, and it keeps them."""
@@ -150,7 +150,7 @@ def encode_all(
 def encode_packed(
     encoder: Encoder,
     texts: Sequence[str],
-    shelf: VectorShelf | None = None,
+    shelf: EmbeddingCache | None = None,
     progress: Progress | None = None,
 ) -> Packed:
     """As `encode_all`, in half the memory."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from bot.matching import letters, wording
 from bot.matching.encoder import UNPACK, Floats
-from bot.matching.index import Index, Rows, View
+from bot.matching.index import PhrasingIndex, Rows, ScopedIndex
 from bot.matching.space import Query
 
 JUDGED = 5
@@ -56,7 +56,7 @@ _UNRELATED = 0.1  # the cosine of texts on different subjects; it stands in for 
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class CandidateFeatures:
     rows: list[int]  # each entry's closest phrasing
     features: Floats  # a row for each, a column for each of `FEATURES` or `PLAIN_FEATURES`
     explained: list[list[float]]  # how well each explains each of the question's content words
@@ -82,7 +82,7 @@ class Evidence:
         return bool(row[_PHRASING_LEAD] >= _CLEAR_LEAD and row[_LETTERS_LEAD] > 0)
 
 
-def gather(index: Index, query: Query, view: View) -> Evidence:
+def extract_features(index: PhrasingIndex, query: Query, view: ScopedIndex) -> CandidateFeatures:
     """The view must admit at least one entry."""
     rows, vectors, cosines = index.candidates(query, view)
     if query.wording.numbers and (kept := _without_other_codes(index, query, rows)):
@@ -163,10 +163,10 @@ def gather(index: Index, query: Query, view: View) -> Evidence:
         columns = [list(column) for column in zip(*[spelled[place] for place in best], strict=True)]
         for row, *more in zip(features, *columns, *map(_leads, columns), strict=True):
             row.extend(more)
-    return Evidence(best_rows, np.array(features, np.float32), explained, near[0])
+    return CandidateFeatures(best_rows, np.array(features, np.float32), explained, near[0])
 
 
-def _without_other_codes(index: Index, query: Query, rows: Rows) -> list[int]:
+def _without_other_codes(index: PhrasingIndex, query: Query, rows: Rows) -> list[int]:
     """If an entry is about the very code that is asked for, the positions of its fair rivals.
 
     Encoders hardly tell E1042 from E1043, so entries about other codes would only cast doubt.

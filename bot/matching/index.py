@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from bot.matching.encoder import UNPACK, Floats, Packed, unpack
 from bot.matching.interface import MatcherOptions, Scope
-from bot.matching.letters import Letters
+from bot.matching.letters import CharNgramTfidf
 from bot.matching.memo import Memo
-from bot.matching.space import Query, Space, carried_over
-from bot.matching.wording import Background, gist, profile_of
+from bot.matching.space import Embedder, Query, carried_over
+from bot.matching.wording import CommonTermWeights, gist, profile_of
 from bot.text.tokens import without_final_mark
 from corpus.entries import Entry
 from corpus.search import SearchIndex
@@ -35,28 +35,28 @@ _COUNTED_ENTRIES = 256
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class ScopedIndex:
     """The part of an index that a scope admits."""
 
     scope: Scope
     entries: int
     rows: Rows
     whole: bool
-    background: Background
-    letters: Letters | None  # outside English
+    background: CommonTermWeights
+    letters: CharNgramTfidf | None  # outside English
 
 
-class Index:
+class PhrasingIndex:
     def __init__(
         self,
         entries: Sequence[Entry],
-        space: Space,
+        space: Embedder,
         options: MatcherOptions,
-        previous: "Index | None" = None,
+        previous: "PhrasingIndex | None" = None,
     ) -> None:
         if previous and previous.space != space:
             previous = None
-        self.space: Space = space
+        self.space: Embedder = space
         self.entries = [entry for entry in entries if entry.phrasings]
         self.texts: list[str] = [text for entry in self.entries for text in entry.phrasings]
         sizes = [len(entry.phrasings) for entry in self.entries]
@@ -85,7 +85,7 @@ class Index:
         for row, wording in enumerate(self._wordings):
             self._rows_by_wording.setdefault(wording, []).append(row)
         self.search: SearchIndex = SearchIndex(self.texts, previous.search if previous else None)
-        self._views: Memo[Scope, View] = Memo(_REMEMBERED_SCOPES)
+        self._views: Memo[Scope, ScopedIndex] = Memo(_REMEMBERED_SCOPES)
         self._centres: Memo[int, Floats] = Memo(_REMEMBERED_CENTRES)
         if previous is None:
             for entry in self.entries[:_PREPARED_ENTRIES]:
@@ -94,7 +94,7 @@ class Index:
     def entry_at(self, row: int) -> Entry:
         return self.entries[self.owners.item(row)]
 
-    def view(self, scope: Scope) -> View:
+    def view(self, scope: Scope) -> ScopedIndex:
         return self._views.get(scope, self._admit)
 
     def worded(self, text: str, scope: Scope) -> list[int]:
@@ -108,7 +108,7 @@ class Index:
         folded = fold(text)
         return [row for row in admitted if fold(self.texts[row]) == folded] or admitted
 
-    def uses(self, term: str, view: View) -> bool:
+    def uses(self, term: str, view: ScopedIndex) -> bool:
         """Whether an admitted phrasing holds this word."""
         if not self.search.frequency(term):
             return False
@@ -127,7 +127,7 @@ class Index:
         centre: Floats = unpack(self.vectors[self._starts[place] : self._starts[place + 1]]).mean(0)
         return centre
 
-    def candidates(self, query: Query, view: View) -> tuple[Rows, Floats, Floats]:
+    def candidates(self, query: Query, view: ScopedIndex) -> tuple[Rows, Floats, Floats]:
         """The rows worth ranking, closest first, with their vectors and cosines."""
         rows, by_words = view.rows, []
         if len(rows) > SHORTLIST:
@@ -156,7 +156,7 @@ class Index:
                 kept.append(position)
         return np.array(kept)
 
-    def _shortlist(self, query: Query, view: View) -> Rows:
+    def _shortlist(self, query: Query, view: ScopedIndex) -> Rows:
         """The rows whose components agree most in sign: 1/16 of the memory to read."""
         differing = np.bitwise_count(self._signs ^ _signs(query.vector[None]).T)
         distances = differing.sum(0, dtype=np.uint16)
@@ -166,7 +166,7 @@ class Index:
         rows: Rows = view.rows[(distances <= limit).nonzero()[0][: 4 * SHORTLIST]]
         return rows
 
-    def _by_words(self, query: Query, view: View) -> list[int]:
+    def _by_words(self, query: Query, view: ScopedIndex) -> list[int]:
         frequency, seldom = self.search.frequency, len(view.rows) // _RARE
         rare = [
             word.text
@@ -180,17 +180,17 @@ class Index:
         rows = [row for hit in hits for row in self.worded(hit.text, view.scope)]
         return list(dict.fromkeys(rows))[:_BY_WORDS]
 
-    def _admit(self, scope: Scope) -> View:
+    def _admit(self, scope: Scope) -> ScopedIndex:
         if scope.only is None:
             admitted = np.ones(len(self.entries), bool)
             admitted[self._placed(scope.hidden)] = False
             visible = np.flatnonzero(admitted)
             sample = visible[:: len(visible) // _BACKGROUND_ENTRIES + 1].tolist()
-            background = Background(self.space.lexicon, [self.entries[e] for e in sample])
+            background = CommonTermWeights(self.space.lexicon, [self.entries[e] for e in sample])
             letters = None
             if self.space.lexicon.spelling_share:
                 counted = visible[:: len(visible) // _COUNTED_ENTRIES + 1].tolist()
-                letters = Letters([self.entries[e] for e in counted])
+                letters = CharNgramTfidf([self.entries[e] for e in counted])
         else:
             wider = self.view(Scope(scope.hidden))
             background, letters = wider.background, wider.letters
@@ -198,7 +198,7 @@ class Index:
             admitted[self._placed(scope.only - scope.hidden)] = True
         rows = np.flatnonzero(admitted[self.owners])
         whole = len(rows) == len(self.texts)
-        return View(scope, int(admitted.sum()), rows, whole, background, letters)
+        return ScopedIndex(scope, int(admitted.sum()), rows, whole, background, letters)
 
     def _placed(self, ids: frozenset[str]) -> list[int]:
         return [self._places[key] for key in ids if key in self._places]
@@ -211,7 +211,7 @@ def _signs(vectors: Packed | Floats) -> NDArray[np.uint64]:
     return bits.view(np.uint64)
 
 
-def _answer_vectors(answers: list[str], space: Space, options: MatcherOptions) -> Packed:
+def _answer_vectors(answers: list[str], space: Embedder, options: MatcherOptions) -> Packed:
     """Zero for an answer that says too little to go by."""
     gists = [gist(answer) for answer in answers]
     said = space.vectors([text for text in gists if text], options)

@@ -95,7 +95,7 @@ class Matcher(Protocol):
         """A matcher for the changed FAQ. This one stays usable, also on another thread."""
 
 
-class VectorShelf(Protocol):
+class EmbeddingCache(Protocol):
     """Keeps encoded texts, so that nothing is encoded twice."""
 
     def fetch(self, encoder: str, texts: Sequence[str]) -> dict[str, bytes]: ...
@@ -107,7 +107,7 @@ class VectorShelf(Protocol):
 class MatcherOptions:
     name: str = "default"
     encoder: str = DEFAULT_ENCODER  # a name on the model hub, or a folder
-    shelf: VectorShelf | None = None
+    shelf: EmbeddingCache | None = None
     progress: Progress | None = None
 
 

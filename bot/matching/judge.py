@@ -5,13 +5,13 @@ from functools import partial
 
 from bot.matching import language
 from bot.matching.encoder import load_encoder, pack
-from bot.matching.evidence import JUDGED, Evidence, gather
-from bot.matching.index import Index, View
+from bot.matching.evidence import JUDGED, CandidateFeatures, extract_features
+from bot.matching.index import PhrasingIndex, ScopedIndex
 from bot.matching.interface import Candidate, Match, MatcherOptions, Thresholds
 from bot.matching.lens import lens_for
 from bot.matching.lexicon import english_lexicon, plain_lexicon
 from bot.matching.remarks import remark_chance
-from bot.matching.space import Query, Space
+from bot.matching.space import Embedder, Query
 from bot.matching.spelling import Speller, with_acronym
 from bot.matching.verdict import load_verdict
 from bot.matching.vocabulary import NonQuestions, Synonyms
@@ -29,16 +29,18 @@ _SHOWN = ("svm", "closest phrasing", "centre", "answer", "question in entry or a
 _SHOWN_IF_SET = ("sister word", "opposite word", "negation differs", "number differs")
 
 
-class Judge:
-    def __init__(self, faq: Faq, options: MatcherOptions, previous: "Judge | None" = None) -> None:
+class QuestionMatcher:
+    def __init__(
+        self, faq: Faq, options: MatcherOptions, previous: "QuestionMatcher | None" = None
+    ) -> None:
         encoder = load_encoder(options.encoder)
         texts = language.sample(faq)
         self._english = language.is_english(texts)
         self._readable = language.can_read(encoder, texts)
         lexicon = english_lexicon() if self._english else plain_lexicon()
-        self.space = Space(encoder, lens_for(encoder), lexicon)
+        self.space = Embedder(encoder, lens_for(encoder), lexicon)
         index, known = (previous.index, previous._non_questions) if previous else (None, None)
-        self.index: Index = Index(faq.entries, self.space, options, index)
+        self.index: PhrasingIndex = PhrasingIndex(faq.entries, self.space, options, index)
         self._verdict = load_verdict(self.space.lexicon.name)
         self._speller = Speller(self.index.search.vocabulary)
         self._synonyms = Synonyms(faq.vocabulary.synonyms)
@@ -46,7 +48,7 @@ class Judge:
             faq.vocabulary.non_questions, self.space, options, known
         )
 
-    def known(self, text: str, view: View, explain: bool) -> Match | None:
+    def known(self, text: str, view: ScopedIndex, explain: bool) -> Match | None:
         """The match for a phrasing or a non-question that is given word for word."""
         rows = {self.index.owners[row]: row for row in self.index.worded(text, view.scope)}
         if self._non_questions.holds(text) and not any(
@@ -70,7 +72,7 @@ class Judge:
         words = self.space.lexicon.words(text) if explain else []
         return Match(text, candidates, counted=tuple(w.text for w in words if not w.stop))
 
-    def match(self, text: str, view: View, thresholds: Thresholds, explain: bool) -> Match:
+    def match(self, text: str, view: ScopedIndex, thresholds: Thresholds, explain: bool) -> Match:
         if known := self.known(text, view, explain):
             return known
         in_faq = partial(self.index.uses, view=view)
@@ -88,7 +90,7 @@ class Judge:
         best = max(matches, key=lambda match: match.strength(thresholds))
         return best if best.text == text else replace(best, text=text, vector=matches[0].vector)
 
-    def _with_acronyms(self, match: Match, view: View, explain: bool) -> list[Match]:
+    def _with_acronyms(self, match: Match, view: ScopedIndex, explain: bool) -> list[Match]:
         """A second look at a doubtful question that abbreviates a candidate, or spells it out."""
         lexicon = self.space.lexicon
         words = lexicon.words(match.text)
@@ -97,7 +99,7 @@ class Judge:
                 return [self._weigh(self.space.query(text), view, explain)]
         return []
 
-    def _weigh(self, query: Query, view: View, explain: bool) -> Match:
+    def _weigh(self, query: Query, view: ScopedIndex, explain: bool) -> Match:
         text, wording = query.text, query.wording
         remark = remark_chance(text) if self._english else 0.0
         vector = pack(query.encoded).astype("<i2").tobytes()
@@ -107,7 +109,7 @@ class Judge:
             asks = remark < _CLEAR_REMARK and not self._non_questions.resembles(query, 0)
             return Match(text, asks=asks, vector=vector)
 
-        evidence = gather(self.index, query, view)
+        evidence = extract_features(self.index, query, view)
         if self._non_questions.resembles(query, evidence.closest):
             return Match(text, asks=False, vector=vector)
         order, chances = self._verdict.rank(evidence.features)
@@ -140,7 +142,7 @@ class Judge:
         unexplained = tuple(word.text for word, fit in fits if fit < EXPLAINED)
         return Match(text, candidates, asks, (), counted, unexplained, vector)
 
-    def _may_answer(self, evidence: Evidence, place: int) -> bool:
+    def _may_answer(self, evidence: CandidateFeatures, place: int) -> bool:
         # Outside English no table of words checks the encoder, so a close call is only offered.
         clear = self._english or evidence.stands_out(place)
         return clear and not evidence.clashes(place)
@@ -149,7 +151,7 @@ class Judge:
         encoder = self.space.encoder
         return self._readable and (not encoder.english_only or language.is_english([text]))
 
-    def _fitting_keywords(self, query: Query, evidence: Evidence) -> list[int]:
+    def _fitting_keywords(self, query: Query, evidence: CandidateFeatures) -> list[int]:
         """The candidates between which a word or two do not decide; none if they do."""
         wording = query.wording
         if len(wording.words) > _MOST_KEYWORDS + 1 or len(wording.bag.words) > _MOST_KEYWORDS:
@@ -164,7 +166,7 @@ class Judge:
         return fitting if len(fitting) > 1 else []
 
 
-def _scores(evidence: Evidence, place: int) -> dict[str, float]:
+def _scores(evidence: CandidateFeatures, place: int) -> dict[str, float]:
     named = evidence.named(place)
     flags = {name: named[name] for name in _SHOWN_IF_SET if named[name]}
     return {name: named[name] for name in _SHOWN} | flags

@@ -40,12 +40,12 @@ PROBES = (
 _SAME_MODEL = 0.98  # the cosine between two machines' vectors of one text
 
 
-class Lens(Protocol):
+class Projection(Protocol):
     def apply(self, vectors: Floats) -> Floats:
         """Rows of unit vectors in, and out."""
 
 
-class Adapter:
+class ResidualProjection:
     """A small residual network, trained to draw the phrasings of one question together."""
 
     def __init__(self, arrays: Mapping[str, Any]) -> None:
@@ -58,7 +58,7 @@ class Adapter:
         return unit_rows(vectors + moved)
 
 
-class Centring:
+class MeanCentering:
     """Takes out enough of what all vectors share that unrelated texts get the usual cosine."""
 
     def __init__(self, probes: Floats, usual: float) -> None:
@@ -78,13 +78,13 @@ def unrelated(probes: Floats) -> float:
 
 
 @cache
-def lens_for(encoder: Encoder) -> Lens:
+def lens_for(encoder: Encoder) -> Projection:
     arrays = weights.load("adapter")
     if encoder.name == DEFAULT_ENCODER:
-        return Adapter(arrays)
+        return ResidualProjection(arrays)
     probes = np.array([encoder.encode(text) for text in PROBES])
     known = arrays["first_probe"]
     # The default model under another name, as in a folder.
     if probes[0].shape == known.shape and probes[0] @ known > _SAME_MODEL:
-        return Adapter(arrays)
-    return Centring(probes, float(arrays["unrelated"]))
+        return ResidualProjection(arrays)
+    return MeanCentering(probes, float(arrays["unrelated"]))

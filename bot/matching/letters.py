@@ -27,7 +27,7 @@ _SIZES = (3, 4, 5)
 _MOST_PHRASINGS = 24
 
 
-class Letters:
+class CharNgramTfidf:
     """TF-IDF over hashed runs. The FAQ's own counts stand in for a list of stop words."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:

@@ -17,7 +17,7 @@ _REMEMBERED_WORDS = 8192
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class LexiconWord:
     text: str
     stem: str
     weight: float  # from 0 for "the" to 1 for a rare word
@@ -39,20 +39,20 @@ class Lexicon:
     def __init__(self) -> None:
         self.word = lru_cache(_REMEMBERED_WORDS)(self._describe)
 
-    def words(self, text: str) -> list[Word]:
+    def words(self, text: str) -> list[LexiconWord]:
         return [self.word(term) for term in terms(text)]
 
-    def vector(self, words: Sequence[Word]) -> Floats:
+    def vector(self, words: Sequence[LexiconWord]) -> Floats:
         """The unit vector of a bag of words."""
         if not words:
             return np.zeros(DIMENSIONS, np.float32)
         shares = np.array([word.weight for word in words], np.float32)
         return unit(shares @ np.array([word.vector for word in words]))
 
-    def _describe(self, term: str) -> Word:
+    def _describe(self, term: str) -> LexiconWord:
         size = min(len(term) if term.isascii() else len(term) + 1, 8)
         weight = 1.0 if has_digit(term) or term[0] >= "\u0e00" else (size / 8) ** 1.5
-        return Word(term, term if has_digit(term) else term[:5], weight, _spelled(term))
+        return LexiconWord(term, term if has_digit(term) else term[:5], weight, _spelled(term))
 
 
 class EnglishLexicon(Lexicon):
@@ -82,7 +82,7 @@ class EnglishLexicon(Lexicon):
         digest = np.uint32(stable_hash(term))
         return bool(others[others.searchsorted(digest) % len(others)] == digest)
 
-    def _describe(self, term: str) -> Word:
+    def _describe(self, term: str) -> LexiconWord:
         stop = term in english.STOP_WORDS
         row = self._rows.get(term)
         if row is None:
@@ -90,9 +90,9 @@ class EnglishLexicon(Lexicon):
             row = self._stem_rows.get(stem)
             if row is None:
                 weight = 0.05 if stop else 0.3 if term.isdigit() else 0.8
-                return Word(term, stem, weight, _spelled(term), stop=stop)
+                return LexiconWord(term, stem, weight, _spelled(term), stop=stop)
         stem = self._stems[row]
-        return Word(
+        return LexiconWord(
             term,
             stem,
             float(self._arrays["weights"][row]),

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from bot.matching import weights
 from bot.matching.encoder import Floats
-from bot.matching.lexicon import Word, english_lexicon
+from bot.matching.lexicon import LexiconWord, english_lexicon
 from bot.matching.text import looks_like_question
 from bot.text.ngrams import stable_hash
 
@@ -27,7 +27,7 @@ def remark_chance(text: str) -> float:
     return 0.5 + 0.5 * math.tanh(score / 2)
 
 
-def cues(words: Sequence[Word]) -> list[int]:
+def cues(words: Sequence[LexiconWord]) -> list[int]:
     """Hashed words, and pairs of neighbours in which a rare word is reduced to its shape."""
     shapes = ["^", *[w.text if w.weight < _COMMON else _shape(w.text) for w in words], "$"]
     found = {word.text for word in words} | {f"{a} {b}" for a, b in pairwise(shapes)}

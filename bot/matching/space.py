@@ -7,9 +7,9 @@ import numpy as np
 
 from bot.matching.encoder import Encoder, Floats, Packed, encode_packed, pack, unpack
 from bot.matching.interface import MatcherOptions
-from bot.matching.lens import Lens
+from bot.matching.lens import Projection
 from bot.matching.lexicon import DIMENSIONS, Lexicon
-from bot.matching.wording import Wording
+from bot.matching.wording import AnalyzedText
 
 _CHUNK = 250  # texts
 
@@ -17,21 +17,21 @@ _CHUNK = 250  # texts
 @dataclass(frozen=True, slots=True)
 class Query:
     text: str
-    wording: Wording
+    wording: AnalyzedText
     encoded: Floats  # as the encoder gave it
     vector: Floats
 
 
 @dataclass(frozen=True, slots=True)
-class Space:
+class Embedder:
     encoder: Encoder
-    lens: Lens
+    lens: Projection
     lexicon: Lexicon
 
     def query(self, text: str) -> Query:
         encoded = self.encoder.encode(text)
         vector = self._placed([text], encoded[None])[0]
-        return Query(text, Wording(self.lexicon.words(text)), encoded, vector)
+        return Query(text, AnalyzedText(self.lexicon.words(text)), encoded, vector)
 
     def vectors(self, texts: Sequence[str], options: MatcherOptions) -> Packed:
         encoded = encode_packed(self.encoder, texts, options.shelf, options.progress)

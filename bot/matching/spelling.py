@@ -7,7 +7,7 @@ from functools import cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.matching.lexicon import EnglishLexicon, Word, english_lexicon
+from bot.matching.lexicon import EnglishLexicon, LexiconWord, english_lexicon
 from bot.text import english
 
 _WORD = re.compile(r"(?<![\w@/.'’{-])[A-Za-z][A-Za-z0-9]{0,24}(?![\w@/'’}-]|\.\w)")
@@ -52,7 +52,7 @@ class Speller:
         return _WORD.sub(mended, text)
 
 
-def with_acronym(question: Sequence[Word], phrasing: Sequence[Word]) -> str | None:
+def with_acronym(question: Sequence[LexiconWord], phrasing: Sequence[LexiconWord]) -> str | None:
     """The question in the phrasing's terms, if one abbreviates what the other spells out."""
     asked, stored = [word.text for word in question], [word.text for word in phrasing]
     for place, word in enumerate(question):
@@ -64,7 +64,7 @@ def with_acronym(question: Sequence[Word], phrasing: Sequence[Word]) -> str | No
     return None
 
 
-def _may_be_acronym(word: Word) -> bool:
+def _may_be_acronym(word: LexiconWord) -> bool:
     return 3 <= len(word.text) <= 5 and not word.stop and not (word.listed and word.kin)
 
 

@@ -14,7 +14,7 @@ from bot.matching.evidence import FEATURES, PLAIN_FEATURES
 _LIMIT = 8.0  # of a log-odds that is passed on
 
 
-class Verdict:
+class AnswerClassifier:
     """Two linear models place the candidates, and an RBF support vector machine judges the best.
 
     One linear model only orders them. The other also weighs each against "none of these".
@@ -58,6 +58,6 @@ def place(evidence: Floats, linear: Floats, bias: Floats) -> tuple[list[int], li
 
 
 @cache
-def load_verdict(lexicon: str) -> Verdict:
+def load_verdict(lexicon: str) -> AnswerClassifier:
     features = FEATURES if lexicon == "english" else PLAIN_FEATURES
-    return Verdict(weights.load(f"verdict-{lexicon}", features))
+    return AnswerClassifier(weights.load(f"verdict-{lexicon}", features))

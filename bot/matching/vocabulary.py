@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.matching.encoder import Packed, unpack
 from bot.matching.interface import MatcherOptions
-from bot.matching.space import Query, Space, carried_over
+from bot.matching.space import Embedder, Query, carried_over
 from bot.matching.text import looks_like_question
 from bot.matching.wording import wording_of
 from bot.text.tokens import without_final_mark
@@ -62,11 +62,11 @@ class NonQuestions:
     def __init__(
         self,
         texts: Sequence[str],
-        space: Space,
+        space: Embedder,
         options: MatcherOptions,
         previous: "NonQuestions | None" = None,
     ) -> None:
-        self._space: Space = space
+        self._space: Embedder = space
         self._texts: list[str] = list(texts)
         self._wordings = {_bare(text) for text in texts}
         kept = (

@@ -12,7 +12,7 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from bot.matching.encoder import Floats
-from bot.matching.lexicon import DIMENSIONS, Lexicon, Word, has_digit
+from bot.matching.lexicon import DIMENSIONS, Lexicon, LexiconWord, has_digit
 from bot.text import english
 from corpus.entries import Entry
 from corpus.text import terms
@@ -55,12 +55,12 @@ _ANSWER_CHARACTERS = 500
 _LINK_TARGET = re.compile(r"\]\([^)\s]*\)|https?://\S+")
 
 
-class Bag:
+class BagOfWords:
     """Some content words, ready to be compared."""
 
     __slots__ = ("matrix", "stems", "words")
 
-    def __init__(self, words: Sequence[Word]) -> None:
+    def __init__(self, words: Sequence[LexiconWord]) -> None:
         self.words = words
         self.stems = frozenset([word.stem for word in words])
         self.matrix: Floats = (
@@ -69,7 +69,7 @@ class Bag:
             else np.zeros((1, DIMENSIONS), np.float32)
         )
 
-    def match(self, word: Word, cosine: float) -> float:
+    def match(self, word: LexiconWord, cosine: float) -> float:
         """How well it explains a word, given the word's cosine to the closest in it."""
         if word.stem in self.stems:
             return 1.0
@@ -78,18 +78,18 @@ class Bag:
         return cosine if cosine > 0 else 0.0
 
 
-class Wording:
+class AnalyzedText:
     """A question or a phrasing."""
 
     __slots__ = ("asks_for", "bag", "negated", "numbers", "sides", "stems", "words")
 
-    def __init__(self, words: Sequence[Word]) -> None:
+    def __init__(self, words: Sequence[LexiconWord]) -> None:
         self.words = words
         self.stems = [word.stem for word in words]
         content = list({word.stem: word for word in words if not word.stop}.values())
         if len(content) > _MOST_WORDS:
             content = sorted(content, key=lambda word: -word.weight)[:_MOST_WORDS]
-        self.bag = Bag(content or words[:_MOST_WORDS])
+        self.bag = BagOfWords(content or words[:_MOST_WORDS])
         texts = [word.text for word in words]
         self.negated = not english.NEGATIONS.isdisjoint(texts)
         self.numbers = frozenset(
@@ -102,12 +102,12 @@ class Wording:
 
 
 @dataclass(frozen=True, slots=True)
-class Profile:
+class EntryTerms:
     """An entry's words, over its phrasings and its answer."""
 
-    phrasings: Bag
+    phrasings: BagOfWords
     usage: dict[str, float]  # for each stem, the share of phrasings that use it
-    answer: Bag
+    answer: BagOfWords
     negated: float  # a share of its phrasings
     asks_for: frozenset[str | None]
     sides: int
@@ -115,11 +115,11 @@ class Profile:
 
 
 @lru_cache(4096)
-def wording_of(lexicon: Lexicon, phrasing: str) -> Wording:
-    return Wording(lexicon.words(phrasing))
+def wording_of(lexicon: Lexicon, phrasing: str) -> AnalyzedText:
+    return AnalyzedText(lexicon.words(phrasing))
 
 
-def profile_of(lexicon: Lexicon, entry: Entry) -> Profile:
+def profile_of(lexicon: Lexicon, entry: Entry) -> EntryTerms:
     return _profile(lexicon, entry.phrasings[:_MOST_PHRASINGS], entry.answer)
 
 
@@ -130,8 +130,8 @@ def gist(answer: str) -> str:
 
 
 @lru_cache(512)
-def _profile(lexicon: Lexicon, phrasings: tuple[str, ...], answer: str) -> Profile:
-    wordings = [Wording(lexicon.words(phrasing)) for phrasing in phrasings]
+def _profile(lexicon: Lexicon, phrasings: tuple[str, ...], answer: str) -> EntryTerms:
+    wordings = [AnalyzedText(lexicon.words(phrasing)) for phrasing in phrasings]
     words = {word.stem: word for wording in wordings for word in wording.bag.words}
     used = Counter(word.stem for wording in wordings for word in wording.bag.words)
     usual = used.most_common(_MOST_ENTRY_WORDS)
@@ -140,10 +140,10 @@ def _profile(lexicon: Lexicon, phrasings: tuple[str, ...], answer: str) -> Profi
     sides = 0
     for wording in wordings:
         sides |= wording.sides
-    return Profile(
-        Bag([words[stem] for stem, _ in usual]),
+    return EntryTerms(
+        BagOfWords([words[stem] for stem, _ in usual]),
         {stem: count / len(wordings) for stem, count in used.items()},
-        Bag(list(told.values())[:_MOST_ANSWER_WORDS]),
+        BagOfWords(list(told.values())[:_MOST_ANSWER_WORDS]),
         sum(wording.negated for wording in wordings) / len(wordings),
         frozenset(wording.asks_for for wording in wordings),
         sides,
@@ -151,7 +151,7 @@ def _profile(lexicon: Lexicon, phrasings: tuple[str, ...], answer: str) -> Profi
     )
 
 
-class Background(dict[str, float]):
+class CommonTermWeights(dict[str, float]):
     """For each stem, what is left of its weight in this FAQ.
 
     A word that most entries share, such as the product's name, may as well be left unsaid.
@@ -171,8 +171,8 @@ class Background(dict[str, float]):
 
 
 def compare(
-    question: Wording,
-    candidates: Sequence[tuple[Wording, Profile]],
+    question: AnalyzedText,
+    candidates: Sequence[tuple[AnalyzedText, EntryTerms]],
     background: Mapping[str, float],
 ) -> tuple[list[list[float]], list[list[float]]]:
     """For each candidate: its `FEATURES`, and how well it explains each word of the question."""
@@ -197,10 +197,10 @@ def compare(
 
 
 def _question_side(
-    question: Wording,
+    question: AnalyzedText,
     weights: list[float],
-    near: Wording,
-    entry: Profile,
+    near: AnalyzedText,
+    entry: EntryTerms,
     cosines: list[list[float]],
 ) -> tuple[list[float], list[float]]:
     in_near = in_entry = in_all = literal = usual = gap_near = gap_all = unexplained = 0.0
@@ -230,7 +230,10 @@ def _question_side(
 
 
 def _entry_side(
-    question: Wording, near: Wording, cosines: list[float], background: Mapping[str, float]
+    question: AnalyzedText,
+    near: AnalyzedText,
+    cosines: list[float],
+    background: Mapping[str, float],
 ) -> list[float]:
     covered = gap = 0.0
     total = 1e-6
@@ -243,7 +246,9 @@ def _entry_side(
     return [gap, covered / total, math.log(0.2 + total)]
 
 
-def _clashes(question: Wording, weights: list[float], near: Wording, entry: Profile) -> list[float]:
+def _clashes(
+    question: AnalyzedText, weights: list[float], near: AnalyzedText, entry: EntryTerms
+) -> list[float]:
     absent = near.bag.stems - question.bag.stems
     sister = unlisted = 0.0
     opposite = bool(_reversed(question.sides & ~entry.sides) & near.sides & ~question.sides)

@@ -24,7 +24,7 @@ _AUXILIARY = re.compile(r"am|is|are|was|were|be|been|being|do|does|did|have|has|
 _STEMMER = PorterStemmer()
 
 
-class Word(NamedTuple):
+class TaggedWord(NamedTuple):
     text: str
     stem: str
     tag: str  # from the Penn Treebank's set
@@ -52,14 +52,14 @@ def is_negated(sentence: Iterable[str]) -> bool:
     return not NEGATIONS.isdisjoint(sentence)
 
 
-def tagged(text: str) -> list[Word]:
+def tagged(text: str) -> list[TaggedWord]:
     folded = words(text)
     capitals = {"i", *(name.lower() for name in _NAME.findall(text[:_MAX_CHARACTERS]))}
     tags = parser.find_tags([word.title() if word in capitals else word for word in folded])
-    return [Word(word, stem(word), tag) for word, (_, tag) in zip(folded, tags, strict=True)]
+    return [TaggedWord(word, stem(word), tag) for word, (_, tag) in zip(folded, tags, strict=True)]
 
 
-def content(sentence: list[Word]) -> list[Word]:
+def content(sentence: list[TaggedWord]) -> list[TaggedWord]:
     """The content words, or all the words of a sentence such as "who are you"."""
     return [word for word in sentence if word.is_content] or sentence
 

@@ -1,7 +1,7 @@
 """The baseline: the entry of the phrasing that full-text search ranks first."""
 
 from bot.matching.interface import Matcher, MatcherOptions, Scope, Thresholds
-from bot.papers.ranking import Calibration, Method, PaperMatcher, Scored
+from bot.papers.ranking import Method, PaperMatcher, ScoreCalibration, Scored
 from corpus.entries import Entry, Faq
 from corpus.search import SearchIndex
 
@@ -27,7 +27,7 @@ class FullTextRanker:
 
 
 # As in the paper, the baseline answers whenever the search finds anything.
-METHOD = Method(FullTextRanker, Calibration(0.39, -4.04), Thresholds(0.0, 0.0, 0.94))
+METHOD = Method(FullTextRanker, ScoreCalibration(0.39, -4.04), Thresholds(0.0, 0.0, 0.94))
 
 
 def build(faq: Faq, options: MatcherOptions) -> Matcher:

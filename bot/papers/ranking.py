@@ -32,7 +32,7 @@ class Ranker(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Calibration:
+class ScoreCalibration:
     """A logistic curve from a method's score to the chance that its best entry is right."""
 
     slope: float
@@ -47,7 +47,7 @@ class Method:
     """`python -m benchmarks.papers.calibrate DATA` gives each method's numbers."""
 
     prepare: Callable[[Faq], Ranker]
-    calibration: Calibration
+    calibration: ScoreCalibration
     thresholds: Thresholds
 
 

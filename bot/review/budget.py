@@ -4,9 +4,9 @@ import asyncio
 import time
 from dataclasses import asdict, dataclass, replace
 
-from bot.library import Library, thresholds_option
+from bot.library import KnowledgeBase, thresholds_option
 from bot.review import calibration
-from bot.review.calibration import CONFIDENCE, Calibration
+from bot.review.calibration import CONFIDENCE, ThresholdChoice
 from corpus import configuration, evidence
 from corpus.commits import Change
 from corpus.errors import FaqtotumError
@@ -22,7 +22,7 @@ _EPOCH = "matcher in use"
 @dataclass(frozen=True, slots=True)
 class Budget:
     share: float | None = None  # None: no budget is set
-    calibration: Calibration = Calibration(0)  # noqa: RUF009
+    calibration: ThresholdChoice = ThresholdChoice(0)  # noqa: RUF009
 
     @property
     def summary(self) -> str:
@@ -50,17 +50,17 @@ class Budget:
         )
 
 
-async def current(library: Library) -> Budget:
+async def current(library: KnowledgeBase) -> Budget:
     """The budget as last worked out. Loads no model."""
     await library.refresh_configuration()
     options = library.configuration.options
     result = options.get(_RESULT)
     if not result or result["for"] != thresholds_option(library.options):
         return Budget(options.get(BUDGET_OPTION))
-    return Budget(options.get(BUDGET_OPTION), Calibration(**result["calibration"]))
+    return Budget(options.get(BUDGET_OPTION), ThresholdChoice(**result["calibration"]))
 
 
-async def set_budget(library: Library, share: float | None, author: str) -> Budget:
+async def set_budget(library: KnowledgeBase, share: float | None, author: str) -> Budget:
     """Set the share, such as 0.05, or with None go back to the matcher's own thresholds."""
     if share is not None and not 0.001 <= share <= 0.5:
         raise FaqtotumError("An error budget is a share of wrong answers from 0.1% to 50%.")
@@ -68,10 +68,10 @@ async def set_budget(library: Library, share: float | None, author: str) -> Budg
     return await recalibrate(library)
 
 
-async def recalibrate(library: Library) -> Budget:
+async def recalibrate(library: KnowledgeBase) -> Budget:
     name, since = thresholds_option(library.options), await _matcher_since(library)
     share = library.configuration.options.get(BUDGET_OPTION)
-    found, thresholds = Calibration(0), None
+    found, thresholds = ThresholdChoice(0), None
     if share is not None:
         own = (await library.snapshot()).matcher.thresholds
         cells = await library.database.read(evidence.cells, since, _EVIDENCE)
@@ -89,7 +89,7 @@ async def recalibrate(library: Library) -> Budget:
     return await current(library)
 
 
-async def renew(library: Library) -> None:
+async def renew(library: KnowledgeBase) -> None:
     """Work the thresholds out again when they are old, or were set for another matcher."""
     await _matcher_since(library)
     options = library.configuration.options
@@ -100,7 +100,7 @@ async def renew(library: Library) -> None:
             await recalibrate(library)
 
 
-async def _matcher_since(library: Library) -> float:
+async def _matcher_since(library: KnowledgeBase) -> float:
     """Since when the logged confidences are this matcher's."""
     await library.refresh_configuration()
     name, epoch = thresholds_option(library.options), library.configuration.options.get(_EPOCH)

@@ -14,8 +14,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from corpus.evidence import STEPS, Cell
-from corpus.records import Feedback, Review
+from corpus.evidence import STEPS, OutcomeCount
+from corpus.records import Feedback, ReviewStatus
 
 CONFIDENCE = 0.95
 MIN_VERDICTS = 20
@@ -24,7 +24,7 @@ _Z = NormalDist().inv_cdf(CONFIDENCE) * 2**0.5
 
 
 @dataclass(frozen=True, slots=True)
-class Calibration:
+class ThresholdChoice:
     confirmed: int  # outcomes on which a person has passed a verdict
     threshold: float | None = None  # None: the matcher's own
     promised: bool = False
@@ -37,7 +37,9 @@ def needed(budget: float) -> int:
     return max(MIN_VERDICTS, int(np.ceil(_Z**2 * (1 - budget) / budget)))
 
 
-def calibrate(cells: Sequence[Cell], budget: float, own: float, lowest: float) -> Calibration:
+def calibrate(
+    cells: Sequence[OutcomeCount], budget: float, own: float, lowest: float
+) -> ThresholdChoice:
     """`own` is the matcher's threshold, and `lowest` the least that may be chosen."""
     # Row n holds the questions whose confidence reaches step n.
     counts = np.zeros((STEPS + 1, 5))
@@ -58,8 +60,10 @@ def calibrate(cells: Sequence[Cell], budget: float, own: float, lowest: float) -
     spread = _Z * np.sqrt(error * (1 - error) / size + (_Z / size / 2) ** 2)
     bound = (error + _Z**2 / size / 2 + spread) / (1 + _Z**2 / size)
 
-    def at(step: int, threshold: float | None, promised: bool) -> Calibration:
-        return Calibration(confirmed, threshold, promised, float(error[step]), float(bound[step]))
+    def at(step: int, threshold: float | None, promised: bool) -> ThresholdChoice:
+        return ThresholdChoice(
+            confirmed, threshold, promised, float(error[step]), float(bound[step])
+        )
 
     steps = np.arange(STEPS + 1)
     known = (size >= MIN_VERDICTS) & (steps >= lowest * STEPS)
@@ -70,22 +74,22 @@ def calibrate(cells: Sequence[Cell], budget: float, own: float, lowest: float) -
         return at(step, step / STEPS, True)
     start = min(int(own * STEPS), STEPS)
     if votes[start] < MIN_VERDICTS:
-        return Calibration(confirmed)
+        return ThresholdChoice(confirmed)
     if error[start] <= budget:
         return at(start, None, False)
     # The budget is being broken and nothing can be promised: go as far as the votes can tell.
     # Among so many thresholds some look good by luck, so one must do so by a standard error.
     margin = np.sqrt(budget * (1 - budget) / np.maximum(size, 1))
     if not len(enough := steps[known & (steps > start) & (error + margin <= budget)]):
-        return Calibration(confirmed, (STEPS - 1) / STEPS)
+        return ThresholdChoice(confirmed, (STEPS - 1) / STEPS)
     step = int(enough[bound[enough].argmin()])
     return at(step, step / STEPS, False)
 
 
-def _is_right(cell: Cell) -> bool | None:
+def _is_right(cell: OutcomeCount) -> bool | None:
     """Whether the best entry was the right one, where someone has said."""
     if cell.settled_best is not None:
         return bool(cell.settled_best)
     if cell.feedback in (Feedback.HELPFUL, Feedback.PICKED):
         return bool(cell.given_best)
-    return False if cell.feedback or cell.review == Review.DISMISSED else None
+    return False if cell.feedback or cell.review == ReviewStatus.DISMISSED else None

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.matching.encoder import Floats
-from bot.review.spaces import Space, to_matrix
-from corpus.group_figures import Centre
+from bot.review.spaces import GroupEmbedder, to_matrix
+from corpus.group_figures import Centroid
 from corpus.groups import chunks
 
 Ints = NDArray[np.int64]
@@ -24,7 +24,7 @@ _ROWS = 256  # compared at a time, which bounds the memory
 class Clusters:
     """Known groups have their own, positive ids. New ones get negative ids."""
 
-    def __init__(self, space: Space, known: Sequence[Centre] = ()) -> None:
+    def __init__(self, space: GroupEmbedder, known: Sequence[Centroid] = ()) -> None:
         self._space = space
         self._ids = np.array([centre.id for centre in known], np.int64)
         self._sizes = np.array([centre.size for centre in known], np.float32)

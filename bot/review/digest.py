@@ -4,18 +4,18 @@ import time
 from dataclasses import dataclass, replace
 from datetime import date
 
-from bot.config import Policy
-from bot.library import Library
-from bot.messages import Letter, Readership, Reply, Shown
-from bot.post import outbox_items
+from bot.config import BotConfig
+from bot.library import KnowledgeBase
+from bot.messages import OutgoingMessage, Readership, Reply, ShownEntry
+from bot.post import outbox_rows
 from bot.replies import title
 from bot.review import queue, report
 from bot.review.queue import Group
-from bot.review.report import Line
+from bot.review.report import UsageRow
 from corpus import evidence, handovers, notices, tallies
 from corpus.entries import INSIDERS, Entry, Status
 from corpus.markdown import escape
-from corpus.records import Venue
+from corpus.records import ChatType
 
 WEEK = 7 * 24 * 3600
 _HOUR = 8  # on Monday, in UTC
@@ -26,7 +26,7 @@ _QUOTED = 300  # characters
 
 @dataclass(frozen=True, slots=True)
 class Digest:
-    week: Line  # the last whole one
+    week: UsageRow  # the last whole one
     open_groups: int
     gaps: tuple[Group, ...]
     voted_down: tuple[tuple[Entry, int], ...]  # in the last seven days
@@ -37,7 +37,7 @@ class Digest:
         return not (self.week.asked or self.gaps or self.voted_down or self.overdue)
 
 
-async def digest(library: Library) -> Digest:
+async def digest(library: KnowledgeBase) -> Digest:
     gaps = await queue.page(library, limit=_SHOWN)
     entries = {entry.id: entry for entry in (await library.catalog()).faq.entries}
     votes = await library.database.read(evidence.down_votes, time.time() - WEEK)
@@ -85,23 +85,23 @@ def gap_line(group: Group) -> str:
     )
 
 
-async def send_if_due(library: Library, policy: Policy) -> None:
+async def send_if_due(library: KnowledgeBase, policy: BotConfig) -> None:
     """Once a week, from the first Monday on which the bot has run before."""
     week = tallies.week_of(time.time() - _HOUR * 3600)
     last = await library.database.read(notices.digest_week)
     if last is None or last < week:
-        letters = [] if last is None else letters_of(await digest(library), policy)
-        await library.database.write(notices.send_digest, week, outbox_items(letters))
+        letters = [] if last is None else messages_of(await digest(library), policy)
+        await library.database.write(notices.send_digest, week, outbox_rows(letters))
 
 
-async def send_now(library: Library, policy: Policy) -> int:
+async def send_now(library: KnowledgeBase, policy: BotConfig) -> int:
     """Queue the digest out of turn, and return to how many chats."""
-    letters = letters_of(await digest(library), policy)
-    await library.database.write(notices.push_unerased, outbox_items(letters))
+    letters = messages_of(await digest(library), policy)
+    await library.database.write(notices.push_unerased, outbox_rows(letters))
     return len({(letter.platform, letter.chat, letter.person) for letter in letters})
 
 
-def letters_of(content: Digest, policy: Policy) -> list[Letter]:
+def messages_of(content: Digest, policy: BotConfig) -> list[OutgoingMessage]:
     """For each curator in private or, where none is named, for the experts' chat."""
     if content.is_empty:
         return []
@@ -109,14 +109,18 @@ def letters_of(content: Digest, policy: Policy) -> list[Letter]:
     if policy.curators:
         replies = _replies(content, for_curators=True)
         for platform, _, person in (each.partition(":") for each in sorted(policy.curators)):
-            blank = Letter(platform, "", person, Reply(""), readership=Readership.CURATORS)
+            blank = OutgoingMessage(platform, "", person, Reply(""), readership=Readership.CURATORS)
             letters += [_filled(blank, *each) for each in replies]
     elif policy.experts_chat:
         platform, _, chat = policy.experts_chat.partition(":")
-        blank = Letter(platform, chat, "", Reply(""), Venue.CHANNEL, readership=Readership.EXPERTS)
+        blank = OutgoingMessage(
+            platform, chat, "", Reply(""), ChatType.CHANNEL, readership=Readership.EXPERTS
+        )
         letters = [_filled(blank, *each) for each in _replies(content, for_curators=False)]
         named = (*(entry for entry, _ in content.voted_down), *content.overdue[:_OVERDUE_SHOWN])
-        letters[0] = replace(letters[0], shows=tuple(Shown(e.id) for e in named if _is_open(e)))
+        letters[0] = replace(
+            letters[0], shows=tuple(ShownEntry(e.id) for e in named if _is_open(e))
+        )
     return letters
 
 
@@ -124,7 +128,7 @@ def _is_open(entry: Entry) -> bool:
     return entry.status is Status.LIVE and entry.is_for(INSIDERS)
 
 
-def _filled(letter: Letter, reply: Reply, question_id: int | None) -> Letter:
+def _filled(letter: OutgoingMessage, reply: Reply, question_id: int | None) -> OutgoingMessage:
     tag = handovers.digest_tag(question_id) if question_id else ""
     return replace(letter, reply=reply, question_id=question_id, tag=tag)
 

@@ -7,11 +7,11 @@ import asyncio
 from collections.abc import Sequence
 
 from bot.matching.encoder import Floats
-from bot.review.spaces import Space, to_matrix
+from bot.review.spaces import GroupEmbedder, to_matrix
 from bot.text.english import NEGATIONS, keywords, word_set
 from corpus import group_figures
 from corpus.database import Database
-from corpus.group_figures import Centre, Exemplar
+from corpus.group_figures import Centroid, Exemplar
 from corpus.groups import chunks
 from corpus.text import fold, terms
 
@@ -21,8 +21,10 @@ _GROUPS_TRIED = 2
 _ASKING = word_set("when where who why much many before after")
 
 
-class Dismissed:
-    def __init__(self, database: Database, space: Space, centres: Sequence[Centre]) -> None:
+class DismissedGroups:
+    def __init__(
+        self, database: Database, space: GroupEmbedder, centres: Sequence[Centroid]
+    ) -> None:
         self._database = database
         self._space = space
         self._centres = centres

@@ -3,25 +3,25 @@
 import asyncio
 from collections.abc import Sequence
 
-from bot.library import Library
+from bot.library import KnowledgeBase
 from bot.review import clustering
 from bot.review.clustering import Clusters
-from bot.review.dismissed import Dismissed
-from bot.review.spaces import Space, space_for, to_bytes
+from bot.review.dismissed import DismissedGroups
+from bot.review.spaces import GroupEmbedder, embedder_for, to_bytes
 from corpus import filing, group_figures, groups
 from corpus.filing import Placement, Unfiled
-from corpus.group_figures import Centre, Recount
-from corpus.records import Review
+from corpus.group_figures import Centroid, GroupStats
+from corpus.records import ReviewStatus
 from corpus.text import fold
 
 
-class Filer:
+class Grouper:
     """One pass over what is unfiled. It keeps the groups' centres from batch to batch."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: KnowledgeBase) -> None:
         self._database = library.database
-        self._space = space_for(library.options)
-        self._known: tuple[Clusters, Dismissed] | None = None
+        self._space = embedder_for(library.options)
+        self._known: tuple[Clusters, DismissedGroups] | None = None
 
     async def run(self) -> None:
         more = True
@@ -39,9 +39,12 @@ class Filer:
         batch = await asyncio.to_thread(self._with_vectors, batch)
         gaps, suggestions, placed = [], [], []
         for each in batch:
-            if each.group_id is None and each.review == Review.SUGGESTED and each.entry_id:
+            if each.group_id is None and each.review == ReviewStatus.SUGGESTED and each.entry_id:
                 suggestions.append(each)
-            elif each.group_id is None and each.review in (Review.OPEN, Review.SUGGESTED):
+            elif each.group_id is None and each.review in (
+                ReviewStatus.OPEN,
+                ReviewStatus.SUGGESTED,
+            ):
                 gaps.append(each)
             else:
                 vector = each.vector if each.review or each.judged else None
@@ -65,7 +68,7 @@ class Filer:
         refused = {(entry_id, fold(text)) for entry_id, text in refusals}
         homes = await self._database.write(filing.suggestion_groups, entry_ids)
         return [
-            Placement(each, Review.NONE, None, None)
+            Placement(each, ReviewStatus.NONE, None, None)
             if (each.entry_id, fold(each.text)) in refused
             else Placement(each, each.review, homes[each.entry_id], each.vector)
             for each in batch
@@ -81,23 +84,23 @@ class Filer:
         fresh = [vector for vector, group in zip(vectors, repeats, strict=True) if group is None]
         labels = await asyncio.to_thread(clusters.add, fresh)
         new = sorted({label for label in labels if label < 0}, reverse=True)
-        made = await self._database.write(groups.create, Review.OPEN, [""] * len(new))
+        made = await self._database.write(groups.create, ReviewStatus.OPEN, [""] * len(new))
         ids = dict(zip(new, made, strict=True))
         clusters.rename(ids)
         homes = (ids.get(label, label) for label in labels)
         return [
-            Placement(each, Review.OPEN, next(homes), vector)
+            Placement(each, ReviewStatus.OPEN, next(homes), vector)
             if group is None
-            else Placement(each, Review.DISMISSED, group, vector)
+            else Placement(each, ReviewStatus.DISMISSED, group, vector)
             for each, vector, group in zip(batch, vectors, repeats, strict=True)
         ]
 
-    async def _load(self, size: int) -> tuple[Clusters, Dismissed]:
-        clusters = Clusters(self._space, await self._centres(Review.OPEN, size))
-        closed = await self._centres(Review.DISMISSED, size)
-        return clusters, Dismissed(self._database, self._space, closed)
+    async def _load(self, size: int) -> tuple[Clusters, DismissedGroups]:
+        clusters = Clusters(self._space, await self._centres(ReviewStatus.OPEN, size))
+        closed = await self._centres(ReviewStatus.DISMISSED, size)
+        return clusters, DismissedGroups(self._database, self._space, closed)
 
-    async def _centres(self, review: Review, size: int) -> list[Centre]:
+    async def _centres(self, review: ReviewStatus, size: int) -> list[Centroid]:
         """The leading groups' centres. Any that another encoder made are made anew."""
         for _ in range(2):
             await self._recount()
@@ -116,7 +119,7 @@ class Filer:
             await self._database.write(group_figures.store, recounts, self._space.name, made)
 
 
-def _centres_of(space: Space, recounts: Sequence[Recount]) -> dict[int, bytes]:
+def _centres_of(space: GroupEmbedder, recounts: Sequence[GroupStats]) -> dict[int, bytes]:
     made = {}
     for each in recounts:
         if each.exemplars:

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from bot.audiences import Access
-from bot.config import Policy
-from bot.desk import Desk
-from bot.dialogue import Dialogue
-from bot.library import Library
+from bot.config import BotConfig
+from bot.desk import ChatService
+from bot.dialogue import Simulator
+from bot.library import KnowledgeBase
 from bot.responder import Responder
 from bot.review import queue
 from bot.review.queue import stands_alone
-from bot.review.reach import Wording, reach_of
+from bot.review.reach import LoggedWording, scope_of
 from corpus import evidence
 from corpus.commits import Change
 from corpus.entries import INSIDERS
@@ -25,7 +25,7 @@ _TEXTS = attrgetter("answer", "variants", "slot")
 
 
 @dataclass(frozen=True, slots=True)
-class Shift:
+class AnswerChange:
     text: str  # a person's words
     count: int
     before: str  # the entry that answers it now; blank if none does
@@ -34,14 +34,18 @@ class Shift:
 
 @dataclass(frozen=True, slots=True)
 class Impact:
-    answered: tuple[Shift, ...] = ()  # open questions that would get an answer, or another one
-    changed: tuple[Shift, ...] = ()  # confirmed answers that would be lost or replaced
-    reworded: tuple[Shift, ...] = ()  # confirmed answers whose entry stays and whose text changes
+    answered: tuple[
+        AnswerChange, ...
+    ] = ()  # open questions that would get an answer, or another one
+    changed: tuple[AnswerChange, ...] = ()  # confirmed answers that would be lost or replaced
+    reworded: tuple[
+        AnswerChange, ...
+    ] = ()  # confirmed answers whose entry stays and whose text changes
     tried: int = 0  # wordings
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
+class RegressionCheck:
     text: str
     expected: str
     got: str  # blank: no direct answer
@@ -51,17 +55,17 @@ class Trial:
         return self.got == self.expected
 
 
-async def preview(library: Library, change: Change) -> Impact:
+async def preview(library: KnowledgeBase, change: Change) -> Impact:
     """Ask logged questions again, of the FAQ as it is and as `change` would leave it."""
-    await queue.catch_up(library)
+    await queue.update_groups(library)
     before = await _responder(library)
     catalog = await library.catalog()
     snapshot = await asyncio.to_thread(before.snapshot.updated, change.applied_to(catalog))
     after = replace(before, snapshot=snapshot)
-    reach = await reach_of(library, catalog, change)
+    reach = await scope_of(library, catalog, change)
     named = frozenset(name for entry in change.put for name in entry.audiences)
 
-    def shifts(wordings: Sequence[Wording]) -> tuple[tuple[Shift, ...], int]:
+    def shifts(wordings: Sequence[LoggedWording]) -> tuple[tuple[AnswerChange, ...], int]:
         """Nearest first, until so many in a row are unaffected that the rest will be too."""
         found, tried, quiet = [], 0, 0
         for text, right, count in wordings[:ASKED_AGAIN]:
@@ -72,7 +76,7 @@ async def preview(library: Library, change: Change) -> Impact:
                 continue
             old = _answer(before, text, right, named)
             if old == right or (not right and old != new):
-                found.append(Shift(text, count, old, new))
+                found.append(AnswerChange(text, count, old, new))
                 quiet = 0
         return tuple(found), tried
 
@@ -81,16 +85,16 @@ async def preview(library: Library, change: Change) -> Impact:
     edited = {entry.id for entry in change.put if _is_reworded(before, after, entry.id)}
     lost = {shift.text for shift in changed}
     reworded = tuple(
-        Shift(text, count, right, right)
+        AnswerChange(text, count, right, right)
         for text, right, count in reach.confirmed
         if right in edited and text not in lost
     )
     return Impact(answered, changed, reworded, open_tried + confirmed_tried)
 
 
-async def check_corrections(library: Library) -> list[Trial]:
+async def check_corrections(library: KnowledgeBase) -> list[RegressionCheck]:
     """Ask every wording that a curator has settled, while its entry is live."""
-    await queue.catch_up(library)
+    await queue.update_groups(library)
     responder = await _responder(library)
     settled = await library.database.read(evidence.corrections)
     latest = {fold(text): (text, entry_id) for text, entry_id in settled}
@@ -101,14 +105,15 @@ async def check_corrections(library: Library) -> list[Trial]:
     ]
     return await asyncio.to_thread(
         lambda: [
-            Trial(text, right, _answer(responder, text, right, INSIDERS)) for text, right in tests
+            RegressionCheck(text, right, _answer(responder, text, right, INSIDERS))
+            for text, right in tests
         ]
     )
 
 
-async def _responder(library: Library) -> Responder:
+async def _responder(library: KnowledgeBase) -> Responder:
     await library.refresh()
-    return await Desk(library, Policy()).responder()
+    return await ChatService(library, BotConfig()).responder()
 
 
 def _answer(responder: Responder, text: str, expected: str, named: frozenset[str]) -> str:
@@ -118,7 +123,7 @@ def _answer(responder: Responder, text: str, expected: str, named: frozenset[str
         candidates = responder.snapshot.matcher.match(text).candidates
         return candidates[0].entry.id if candidates else ""
     audiences = INSIDERS.union(entry.audiences if entry else named)
-    response = Dialogue(responder, access=Access(audiences, audiences)).ask(text)
+    response = Simulator(responder, access=Access(audiences, audiences)).ask(text)
     given = [question.entry_id for question in response.questions if question.entry_id]
     return expected if expected in given else next(iter(given), "")
 

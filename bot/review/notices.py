@@ -7,16 +7,16 @@ import time
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bot.config import Policy
-from bot.library import Library
-from bot.messages import Letter, Reply
-from bot.post import later_letter, outbox_items
+from bot.config import BotConfig
+from bot.library import KnowledgeBase
+from bot.messages import OutgoingMessage, Reply
+from bot.post import later_message, outbox_rows
 from corpus import catalog, commits, notices
-from corpus.catalog import Stored
+from corpus.catalog import VersionedEntry
 from corpus.commits import Change
 from corpus.entries import Entry, Status
 from corpus.errors import FaqtotumError
-from corpus.records import Manner, Mode, Question, Venue
+from corpus.records import ChannelMode, ChatType, Question, TurnKind
 
 REACH_SECONDS = 14 * 24 * 3600
 _PLATFORMS = ("slack", "telegram")  # nobody waits at a terminal or an API for a later answer
@@ -25,7 +25,7 @@ _STAYS_SENT = "Messages stay sent, but you can undo an earlier change by its num
 Person = tuple[str, str]
 
 
-async def tell_askers(library: Library, policy: Policy) -> dict[str, int]:
+async def tell_askers(library: KnowledgeBase, policy: BotConfig) -> dict[str, int]:
     """Tell those whose settled question has a live entry. Returns how many, by entry."""
     told = {}
     for entry_id in await library.database.read(notices.awaited_entries):
@@ -40,14 +40,16 @@ async def tell_askers(library: Library, policy: Policy) -> dict[str, int]:
     return told
 
 
-async def misinformed(library: Library, entry_id: str) -> list[Question]:
+async def misinformed(library: KnowledgeBase, entry_id: str) -> list[Question]:
     """The latest question of each person who lately got an answer that has since changed."""
     stored = await library.database.read(catalog.get, entry_id)
     current, outdated = await _receivers(library, stored)
     return await _reachable(library, (q for q in outdated if _person(q) not in current))
 
 
-async def send_correction(library: Library, policy: Policy, entry_id: str, author: str) -> int:
+async def send_correction(
+    library: KnowledgeBase, policy: BotConfig, entry_id: str, author: str
+) -> int:
     """Send the entry's present answer to the `misinformed`, and return how many they are."""
     stored = await library.database.read(catalog.get, entry_id)
     if stored.entry.status is not Status.LIVE:
@@ -60,7 +62,9 @@ async def send_correction(library: Library, policy: Policy, entry_id: str, autho
     return told
 
 
-async def _receivers(library: Library, stored: Stored) -> tuple[set[Person], list[Question]]:
+async def _receivers(
+    library: KnowledgeBase, stored: VersionedEntry
+) -> tuple[set[Person], list[Question]]:
     """Who has the entry's present answer, and which questions got an earlier one."""
     entry, since = stored.entry, time.time() - REACH_SECONDS
     versions = await library.database.read(notices.versions, entry.id)
@@ -89,15 +93,15 @@ def _person(question: Question) -> Person:
     return question.platform, question.person
 
 
-async def _reachable(library: Library, questions: Iterable[Question]) -> list[Question]:
+async def _reachable(library: KnowledgeBase, questions: Iterable[Question]) -> list[Question]:
     """Each person's latest question under which the bot may speak."""
     await library.refresh_configuration()
     since = time.time() - REACH_SECONDS
 
     def may_speak(question: Question) -> bool:
         mode = library.configuration.mode(question.platform, question.chat)
-        muted = question.venue is Venue.CHANNEL and mode in (Mode.OFF, Mode.SHADOW)
-        return not (muted or question.manner in (Manner.SHADOW, Manner.IMPORTED))
+        muted = question.venue is ChatType.CHANNEL and mode in (ChannelMode.OFF, ChannelMode.SHADOW)
+        return not (muted or question.manner in (TurnKind.SHADOW, TurnKind.IMPORTED))
 
     latest = {
         _person(question): question
@@ -109,13 +113,17 @@ async def _reachable(library: Library, questions: Iterable[Question]) -> list[Qu
 
 
 async def _send(
-    library: Library, stored: Stored, askers: list[Question], sentence: str, told: list[int]
+    library: KnowledgeBase,
+    stored: VersionedEntry,
+    askers: list[Question],
+    sentence: str,
+    told: list[int],
 ) -> int:
-    letters = outbox_items(_letter(question, stored.entry.id, sentence) for question in askers)
+    letters = outbox_rows(_letter(question, stored.entry.id, sentence) for question in askers)
     return await library.database.write(
         notices.send, stored.entry.id, stored.revision, letters, told
     )
 
 
-def _letter(question: Question, entry_id: str, sentence: str) -> Letter:
-    return replace(later_letter(question, Reply(sentence)), entry_id=entry_id)
+def _letter(question: Question, entry_id: str, sentence: str) -> OutgoingMessage:
+    return replace(later_message(question, Reply(sentence)), entry_id=entry_id)

@@ -6,24 +6,24 @@ from dataclasses import dataclass, replace
 from hashlib import blake2b
 from weakref import WeakKeyDictionary
 
-from bot.library import Library
+from bot.library import KnowledgeBase
 from bot.masking import MASK
 from bot.matching.interface import Candidate, Matcher
-from bot.review.grouping import Filer
+from bot.review.grouping import Grouper
 from bot.text.ellipsis import is_elliptic
 from corpus import groups, settlements
 from corpus.errors import NotFoundError
-from corpus.groups import Head, Member
-from corpus.records import Feedback, Review
+from corpus.groups import GroupMember, GroupSummary
+from corpus.records import Feedback, ReviewStatus
 from corpus.text import fold, terms
 
 _NEAREST = 3
 
-_filing: WeakKeyDictionary[Library, asyncio.Lock] = WeakKeyDictionary()
+_filing: WeakKeyDictionary[KnowledgeBase, asyncio.Lock] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, slots=True)
-class Asking:
+class Wording:
     """One wording, however often it was asked. All of it is people's text."""
 
     key: str  # names it in a `Selection`
@@ -48,11 +48,11 @@ class Asking:
 @dataclass(frozen=True, slots=True)
 class Group:
     id: int
-    review: Review  # OPEN, SUGGESTED or DISMISSED
+    review: ReviewStatus  # OPEN, SUGGESTED or DISMISSED
     count: int
     people: int
     last_asked: float
-    askings: tuple[Asking, ...]  # the most asked first
+    askings: tuple[Wording, ...]  # the most asked first
     entry_id: str = ""  # the entry that suggested phrasings are for
     nearest: tuple[Candidate, ...] = ()
 
@@ -63,43 +63,43 @@ class Group:
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class GroupPage:
     groups: tuple[Group, ...]
     total: int
 
 
-async def catch_up(library: Library) -> None:
+async def update_groups(library: KnowledgeBase) -> None:
     """Group and count whatever has been logged, voted on, undone or erased since the last time."""
     async with _filing.setdefault(library, asyncio.Lock()):
-        await Filer(library).run()
+        await Grouper(library).run()
 
 
 async def page(
-    library: Library,
-    review: Review = Review.OPEN,
+    library: KnowledgeBase,
+    review: ReviewStatus = ReviewStatus.OPEN,
     *,
     offset: int = 0,
     limit: int | None = 20,
     sample: int | None = 20,
     nearest: bool = False,
-) -> Page:
+) -> GroupPage:
     """The groups that matter most, each with the wordings of its latest `sample` questions."""
-    await catch_up(library)
+    await update_groups(library)
     heads, total = await library.database.read(groups.page, review, offset, limit)
-    return Page(await _filled(library, heads, sample, nearest), total)
+    return GroupPage(await _filled(library, heads, sample, nearest), total)
 
 
 async def group(
-    library: Library, group_id: int, *, sample: int | None = None, nearest: bool = False
+    library: KnowledgeBase, group_id: int, *, sample: int | None = None, nearest: bool = False
 ) -> Group:
-    await catch_up(library)
+    await update_groups(library)
     head = await library.database.read(groups.get, group_id)
     if not (found := await _filled(library, [head], sample, nearest)):
         raise NotFoundError(f"Group {group_id} has just been settled or erased.")
     return found[0]
 
 
-async def note_seen(library: Library, curator: str, askings: Iterable[Asking]) -> None:
+async def note_seen(library: KnowledgeBase, curator: str, askings: Iterable[Wording]) -> None:
     """Remember what a command or a call has shown, since the next one settles only that."""
     ids = [asking.question_ids[0] for asking in askings]
     for chunk in groups.chunks(ids, 5_000):
@@ -107,7 +107,7 @@ async def note_seen(library: Library, curator: str, askings: Iterable[Asking]) -
 
 
 async def _filled(
-    library: Library, heads: Sequence[Head], sample: int | None, nearest: bool
+    library: KnowledgeBase, heads: Sequence[GroupSummary], sample: int | None, nearest: bool
 ) -> tuple[Group, ...]:
     members = await library.database.read(groups.members, heads, sample)
     matcher = (await library.snapshot()).matcher if nearest and heads else None
@@ -116,22 +116,22 @@ async def _filled(
     )
 
 
-def _group(head: Head, members: Sequence[Member], matcher: Matcher | None) -> Group:
-    alike: dict[str, list[Member]] = {}
+def _group(head: GroupSummary, members: Sequence[GroupMember], matcher: Matcher | None) -> Group:
+    alike: dict[str, list[GroupMember]] = {}
     for member in members:
         alike.setdefault(f"{fold(member.text)}\n{fold(member.understood)}", []).append(member)
     askings = [_asking(wording, same) for wording, same in alike.items()]
     askings.sort(key=lambda asking: (-asking.count, len(asking.text)))
     figures = (head.size, head.people, head.last_asked)
-    found = Group(head.id, Review(head.review), *figures, tuple(askings), head.entry_id)
+    found = Group(head.id, ReviewStatus(head.review), *figures, tuple(askings), head.entry_id)
     if matcher is None:
         return found
     return replace(found, nearest=matcher.match(found.title).candidates[:_NEAREST])
 
 
-def _asking(wording: str, members: Sequence[Member]) -> Asking:
+def _asking(wording: str, members: Sequence[GroupMember]) -> Wording:
     refused = (Feedback.UNHELPFUL, Feedback.HANDED_OVER)
-    return Asking(
+    return Wording(
         blake2b(wording.encode(errors="replace"), digest_size=6).hexdigest(),
         members[0].text,
         tuple(member.id for member in members),

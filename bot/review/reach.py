@@ -5,17 +5,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from bot.library import Library
+from bot.library import KnowledgeBase
 from bot.matching.encoder import Floats
 from bot.review import clustering
-from bot.review.spaces import Space, space_for, to_matrix
+from bot.review.spaces import GroupEmbedder, embedder_for, to_matrix
 from corpus import evidence, group_figures
 from corpus.catalog import Catalog
 from corpus.commits import Change
 from corpus.entries import Entry
-from corpus.evidence import Example
-from corpus.group_figures import Centre
-from corpus.records import Review
+from corpus.evidence import LabelledQuestion
+from corpus.group_figures import Centroid
+from corpus.records import ReviewStatus
 from corpus.text import fold
 
 GROUPS = 60  # the open ones whose questions are read
@@ -23,27 +23,33 @@ _READ = 2_000  # questions of each kind, open and confirmed
 _MAX_TARGETS = 500
 
 
-class Wording(NamedTuple):
+class LoggedWording(NamedTuple):
     text: str
     entry_id: str  # the right one; blank while the question is open
     times: int
 
 
 @dataclass(frozen=True, slots=True)
-class Reach:
-    open: list[Wording]  # nearest to the change first
-    confirmed: list[Wording]  # the same, after those of the `steered` entries
+class ImpactScope:
+    open: list[LoggedWording]  # nearest to the change first
+    confirmed: list[LoggedWording]  # the same, after those of the `steered` entries
     steered: frozenset[str]  # entries that change in more than their texts
     is_local: bool  # false where rules change, which can catch a question of any meaning
 
 
-async def reach_of(library: Library, catalog: Catalog, change: Change) -> Reach:
-    space, database, edits = space_for(library.options), library.database, _edits(catalog, change)
+async def scope_of(library: KnowledgeBase, catalog: Catalog, change: Change) -> ImpactScope:
+    space, database, edits = (
+        embedder_for(library.options),
+        library.database,
+        _edits(catalog, change),
+    )
     texts = _targets(catalog, change, edits)
     targets = await asyncio.to_thread(space.shelved, texts, library.shelf)
     steered = frozenset(key for key, (old, new) in edits.items() if _bare(old) != _bare(new))
 
-    centres = await database.read(group_figures.leading_centres, Review.OPEN, clustering.MAX_GROUPS)
+    centres = await database.read(
+        group_figures.leading_centres, ReviewStatus.OPEN, clustering.MAX_GROUPS
+    )
     near = await asyncio.to_thread(_nearest_groups, space, centres, targets)
     gaps = await database.read(evidence.unanswered, near, _READ)
     confirmed = await database.read(evidence.confirmed, _READ)
@@ -52,7 +58,7 @@ async def reach_of(library: Library, catalog: Catalog, change: Change) -> Reach:
         own = await database.read(evidence.confirmed, _READ, sorted(steered)[:_MAX_TARGETS])
         confirmed += [example for example in own if example.id not in recent]
     right = await asyncio.to_thread(_ranked, space, confirmed, targets)
-    return Reach(
+    return ImpactScope(
         await asyncio.to_thread(_ranked, space, gaps, targets),
         sorted(right, key=lambda wording: wording.entry_id not in steered),
         steered,
@@ -92,7 +98,9 @@ def _rules(entry: Entry | None) -> list[object]:
     return [rule for rule in (entry.keywords, entry.patterns, entry.slot) if rule] if entry else []
 
 
-def _nearest_groups(space: Space, centres: Sequence[Centre], targets: list[bytes]) -> list[int]:
+def _nearest_groups(
+    space: GroupEmbedder, centres: Sequence[Centroid], targets: list[bytes]
+) -> list[int]:
     """Groups that another encoder made cannot be compared, and go by their rank."""
     usable = [centre for centre in centres if centre.space == space.name]
     order = _nearest_first([centre.vector for centre in usable], targets, space.points)
@@ -100,16 +108,18 @@ def _nearest_groups(space: Space, centres: Sequence[Centre], targets: list[bytes
     return ([usable[place].id for place in order] + others)[:GROUPS]
 
 
-def _ranked(space: Space, examples: Sequence[Example], targets: list[bytes]) -> list[Wording]:
+def _ranked(
+    space: GroupEmbedder, examples: Sequence[LabelledQuestion], targets: list[bytes]
+) -> list[LoggedWording]:
     """Each wording once, with the entry that was last named for it."""
-    alike: dict[str, list[Example]] = {}
+    alike: dict[str, list[LabelledQuestion]] = {}
     for example in examples:
         alike.setdefault(fold(example.text), []).append(example)
     latest = [same[0] for same in alike.values()]
     # With the targets, so that vectors of another size are noticed.
     texts = [each.text for each in latest] + [""] * len(targets[:1])
     vectors = space.vectors(texts, [*(each.vector for each in latest), *targets[:1]])
-    wordings = [Wording(same[0].text, same[0].entry_id, len(same)) for same in alike.values()]
+    wordings = [LoggedWording(same[0].text, same[0].entry_id, len(same)) for same in alike.values()]
     return [wordings[place] for place in _nearest_first(vectors[: len(latest)], targets, to_matrix)]
 
 

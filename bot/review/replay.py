@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from bot.config import Policy
-from bot.desk import Desk
-from bot.dialogue import Dialogue
-from bot.library import Library
+from bot.config import BotConfig
+from bot.desk import ChatService
+from bot.dialogue import Simulator
+from bot.library import KnowledgeBase
 from bot.masking import clean
 from bot.matching.interface import Progress
 from bot.messages import Message
@@ -16,13 +16,13 @@ from bot.responder import Responder
 from bot.review.clustering import Clusters
 from bot.review.exchanges import Exchange, exchanges_in
 from bot.review.queue import stands_alone
-from bot.review.spaces import Space, space_for
+from bot.review.spaces import GroupEmbedder, embedder_for
 from corpus.catalog import Catalog
 from corpus.commits import Change
 from corpus.entries import Entry, Status
 from corpus.markdown import from_plain
-from corpus.records import Manner, Outcome, Question
-from corpus.text import Ids, fold
+from corpus.records import Outcome, Question, TurnKind
+from corpus.text import IdMaker, fold
 
 _REPLIES_DRAFTED = 3
 _PHRASINGS_DRAFTED = 10
@@ -52,18 +52,18 @@ class Replay:
 
 
 async def replay(
-    library: Library, history: Iterable[Message], progress: Progress | None = None
+    library: KnowledgeBase, history: Iterable[Message], progress: Progress | None = None
 ) -> Replay:
     exchanges, messages = exchanges_in(history)
-    responder = await Desk(library, Policy()).responder()
-    space = space_for(library.options)
+    responder = await ChatService(library, BotConfig()).responder()
+    space = embedder_for(library.options)
     return await asyncio.to_thread(_replay, responder, space, exchanges, messages, progress)
 
 
 def drafts(gaps: Sequence[Topic], catalog: Catalog, author: str) -> Change:
     """A draft for each gap that is not an entry or a draft already. A curator publishes it."""
     known = {fold(text) for entry in catalog.faq.entries for text in entry.phrasings}
-    ids, entries = Ids(catalog.stored), []
+    ids, entries = IdMaker(catalog.stored), []
     for gap in gaps:
         phrasings = [" ".join(text.split()) for text in gap.questions if stands_alone(text)]
         if phrasings and known.isdisjoint(map(fold, phrasings)):
@@ -76,7 +76,7 @@ def drafts(gaps: Sequence[Topic], catalog: Catalog, author: str) -> Change:
 
 def _replay(
     responder: Responder,
-    space: Space,
+    space: GroupEmbedder,
     exchanges: Sequence[Exchange],
     messages: int,
     progress: Progress | None,
@@ -86,8 +86,8 @@ def _replay(
     for done, exchange in enumerate(exchanges, start=1):
         text = exchange.question.text
         if text not in judged:
-            found = Dialogue(responder).ask(text).questions
-            judged[text] = next((q for q in found if q.manner is Manner.ASKED), None)
+            found = Simulator(responder).ask(text).questions
+            judged[text] = next((q for q in found if q.manner is TurnKind.ASKED), None)
         question = judged[text]
         if question:
             asked.append((exchange, question))

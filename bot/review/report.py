@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
-from bot.library import Library
+from bot.library import KnowledgeBase
 from bot.review import queue
 from corpus import tallies
 from corpus.tallies import Facet
@@ -17,7 +17,7 @@ NO_ENTRY = "(no entry)"
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class UsageRow:
     name: str  # a week's Monday in ISO form, a topic, a platform:chat or an entry's id
     helpful: int = 0
     unconfirmed: int = 0
@@ -35,17 +35,17 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
-    total: Line
-    weeks: tuple[Line, ...]  # oldest first, with none left out
-    topics: tuple[Line, ...]  # the most asked first
-    channels: tuple[Line, ...]
-    most_wrong: tuple[Line, ...]  # ten entries at most
+class UsageReport:
+    total: UsageRow
+    weeks: tuple[UsageRow, ...]  # oldest first, with none left out
+    topics: tuple[UsageRow, ...]  # the most asked first
+    channels: tuple[UsageRow, ...]
+    most_wrong: tuple[UsageRow, ...]  # ten entries at most
 
 
-async def report(library: Library, weeks: int = 12) -> Report:
+async def report(library: KnowledgeBase, weeks: int = 12) -> UsageReport:
     """The figures of this week and those before it, `weeks` in all."""
-    await queue.catch_up(library)
+    await queue.update_groups(library)
     last = tallies.week_of(time.time())
     mondays = range(last - 7 * (max(1, min(weeks, MAX_WEEKS)) - 1), last + 1, 7)
     read = library.database.read
@@ -59,9 +59,9 @@ async def report(library: Library, weeks: int = 12) -> Report:
 
     counted = {line.name: line for line in _lines((_day(int(w)), f, n) for w, f, n in by_week)}
     wrong = [line for line in _lines(by_entry) if line.wrong and line.name in stored]
-    return Report(
-        next(iter(_lines(("All", fate, n) for _, fate, n in by_week)), Line("All")),
-        tuple(counted.get(day, Line(day)) for day in map(_day, mondays)),
+    return UsageReport(
+        next(iter(_lines(("All", fate, n) for _, fate, n in by_week)), UsageRow("All")),
+        tuple(counted.get(day, UsageRow(day)) for day in map(_day, mondays)),
         _lines((topic(entry_id), fate, n) for entry_id, fate, n in by_entry),
         _lines(by_chat),
         tuple(sorted(wrong, key=lambda line: -line.wrong)[:10]),
@@ -72,9 +72,9 @@ def _day(ordinal: int) -> str:
     return date.fromordinal(ordinal).isoformat()
 
 
-def _lines(totals: Iterable[tuple[str, str, int]]) -> tuple[Line, ...]:
+def _lines(totals: Iterable[tuple[str, str, int]]) -> tuple[UsageRow, ...]:
     fates: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for name, fate, total in totals:
         fates[name][fate] += total
-    lines = (Line(name, **counts) for name, counts in fates.items())
+    lines = (UsageRow(name, **counts) for name, counts in fates.items())
     return tuple(sorted(lines, key=lambda line: (-line.asked, line.name)))

@@ -6,15 +6,15 @@ Answering and linking first make a `Plan`, whose impact can be previewed before 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from bot.config import Policy
-from bot.library import Library
+from bot.config import BotConfig
+from bot.library import KnowledgeBase
 from bot.review import notices, queue
-from bot.review.queue import Asking, Group
+from bot.review.queue import Group, Wording
 from corpus import catalog, edits, private_phrasings, settlements
 from corpus.commits import Change
 from corpus.entries import Entry
 from corpus.errors import FaqtotumError, NotFoundError
-from corpus.records import Review
+from corpus.records import ReviewStatus
 from corpus.settlements import Seen
 from corpus.text import distinct, fold
 
@@ -33,18 +33,18 @@ class Selection:
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class SettlementPlan:
     change: Change
     entry: Entry  # as it will be
     added: tuple[str, ...]  # its new phrasings
-    askings: tuple[Asking, ...]
-    review: Review  # that the questions have now
+    askings: tuple[Wording, ...]
+    review: ReviewStatus  # that the questions have now
     group_id: int
     unseen: int  # wordings that stay open because the curator has not seen them
 
 
 @dataclass(frozen=True, slots=True)
-class Settled:
+class Settlement:
     entry: Entry
     questions: int
     added: tuple[str, ...]
@@ -63,11 +63,13 @@ class Dismissal:
 @dataclass(frozen=True, slots=True)
 class _Selected:
     group: Group
-    askings: tuple[Asking, ...]
+    askings: tuple[Wording, ...]
     unseen: int
 
 
-async def plan_answer(library: Library, selection: Selection, entry: Entry, author: str) -> Plan:
+async def plan_answer(
+    library: KnowledgeBase, selection: Selection, entry: Entry, author: str
+) -> SettlementPlan:
     """A new entry, with the wordings after its own phrasings. A blank id is made up."""
     selected = await _selected(library, selection, author)
     own = distinct(entry.phrasings) or distinct([open_heading(selected.askings)])
@@ -83,7 +85,9 @@ async def plan_answer(library: Library, selection: Selection, entry: Entry, auth
     return await _plan(library, selected, change, added=entry.phrasings, typed=len(own))
 
 
-async def plan_link(library: Library, selection: Selection, entry_id: str, author: str) -> Plan:
+async def plan_link(
+    library: KnowledgeBase, selection: Selection, entry_id: str, author: str
+) -> SettlementPlan:
     """The wordings as phrasings of an entry; by default, of the one they are suggested for."""
     selected = await _selected(library, selection, author)
     entry_id = entry_id or selected.group.entry_id
@@ -97,25 +101,27 @@ async def plan_link(library: Library, selection: Selection, entry_id: str, autho
     return await _plan(library, selected, change, added=added, typed=0)
 
 
-def open_heading(askings: Iterable[Asking]) -> str:
+def open_heading(askings: Iterable[Wording]) -> str:
     """The first wording that may head an entry; blank if the curator must write one."""
     return next((each.phrasing for each in askings if each.phrasing and not each.private), "")
 
 
-async def settle(library: Library, policy: Policy, plan: Plan, *, tell: bool = True) -> Settled:
+async def settle(
+    library: KnowledgeBase, policy: BotConfig, plan: SettlementPlan, *, tell: bool = True
+) -> Settlement:
     """Store the change and close its questions, all or nothing, then tell those who asked."""
     seen = _seen(plan.askings, plan.review)
-    tell = tell and plan.review is not Review.SUGGESTED
+    tell = tell and plan.review is not ReviewStatus.SUGGESTED
     number = await library.database.write(
         settlements.settle, plan.change, plan.entry.id, seen, tell
     )
     if library.ready:
         await library.refresh()
     told = await notices.tell_askers(library, policy)
-    return Settled(plan.entry, len(seen), plan.added, number, told.get(plan.entry.id, 0))
+    return Settlement(plan.entry, len(seen), plan.added, number, told.get(plan.entry.id, 0))
 
 
-async def dismiss(library: Library, selection: Selection, author: str) -> Dismissal:
+async def dismiss(library: KnowledgeBase, selection: Selection, author: str) -> Dismissal:
     """Dismiss wordings, also when they are asked again."""
     selected = await _selected(library, selection, author)
     seen = _seen(selected.askings, selected.group.review)
@@ -123,7 +129,7 @@ async def dismiss(library: Library, selection: Selection, author: str) -> Dismis
     return Dismissal(group_id, len(seen), selected.unseen, number)
 
 
-async def reopen(library: Library, group_id: int, author: str) -> tuple[int, int]:
+async def reopen(library: KnowledgeBase, group_id: int, author: str) -> tuple[int, int]:
     """Put a dismissed or settled group back. Returns the change's number and the group's size."""
     number, count = await library.database.write(settlements.reopen, author, group_id)
     if number is None:
@@ -134,9 +140,9 @@ async def reopen(library: Library, group_id: int, author: str) -> tuple[int, int
     return number, count
 
 
-async def _selected(library: Library, selection: Selection, curator: str) -> _Selected:
+async def _selected(library: KnowledgeBase, selection: Selection, curator: str) -> _Selected:
     group = await queue.group(library, selection.group_id)
-    if group.review is Review.DISMISSED:
+    if group.review is ReviewStatus.DISMISSED:
         raise FaqtotumError(f"Group {group.id} has been dismissed. Reopen it first.")
     for key in set(selection.without) - {asking.key for asking in group.askings}:
         raise FaqtotumError(f"Group {group.id} has no wording {key!r}. See `review show`.")
@@ -155,13 +161,18 @@ async def _selected(library: Library, selection: Selection, curator: str) -> _Se
 
 
 async def _plan(
-    library: Library, selected: _Selected, change: Change, *, added: tuple[str, ...], typed: int
-) -> Plan:
+    library: KnowledgeBase,
+    selected: _Selected,
+    change: Change,
+    *,
+    added: tuple[str, ...],
+    typed: int,
+) -> SettlementPlan:
     """`typed` is how many of the `added` phrasings are the curator's own."""
     private = {asking.phrasing for asking in selected.askings if asking.private}
     change = replace(change, private_phrasings=tuple(private.intersection(added[typed:])))
     change = await _moving(library, change, selected.askings)
-    return Plan(
+    return SettlementPlan(
         change=change,
         entry=change.put[0],
         added=added,
@@ -172,7 +183,7 @@ async def _plan(
     )
 
 
-async def _moving(library: Library, change: Change, askings: Sequence[Asking]) -> Change:
+async def _moving(library: KnowledgeBase, change: Change, askings: Sequence[Wording]) -> Change:
     """Take each wording away from the entry that wrongly answered it, unless it is its heading."""
     stored = (await library.catalog()).stored
     for entry_id in sorted({a.refused_id for a in askings} & stored.keys() - {change.put[0].id}):
@@ -186,11 +197,11 @@ async def _moving(library: Library, change: Change, askings: Sequence[Asking]) -
     return change
 
 
-def _seen(askings: Iterable[Asking], review: Review) -> Seen:
+def _seen(askings: Iterable[Wording], review: ReviewStatus) -> Seen:
     return [(each, review) for asking in askings for each in asking.question_ids]
 
 
-def _new_phrasings(present: Sequence[str], askings: Sequence[Asking]) -> tuple[str, ...]:
+def _new_phrasings(present: Sequence[str], askings: Sequence[Wording]) -> tuple[str, ...]:
     known = {"", *map(fold, present)}
     new = (asking.phrasing for asking in askings if fold(asking.phrasing) not in known)
     return tuple(new)[:MAX_NEW_PHRASINGS]

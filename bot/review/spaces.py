@@ -8,8 +8,8 @@ import numpy as np
 
 from bot.matching import weights
 from bot.matching.encoder import MAX_CHARACTERS, Floats, load_encoder, pack, unit, unpack
-from bot.matching.interface import DEFAULT_ENCODER, MatcherOptions, VectorShelf
-from bot.matching.lens import Adapter, Lens, lens_for
+from bot.matching.interface import DEFAULT_ENCODER, EmbeddingCache, MatcherOptions
+from bot.matching.lens import Projection, ResidualProjection, lens_for
 from bot.text.english import FUNCTION_WORDS
 from bot.text.ngrams import hashed_ngrams
 from corpus.text import fold, terms
@@ -18,7 +18,7 @@ _SPELLING_DIMENSIONS = 509
 
 
 @dataclass(frozen=True, slots=True)
-class Space:
+class GroupEmbedder:
     name: str
     encode: Callable[[str], Floats]
     lens: Callable[[Floats], Floats]  # from rows as they are encoded to rows as they are grouped
@@ -42,16 +42,18 @@ class Space:
         """Questions' packed vectors as rows that can be compared with groups' centres."""
         return self.lens(to_matrix(vectors))
 
-    def shelved(self, texts: Sequence[str], shelf: VectorShelf) -> list[bytes]:
+    def shelved(self, texts: Sequence[str], shelf: EmbeddingCache) -> list[bytes]:
         """The same for an FAQ's texts, which the matcher has mostly encoded already."""
         found = shelf.fetch(self.name, texts) if texts and self.encode is not _spelling else {}
         return self.vectors(texts, [found.get(text) for text in texts])
 
 
-def space_for(options: MatcherOptions) -> Space:
+def embedder_for(options: MatcherOptions) -> GroupEmbedder:
     if options.name != "default":
-        return Space("spelling", _spelling, lambda rows: rows, alike=0.5, reworded=0.6, same=0.95)
-    return Space(
+        return GroupEmbedder(
+            "spelling", _spelling, lambda rows: rows, alike=0.5, reworded=0.6, same=0.95
+        )
+    return GroupEmbedder(
         options.encoder,
         lambda text: load_encoder(options.encoder).encode(text),
         lambda rows: _lens(options.encoder).apply(rows),
@@ -62,10 +64,10 @@ def space_for(options: MatcherOptions) -> Space:
 
 
 @cache
-def _lens(encoder: str) -> Lens:
+def _lens(encoder: str) -> Projection:
     """The matcher's own. That of the default encoder is known without loading the model."""
     if encoder == DEFAULT_ENCODER:
-        return Adapter(weights.load("adapter"))
+        return ResidualProjection(weights.load("adapter"))
     return lens_for(load_encoder(encoder))
 
 

@@ -6,9 +6,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Protocol, cast
 
-from corpus.formats.document import Document, Reading, Suggestion
+from corpus.formats.document import Document, DocumentBuilder, Suggestion
 from corpus.formats.fields import FieldError
-from corpus.formats.source import WORKBOOKS, FormatError, Kind, Source, open_source
+from corpus.formats.source import WORKBOOKS, FormatError, Source, SourceKind, open_source
 from corpus.formats.tables import Columns, Record, read_table
 
 __all__ = [
@@ -28,20 +28,20 @@ class Format(Protocol):
     def claims(self, source: Source) -> bool:
         """Whether the source is laid out in this format."""
 
-    def read(self, source: Source, into: Reading) -> None: ...
+    def read(self, source: Source, into: DocumentBuilder) -> None: ...
 
 
 # The first module to claim a source reads it. They load only when they are tried.
 _FORMATS = {
-    Kind.TABLE: ("azure", "qnabot", "corpus_table"),
-    Kind.DATA: (
+    SourceKind.TABLE: ("azure", "qnabot", "corpus_table"),
+    SourceKind.DATA: (
         *("native", "azure", "qnabot", "botpress", "dialogflow", "rasa", "chatterbot"),
         *("schema_org", "objects"),
     ),
-    Kind.BUNDLE: ("azure", "dialogflow", "rasa", "bundle"),
-    Kind.HTML: ("html",),
-    Kind.MARKDOWN: ("qna", "rasa", "plain", "markdown"),
-    Kind.TEXT: ("scripts", "rules", "qna", "html", "plain", "markdown"),
+    SourceKind.BUNDLE: ("azure", "dialogflow", "rasa", "bundle"),
+    SourceKind.HTML: ("html",),
+    SourceKind.MARKDOWN: ("qna", "rasa", "plain", "markdown"),
+    SourceKind.TEXT: ("scripts", "rules", "qna", "html", "plain", "markdown"),
 }
 
 
@@ -58,7 +58,7 @@ def read_faq(
 def read_faqs(sources: Iterable[str | Path], columns: Columns | None = None) -> list[Document]:
     """Read several. The files of a Rasa project are only an FAQ together, and give one document."""
     opened = [open_source(source) for source in sources]
-    rasa = [s for s in opened if s.kind is not Kind.BUNDLE and _format("rasa").claims(s)]
+    rasa = [s for s in opened if s.kind is not SourceKind.BUNDLE and _format("rasa").claims(s)]
     if len(rasa) > 1:
         project = Source(", ".join(source.name for source in rasa), b"", suffix=".zip")
         project.members = {str(number): source for number, source in enumerate(rasa)}
@@ -71,7 +71,7 @@ def read_example() -> Document:
 
 
 def _read(source: Source, columns: Columns | None) -> Document:
-    reading = Reading(source.name, columns or Columns())
+    reading = DocumentBuilder(source.name, columns or Columns())
     try:
         claimed = read_into(source, reading)
     except RecursionError as error:
@@ -86,14 +86,14 @@ def _read(source: Source, columns: Columns | None) -> Document:
     return reading.finish()
 
 
-def read_into(source: Source, reading: Reading) -> bool:
+def read_into(source: Source, reading: DocumentBuilder) -> bool:
     """Add a source's entries to `reading`. False if no format claims it."""
     names = _FORMATS[source.kind]
     reading.hold = ""
     if source.suffix not in (*WORKBOOKS, ".zip") and "\0" in source.text:
         line = source.text.count("\n", 0, source.text.index("\0")) + 1
         raise source.error("it holds a NUL character. Save it as UTF-8 text.", f"line {line}")
-    if reading.columns != Columns() and source.kind in (Kind.TABLE, Kind.TEXT):
+    if reading.columns != Columns() and source.kind in (SourceKind.TABLE, SourceKind.TEXT):
         names = ("corpus_table",)
     for module in map(_format, names):
         if module.claims(source):

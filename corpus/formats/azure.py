@@ -8,10 +8,10 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from corpus.entries import Entry, FollowUp
-from corpus.formats.document import TEMPLATE, Reading
+from corpus.formats.document import TEMPLATE, DocumentBuilder
 from corpus.formats.headers import role_of
 from corpus.formats.restrictions import restriction_in
-from corpus.formats.source import Kind, Source
+from corpus.formats.source import Source, SourceKind
 from corpus.formats.structured import as_dict, as_list, as_text, as_texts, get, is_true
 from corpus.formats.tables import Record, column_key, headed_sheets, records
 from corpus.text import fold
@@ -28,9 +28,9 @@ _COLUMNS |= {"prompts", "qnaid", "sourcedisplayname", ""}
 
 
 def claims(source: Source) -> bool:
-    if source.kind is Kind.BUNDLE:
+    if source.kind is SourceKind.BUNDLE:
         return any(PurePosixPath(path).stem.lower() == "qnas" for path in source.members)
-    if source.kind is Kind.DATA:
+    if source.kind is SourceKind.DATA:
         return bool(_items(source.data)) or any(get(source.data, *path) for path in _SYNONYMS)
     headers = (
         set(map(column_key, sheet.rows[header].cells)) - {""}
@@ -47,10 +47,10 @@ def _is_export(keys: set[str], suffix: str) -> bool:
     return not others and len(keys if suffix == ".tsv" else keys - {"source"}) > 2
 
 
-def read(source: Source, into: Reading) -> None:
-    if source.kind is Kind.BUNDLE:
+def read(source: Source, into: DocumentBuilder) -> None:
+    if source.kind is SourceKind.BUNDLE:
         _read_project(source, into)
-    elif source.kind is Kind.DATA:
+    elif source.kind is SourceKind.DATA:
         add_pairs([(f"item {n}", item) for n, item in enumerate(_items(source.data), 1)], into)
         for group in (g for path in _SYNONYMS for g in as_list(get(source.data, *path))):
             into.synonyms.append(as_texts(get(group, "alterations")))
@@ -87,7 +87,7 @@ def _dialog(pair: Any) -> Any:
     return get(pair, "context") or get(pair, "dialog")
 
 
-def _read_project(source: Source, into: Reading) -> None:
+def _read_project(source: Source, into: DocumentBuilder) -> None:
     for path, member in source.members.items():
         into.member = path
         name = PurePosixPath(path).stem.lower()
@@ -99,13 +99,13 @@ def _read_project(source: Source, into: Reading) -> None:
             into.leave_out("project settings and other files")
 
 
-def _read_synonyms(source: Source, into: Reading) -> None:
+def _read_synonyms(source: Source, into: DocumentBuilder) -> None:
     for sheet, header in headed_sheets(source, ["synonyms"]):
         for row in sheet.rows[header + 1 :]:
             into.synonyms.append([term.strip('" ') for term in ",".join(row.cells).split(",")])
 
 
-def _from_rows(source: Source, into: Reading) -> list[tuple[str, Any]]:
+def _from_rows(source: Source, into: DocumentBuilder) -> list[tuple[str, Any]]:
     """Rows in the shape of the JSON export."""
     pairs: dict[object, tuple[str, Any]] = {}
     for row in records(source, ["question", "answer"]):
@@ -136,7 +136,7 @@ def _from_rows(source: Source, into: Reading) -> list[tuple[str, Any]]:
     return list(pairs.values())
 
 
-def _json(row: Record, column: str, into: Reading) -> list[Any]:
+def _json(row: Record, column: str, into: DocumentBuilder) -> list[Any]:
     try:
         return as_list(json.loads(row[column] or "[]", parse_int=str, strict=False))
     except ValueError as error:
@@ -145,7 +145,7 @@ def _json(row: Record, column: str, into: Reading) -> list[Any]:
         ) from error
 
 
-def add_pairs(pairs: list[tuple[str, Any]], into: Reading) -> None:
+def add_pairs(pairs: list[tuple[str, Any]], into: DocumentBuilder) -> None:
     """Add question-answer pairs, each with its place, in the shape of the JSON export."""
     from corpus.formats.markup import has_template, tidy
 

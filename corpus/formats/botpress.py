@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from corpus.entries import Entry, Status
-from corpus.formats.document import TEMPLATE, Reading
+from corpus.formats.document import TEMPLATE, DocumentBuilder
 from corpus.formats.restrictions import restriction_in
 from corpus.formats.source import Source
 from corpus.formats.structured import as_dict, as_list, as_text, as_texts, get
@@ -19,7 +19,7 @@ def claims(source: Source) -> bool:
     )
 
 
-def read(source: Source, into: Reading) -> None:
+def read(source: Source, into: DocumentBuilder) -> None:
     from corpus.formats.markup import tidy
 
     items = _items(source)

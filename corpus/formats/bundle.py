@@ -1,7 +1,7 @@
 """Any other folder or ZIP archive: each of its files in turn."""
 
 from corpus.formats import read_into
-from corpus.formats.document import Reading
+from corpus.formats.document import DocumentBuilder
 from corpus.formats.source import Source
 
 
@@ -9,7 +9,7 @@ def claims(source: Source) -> bool:
     return True
 
 
-def read(source: Source, into: Reading) -> None:
+def read(source: Source, into: DocumentBuilder) -> None:
     for path, member in source.members.items():
         into.member = path
         before = len(into)

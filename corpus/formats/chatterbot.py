@@ -1,7 +1,7 @@
 """A ChatterBot corpus: the first line of a conversation asks, and the second answers."""
 
 from corpus.entries import Entry
-from corpus.formats.document import Reading
+from corpus.formats.document import DocumentBuilder
 from corpus.formats.restrictions import restriction_in
 from corpus.formats.source import Source
 from corpus.formats.structured import as_list, as_texts, get
@@ -13,7 +13,7 @@ def claims(source: Source) -> bool:
     return isinstance(get(source.data, "conversations") or get(source.data, "export"), list)
 
 
-def read(source: Source, into: Reading) -> None:
+def read(source: Source, into: DocumentBuilder) -> None:
     topic = "".join(as_texts(get(source.data, "categories"))[:1])
     into.hold = restriction_in(source.data, "conversations", "export")
     seen = set()

@@ -4,9 +4,9 @@ import html
 import re
 from collections.abc import Iterator
 
-from corpus.formats.document import REVISION, Reading
+from corpus.formats.document import REVISION, DocumentBuilder
 from corpus.formats.fields import PLACEHOLDER
-from corpus.formats.grouping import Grouping
+from corpus.formats.grouping import RowGrouper
 from corpus.formats.headers import Layout, find_layout
 from corpus.formats.restrictions import needs_a_yes
 from corpus.formats.sheets import Row, Sheet, has_links
@@ -25,14 +25,14 @@ def claims(source: Source) -> bool:
     return True
 
 
-def read(source: Source, into: Reading) -> None:
+def read(source: Source, into: DocumentBuilder) -> None:
     read_sheets(source, source.sheets, into)
     if has_links(source):
         into.leave_out("links behind a cell's text; write the address in the cell")
 
 
 def read_sheets(
-    source: Source, sheets: list[Sheet], into: Reading, *, markdown: bool = False
+    source: Source, sheets: list[Sheet], into: DocumentBuilder, *, markdown: bool = False
 ) -> None:
     """`markdown` says that the answers are that already."""
     sheets = [sheet for sheet in sheets if sheet.rows]
@@ -52,7 +52,7 @@ def read_sheets(
             why = "it is hidden" if sheet.hidden else "no question and answer columns"
             into.skip(f"sheet {sheet.name}", why)
     into.is_table = True
-    grouping = Grouping(into)
+    grouping = RowGrouper(into)
     numbered: dict[str, Sheet] = {}
     for sheet, layout in layouts:
         named = len(layouts) > 1 and not re.fullmatch(r"\w+ ?\d+|", sheet.name)
@@ -66,7 +66,7 @@ def read_sheets(
 
 
 def _records(
-    source: Source, sheet: Sheet, layout: Layout, into: Reading, markdown: bool
+    source: Source, sheet: Sheet, layout: Layout, into: DocumentBuilder, markdown: bool
 ) -> Iterator[tuple[Record, list[str], list[tuple[str, str]]]]:
     """Each row, its phrasings, and the cells that are not understood, with their headers."""
     rows, heading = sheet.rows, []

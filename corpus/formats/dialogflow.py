@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from corpus.entries import Entry, FollowUp, Status
-from corpus.formats.document import TEMPLATE, Reading
+from corpus.formats.document import TEMPLATE, DocumentBuilder
 from corpus.formats.restrictions import restriction_in
-from corpus.formats.source import Kind, Source
+from corpus.formats.source import Source, SourceKind
 from corpus.formats.structured import as_list, as_text, as_texts, get
 from corpus.formats.text import to_markdown
-from corpus.text import Ids
+from corpus.text import IdMaker
 
 _INTENT = re.compile(r"(.*/)?intents/[^/]+\.json")
 _PHRASES = re.compile(r"(.*)_usersays_([\w-]+)\.json")
@@ -21,14 +21,14 @@ _READ = ("name", "responses", "usersays", "followupintents", "mldisabled", "live
 
 
 def claims(source: Source) -> bool:
-    if source.kind is Kind.DATA:
+    if source.kind is SourceKind.DATA:
         return get(source.data, "userSays") is not None
     files = source.members.items()
     return any(_INTENT.fullmatch(path) and b'"responses"' in file.content for path, file in files)
 
 
-def read(source: Source, into: Reading) -> None:
-    files = source.members if source.kind is Kind.BUNDLE else {"intents/intent.json": source}
+def read(source: Source, into: DocumentBuilder) -> None:
+    files = source.members if source.kind is SourceKind.BUNDLE else {"intents/intent.json": source}
     agent = next(
         (f.data for path, f in files.items() if re.fullmatch(r"(.*/)?agent\.json", path)), None
     )
@@ -41,7 +41,7 @@ def read(source: Source, into: Reading) -> None:
         for path, file in files.items()
         if _INTENT.fullmatch(path) and not _PHRASES.fullmatch(path)
     }
-    ids = Ids(())
+    ids = IdMaker(())
     named = [(ids.make(as_text(get(intent, "name"))), intent) for intent in intents.values()]
     waiting = [(name, _lower(get(i, "contexts"))) for name, i in named if get(i, "contexts")]
     for path, (name, intent) in zip(intents, named, strict=True):
@@ -82,7 +82,7 @@ def _add(
     phrasings: tuple[str, ...],
     language: str,
     buttons: list[FollowUp],
-    into: Reading,
+    into: DocumentBuilder,
 ) -> None:
     from corpus.formats.markup import with_image
 

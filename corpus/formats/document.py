@@ -10,7 +10,7 @@ from corpus.entries import BLANK, FIELDS, Entry, Faq, FollowUp, Status, Vocabula
 from corpus.errors import FaqtotumError
 from corpus.formats.source import FormatError
 from corpus.formats.tables import Columns
-from corpus.text import Ids, distinct, fold, trim
+from corpus.text import IdMaker, distinct, fold, trim
 from corpus.validation import check_entry
 
 TEMPLATE = "its answer holds template code. Rewrite it, then make it live"
@@ -63,7 +63,7 @@ class _Item(NamedTuple):
     exact: Mapping[str, Any]
 
 
-class Reading:
+class DocumentBuilder:
     def __init__(self, name: str, columns: Columns) -> None:
         self.name = name
         self.columns = columns
@@ -204,7 +204,7 @@ class Reading:
                 problem = f"the id {entry.id} is already used ({places[entry.id]}). Change one."
                 raise self.error(origin.place, problem)
             places[entry.id] = origin.place
-        ids = Ids(places)
+        ids = IdMaker(places)
         return [e if e.id else replace(e, id=ids.make(e.question)) for e, *_ in self._items]
 
     def _linked(self, entries: list[Entry]) -> list[Entry]:

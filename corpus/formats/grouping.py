@@ -9,7 +9,7 @@ from typing import Any
 
 from corpus.entries import FIELDS, PUBLIC
 from corpus.formats import exact
-from corpus.formats.document import ACCESS, REVISION, Reading, is_mere
+from corpus.formats.document import ACCESS, REVISION, DocumentBuilder, is_mere
 from corpus.formats.fields import KEYS, FieldError, to_entry
 from corpus.formats.restrictions import restriction
 from corpus.formats.tables import Record
@@ -32,8 +32,8 @@ class _Rows:
         return next((record[column] for record in self.records if record[column]), "")
 
 
-class Grouping:
-    def __init__(self, into: Reading) -> None:
+class RowGrouper:
+    def __init__(self, into: DocumentBuilder) -> None:
         self._into = into
         self._groups: dict[object, _Rows] = {}
         self._entries: list[_Rows] = []
@@ -92,7 +92,7 @@ def _inherited(status: str, audience: str) -> Iterator[tuple[str, str]]:
     return product((status, ""), (audience,) if PUBLIC in audience else (audience, ""))
 
 
-def _add(rows: _Rows, into: Reading) -> None:
+def _add(rows: _Rows, into: DocumentBuilder) -> None:
     first = rows.records[0]
     values: dict[str, Any] = {"id": first["id"], "phrasings": rows.phrasings}
     slot_values, variants = [], []
@@ -119,7 +119,7 @@ def _add(rows: _Rows, into: Reading) -> None:
     )
 
 
-def _sources(rows: _Rows, into: Reading) -> dict[tuple[str, str], Record]:
+def _sources(rows: _Rows, into: DocumentBuilder) -> dict[tuple[str, str], Record]:
     """The row that gives each field, variant and slot value."""
     found: dict[tuple[str, str], Record] = {}
     unfinished = fold(rows.first("status")) in ("draft", "off")

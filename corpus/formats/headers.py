@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from corpus.formats import exact
-from corpus.formats.document import REVISION, Reading
+from corpus.formats.document import REVISION, DocumentBuilder
 from corpus.formats.sheets import Sheet
 from corpus.formats.tables import HEADER_WITHIN, column_key, find_header
 
@@ -68,7 +68,7 @@ def role_of(key: str) -> str:
     return next((role for role, names in _ROLES.items() if re.fullmatch(names, key)), "")
 
 
-def find_layout(sheet: Sheet, into: Reading) -> Layout | None:
+def find_layout(sheet: Sheet, into: DocumentBuilder) -> Layout | None:
     chosen = {"question": into.columns.question, "answer": into.columns.answer}
     header = find_header(sheet, lambda keys: _is_complete(_roles(keys, chosen)))
     if header is not None:
@@ -102,7 +102,7 @@ def _roles(keys: list[str], chosen: dict[str, str]) -> list[str]:
     return roles
 
 
-def _single(roles: list[str], sheet: Sheet, header: int, into: Reading) -> list[str]:
+def _single(roles: list[str], sheet: Sheet, header: int, into: DocumentBuilder) -> list[str]:
     """Leave one column to each field that can have only one."""
     place, cells = sheet.rows[header]
     for role in set(roles) - {"", *_REPEATABLE}:
@@ -118,7 +118,7 @@ def _single(roles: list[str], sheet: Sheet, header: int, into: Reading) -> list[
     return roles
 
 
-def _by_position(sheet: Sheet, chosen: dict[str, str], into: Reading) -> Layout | None:
+def _by_position(sheet: Sheet, chosen: dict[str, str], into: DocumentBuilder) -> Layout | None:
     width = max((len(row.cells) for row in sheet.rows), default=0)
     positions = {_position(name, width): role for role, name in chosen.items() if name}
     if None in positions:
@@ -148,7 +148,7 @@ def _position(name: str, width: int) -> int | None:
     return index if 0 <= index < width else None
 
 
-def _two_columns(sheet: Sheet, into: Reading) -> Layout | None:
+def _two_columns(sheet: Sheet, into: DocumentBuilder) -> Layout | None:
     """Questions then answers, under no header or under one that is only half known."""
     used = sorted({i for row in sheet.rows for i, cell in enumerate(row.cells) if cell.strip()})
     if len(used) != 2:

@@ -6,14 +6,14 @@ from bs4 import BeautifulSoup, Tag
 
 from corpus.entries import Entry
 from corpus.formats import corpus_table, schema_org
-from corpus.formats.document import TEMPLATE, Reading
+from corpus.formats.document import TEMPLATE, DocumentBuilder
 from corpus.formats.headers import role_of
 from corpus.formats.labels import join_labels
 from corpus.formats.markup import absolute, from_html, has_template, parse_html
-from corpus.formats.outline import ANSWER_WORDS, HEADINGS, Mark, Part, outline
+from corpus.formats.outline import ANSWER_WORDS, HEADINGS, Mark, OutlinePart, outline
 from corpus.formats.page import content_of, find_marks, line_of, stretch, text_of
 from corpus.formats.sheets import Row, Sheet
-from corpus.formats.source import Kind, Source
+from corpus.formats.source import Source, SourceKind
 from corpus.formats.tables import column_key
 from corpus.text import fold
 
@@ -25,14 +25,16 @@ _FOOTER = re.compile(r"\n\n(---\n|©|Copyright\b)")
 
 
 def claims(source: Source) -> bool:
-    return source.kind is Kind.HTML or bool(re.match(r"(?i)\s*<(!doctype html|html)", source.text))
+    return source.kind is SourceKind.HTML or bool(
+        re.match(r"(?i)\s*<(!doctype html|html)", source.text)
+    )
 
 
-def read(source: Source, into: Reading) -> None:
+def read(source: Source, into: DocumentBuilder) -> None:
     read_page(source, source.text, into)
 
 
-def read_page(source: Source, markup: str, into: Reading) -> None:
+def read_page(source: Source, markup: str, into: DocumentBuilder) -> None:
     if len(markup) > MAX_PAGE:
         raise source.error(f"the page has more than {MAX_PAGE:,} characters. Split it up.")
     page = parse_html(markup)
@@ -61,19 +63,21 @@ def _address(page: BeautifulSoup, url: str) -> str:
     return (absolute(str(base.get("href", "")), url) if base else "") or url
 
 
-def _without_contents(parts: list[Part]) -> list[Part]:
+def _without_contents(parts: list[OutlinePart]) -> list[OutlinePart]:
     """A table of contents lists the questions that come again, as links or with no answer."""
     last = {part.mark.title: part for part in parts if part.is_question}
 
-    def is_listed(part: Part) -> bool:
+    def is_listed(part: OutlinePart) -> bool:
         linked = part.mark.element.select_one("a[href^='#']") and part.mark.style not in HEADINGS
         bare = not (part.mark.filled or part.mark.children)
         return last.get(part.mark.title, part) is not part and bool(linked or bare)
 
-    return [Part(Mark(p.mark.element, "", ""), False) if is_listed(p) else p for p in parts]
+    return [OutlinePart(Mark(p.mark.element, "", ""), False) if is_listed(p) else p for p in parts]
 
 
-def _add_declared(declared: list[tuple[Entry, str]], parts: list[Part], into: Reading) -> None:
+def _add_declared(
+    declared: list[tuple[Entry, str]], parts: list[OutlinePart], into: DocumentBuilder
+) -> None:
     shown = {fold(part.mark.title): part for part in parts if part.is_question}
     for number, (entry, hold) in enumerate(dict.fromkeys(declared), 1):
         part = shown.pop(fold("".join(entry.phrasings)), None)
@@ -83,7 +87,7 @@ def _add_declared(declared: list[tuple[Entry, str]], parts: list[Part], into: Re
         into.skip(line_of(part.mark.element), f"“{part.mark.title}” is not in the page's FAQPage")
 
 
-def _add_outlined(parts: list[Part], url: str, into: Reading) -> None:
+def _add_outlined(parts: list[OutlinePart], url: str, into: DocumentBuilder) -> None:
     last = next((part for part in reversed(parts) if part.is_question), None)
     terms: list[str] = []
     for index, part in enumerate(parts, 1):

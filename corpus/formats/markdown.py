@@ -7,11 +7,11 @@ import textwrap
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from corpus.formats.document import Reading
+from corpus.formats.document import DocumentBuilder
 from corpus.formats.html import read_page
 from corpus.formats.markup import is_html_tag, outside_code
 from corpus.formats.restrictions import restriction_in
-from corpus.formats.source import Kind, Source
+from corpus.formats.source import Source, SourceKind
 from corpus.formats.text import has_html
 from corpus.markdown import from_plain
 
@@ -29,7 +29,7 @@ _HEADING_ID = re.compile(r"^(#.*?) *\{:? ?#[^{}]*\} *$", re.M)
 _DEFINITION = re.compile(r"^(\S.*)\n\n?: +(.*\n(?:(?: {2,}|\t).*\n|\n)*)", re.M)
 
 
-class _Parser(MarkdownIt):
+class _PageParser(MarkdownIt):
     def normalizeLink(self, url: str) -> str:  # noqa: N802
         return url
 
@@ -38,12 +38,14 @@ def claims(source: Source) -> bool:
     return True
 
 
-def read(source: Source, into: Reading) -> None:
+def read(source: Source, into: DocumentBuilder) -> None:
     into.hold = front_matter_restriction(source.text)
     text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), source.text + "\n")
     text = outside_code(_ADMONITION.sub(_admonition, text), _plain_markdown)
-    parser = _Parser("commonmark", {"breaks": source.kind is Kind.TEXT})
-    if source.kind is Kind.TEXT:  # where long lines are wrapped, and indented ones are not code
+    parser = _PageParser("commonmark", {"breaks": source.kind is SourceKind.TEXT})
+    if (
+        source.kind is SourceKind.TEXT
+    ):  # where long lines are wrapped, and indented ones are not code
         text = _WRAPPED.sub(r"\1 ", text)
         if source.suffix == ".txt":
             text = outside_code(text, lambda prose: _LINE.sub(_as_written, prose))

@@ -7,7 +7,7 @@ import yaml
 
 from corpus.entries import FIELDS, Entry, Faq
 from corpus.formats import exact
-from corpus.formats.document import ACCESS, REVISION, Reading
+from corpus.formats.document import ACCESS, REVISION, DocumentBuilder
 from corpus.formats.fields import KEYS, FieldError, texts, to_entry, to_mapping
 from corpus.formats.source import Source
 from corpus.formats.structured import as_dict, as_list, as_text, place_of
@@ -32,7 +32,7 @@ def claims(source: Source) -> bool:
     return "entries" in keys or (bool(keys) and keys <= set(_SECTIONS))
 
 
-def read(source: Source, into: Reading) -> None:
+def read(source: Source, into: DocumentBuilder) -> None:
     data = source.data if isinstance(source.data, dict) else {"entries": source.data}
     for key in data.keys() - {*_SECTIONS, REVISION}:
         raise into.error("", f"“{key}” is not a section. Use {', '.join(_SECTIONS)}.")

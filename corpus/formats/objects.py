@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from corpus.formats import corpus_table
-from corpus.formats.document import Reading
+from corpus.formats.document import DocumentBuilder
 from corpus.formats.headers import role_of
 from corpus.formats.restrictions import leaves, restriction
 from corpus.formats.sheets import Row, Sheet
@@ -21,7 +21,7 @@ def claims(source: Source) -> bool:
     return any(items for _, items, _ in _lists(source.data, "", {}))
 
 
-def read(source: Source, into: Reading) -> None:
+def read(source: Source, into: DocumentBuilder) -> None:
     objects = _objects(source.data)
     items = [_cells(_from_help_desk(item)) for item in objects]
     widths: dict[str, int] = {}

@@ -71,7 +71,7 @@ class Mark:
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class OutlinePart:
     """A question, or else a section or other heading at which the answer before it ends."""
 
     mark: Mark
@@ -79,14 +79,14 @@ class Part:
     topic: str = ""
 
 
-def outline(roots: list[Mark], name: str) -> list[Part]:
+def outline(roots: list[Mark], name: str) -> list[OutlinePart]:
     marks = [mark for root in roots for mark in (root, *root.descendants())]
     within = _faq_sections(marks, name)
     style = _question_style(within or marks, name)
     parts = list(_Outliner(marks, within or marks, style).visit(roots, "")) if style else []
     inside = set(within or marks)
     return [
-        part if part.mark in inside or "?" in part.mark.text else Part(part.mark, False)
+        part if part.mark in inside or "?" in part.mark.text else OutlinePart(part.mark, False)
         for part in parts
     ]
 
@@ -115,33 +115,33 @@ class _Outliner:
         self._titles = [mark for mark in (*marks[:2], faq[0]) if TITLE.search(mark.text)]
         self._titles += tops if len(tops) == 1 and len(marks) > 1 else []
 
-    def visit(self, siblings: list[Mark], topic: str) -> Iterator[Part]:
+    def visit(self, siblings: list[Mark], topic: str) -> Iterator[OutlinePart]:
         answering = False
         own_topic = topic
         for mark, following in zip_longest(siblings, siblings[1:]):
             inner = [m for m in mark.descendants() if self._might_be_question(m)]
             if mark.style == self._style and self._is_question(mark, inner):
                 answering = True
-                yield Part(mark, True, own_topic)
+                yield OutlinePart(mark, True, own_topic)
                 if not mark.filled and mark.children and mark.children[0].style == self._style:
                     yield from self.visit(mark.children, mark.title)
             elif mark.style in HEADINGS:
                 answering = False
                 yield from self._other_heading(mark, inner, topic)
             elif inner or (mark.style == self._style and mark.style not in _LOOSE):
-                yield Part(mark, False)
+                yield OutlinePart(mark, False)
                 yield from self.visit(mark.children, self._topic(mark) or topic)
             elif self._heads_questions(mark, following):
                 own_topic = self._topic(mark) or topic
-                yield Part(mark, False)
+                yield OutlinePart(mark, False)
             elif not answering and self._might_be_question(mark) and mark.asks:
-                yield Part(mark, True, own_topic)
+                yield OutlinePart(mark, True, own_topic)
 
-    def _other_heading(self, mark: Mark, inner: list[Mark], topic: str) -> Iterator[Part]:
+    def _other_heading(self, mark: Mark, inner: list[Mark], topic: str) -> Iterator[OutlinePart]:
         """A section; or a question, where the document is not consistent about its levels."""
         questions = [m for m in inner if m.style in (self._style, *HEADINGS)]
         asks = mark.asks and not (questions and (not mark.filled or mark in self._titles))
-        yield Part(mark, asks, topic)
+        yield OutlinePart(mark, asks, topic)
         if questions or not asks:
             yield from self.visit(mark.children, topic if asks else self._topic(mark) or topic)
 

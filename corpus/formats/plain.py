@@ -6,11 +6,11 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from corpus.entries import Entry
-from corpus.formats.document import Reading
+from corpus.formats.document import DocumentBuilder
 from corpus.formats.markdown import front_matter_restriction
 from corpus.formats.markup import tidy
 from corpus.formats.outline import ANSWER_WORDS, QUESTION_WORDS, TITLE
-from corpus.formats.source import Kind, Source
+from corpus.formats.source import Source, SourceKind
 from corpus.formats.text import to_markdown
 
 _LABEL = (
@@ -42,7 +42,7 @@ def claims(source: Source) -> bool:
     return asked > headed and any(_ANSWER.match(s) or _SAME_LINE.search(s) for s in lines)
 
 
-def read(source: Source, into: Reading) -> None:
+def read(source: Source, into: DocumentBuilder) -> None:
     lines = source.text.split("\n")
     into.hold = front_matter_restriction(source.text)
     starts = _lines_like(_QUESTION, lines)
@@ -52,7 +52,7 @@ def read(source: Source, into: Reading) -> None:
     for start, end in pairwise([*starts, len(lines)]):
         block = lines[start:end]
         next_topic = _take_heading(block) if end < len(lines) else ""
-        if source.kind is Kind.MARKDOWN and (sections := _lines_like(_SECTION, block)):
+        if source.kind is SourceKind.MARKDOWN and (sections := _lines_like(_SECTION, block)):
             next_topic = next_topic or block[sections[-1]].strip("# ")
             into.skip(f"line {start + sections[0] + 1}", "this section's text answers no question")
             del block[sections[0] :]
@@ -62,7 +62,7 @@ def read(source: Source, into: Reading) -> None:
     later = {item.question for item in found[len(contents) :]}
     if len(contents) > 1 and all(item.question in later for item in contents):
         del found[: len(contents)]
-    convert = tidy if source.kind is Kind.MARKDOWN else to_markdown
+    convert = tidy if source.kind is SourceKind.MARKDOWN else to_markdown
     phrasings: list[str] = []
     for start, end, question, answer, topic in found:
         phrasings.append(question)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from corpus.formats.azure import add_pairs
-from corpus.formats.document import Reading
+from corpus.formats.document import DocumentBuilder
 from corpus.formats.source import Source
 from corpus.text import fold
 
@@ -21,7 +21,7 @@ def claims(source: Source) -> bool:
     return source.suffix == ".qna" or bool(_QUESTION.search(source.text))
 
 
-def read(source: Source, into: Reading) -> None:
+def read(source: Source, into: DocumentBuilder) -> None:
     pairs: list[tuple[str, Any]] = []
     terms: list[str] = []
     anchor = section = ""
@@ -57,7 +57,9 @@ def read(source: Source, into: Reading) -> None:
     add_pairs(pairs, into)
 
 
-def _fenced(opening: str, lines: Iterator[tuple[int, str]], place: str, into: Reading) -> str:
+def _fenced(
+    opening: str, lines: Iterator[tuple[int, str]], place: str, into: DocumentBuilder
+) -> str:
     rest = re.sub(r"^\s*`+(markdown\b|\w+\s*$)?", "", opening)
     body: list[str] = []
     in_code = False

@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from corpus.entries import Entry, FollowUp
-from corpus.formats.document import TEMPLATE, Reading
+from corpus.formats.document import TEMPLATE, DocumentBuilder
 from corpus.formats.restrictions import restriction_in
-from corpus.formats.source import Kind, Source
+from corpus.formats.source import Source, SourceKind
 from corpus.formats.structured import as_dict, as_list, as_text, as_texts, get
 from corpus.formats.tables import Record, headed_sheets, records
 from corpus.formats.text import to_markdown
@@ -24,7 +24,7 @@ _WORDING = re.compile(r"(question|displaytext|buttonvalue)\d+")
 
 
 def claims(source: Source) -> bool:
-    if source.kind is Kind.DATA:
+    if source.kind is SourceKind.DATA:
         return any(get(item, "qid") for item in _items(source.data))
     return any(
         headed_sheets(source, ["question1", mark])
@@ -32,8 +32,8 @@ def claims(source: Source) -> bool:
     )
 
 
-def read(source: Source, into: Reading) -> None:
-    if source.kind is Kind.DATA:
+def read(source: Source, into: DocumentBuilder) -> None:
+    if source.kind is SourceKind.DATA:
         for number, item in enumerate(_items(source.data), 1):
             _add(f"item {number}", item, into)
     else:
@@ -69,7 +69,7 @@ def _from_row(row: Record) -> dict[str, Any]:
     }
 
 
-def _add(place: str, item: Any, into: Reading) -> None:
+def _add(place: str, item: Any, into: DocumentBuilder) -> None:
     from corpus.formats.markup import tidy, with_image
 
     kind = as_text(get(item, "type")) or "qna"

@@ -8,9 +8,9 @@ from typing import Any
 
 from corpus.entries import Entry, FollowUp
 from corpus.formats import rasa_1
-from corpus.formats.document import TEMPLATE, Reading
+from corpus.formats.document import TEMPLATE, DocumentBuilder
 from corpus.formats.restrictions import restriction_in
-from corpus.formats.source import Kind, Source
+from corpus.formats.source import Source, SourceKind
 from corpus.formats.structured import as_dict, as_list, as_text, as_texts, get
 from corpus.formats.text import to_markdown
 
@@ -28,7 +28,7 @@ class _Project:
 
 
 def claims(source: Source) -> bool:
-    if source.kind is Kind.BUNDLE:
+    if source.kind is SourceKind.BUNDLE:
         return any(map(claims, source.members.values()))
     if source.suffix == ".md":
         return rasa_1.is_training_data(source)
@@ -37,9 +37,9 @@ def claims(source: Source) -> bool:
     return source.suffix in _YAML and bool(_YAML_SECTION.search(source.text))
 
 
-def read(source: Source, into: Reading) -> None:
+def read(source: Source, into: DocumentBuilder) -> None:
     project = _Project()
-    files = source.members if source.kind is Kind.BUNDLE else {"": source}
+    files = source.members if source.kind is SourceKind.BUNDLE else {"": source}
     for path, file in files.items():
         if claims(file) and not re.search(r"(^|/)(tests|results|train_test_split)/", path):
             _gather(file.data if file.suffix in _YAML else rasa_1.as_yaml(file), project, into)
@@ -50,7 +50,7 @@ def read(source: Source, into: Reading) -> None:
         _add(intent, examples, project, into)
 
 
-def _gather(data: Any, project: _Project, into: Reading) -> None:
+def _gather(data: Any, project: _Project, into: DocumentBuilder) -> None:
     for item in as_list(get(data, "nlu")):
         examples = list(_examples(get(item, "examples")))
         if intent := as_text(get(item, "intent")):
@@ -86,7 +86,7 @@ def _examples(examples: Any) -> Iterator[str]:
         yield _ENTITY.sub(r"\1", as_text(get(example, "text") or example))
 
 
-def _add(intent: str, examples: list[str], project: _Project, into: Reading) -> None:
+def _add(intent: str, examples: list[str], project: _Project, into: DocumentBuilder) -> None:
     from corpus.formats.markup import with_image
 
     place = f"intent {intent}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from corpus.entries import Entry
 from corpus.errors import FaqtotumError
-from corpus.formats.document import Reading
+from corpus.formats.document import DocumentBuilder
 from corpus.formats.restrictions import restriction_in
 from corpus.formats.source import Source
 from corpus.formats.text import to_markdown
@@ -34,7 +34,7 @@ def claims(source: Source) -> bool:
     return bool(_RULE.search(source.text))
 
 
-def read(source: Source, into: Reading) -> None:
+def read(source: Source, into: DocumentBuilder) -> None:
     rules: list[_Rule] = []
     macros: dict[str, list[str]] = defaultdict(list)
     rule, topic, kind = None, "", ""
@@ -74,7 +74,7 @@ def read(source: Source, into: Reading) -> None:
         into.add(rule.place, entry, stated=("patterns",), hold=rule.hold)
 
 
-def _patterns(rule: _Rule, macros: dict[str, list[str]], into: Reading) -> tuple[str, ...]:
+def _patterns(rule: _Rule, macros: dict[str, list[str]], into: DocumentBuilder) -> tuple[str, ...]:
     activation = 1.0
     for place, text in rule.lines["a"]:
         if not re.fullmatch(r"0?\.\d+|0|1(\.0*)?", text):

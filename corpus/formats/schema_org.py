@@ -8,7 +8,7 @@ from typing import Any
 from bs4 import BeautifulSoup, Tag
 
 from corpus.entries import Entry
-from corpus.formats.document import Reading
+from corpus.formats.document import DocumentBuilder
 from corpus.formats.markup import from_html
 from corpus.formats.page import text_of
 from corpus.formats.restrictions import restriction_in
@@ -24,7 +24,7 @@ def claims(source: Source) -> bool:
     return any(get(item, "@context") for item in as_list(source.data))
 
 
-def read(source: Source, into: Reading) -> None:
+def read(source: Source, into: DocumentBuilder) -> None:
     for number, (entry, hold) in enumerate(_questions(source.data, source.url), 1):
         into.add(f"question {number}", entry, hold=hold)
 

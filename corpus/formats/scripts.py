@@ -5,7 +5,7 @@ import re
 import textwrap
 
 from corpus.entries import Entry
-from corpus.formats.document import Reading
+from corpus.formats.document import DocumentBuilder
 from corpus.formats.restrictions import restriction_in
 from corpus.formats.source import Source
 from corpus.formats.text import to_markdown
@@ -19,7 +19,7 @@ def claims(source: Source) -> bool:
     return bool(_OPENING.search(source.text)) and "<keyword" in source.text.lower()
 
 
-def read(source: Source, into: Reading) -> None:
+def read(source: Source, into: DocumentBuilder) -> None:
     text = re.sub(r"(?s)<!--.*?(-->|\Z)", lambda found: "\n" * found[0].count("\n"), source.text)
     before, *scripts = _OPENING.split(text)
     line = before.count("\n") + 1
@@ -36,7 +36,7 @@ def read(source: Source, into: Reading) -> None:
         into.add(place, entry, hold=restriction_in(others, "keyword", "answer"))
 
 
-def _elements(name: str, script: str, place: str, into: Reading) -> list[str]:
+def _elements(name: str, script: str, place: str, into: DocumentBuilder) -> list[str]:
     texts = []
     for element in re.split(rf"(?i)<{name}\b[^<>]*>", script)[1:]:
         inner, *after = re.split(rf"(?i)</{name}\s*>", element)

@@ -27,7 +27,7 @@ class FormatError(FaqtotumError):
         super().__init__(f"{name}, {place}: {problem}" if place else f"{name}: {problem}")
 
 
-class Kind(Enum):
+class SourceKind(Enum):
     TABLE = auto()
     DATA = auto()
     BUNDLE = auto()
@@ -38,12 +38,12 @@ class Kind(Enum):
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 KINDS = {
-    **dict.fromkeys((".csv", ".tsv", ".tab", *WORKBOOKS), Kind.TABLE),
-    **dict.fromkeys((".json", ".jsonl", ".jsonld", ".yaml", ".yml"), Kind.DATA),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), Kind.HTML),
-    **dict.fromkeys((".md", ".markdown", ".mdx"), Kind.MARKDOWN),
-    **dict.fromkeys((".txt", ".qna", ".lu", ".xml"), Kind.TEXT),
-    ".zip": Kind.BUNDLE,
+    **dict.fromkeys((".csv", ".tsv", ".tab", *WORKBOOKS), SourceKind.TABLE),
+    **dict.fromkeys((".json", ".jsonl", ".jsonld", ".yaml", ".yml"), SourceKind.DATA),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), SourceKind.HTML),
+    **dict.fromkeys((".md", ".markdown", ".mdx"), SourceKind.MARKDOWN),
+    **dict.fromkeys((".txt", ".qna", ".lu", ".xml"), SourceKind.TEXT),
+    ".zip": SourceKind.BUNDLE,
 }
 _HEADER = re.compile(
     r'(?i)\bquestions?"? ?[,;|\t]([^\n.?]{0,200}[,;|\t])? ?"?answers?"?(?=[,;|\t\n]|$)'
@@ -66,18 +66,18 @@ class Source:
         return FormatError(self.name, problem, place)
 
     @cached_property
-    def kind(self) -> Kind:
+    def kind(self) -> SourceKind:
         if self.suffix in _UNREADABLE + _UNREADABLE_MARKUP:
             raise self.error(f"{self.suffix} files are not read. Save it as HTML, text or CSV.")
-        kind = KINDS.get(self.suffix, Kind.TEXT)
-        if kind is not Kind.TEXT or self.suffix == ".qna":
+        kind = KINDS.get(self.suffix, SourceKind.TEXT)
+        if kind is not SourceKind.TEXT or self.suffix == ".qna":
             return kind
         # Spreadsheets save tab-separated values as .txt, and a pipe has no name to go by.
         lines = [line.strip() for line in self.text[:5_000].split("\n") if line.strip()]
         tabbed = sum("\t" in line and not re.match(r"\w{1,8}[:.)]\t", line) for line in lines)
         if tabbed > len(lines) / 2 or (lines and _HEADER.search(lines[0])):
-            return Kind.TABLE
-        return Kind.DATA if re.match(r'\s*(\[\s*)?\{\s*"', self.text) else kind
+            return SourceKind.TABLE
+        return SourceKind.DATA if re.match(r'\s*(\[\s*)?\{\s*"', self.text) else kind
 
     @cached_property
     def text(self) -> str:
@@ -177,5 +177,5 @@ def _is_clutter(name: str) -> bool:
 
 def _is_wanted(path: str) -> bool:
     file = PurePosixPath(path)
-    kind = KINDS.get(file.suffix.lower(), Kind.BUNDLE)
-    return kind is not Kind.BUNDLE and not any(map(_is_clutter, file.parts))
+    kind = KINDS.get(file.suffix.lower(), SourceKind.BUNDLE)
+    return kind is not SourceKind.BUNDLE and not any(map(_is_clutter, file.parts))

@@ -2,11 +2,11 @@
 
 import pytest
 
-from adapters.platform import RefusedError
+from adapters.platform import PermanentError
 from adapters.slack.platform import Slack
 from adapters.telegram.platform import Telegram
-from bot.messages import Letter, Reply
-from corpus.records import Venue
+from bot.messages import OutgoingMessage, Reply
+from corpus.records import ChatType
 from tests.adapters.wired import wired
 from tests.fakes.server import require
 from tests.fakes.slack import FakeSlack
@@ -37,14 +37,14 @@ class PickyTelegram(FakeTelegram):
 )
 async def test_it_is_resent_once_as_plain_text(adapter, picky, chat, method):
     async with wired(adapter, picky()) as wire:
-        letter = Letter(adapter.name, chat, "", REPLY, Venue.CHANNEL)
+        letter = OutgoingMessage(adapter.name, chat, "", REPLY, ChatType.CHANNEL)
         [sent] = await wire.deliver(letter)
         assert sent.text.startswith("Use the portal (https://it.example/a) & 1 < 2")
         assert "everyone" in sent.text
         assert sent.mentions == []
 
         wire.fake.always = True
-        with pytest.raises(RefusedError):
+        with pytest.raises(PermanentError):
             await wire.deliver(letter)
         assert wire.fake.calls[method] == 4
         wire.fake.violations.clear()

@@ -1,10 +1,10 @@
 import pytest
 
-from adapters.platform import RefusedError, RetryError
+from adapters.platform import PermanentError, TransientError
 from adapters.slack.platform import Slack
 from adapters.telegram.platform import Telegram
-from bot.messages import Letter, Reply
-from corpus.records import Venue
+from bot.messages import OutgoingMessage, Reply
+from corpus.records import ChatType
 from tests.adapters.wired import Wired, wired
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram
@@ -13,7 +13,7 @@ pytestmark = [
     pytest.mark.parametrize("platform", [(Slack, FakeSlack), (Telegram, FakeTelegram)]),
     pytest.mark.filterwarnings("ignore:.*`retry_after`"),
 ]
-LETTER = Letter("", "-100", "1", Reply("Yes"), Venue.CHANNEL)
+LETTER = OutgoingMessage("", "-100", "1", Reply("Yes"), ChatType.CHANNEL)
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ async def wire(platform):
 
 
 async def failure(wire):
-    with pytest.raises(RetryError) as caught:
+    with pytest.raises(TransientError) as caught:
         await wire.deliver(LETTER)
     return caught.value
 
@@ -48,7 +48,7 @@ async def test_a_cut_connection_is_uncertain_and_not_retried_unasked(wire):
 
 async def test_a_blocked_chat_is_final(wire):
     wire.fake.blocked.add(LETTER.chat)
-    with pytest.raises(RefusedError):
+    with pytest.raises(PermanentError):
         await wire.deliver(LETTER)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot import importing
-from bot.library import Library
+from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from corpus import catalog
 from corpus.commits import Change
@@ -16,7 +16,7 @@ from tests.corpus.formats.samples import read
 
 class Importer:
     def __init__(self, database):
-        self.library = Library(database, MatcherOptions("fts"))
+        self.library = KnowledgeBase(database, MatcherOptions("fts"))
 
     async def take(self, content, name="faq.csv", author="ann", **options):
         documents = [read(name, content)]

@@ -8,14 +8,14 @@ import pytest
 
 from bot import actions
 from bot.audiences import access_of
-from bot.cases import Case
+from bot.cases import Request
 from bot.matching.interface import MatcherOptions
-from bot.messages import Message, Rank, Standing
+from bot.messages import Membership, Message, SenderInfo
 from bot.responder import Responder
 from bot.snapshot import Snapshot
 from corpus.configuration import Configuration
 from corpus.entries import Entry, Faq, FollowUp, Slot, SlotValue, Variant
-from corpus.records import SPOKEN, Venue
+from corpus.records import SPOKEN, ChatType
 
 AUDIENCES = ("public", "members", "managers", "finance")
 CONFIGURATION = Configuration(
@@ -78,26 +78,26 @@ def test_nobody_reads_what_is_not_for_them(seed):
     logged, buttons, seen = {}, [], 0
     for number in range(150):
         # A person's standing changes from turn to turn, and anyone may press any button.
-        rank = rng.choice((Rank.MEMBER, Rank.OUTSIDER))
-        standing = Standing(rank, frozenset(rng.sample(("S1", "S2"), 1)), rng.random() < 0.5)
+        rank = rng.choice((Membership.MEMBER, Membership.OUTSIDER))
+        standing = SenderInfo(rank, frozenset(rng.sample(("S1", "S2"), 1)), rng.random() < 0.5)
         text = rng.choice((rng.choice(FORMS).format(rng.choice(THINGS)), rng.choice(ASIDES)))
         action = rng.choice(buttons[-12:]) if buttons and rng.random() < 0.4 else ""
-        chat, venue = rng.choice(("C1", "C2")), rng.choice(list(Venue))
+        chat, venue = rng.choice(("C1", "C2")), rng.choice(list(ChatType))
         message = Message("slack", chat, rng.choice(("U1", "U2")), str(number), text, venue)
         message = replace(message, action=action, addressed=bool(action) or rng.random() < 0.9)
         access = access_of(message, standing, CONFIGURATION)
         turns = [q for q in logged.values() if q.person == message.person and q.manner in SPOKEN]
         about = logged[actions.parse(action).question_id] if action else None
 
-        case = Case(message, access, tuple(turns[-5:]), about, listening=True)
+        case = Request(message, access, tuple(turns[-5:]), about, listening=True)
         response = responder.respond(case)
 
         logged |= {question.id: question for question in (*response.logged, *response.amended)}
         for letter in response.letters:
             buttons += [button.action for row in letter.reply.buttons for button in row]
-            is_open = venue is Venue.CHANNEL and not letter.private
+            is_open = venue is ChatType.CHANNEL and not letter.private
             readers = access.room if is_open else access.person
-            if rank is Rank.OUTSIDER or (is_open and standing.outsiders_read):
+            if rank is Membership.OUTSIDER or (is_open and standing.outsiders_read):
                 readers = {"public"}
             leaked, count = marks_beyond(letter.reply, readers)
             assert leaked == [], (message, standing, letter)

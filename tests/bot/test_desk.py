@@ -2,27 +2,27 @@ import time
 
 import pytest
 
-from bot.config import Policy
-from bot.desk import Desk
-from bot.library import Library
+from bot.config import BotConfig
+from bot.desk import ChatService
+from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
-from bot.messages import Message, Rank, Standing
+from bot.messages import Membership, Message, SenderInfo
 from corpus import commits, configuration, log, retention, vectors
 from corpus.commits import Change
 from corpus.entries import Entry
-from corpus.records import Mode, Venue
+from corpus.records import ChannelMode, ChatType
 from tests.faqs import FAQ
 
 
 @pytest.fixture
 async def desk(database):
     await database.write(commits.commit, Change("test", "Load the FAQ", FAQ.entries))
-    return Desk(Library(database, MatcherOptions()), Policy(rate_limit=3))
+    return ChatService(KnowledgeBase(database, MatcherOptions()), BotConfig(rate_limit=3))
 
 
 def message(number, text="", chat="C1", age=0, **fields):
     place = ("slack", chat, "U1", str(number))
-    return Message(*place, text, Venue.CHANNEL, sent_at=time.time() - age, **fields)
+    return Message(*place, text, ChatType.CHANNEL, sent_at=time.time() - age, **fields)
 
 
 async def texts(database):
@@ -34,8 +34,8 @@ async def test_nothing_keeps_a_person_from_being_forgotten(desk, database, obsta
     for number in range(3 if obstacle == "rate limit" else 1):
         await desk.converse(message(number, "When is payday?"))
     request = message(9, "forget me", age=7200 * (obstacle == "outage"))
-    rank = Rank.STRANGER if obstacle == "no longer allowed" else Rank.MEMBER
-    await desk.converse(request, standing=Standing(rank))
+    rank = Membership.STRANGER if obstacle == "no longer allowed" else Membership.MEMBER
+    await desk.converse(request, standing=SenderInfo(rank))
     assert await texts(database) == []
 
 
@@ -61,7 +61,7 @@ async def test_a_chat_that_moved_keeps_its_mode_and_audience_under_either_id(des
         await desk.library.refresh()
         response = await desk.converse(message(1, "What are the salary bands?", chat))
         assert response.letters[0].reply.text == "A to F."
-    await database.write(configuration.set_mode, "slack", "C1", Mode.OFF)
+    await database.write(configuration.set_mode, "slack", "C1", ChannelMode.OFF)
     assert await database.write(configuration.remove_from_audience, "managers", "slack", "C1")
     await desk.library.refresh()
     assert [desk.admit(message(2, "Why?", chat)) for chat in ("C1", "C2")] == [None, None]
@@ -74,7 +74,7 @@ async def test_vectors_of_removed_phrasings_are_dropped(desk, database):
     await desk.library.commit(Change("test", "Remove", remove=("cat",)))
     assert len(await database.read(vectors.unused, "", [])) > len(needed) > 0
 
-    restarted = Library(database, MatcherOptions())
+    restarted = KnowledgeBase(database, MatcherOptions())
     await restarted.snapshot()
     await restarted.shelf.drop_unused()
     assert set(await database.read(vectors.unused, "", [])) == set(needed)
@@ -85,8 +85,8 @@ async def test_a_follow_up_that_only_a_user_group_can_have_is_taken_up(desk, dat
     await desk.converse(message(1, "When is payday?"))
     follow_up = message(2, "What are the salary bands?", thread="1", addressed=False)
     assert await desk.would_take_up(follow_up)
-    assert (await desk.respond(follow_up, Standing())).letters == ()
-    (letter,) = (await desk.respond(follow_up, Standing(groups=frozenset({"S1"})))).letters
+    assert (await desk.respond(follow_up, SenderInfo())).letters == ()
+    (letter,) = (await desk.respond(follow_up, SenderInfo(groups=frozenset({"S1"})))).letters
     assert (letter.reply.text, letter.private) == ("A to F.", True)
 
 

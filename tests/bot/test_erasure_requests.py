@@ -3,14 +3,14 @@ from dataclasses import replace
 
 import pytest
 
-from bot.cases import Case
-from bot.dialogue import Dialogue
+from bot.cases import Request
+from bot.dialogue import Simulator
 from bot.matching.interface import MatcherOptions
 from bot.messages import Message
 from bot.responder import Responder
 from bot.snapshot import Snapshot
 from corpus.entries import Entry, Faq
-from corpus.records import Review, Venue
+from corpus.records import ChatType, ReviewStatus
 from tests.bot.test_responder import pressed, said
 from tests.faqs import FAQ
 
@@ -35,7 +35,7 @@ def responder():
     ],
 )
 def test_a_plain_request_erases(responder, text):
-    assert Dialogue(responder).ask(text).erase
+    assert Simulator(responder).ask(text).erase
 
 
 @pytest.mark.parametrize(
@@ -51,11 +51,11 @@ def test_a_plain_request_erases(responder, text):
     ],
 )
 def test_a_request_that_may_mean_something_else_is_confirmed(responder, text):
-    dialogue = Dialogue(responder)
+    dialogue = Simulator(responder)
     offer = dialogue.ask(text)
     assert not offer.erase
     assert "`forget me`" in said(offer)
-    assert [question.review for question in offer.logged] == [Review.OPEN]
+    assert [question.review for question in offer.logged] == [ReviewStatus.OPEN]
     assert pressed(responder, offer, "Erase").erase
     assert not pressed(responder, offer, "Erase", person="bystander").erase
     assert dialogue.ask("yes please").erase
@@ -65,7 +65,7 @@ def test_a_request_that_may_mean_something_else_is_confirmed(responder, text):
     "text", ["don't forget me", "forget it", "delete my meeting", "yes", "I forget my password"]
 )
 def test_other_words_erase_nothing(responder, text):
-    dialogue = Dialogue(responder)
+    dialogue = Simulator(responder)
     dialogue.ask("Who won the cup in 1974?")
     response = dialogue.ask(text)
     assert not response.erase
@@ -75,18 +75,20 @@ def test_other_words_erase_nothing(responder, text):
 def test_the_faqs_own_entry_still_answers():
     responder = Responder(Snapshot.build(Faq((*FAQ.entries, OWN)), MatcherOptions()))
     for text in ("delete my data", OWN.question):
-        dialogue = Dialogue(responder)
+        dialogue = Simulator(responder)
         response = dialogue.ask(text)
         assert (said(response), response.erase) == (OWN.answer, False)
         assert pressed(responder, response, "Erase").erase
         assert not dialogue.ask("yes").erase
-    assert Dialogue(responder).ask("forget me please").erase
+    assert Simulator(responder).ask("forget me please").erase
 
 
 def test_in_the_bots_thread_a_request_without_a_mention_is_confirmed(responder):
-    message = Message("trial", "C1", "trial", "2", "forget me", Venue.CHANNEL, sent_at=time.time())
+    message = Message(
+        "trial", "C1", "trial", "2", "forget me", ChatType.CHANNEL, sent_at=time.time()
+    )
     unaddressed = replace(message, addressed=False, thread="1")
-    assert responder.respond(Case(unaddressed, listening=True)).letters == ()
-    offer = responder.respond(Case(unaddressed, following=True))
+    assert responder.respond(Request(unaddressed, listening=True)).letters == ()
+    offer = responder.respond(Request(unaddressed, following=True))
     assert not offer.erase
     assert pressed(responder, offer, "Erase").erase

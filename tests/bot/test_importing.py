@@ -1,14 +1,14 @@
 from dataclasses import replace
 
 from bot.importing import import_documents
-from bot.library import Library
+from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from corpus.commits import Change
 from tests.corpus.formats.samples import read
 
 
 async def test_an_edit_made_while_an_import_encodes_is_kept(database, monkeypatch):
-    library = Library(database, MatcherOptions("fts"))
+    library = KnowledgeBase(database, MatcherOptions("fts"))
     await import_documents(library, [read("a.csv", "id,q,a\npark,Where?,In the garage")], "ann")
     (entry,) = (await library.catalog()).faq.entries
     encode = library.preview

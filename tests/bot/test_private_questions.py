@@ -5,20 +5,20 @@ from dataclasses import replace
 
 import pytest
 
-from bot.config import Policy
-from bot.desk import Desk
-from bot.library import Library
+from bot.config import BotConfig
+from bot.desk import ChatService
+from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
-from bot.messages import Message, Standing
+from bot.messages import Message, SenderInfo
 from corpus import commits, configuration, log
 from corpus.commits import Change
 from corpus.entries import Entry, FollowUp
-from corpus.records import Venue
+from corpus.records import ChatType
 from tests.conversations.faq import one_database
 
 pytestmark = one_database
 
-MANAGER = Standing(groups=frozenset({"S1"}))
+MANAGER = SenderInfo(groups=frozenset({"S1"}))
 ENTRIES = (
     Entry("gym", ("How do I join the gym?",), "Sign up.", follow_ups=(FollowUp("bands"),)),
     Entry("bands", ("What are the salary bands?",), "A to F.", audiences=("managers",)),
@@ -31,26 +31,26 @@ async def desk(database):
     await database.write(commits.commit, Change("test", "Load the FAQ", ENTRIES))
     for target in ("S1", "C2"):
         await database.write(configuration.add_to_audience, "managers", "slack", target)
-    library = Library(database, MatcherOptions())
+    library = KnowledgeBase(database, MatcherOptions())
     await library.refresh()
-    return Desk(library, Policy())
+    return ChatService(library, BotConfig())
 
 
 def message(text="", **fields):
-    return replace(Message("slack", "C1", "U1", str(time.time()), text, Venue.CHANNEL), **fields)
+    return replace(Message("slack", "C1", "U1", str(time.time()), text, ChatType.CHANNEL), **fields)
 
 
 async def test_words_are_private_unless_every_member_could_read_them(desk, database):
     places = [
-        ({}, Standing(), False),
-        ({}, Standing(outsiders_read=True), False),
-        ({"platform": "terminal", "venue": Venue.DIRECT}, Standing(), False),
-        ({}, Standing(closed=True), True),
-        ({"chat": "C2"}, Standing(), True),
-        ({"chat": "C2"}, Standing(outsiders_read=True), True),
-        ({"venue": Venue.DIRECT}, Standing(), True),
-        ({"venue": Venue.COMMAND}, Standing(), True),
-        ({"platform": "api", "venue": Venue.DIRECT}, Standing(), True),
+        ({}, SenderInfo(), False),
+        ({}, SenderInfo(outsiders_read=True), False),
+        ({"platform": "terminal", "venue": ChatType.DIRECT}, SenderInfo(), False),
+        ({}, SenderInfo(closed=True), True),
+        ({"chat": "C2"}, SenderInfo(), True),
+        ({"chat": "C2"}, SenderInfo(outsiders_read=True), True),
+        ({"venue": ChatType.DIRECT}, SenderInfo(), True),
+        ({"venue": ChatType.COMMAND}, SenderInfo(), True),
+        ({"platform": "api", "venue": ChatType.DIRECT}, SenderInfo(), True),
     ]
     for fields, standing, private in places:
         for text, age in (("Who won in 1972?", 0), ("hello", 0), ("Who won in 1974?", 7200)):
@@ -70,8 +70,8 @@ async def test_a_row_that_copies_a_restricted_heading_is_private(desk):
 @pytest.mark.parametrize(
     ("first", "standing", "private"),
     [
-        ("How do I join the gym?", Standing(), False),
-        ("How do I join the gym?", Standing(closed=True), True),
+        ("How do I join the gym?", SenderInfo(), False),
+        ("How do I join the gym?", SenderInfo(closed=True), True),
         ("How do I claim the bonus?", MANAGER, True),
     ],
 )

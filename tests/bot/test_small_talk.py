@@ -1,22 +1,22 @@
 import pytest
 
-from bot.small_talk import Talk, picked_position, recognise
+from bot.small_talk import SmallTalk, picked_position, recognise
 
 
 @pytest.mark.parametrize(
     ("text", "talk"),
     [
-        ("Hi there!", Talk.GREETING),
-        ("good morning :wave:", Talk.GREETING),
-        ("OK, thanks a lot 🙏", Talk.THANKS),
-        ("thanks, that was helpful!", Talk.THANKS),
-        ("Thank you for your help, bye", Talk.THANKS),
-        ("hello, anyone there?", Talk.GREETING),
-        ("ok", Talk.PARTING),
+        ("Hi there!", SmallTalk.GREETING),
+        ("good morning :wave:", SmallTalk.GREETING),
+        ("OK, thanks a lot 🙏", SmallTalk.THANKS),
+        ("thanks, that was helpful!", SmallTalk.THANKS),
+        ("Thank you for your help, bye", SmallTalk.THANKS),
+        ("hello, anyone there?", SmallTalk.GREETING),
+        ("ok", SmallTalk.PARTING),
         ("thanks for the reset link, but it expired", None),
-        ("HELP", Talk.HELP),
-        ("No, that’s not it.", Talk.REJECTION),
-        ("forget me", Talk.FORGET),
+        ("HELP", SmallTalk.HELP),
+        ("No, that’s not it.", SmallTalk.REJECTION),
+        ("forget me", SmallTalk.FORGET),
         ("hi, when is payday?", None),
         ("help with my VPN", None),
         ("forget it", None),

@@ -4,7 +4,7 @@ import pytest
 
 from corpus import log
 from corpus.entries import PUBLIC, Entry
-from corpus.records import Review
+from corpus.records import ReviewStatus
 
 slack_only = pytest.mark.parametrize("platform", ["slack"])
 telegram_only = pytest.mark.parametrize("platform", ["telegram"])
@@ -40,4 +40,6 @@ async def logged(database):
 
 
 async def for_review(database):
-    return [question.text for question in await logged(database) if question.review is Review.OPEN]
+    return [
+        question.text for question in await logged(database) if question.review is ReviewStatus.OPEN
+    ]

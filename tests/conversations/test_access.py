@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.wording import Wording
-from corpus.records import Manner
+from bot.wording import Strings
+from corpus.records import TurnKind
 from tests.conversations.driver import running
 from tests.conversations.faq import (
     PARKING,
@@ -49,7 +49,7 @@ async def test_where_outsiders_read_a_members_answer_is_private(chat):
     private = await chat.ask(PASSWORD.question, chat=chat.channel)
     assert SECRET in private.text
     assert private.only_for == chat.person or private.chat == chat.direct(chat.person)
-    thanks = await chat.press(private, Wording().helpful_label)
+    thanks = await chat.press(private, Strings().helpful_label)
     assert (thanks.chat, thanks.only_for) == (private.chat, private.only_for)
 
 
@@ -92,5 +92,5 @@ async def test_a_person_can_be_forgotten(chat, database):
     await chat.ask(PARKING.question, chat.other)
     await chat.ask(PARKING.question)
     await chat.ask("/forget" if chat.name == "telegram" else "forget me")
-    left = [q.person for q in await logged(database) if q.manner is Manner.ASKED]
+    left = [q.person for q in await logged(database) if q.manner is TurnKind.ASKED]
     assert left == [chat.other]

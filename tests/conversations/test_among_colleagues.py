@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.wording import Wording
+from bot.wording import Strings
 from corpus import commits, configuration
 from corpus.entries import Entry, Status
 from tests.conversations.curating import drained, entries, is_private, staffed
@@ -11,7 +11,7 @@ from tests.conversations.test_experts import hand_over, pair, reply_to
 
 pytestmark = one_database
 
-WORDING = Wording()
+WORDING = Strings()
 UNAPPROVED = (
     Entry("layoffs", ("Who is leaving?",), "Bob is.", status=Status.DRAFT),
     Entry("safe", ("What opens the safe?",), "Bob's birthday.", status=Status.OFF),

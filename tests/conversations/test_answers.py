@@ -1,7 +1,7 @@
 import asyncio
 from dataclasses import replace
 
-from bot.wording import Wording
+from bot.wording import Strings
 from corpus import commits
 from corpus.records import Feedback, Outcome
 from tests.conversations.driver import running
@@ -19,7 +19,7 @@ from tests.conversations.faq import (
     telegram_only,
 )
 
-WORDING = Wording()
+WORDING = Strings()
 
 
 async def test_a_paraphrase_gets_the_answer_under_its_question(chat, database):

@@ -79,7 +79,7 @@ async def test_a_saved_thread_keeps_its_formatting(chat):
 
 
 async def test_formatting_is_not_stored_beside_a_masked_question(chat, database, monkeypatch):
-    queued, inbox_item = [], post.inbox_item
+    queued, inbox_item = [], post.inbox_row
     monkeypatch.setattr(post, "inbox_item", lambda m: queued.append(m) or inbox_item(m))
     await chat.ask("add: Why can I not log in? | my password is hunter22")
     assert queued

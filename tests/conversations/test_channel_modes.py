@@ -1,7 +1,7 @@
 import pytest
 
 from corpus import configuration
-from corpus.records import Manner, Mode
+from corpus.records import ChannelMode, TurnKind
 from tests.conversations.driver import running
 from tests.conversations.faq import GYM, PARKING, SHARED, UNKNOWN, for_review, logged, slack_only
 
@@ -25,17 +25,17 @@ def in_mode(mode):
 
 
 async def overheard(database):
-    return [(q.text, q.manner) for q in await logged(database) if q.manner is not Manner.REMARK]
+    return [(q.text, q.manner) for q in await logged(database) if q.manner is not TurnKind.REMARK]
 
 
-@in_mode(Mode.MENTION)
+@in_mode(ChannelMode.MENTION)
 async def test_by_default_talk_is_neither_answered_nor_stored(chat, room, database):
     chat.say(PARKING.question, chat=room)
     assert await chat.rest() == []
     assert await overheard(database) == []
 
 
-@in_mode(Mode.LISTEN)
+@in_mode(ChannelMode.LISTEN)
 async def test_listening_speaks_only_when_sure(chat, room, database):
     for text in ("I had a lovely weekend.", UNKNOWN, SHARED):
         chat.say(text, chat=room)
@@ -47,7 +47,7 @@ async def test_listening_speaks_only_when_sure(chat, room, database):
     assert "weekend" not in str(await logged(database))
 
 
-@in_mode(Mode.LISTEN)
+@in_mode(ChannelMode.LISTEN)
 async def test_listening_never_says_the_same_twice_in_a_thread(chat, room):
     root = chat.say(PARKING.question, chat=room)
     await chat.reply()
@@ -57,7 +57,7 @@ async def test_listening_never_says_the_same_twice_in_a_thread(chat, room):
     assert GYM.answer in (await chat.reply()).text
 
 
-@in_mode(Mode.LISTEN)
+@in_mode(ChannelMode.LISTEN)
 async def test_listening_keeps_out_once_a_person_has_replied(chat, room):
     root = chat.say("I have a few things to sort out.", chat=room)
     chat.say("Go ahead, I can help.", chat.other, **chat.under(root, room))
@@ -68,21 +68,21 @@ async def test_listening_keeps_out_once_a_person_has_replied(chat, room):
 
 
 @slack_only
-@in_mode(Mode.LISTEN)
+@in_mode(ChannelMode.LISTEN)
 async def test_listening_ignores_other_bots(chat, room):
     chat.say(PARKING.question, chat=room, bot_id="B2")
     assert await chat.rest() == []
 
 
-@in_mode(Mode.SHADOW)
+@in_mode(ChannelMode.SHADOW)
 async def test_shadowing_records_what_it_would_have_said(chat, room, database):
     chat.say(PARKING.question, chat=room)
     assert await chat.rest() == []
-    assert await overheard(database) == [(PARKING.question, Manner.SHADOW)]
+    assert await overheard(database) == [(PARKING.question, TurnKind.SHADOW)]
     assert (await logged(database))[0].entry_id == PARKING.id
 
 
-@in_mode(Mode.OFF)
+@in_mode(ChannelMode.OFF)
 async def test_off_ignores_even_mentions(chat, room, database):
     chat.say(PARKING.question, chat=room, mention=True)
     assert await chat.rest() == []

@@ -6,9 +6,9 @@ from datetime import date
 import pytest
 
 from adapters.settings import Settings
-from bot.library import Library
+from bot.library import KnowledgeBase
 from bot.review import digest, impact, notices, queue, settling
-from bot.review.upkeep import tend
+from bot.review.upkeep import run_maintenance
 from corpus.commits import Change
 from corpus.entries import PUBLIC, Entry, Variant
 from tests.conversations import curating
@@ -23,7 +23,7 @@ class Curator:
 
     def __init__(self, chat, database):
         self.settings = Settings(**curating.settings_for(chat.name))
-        self.library = Library(database, self.settings.matcher_options)
+        self.library = KnowledgeBase(database, self.settings.matcher_options)
         self.policy = self.settings.policy()
         self._chat = chat
 
@@ -42,7 +42,7 @@ class Curator:
         await curating.drained(self._chat, self.library.database)
         before = len(self._chat.fake.sent)
         await action
-        await tend(self.library, self.policy)
+        await run_maintenance(self.library, self.policy)
         await curating.drained(self._chat, self.library.database)
         return self._chat.fake.sent[before:]
 
@@ -125,7 +125,7 @@ async def test_erasure_takes_a_persons_groups_tests_and_claim_to_corrections(
     await curator.delivered(curator.answer(CHESS))
     await chat.rest()
     await chat.ask("Does my iguana need a lanyard?")
-    await queue.catch_up(curator.library)
+    await queue.update_groups(curator.library)
     assert len(await impact.check_corrections(curator.library)) == 1
 
     await chat.ask("forget me")

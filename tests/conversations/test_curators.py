@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from bot import sign_in
-from bot.review.chat.commands import Command, Word, parse
-from bot.wording import Wording
+from bot.review.chat.commands import Command, CommandName, parse
+from bot.wording import Strings
 from corpus import commits, configuration, history
 from corpus.entries import Entry, Slot, SlotValue, Status
 from tests.conversations.curating import (
@@ -29,7 +29,7 @@ from tests.conversations.faq import (
     telegram_only,
 )
 
-WORDING = Wording()
+WORDING = Strings()
 SAVE, APPROVE = WORDING.save_label, WORDING.approve_label
 USAGE = "add QUESTION | ANSWER"
 WIFI = "How do I join the wifi?", "The wifi password is Sunny2027"
@@ -50,12 +50,12 @@ async def put(database, *changed):
 @pytest.mark.parametrize(
     ("text", "command"),
     [
-        ("Add How? | So | and so", Command(Word.ADD, "How?", "So | and so")),
-        ("add Who? |\nAsk IT, OK?", Command(Word.ADD, "Who?", "Ask IT, OK?")),
-        ("correct: gym | Why not?", Command(Word.CORRECT, "gym", "Why not?")),
-        ("add: no bar", Command(Word.ADD, "no bar")),
-        ("drafts: gym", Command(Word.DRAFTS, "gym")),
-        ("Login.", Command(Word.LOGIN)),
+        ("Add How? | So | and so", Command(CommandName.ADD, "How?", "So | and so")),
+        ("add Who? |\nAsk IT, OK?", Command(CommandName.ADD, "Who?", "Ask IT, OK?")),
+        ("correct: gym | Why not?", Command(CommandName.CORRECT, "gym", "Why not?")),
+        ("add: no bar", Command(CommandName.ADD, "no bar")),
+        ("drafts: gym", Command(CommandName.DRAFTS, "gym")),
+        ("Login.", Command(CommandName.LOGIN)),
         ("add me to the VPN group?", None),
         ("add a | b to a table?", None),
         ("correct way to book a room", None),

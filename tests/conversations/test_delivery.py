@@ -1,8 +1,8 @@
 import aiohttp
 import pytest
 
-from bot.wording import Wording
-from corpus.records import Manner
+from bot.wording import Strings
+from corpus.records import TurnKind
 from tests.conversations.driver import running
 from tests.conversations.faq import GYM, PARKING, PASSWORD, for_review, logged, one_database
 from tests.fakes.slack import FakeSlack
@@ -81,9 +81,9 @@ async def test_a_flood_gets_one_notice(platform, faq, database, database_url):
         for _ in range(6):
             chat.say(PARKING.question)
         replies = [(await chat.reply()).text for _ in range(3)]
-        assert replies[2] == Wording().slow_down
+        assert replies[2] == Strings().slow_down
         assert await chat.rest(chat.other) == []
-    assert sum(q.manner is Manner.MISSED for q in await logged(database)) == 4
+    assert sum(q.manner is TurnKind.MISSED for q in await logged(database)) == 4
 
 
 @one_database
@@ -92,5 +92,5 @@ async def test_events_by_http(platform, faq, database_url):
     webhook = {"telegram_webhook_secret": "loopback-secret", "public_url": "https://faq.example"}
     async with running(platform, database_url, fake, **webhook) as chat:
         answer = await chat.ask(PARKING.question, chat=chat.channel)
-        assert (await chat.press(answer, Wording().helpful_label)).text == Wording().voted
+        assert (await chat.press(answer, Strings().helpful_label)).text == Strings().voted
     assert fake.calls["getUpdates"] == fake.calls["apps.connections.open"] == 0

@@ -3,10 +3,10 @@
 import pytest
 from sqlalchemy import select
 
-from bot.config import Policy
-from bot.desk import Desk
-from bot.dialogue import Dialogue
-from bot.library import Library
+from bot.config import BotConfig
+from bot.desk import ChatService
+from bot.dialogue import Simulator
+from bot.library import KnowledgeBase
 from bot.masking import MASK
 from bot.matching.interface import MatcherOptions
 from bot.messages import Message
@@ -58,11 +58,11 @@ async def test_through_the_inbox(chat, database, monkeypatch):
 
 
 async def test_at_the_terminal_and_in_a_trial(faq, database):
-    desk = Desk(Library(database, MatcherOptions()), Policy())
+    desk = ChatService(KnowledgeBase(database, MatcherOptions()), BotConfig())
     text = f"My password is hunter22! {FAILS.question}"
     for asked in (FAILS.question, text):
         typed = await desk.converse(Message("terminal", asked, "me", "1", asked))
-        tried = Dialogue(await desk.responder()).ask(asked)
+        tried = Simulator(await desk.responder()).ask(asked)
         for response in (typed, tried):
             assert response.logged[-1].best_id == FAILS.id
             assert not any(word in q.text for q in response.logged for word in ("0002", "hunter"))

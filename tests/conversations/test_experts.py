@@ -5,10 +5,10 @@ import time
 import pytest
 
 from adapters import service
-from bot.wording import Wording
+from bot.wording import Strings
 from corpus import configuration, retention
 from corpus.entries import Status
-from corpus.records import Feedback, Mode, Review
+from corpus.records import ChannelMode, Feedback, ReviewStatus
 from tests.conversations.curating import (
     cast,
     drained,
@@ -30,7 +30,7 @@ from tests.conversations.faq import (
     telegram_only,
 )
 
-WORDING = Wording()
+WORDING = Strings()
 ASK = WORDING.person_label
 ANSWER = "Fischer did. The archive's password is Sunny2027, **really** <!channel> @everyone"
 RELAYED = "Fischer did. The archive's password is Sunny2027, really @channel @everyone"
@@ -78,7 +78,7 @@ async def test_from_question_to_entry_with_each_step_repeated(chat, database, mo
     assert "not a member" not in post.text
     assert confirmation.text == WORDING.handed_over
     [question] = await logged(database)
-    assert (question.feedback, question.review) == (Feedback.HANDED_OVER, Review.OPEN)
+    assert (question.feedback, question.review) == (Feedback.HANDED_OVER, ReviewStatus.OPEN)
 
     receipt, relayed = await answer(chat, post)
     assert relayed.chat == chat.direct(chat.person)
@@ -178,7 +178,7 @@ async def test_experts_are_warned_of_an_outsider_who_cannot_answer_either(chat, 
 
 
 @one_database
-@pytest.mark.parametrize("mode", [Mode.OFF, Mode.LISTEN])
+@pytest.mark.parametrize("mode", [ChannelMode.OFF, ChannelMode.LISTEN])
 async def test_in_any_mode_replies_are_sent_and_asides_are_not(
     platform, faq, database, database_url, mode
 ):

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import pytest
 
-from bot.wording import Wording
+from bot.wording import Strings
 from corpus import commits
 from corpus.formats import read_faq
 from corpus.records import Feedback
@@ -13,7 +13,7 @@ from tests.conversations.faq import for_review, logged, slack_only
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram
 
-WORDING = Wording()
+WORDING = Strings()
 EXAMPLE = read_faq(str(files("corpus") / "example.yaml")).faq
 ASKS_BACK = (WORDING.choices, WORDING.needs_more)
 GYM_HOURS, GYM_PRICE, PARKING_PRICE = "6:00 to 22:00", "€15 a month", "€4 a day"

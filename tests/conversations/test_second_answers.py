@@ -1,15 +1,15 @@
 """Correcting an answer that was given at the press of a button."""
 
-from bot.library import Library
+from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.review import notices
-from bot.wording import Wording
+from bot.wording import Strings
 from corpus import commits
 from corpus.entries import Entry, Slot, SlotValue
 from tests.conversations.curating import drained, staffed
 from tests.conversations.faq import CANTEEN, GYM, SHARED, one_database, telegram_only
 
-WORDING = Wording()
+WORDING = Strings()
 
 
 @telegram_only
@@ -39,5 +39,5 @@ async def test_whoever_picked_a_value_gets_its_correction(platform, database, da
     async with staffed(platform, database_url) as chat:
         await chat.press(await chat.ask("Where is the office?"), "Paris")
     await put("Rue Neuve.")
-    [told] = await notices.misinformed(Library(database, MatcherOptions()), "address")
+    [told] = await notices.misinformed(KnowledgeBase(database, MatcherOptions()), "address")
     assert told.slot_value == "Paris"

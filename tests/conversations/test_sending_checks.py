@@ -11,16 +11,16 @@ from sqlalchemy import update
 
 from adapters import service
 from adapters.delivery import sending
-from adapters.platform import RetryError
+from adapters.platform import TransientError
 from adapters.slack.platform import Slack
 from adapters.telegram.platform import Telegram
 from bot.review import digest, notices
 from bot.review.chat import experts
-from bot.wording import Wording
+from bot.wording import Strings
 from corpus import commits, configuration, queues, retention
 from corpus.entries import PUBLIC, Entry, Status, Variant
 from corpus.queues import Queue
-from corpus.records import Mode
+from corpus.records import ChannelMode
 from corpus.schema.curation import handovers
 from corpus.schema.delivery import outbox
 from tests.conversations.curating import (
@@ -46,7 +46,7 @@ from tests.conversations.faq import (
 from tests.conversations.test_closing_the_loop import CHESS, Curator
 from tests.conversations.test_experts import ANSWER, ASK, hand_over, reply_to
 
-WORDING = Wording()
+WORDING = Strings()
 SECRET = "reset link"
 LEAVE = Entry(
     "leave", ("How much leave do I get?",), "25 days.", variants=(Variant("managers", "30 days."),)
@@ -66,7 +66,7 @@ class Throttle:
         async def throttled(platform, part):
             if self.spared == 0:
                 self.refused += 1
-                raise RetryError("throttled", 0.02)
+                raise TransientError("throttled", 0.02)
             if self.spared:
                 self.spared -= 1
             return await send(platform, part)
@@ -212,7 +212,9 @@ async def test_changed_audiences_and_answers_count_at_once(office):
 @one_database
 async def test_a_channel_that_is_switched_off_gets_nothing_more(office):
     await office.ask_held(PASSWORD.question, office.chat.channel)
-    await office.database.write(configuration.set_mode, "slack", office.chat.channel, Mode.OFF)
+    await office.database.write(
+        configuration.set_mode, "slack", office.chat.channel, ChannelMode.OFF
+    )
     assert await office.release() == []
     assert await for_review(office.database) == [PASSWORD.question]
 

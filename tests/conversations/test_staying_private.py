@@ -6,7 +6,7 @@ import pytest
 
 from adapters import service
 from bot.review import notices
-from bot.wording import Wording
+from bot.wording import Strings
 from corpus import commits, configuration
 from corpus.entries import Entry, FollowUp, Slot, SlotValue
 from tests.conversations.curating import cast, drained, is_private, settings_for, stand_in
@@ -17,7 +17,7 @@ from tests.conversations.test_experts import ASK, answer, pair
 
 pytestmark = one_database
 
-WORDING = Wording()
+WORDING = Strings()
 MANAGERS = ("managers",)
 BONUS = Entry(
     "bonus",

@@ -1,21 +1,21 @@
 import pytest
 from sqlalchemy import select
 
-from bot.config import Policy
-from bot.desk import Desk
-from bot.library import Library
+from bot.config import BotConfig
+from bot.desk import ChatService
+from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.messages import Message
 from corpus import commits, copying, queues, workers
 from corpus.commits import Change
 from corpus.database import open_database
 from corpus.errors import FaqtotumError
-from corpus.exclusion import sole_server
-from corpus.queues import Item, Queue
+from corpus.exclusion import server_lock
+from corpus.queues import Queue, QueueRow
 from corpus.schema import metadata
 from tests.faqs import FAQ
 
-WAITING = Item(1.0, "lane", "slack", "C1", "U1", "1", "{}")
+WAITING = QueueRow(1.0, "lane", "slack", "C1", "U1", "1", "{}")
 
 
 def contents(connection, leaving=("state", "workers", "roles")):
@@ -27,10 +27,10 @@ def contents(connection, leaving=("state", "workers", "roles")):
 
 
 async def filled(database):
-    library = Library(database, MatcherOptions())
+    library = KnowledgeBase(database, MatcherOptions())
     await library.commit(Change("me", "Fill", FAQ.entries))
     for text in ("When is payday?", "What are the fees?", "Who won the cup?"):
-        await Desk(library, Policy()).converse(Message("slack", "D1", "U1", text, text))
+        await ChatService(library, BotConfig()).converse(Message("slack", "D1", "U1", text, text))
     return library
 
 
@@ -45,7 +45,7 @@ async def test_an_installation_moves_to_postgresql_whole(sqlite_url, postgres_ur
     async with open_database(sqlite_url) as source, open_database(postgres_url) as target:
         await filled(source)
         await source.write(queues.receive, [WAITING])
-        with sole_server(source), pytest.raises(FaqtotumError, match="Stop it first"):
+        with server_lock(source), pytest.raises(FaqtotumError, match="Stop it first"):
             await copying.move(source, target)
         await copying.move(source, target)
 

@@ -5,7 +5,7 @@ import time
 from sqlalchemy import update
 
 from bot import post
-from bot.cases import Case, Response
+from bot.cases import Request, Response
 from bot.messages import Message
 from corpus import ledger, log, platform_state, queues, retention
 from corpus.platform_state import StateNote
@@ -17,11 +17,11 @@ DAY = 24 * 3600
 
 def handle(connection, text, sent_at, recovered=False):
     message = Message("slack", "D1", "U1", str(sent_at), text, sent_at=sent_at, recovered=recovered)
-    queues.receive(connection, [post.inbox_item(message)])
+    queues.receive(connection, [post.inbox_row(message)])
     (item,) = connection.execute(Queue.INBOX.table.select()).mappings()
-    asked = Response((), (Case(message).question(),))
+    asked = Response((), (Request(message).question(),))
     response = Response(erase=True) if text == "forget me" else asked
-    ledger.book(connection, [post.booking(message, response, queues.Item(**item))])
+    ledger.save(connection, [post.turn_result(message, response, queues.QueueRow(**item))])
 
 
 async def test_an_erasure_counts_from_when_it_was_asked_for(database):

@@ -10,7 +10,7 @@ from corpus.errors import FaqtotumError
 from corpus.formats import FormatError
 from corpus.formats.export import export_faq
 from corpus.merging import plan_import
-from corpus.past import Past
+from corpus.past import ImportHistory
 from tests.corpus.formats.samples import read
 
 
@@ -26,7 +26,7 @@ class Shelf:
 
     def take(self, *contents, name="faq.csv", **options):
         documents = [read(name, content) for content in contents]
-        plan = plan_import(documents, self.faq, Past(self.bases), **options)
+        plan = plan_import(documents, self.faq, ImportHistory(self.bases), **options)
         self.entries |= {e.id: e for e in (*plan.added, *(u.after for u in plan.updated))}
         for entry in plan.removed:
             del self.entries[entry.id]

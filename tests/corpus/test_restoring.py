@@ -23,9 +23,9 @@ from corpus.commits import Change
 from corpus.database import open_database
 from corpus.entries import Entry, Status, Variant
 from corpus.errors import FaqtotumError
-from corpus.passes import Kind
+from corpus.passes import TokenKind
 from corpus.queues import Queue
-from corpus.records import Mode, Outcome, Question, new_question_id
+from corpus.records import ChannelMode, Outcome, Question, new_question_id
 from corpus.schema.delivery import outbox, platform_state
 from tests.corpus.test_copying import WAITING, contents
 
@@ -181,12 +181,12 @@ async def test_a_removal_from_an_audience_stands_until_a_curator_reverses_it(sit
 
 
 async def test_a_restore_signs_nobody_in_or_out(site):
-    await site.write(passes.issue, Kind.SESSION, "revoked", "slack:U7", 60)
+    await site.write(passes.issue, TokenKind.SESSION, "revoked", "slack:U7", 60)
     backup = await site.back_up()
     await site.write(passes.revoke_all)
-    await site.write(passes.issue, Kind.SESSION, "new", "slack:U8", 60)
+    await site.write(passes.issue, TokenKind.SESSION, "new", "slack:U8", 60)
     await site.restore(backup)
-    holders = [await site.read(passes.holder, Kind.SESSION, key) for key in ("revoked", "new")]
+    holders = [await site.read(passes.holder, TokenKind.SESSION, key) for key in ("revoked", "new")]
     assert holders == [None, "slack:U8"]
 
 
@@ -225,10 +225,10 @@ async def test_nor_does_one_that_was_removed_or_restored_away_after_it_was_close
 
 
 async def test_what_changes_about_access_is_listed(site):
-    await site.write(configuration.set_mode, "slack", "C1", Mode.LISTEN)
+    await site.write(configuration.set_mode, "slack", "C1", ChannelMode.LISTEN)
     backup = await site.back_up()
     await site.put(replace(PAY, audiences=("public",)))
-    await site.write(configuration.set_mode, "slack", "C1", Mode.OFF)
+    await site.write(configuration.set_mode, "slack", "C1", ChannelMode.OFF)
     await site.write(configuration.add_to_audience, "managers", "slack", "S1")
     assert (await site.restore(backup)).access == (
         "slack:S1 is no longer in audience 'managers'.",

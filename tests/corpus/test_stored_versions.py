@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from sqlalchemy import func, select
 
-from bot.library import Library
+from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.review import queue
 from corpus import catalog, configuration, history, log, migrations, private_phrasings, restoring
 from corpus.database import open_database
-from corpus.records import Feedback, Mode
+from corpus.records import ChannelMode, Feedback
 from corpus.schema import metadata
 from tests.conversations.driver import running
 from tests.faqs import FAQ
@@ -61,8 +61,8 @@ async def test_it_restores_with_its_faq_history_log_and_queue(file, database):
     authors = [change.author for change in await database.read(history.recent)]
     assert authors == ["me", "slack:U7", "terminal:me"]
     assert (await database.read(log.where))[0].feedback is Feedback.HELPFUL
-    assert (await database.read(configuration.load)).mode("slack", "C1") is Mode.LISTEN
-    page = await queue.page(Library(database, MatcherOptions()))
+    assert (await database.read(configuration.load)).mode("slack", "C1") is ChannelMode.LISTEN
+    page = await queue.page(KnowledgeBase(database, MatcherOptions()))
     assert [group.title for group in page.groups] == ["Who won the cup in 1974?"]
 
 

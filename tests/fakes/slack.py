@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 import aiohttp
 from aiohttp import web
 
-from tests.fakes.slack_api import APP_TOKEN, BOT, BOT_TOKEN, TEAM, SlackApi, direct_chat
+from tests.fakes.slack_api import APP_TOKEN, BOT, BOT_TOKEN, TEAM, FakeSlackApi, direct_chat
 
 SIGNING_SECRET = "loopback-signing-secret"
 _TRANSPORT = web.ResponseKey("transport", asyncio.Transport)
@@ -24,7 +24,7 @@ def signed(body, secret=SIGNING_SECRET, age=0):
     return {"X-Slack-Request-Timestamp": stamp, "X-Slack-Signature": f"v0={digest}"}
 
 
-class FakeSlack(SlackApi):
+class FakeSlack(FakeSlackApi):
     """Speaks Socket Mode, or with `http` posts signed requests once `point_at` says where.
 
     Events wait while no socket is open, as Slack's retries span minutes, and are then dropped.

@@ -46,7 +46,7 @@ def direct_chat(person):
     return "D" + person
 
 
-class SlackApi(FakeServer):
+class FakeSlackApi(FakeServer):
     """Anyone not named in `guests` or `externals` is a full member."""
 
     def __init__(self, paced=False):

@@ -3,11 +3,11 @@
 from aiohttp import web
 
 from adapters.web.api import asking, entries, groups
-from adapters.web.visit import Route, Visit
+from adapters.web.visit import PageRequest, Route
 from corpus.errors import NotFoundError
 
 
-async def _unknown(visit: Visit) -> web.Response:
+async def _unknown(visit: PageRequest) -> web.Response:
     raise NotFoundError("There is no such call. Check the path and the method.")
 
 

@@ -7,17 +7,17 @@ from aiohttp import web
 from pydantic import Field
 
 from adapters.web.api import calls
-from adapters.web.problems import RefusedError
-from adapters.web.visit import MEGABYTE, Routes, Visit
+from adapters.web.problems import HttpError
+from adapters.web.visit import MEGABYTE, PageRequest, Routes
 from bot.evaluation.explanation import explanation_json
 from bot.masking import MAX_TEXT
-from bot.messages import Message, Rank, Standing
-from corpus.records import Manner
+from bot.messages import Membership, Message, SenderInfo
+from corpus.records import TurnKind
 
 routes = Routes()
 
 
-class Question(calls.Body):
+class AskBody(calls.Body):
     text: str = Field(max_length=MAX_TEXT, pattern=r"\S")
     user: str = Field("", max_length=200, pattern=r"^[^\x00-\x20]*$")
     audience: Literal["members", "public"] = "members"
@@ -25,18 +25,18 @@ class Question(calls.Body):
 
 
 @routes.on("POST", "/api/ask", max_body=MEGABYTE)
-async def ask(visit: Visit) -> web.Response:
-    asked = await calls.body(visit, Question)
+async def ask(visit: PageRequest) -> web.Response:
+    asked = await calls.body(visit, AskBody)
     message_id = secrets.token_hex(8)
     # With no user, each question is a chat of its own: no memory, and no shared rate limit.
     chat = asked.audience if asked.user else message_id
     response = await visit.desk.converse(
         Message(calls.NAME, chat, asked.user, message_id, asked.text),
         asked.explain,
-        Standing(Rank.OUTSIDER if asked.audience == "public" else Rank.MEMBER),
+        SenderInfo(Membership.OUTSIDER if asked.audience == "public" else Membership.MEMBER),
     )
-    if any(question.manner is Manner.MISSED for question in response.questions):
-        raise RefusedError(429, "This user is over RATE_LIMIT. Try again in a minute.")
+    if any(question.manner is TurnKind.MISSED for question in response.questions):
+        raise HttpError(429, "This user is over RATE_LIMIT. Try again in a minute.")
     reading = response.reading if asked.explain else None
     explanation = {"explanation": explanation_json(reading)} if reading else {}
     return calls.reply(response.summary() | explanation)

@@ -11,9 +11,9 @@ from multidict import MultiDict
 from pydantic import BaseModel, ConfigDict, SecretStr, ValidationError
 
 from adapters.settings import Settings
-from adapters.web.problems import RefusedError, status_of, too_large
-from adapters.web.visit import Route, Visit
-from bot.desk import Desk
+from adapters.web.problems import HttpError, status_of, too_large
+from adapters.web.visit import PageRequest, Route
+from bot.desk import ChatService
 from corpus.errors import FaqtotumError
 
 NAME = "api"  # as a platform in the log, and as an author in the history
@@ -29,14 +29,16 @@ class Body(BaseModel):
 Parsed = TypeVar("Parsed", bound=BaseModel)
 
 
-def guarding(route: Route, settings: Settings, desk: Desk) -> Handler:
+def guarding(route: Route, settings: Settings, desk: ChatService) -> Handler:
     async def handle(request: web.Request) -> web.Response:
         try:
             _check_token(request, settings.api_token)
             if (request.content_length or 0) > route.max_body:
                 raise too_large(route.max_body)
             sized = request.clone(client_max_size=route.max_body)
-            return await route.handler(Visit(sized, settings, desk, NAME, MultiDict(sized.query)))
+            return await route.handler(
+                PageRequest(sized, settings, desk, NAME, MultiDict(sized.query))
+            )
         except web.HTTPRequestEntityTooLarge:
             return _failure(too_large(route.max_body))
         except FaqtotumError as error:
@@ -51,7 +53,7 @@ def reply(value: object, status: int = 200) -> web.Response:
     return web.json_response(value, status=status, headers=headers, dumps=dumps)
 
 
-async def body(visit: Visit, model: type[Parsed]) -> Parsed:
+async def body(visit: PageRequest, model: type[Parsed]) -> Parsed:
     try:
         return model.model_validate_json(await visit.request.read() or b"{}")
     except ValidationError as error:
@@ -60,7 +62,7 @@ async def body(visit: Visit, model: type[Parsed]) -> Parsed:
         raise FaqtotumError(f"{place}: {problem['msg']}.") from None
 
 
-def window(visit: Visit, default: int, most: int = MAX_LIMIT) -> tuple[int, int]:
+def window(visit: PageRequest, default: int, most: int = MAX_LIMIT) -> tuple[int, int]:
     """The offset and limit that were asked for."""
     if not 1 <= (limit := visit.number("limit", default)) <= most:
         raise FaqtotumError(f"The limit must be from 1 to {most:,}. Page on with offset.")
@@ -69,13 +71,13 @@ def window(visit: Visit, default: int, most: int = MAX_LIMIT) -> tuple[int, int]
 
 def _check_token(request: web.Request, token: SecretStr | None) -> None:
     if token is None:
-        raise RefusedError(404, "The API is off. Set API_TOKEN to turn it on.")
+        raise HttpError(404, "The API is off. Set API_TOKEN to turn it on.")
     scheme, _, given = request.headers.get("Authorization", "").partition(" ")
     matches = hmac.compare_digest(
         given.strip().encode(errors="replace"), token.get_secret_value().encode()
     )
     if not (matches and scheme.lower() == "bearer"):
-        raise RefusedError(401, "Send the header `Authorization: Bearer` with API_TOKEN's value.")
+        raise HttpError(401, "Send the header `Authorization: Bearer` with API_TOKEN's value.")
 
 
 def _failure(error: FaqtotumError) -> web.Response:

@@ -9,9 +9,9 @@ from aiohttp import web
 from pydantic import BaseModel, ConfigDict, Field
 
 from adapters.web.api import calls
-from adapters.web.visit import Routes, Visit
+from adapters.web.visit import PageRequest, Routes
 from corpus import catalog, consequences, edits
-from corpus.catalog import Stored
+from corpus.catalog import VersionedEntry
 from corpus.commits import Change
 from corpus.entries import Entry, Faq
 from corpus.errors import FaqtotumError
@@ -35,19 +35,19 @@ class EntryBody(BaseModel):
 
 
 @routes.on("GET", "/api/entries")
-async def find(visit: Visit) -> web.Response:
+async def find(visit: PageRequest) -> web.Response:
     offset, limit = calls.window(visit, 100)
     found, total = await visit.database.read(catalog.find, visit.text("q"), offset, limit)
     return calls.reply({"entries": [_as_json(stored) for stored in found], "total": total})
 
 
 @routes.on("GET", _ONE)
-async def get(visit: Visit) -> web.Response:
+async def get(visit: PageRequest) -> web.Response:
     return calls.reply(_as_json(await visit.database.read(catalog.get, _named(visit))))
 
 
 @routes.on("POST", "/api/entries")
-async def add(visit: Visit) -> web.Response:
+async def add(visit: PageRequest) -> web.Response:
     sent = await calls.body(visit, EntryBody)
     entry = replace(await _entry(sent), id=sent.id)
     change = await visit.database.read(edits.add, visit.curator, entry, loose_links=True)
@@ -55,7 +55,7 @@ async def add(visit: Visit) -> web.Response:
 
 
 @routes.on("PUT", _ONE)
-async def put(visit: Visit) -> web.Response:
+async def put(visit: PageRequest) -> web.Response:
     sent, entry_id = await calls.body(visit, EntryBody), _named(visit)
     if sent.id not in ("", entry_id):
         raise FaqtotumError("The id in the body is not the one in the path. Leave it out.")
@@ -72,13 +72,13 @@ async def put(visit: Visit) -> web.Response:
 
 
 @routes.on("DELETE", _ONE)
-async def remove(visit: Visit) -> web.Response:
+async def remove(visit: PageRequest) -> web.Response:
     revision = visit.number("revision") if "revision" in visit.fields else None
     change = await visit.database.read(edits.remove, visit.curator, _named(visit), revision)
     return calls.reply({"change": await visit.library.commit(change)})
 
 
-def _named(visit: Visit) -> str:
+def _named(visit: PageRequest) -> str:
     return UNSTORABLE.sub("", visit.request.match_info["id"])
 
 
@@ -88,15 +88,15 @@ async def _entry(sent: EntryBody) -> Entry:
     return document.faq.entries[0]
 
 
-async def _store(visit: Visit, change: Change, status: int) -> web.Response:
+async def _store(visit: PageRequest, change: Change, status: int) -> web.Response:
     notes = (await visit.database.read(consequences.of, change)).lines
     [entry] = change.put
     revision = await visit.library.commit(change) or change.expected[entry.id]
-    stored = _as_json(Stored(entry, revision))
+    stored = _as_json(VersionedEntry(entry, revision))
     return calls.reply(stored | {"notes": notes} if notes else stored, status)
 
 
-def _as_json(stored: Stored) -> dict[str, Any]:
+def _as_json(stored: VersionedEntry) -> dict[str, Any]:
     entry = stored.entry
     # A file leaves out what is usual, but a program should not have to know what that is.
     usual = {"answer": "", "topic": "", "status": entry.status, "audience": entry.audiences}

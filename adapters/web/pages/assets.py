@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from aiohttp import web
 
-from adapters.web.visit import Routes, Visit
+from adapters.web.visit import PageRequest, Routes
 from corpus.errors import NotFoundError
 
 routes = Routes()
@@ -20,7 +20,7 @@ def _assets() -> dict[str, bytes]:
 
 
 @routes.on("GET", "/static/{name}", open=True)
-async def asset(visit: Visit) -> web.Response:
+async def asset(visit: PageRequest) -> web.Response:
     name = visit.request.match_info["name"]
     if name not in _assets():
         raise NotFoundError("There is no such file.")

@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from adapters.web.visit import Routes, Visit
+from adapters.web.visit import PageRequest, Routes
 from bot.review import budget
 from corpus.errors import FaqtotumError
 
@@ -10,13 +10,13 @@ routes = Routes()
 
 
 @routes.on("GET", "/budget")
-async def current(visit: Visit, status: int = 200, problem: str = "") -> web.Response:
+async def current(visit: PageRequest, status: int = 200, problem: str = "") -> web.Response:
     found = await budget.current(visit.library)
     return await visit.page("budget.html", status, budget=found, problem=problem)
 
 
 @routes.on("POST", "/budget")
-async def set_budget(visit: Visit) -> web.Response:
+async def set_budget(visit: PageRequest) -> web.Response:
     try:
         share = None if visit.text("remove") else float(visit.text("percent")) / 100
         await budget.set_budget(visit.library, share, visit.curator)

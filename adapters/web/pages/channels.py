@@ -4,11 +4,11 @@ from aiohttp import web
 
 from adapters.names import audience_name, chat_id
 from adapters.web import confirming
-from adapters.web.visit import Routes, Visit
+from adapters.web.visit import PageRequest, Routes
 from corpus import chats, configuration
 from corpus.commits import Change
 from corpus.errors import FaqtotumError
-from corpus.records import Mode
+from corpus.records import ChannelMode
 from corpus.settings_changes import Setting, SettingKind
 
 routes = Routes()
@@ -17,7 +17,7 @@ _BUSIEST_SHOWN = 50
 
 
 @routes.on("GET", "/channels")
-async def channels(visit: Visit, status: int = 200, problem: str = "") -> web.Response:
+async def channels(visit: PageRequest, status: int = 200, problem: str = "") -> web.Response:
     current = await visit.database.read(configuration.load)
     seen = await visit.database.read(chats.busiest, _BUSIEST_SHOWN)
     places = sorted({*current.modes, *seen} - current.moves.keys())
@@ -32,9 +32,9 @@ async def channels(visit: Visit, status: int = 200, problem: str = "") -> web.Re
 
 
 @routes.on("POST", "/channels")
-async def set_mode(visit: Visit) -> web.Response:
+async def set_mode(visit: PageRequest) -> web.Response:
     try:
-        place, mode = chat_id(visit.text("chat")), visit.choice("mode", Mode)
+        place, mode = chat_id(visit.text("chat")), visit.choice("mode", ChannelMode)
     except FaqtotumError as error:
         return await channels(visit, 400, str(error))
     setting = Setting(SettingKind.MODE, place, mode)
@@ -42,7 +42,7 @@ async def set_mode(visit: Visit) -> web.Response:
 
 
 @routes.on("POST", "/audiences")
-async def set_membership(visit: Visit) -> web.Response:
+async def set_membership(visit: PageRequest) -> web.Response:
     try:
         name, place = audience_name(visit.text("name")), chat_id(visit.text("target"))
     except FaqtotumError as error:
@@ -52,7 +52,7 @@ async def set_membership(visit: Visit) -> web.Response:
     return await _save(visit, Setting(SettingKind.MEMBERSHIP, (name, *place), joins), notice)
 
 
-async def _save(visit: Visit, setting: Setting, notice: str) -> web.Response:
+async def _save(visit: PageRequest, setting: Setting, notice: str) -> web.Response:
     number = await visit.library.commit(Change.of_setting(visit.curator, setting))
     await visit.library.refresh_configuration()
     return confirming.saved(visit, "/channels", number, notice)

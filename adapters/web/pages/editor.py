@@ -15,13 +15,13 @@ from adapters.web.differences import between_entries
 from adapters.web.entry_form import check_form, read_entry
 from adapters.web.problems import status_of
 from adapters.web.rendering import address
-from adapters.web.visit import Routes, Visit
+from adapters.web.visit import PageRequest, Routes
 from bot.review import notices, settling
 from bot.review.queue import Group
 from corpus import catalog, edits, history, revisions
 from corpus.entries import FIELDS, Entry, Status
 from corpus.errors import FaqtotumError, NotFoundError
-from corpus.records import Review
+from corpus.records import ReviewStatus
 from corpus.three_way import merge_entries
 
 routes = Routes()
@@ -30,7 +30,7 @@ _SUGGESTED = 200  # topics, and entries to follow up with; any other can be type
 
 
 @dataclass(slots=True)
-class _Sheet:
+class _EditorState:
     """The editor's state."""
 
     entry: Entry
@@ -41,27 +41,27 @@ class _Sheet:
 
 
 @routes.on("GET", "/entry")
-async def existing(visit: Visit) -> web.Response:
+async def existing(visit: PageRequest) -> web.Response:
     stored = await visit.database.read(catalog.get, visit.text("id"))
-    return await _show(visit, _Sheet(stored.entry, stored.revision))
+    return await _show(visit, _EditorState(stored.entry, stored.revision))
 
 
 @routes.on("GET", "/entry/new")
-async def new(visit: Visit) -> web.Response:
-    return await _show(visit, _Sheet(Entry("", (visit.text("question"),))))
+async def new(visit: PageRequest) -> web.Response:
+    return await _show(visit, _EditorState(Entry("", (visit.text("question"),))))
 
 
 @routes.on("POST", "/group/answer")
-async def for_group(visit: Visit) -> web.Response:
+async def for_group(visit: PageRequest) -> web.Response:
     left_out = ticking.unticked(visit)
     askings = (await ticking.shown_group(visit)).askings
     heading = settling.open_heading(each for each in askings if each.key not in left_out)
-    return await _show(visit, _Sheet(Entry("", (heading,))))
+    return await _show(visit, _EditorState(Entry("", (heading,))))
 
 
 @routes.on("POST", "/entry")
-async def submit(visit: Visit) -> web.Response:
-    sheet = _Sheet(await asyncio.to_thread(read_entry, visit), visit.number("revision"))
+async def submit(visit: PageRequest) -> web.Response:
+    sheet = _EditorState(await asyncio.to_thread(read_entry, visit), visit.number("revision"))
     if visit.text("more"):
         return await _show(visit, sheet)
     try:
@@ -73,21 +73,21 @@ async def submit(visit: Visit) -> web.Response:
 
 
 @routes.on("POST", "/entry/remove")
-async def remove(visit: Visit) -> web.Response:
+async def remove(visit: PageRequest) -> web.Response:
     entry_id, revision = visit.text("id"), visit.number("revision")
     change = await visit.database.read(edits.remove, visit.curator, entry_id, revision)
     return await confirming.save_once_confirmed(visit, change, "/entries", verb="Remove")
 
 
 @routes.on("POST", "/entry/correction")
-async def send_correction(visit: Visit) -> web.Response:
+async def send_correction(visit: PageRequest) -> web.Response:
     entry_id = visit.text("id")
     told = await notices.send_correction(visit.library, visit.desk.policy, entry_id, visit.curator)
     notice = f"The correction is on its way to {people(told)}."
     return visit.redirect(address("/entry", id=entry_id), notice)
 
 
-async def _catch_up(visit: Visit, sheet: _Sheet) -> None:
+async def _catch_up(visit: PageRequest, sheet: _EditorState) -> None:
     """If someone else has saved meanwhile, merge their edit with this one."""
     mine = sheet.entry
     stored = (await visit.library.catalog()).stored.get(mine.id)
@@ -100,7 +100,7 @@ async def _catch_up(visit: Visit, sheet: _Sheet) -> None:
         sheet.entry = merge_entries(base, mine, stored.entry)
 
 
-async def _preview_or_save(visit: Visit, sheet: _Sheet) -> web.Response:
+async def _preview_or_save(visit: PageRequest, sheet: _EditorState) -> web.Response:
     check_form(visit, sheet.entry)
     plan = None
     if visit.text("group"):
@@ -125,7 +125,9 @@ async def _preview_or_save(visit: Visit, sheet: _Sheet) -> web.Response:
     return confirming.saved(visit, address("/entry", id=change.put[0].id), number)
 
 
-async def _show(visit: Visit, sheet: _Sheet, status: int = 200, problem: str = "") -> web.Response:
+async def _show(
+    visit: PageRequest, sheet: _EditorState, status: int = 200, problem: str = ""
+) -> web.Response:
     entry, current = sheet.entry, await visit.library.catalog()
     every = current.faq.entries
     related = chain((other for other in every if other.topic == entry.topic), every)
@@ -158,9 +160,9 @@ async def _show(visit: Visit, sheet: _Sheet, status: int = 200, problem: str = "
     )
 
 
-async def _waiting_group(visit: Visit) -> Group | None:
+async def _waiting_group(visit: PageRequest) -> Group | None:
     with suppress(NotFoundError):
         if visit.text("group"):
             group = await ticking.shown_group(visit)
-            return None if group.review is Review.DISMISSED else group
+            return None if group.review is ReviewStatus.DISMISSED else group
     return None

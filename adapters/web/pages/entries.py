@@ -5,8 +5,8 @@ from datetime import date
 
 from aiohttp import web
 
-from adapters.web.paging import Paging
-from adapters.web.visit import Routes, Visit
+from adapters.web.paging import Pagination
+from adapters.web.visit import PageRequest, Routes
 from corpus import catalog
 from corpus.entries import Entry, Status
 
@@ -14,7 +14,7 @@ routes = Routes()
 
 
 @routes.on("GET", "/entries")
-async def entries(visit: Visit) -> web.Response:
+async def entries(visit: PageRequest) -> web.Response:
     today = date.today()
     tests: dict[str, Callable[[Entry], bool]] = {
         "": lambda entry: True,
@@ -24,7 +24,7 @@ async def entries(visit: Visit) -> web.Response:
     }
     every = (await visit.library.catalog()).faq.entries
     lists = {name: list(filter(test, every)) for name, test in tests.items()}
-    paging, words = Paging.of(visit), visit.text("q").strip()
+    paging, words = Pagination.of(visit), visit.text("q").strip()
     show = visit.text("show") if visit.text("show") in lists and not words else ""
     if words:
         found, total = await visit.database.read(catalog.find, words, paging.offset, paging.size)

@@ -11,9 +11,9 @@ from aiohttp import web
 from adapters.web import confirming
 from adapters.web.differences import Difference, between_entries
 from adapters.web.problems import status_of
-from adapters.web.visit import MEGABYTE, Routes, Visit
+from adapters.web.visit import MEGABYTE, PageRequest, Routes
 from bot import import_report, importing
-from bot.importing import Imported, change_of, import_documents
+from bot.importing import ImportResult, change_of, import_documents
 from corpus.entries import BLANK
 from corpus.entry_merging import Conflict
 from corpus.errors import FaqtotumError
@@ -31,12 +31,12 @@ _MOST_PREVIEWED = 3_000
 
 
 @routes.on("GET", "/files")
-async def files(visit: Visit, status: int = 200, problem: str = "") -> web.Response:
+async def files(visit: PageRequest, status: int = 200, problem: str = "") -> web.Response:
     return await visit.page("files.html", status, limit=MAX_BYTES // MEGABYTE, problem=problem)
 
 
 @routes.on("POST", "/files", max_body=MAX_BYTES + _FORM_BYTES)
-async def dry_run(visit: Visit) -> web.Response:
+async def dry_run(visit: PageRequest) -> web.Response:
     upload = visit.fields.get("file")
     if not isinstance(upload, web.FileField):
         return await files(visit, 400, "Choose a file to import.")
@@ -46,7 +46,9 @@ async def dry_run(visit: Visit) -> web.Response:
     return await _show_dry_run(visit, name, content)
 
 
-async def _show_dry_run(visit: Visit, name: str, content: bytes, problem: str = "") -> web.Response:
+async def _show_dry_run(
+    visit: PageRequest, name: str, content: bytes, problem: str = ""
+) -> web.Response:
     stored = await visit.library.catalog()
     try:
         document, imported = await _import(visit, name, content, dry_run=True)
@@ -73,7 +75,7 @@ async def _show_dry_run(visit: Visit, name: str, content: bytes, problem: str = 
 
 
 @routes.on("POST", "/files/import", max_body=2 * MAX_BYTES)
-async def import_file(visit: Visit) -> web.Response:
+async def import_file(visit: PageRequest) -> web.Response:
     content = await asyncio.to_thread(lambda: _unpack(visit.text("packed")))
     if visit.number("version") != (await visit.library.catalog()).version:
         problem = "The FAQ has changed since that preview, so here is a new one."
@@ -84,7 +86,7 @@ async def import_file(visit: Visit) -> web.Response:
 
 
 @routes.on("GET", "/files/export")
-async def export(visit: Visit) -> web.Response:
+async def export(visit: PageRequest) -> web.Response:
     suffix = f".{visit.text('format')}"
     _, content = await importing.export(visit.library, suffix)  # which refuses any other suffix
     disposition = f'attachment; filename="faq-{date.today()}{suffix}"'
@@ -92,8 +94,8 @@ async def export(visit: Visit) -> web.Response:
 
 
 async def _import(
-    visit: Visit, name: str, content: bytes, *, dry_run: bool
-) -> tuple[Document, Imported]:
+    visit: PageRequest, name: str, content: bytes, *, dry_run: bool
+) -> tuple[Document, ImportResult]:
     columns = Columns(visit.text("question_column").strip(), visit.text("answer_column").strip())
     document = await asyncio.to_thread(read_faq, name, content=content, columns=columns)
     return document, await import_documents(

@@ -3,8 +3,8 @@
 from aiohttp import web
 
 from adapters.web import confirming, differences
-from adapters.web.paging import Paging
-from adapters.web.visit import Routes, Visit
+from adapters.web.paging import Pagination
+from adapters.web.visit import PageRequest, Routes
 from bot import undo
 from corpus import history, revisions
 
@@ -14,8 +14,8 @@ _RETURNED_TO = ("/", "/channels", "/words")  # after the Undo button in a notice
 
 
 @routes.on("GET", "/history")
-async def changes(visit: Visit) -> web.Response:
-    paging, entry_id = Paging.of(visit), visit.text("entry")
+async def changes(visit: PageRequest) -> web.Response:
+    paging, entry_id = Pagination.of(visit), visit.text("entry")
     # One more than fits tells whether there is another page.
     latest = await visit.database.read(history.recent, entry_id, paging.offset + paging.size + 1)
     shown = paging.cut(latest)
@@ -30,8 +30,8 @@ async def changes(visit: Visit) -> web.Response:
 
 
 @routes.on("GET", "/history/change")
-async def change(visit: Visit) -> web.Response:
-    paging, number = Paging.of(visit, 20), visit.number("number")
+async def change(visit: PageRequest) -> web.Response:
+    paging, number = Pagination.of(visit, 20), visit.number("number")
     past = await visit.database.read(revisions.details, number, paging.offset, paging.size)
     return await visit.page(
         "change.html",
@@ -44,7 +44,7 @@ async def change(visit: Visit) -> web.Response:
 
 
 @routes.on("POST", "/history/undo")
-async def take_back(visit: Visit) -> web.Response:
+async def take_back(visit: PageRequest) -> web.Response:
     plan = await undo.plan(visit.library, visit.curator, visit.number("number"))
     # The button in a notice skips the preview, but not where more people would come to see things.
     unread = plan.consequences.widenings and not visit.text("previewed")

@@ -4,14 +4,14 @@ from aiohttp import web
 
 from adapters.group_json import counted
 from adapters.web import confirming, ticking
-from adapters.web.paging import Paging
+from adapters.web.paging import Pagination
 from adapters.web.problems import status_of
-from adapters.web.visit import Routes, Visit
+from adapters.web.visit import PageRequest, Routes
 from bot.review import queue, settling
 from corpus import catalog
 from corpus.errors import FaqtotumError
 from corpus.groups import page as heads
-from corpus.records import Review
+from corpus.records import ReviewStatus
 
 routes = Routes()
 
@@ -20,16 +20,20 @@ _FOUND_SHOWN = 10
 
 
 @routes.on("GET", "/")
-async def groups(visit: Visit) -> web.Response:
-    show = visit.choice("show", Review) if visit.text("show") in ticking.QUEUES else Review.OPEN
-    paging = Paging.of(visit, 10)
+async def groups(visit: PageRequest) -> web.Response:
+    show = (
+        visit.choice("show", ReviewStatus)
+        if visit.text("show") in ticking.QUEUES
+        else ReviewStatus.OPEN
+    )
+    paging = Pagination.of(visit, 10)
     page = await queue.page(
         visit.library,
         show,
         offset=paging.offset,
         limit=paging.size,
         sample=_SAMPLE,
-        nearest=show is Review.OPEN,
+        nearest=show is ReviewStatus.OPEN,
     )
     return await visit.page(
         "queue.html",
@@ -43,7 +47,7 @@ async def groups(visit: Visit) -> web.Response:
 
 @routes.on("GET", "/group")
 @routes.on("POST", "/group")
-async def group(visit: Visit, status: int = 200, problem: str = "") -> web.Response:
+async def group(visit: PageRequest, status: int = 200, problem: str = "") -> web.Response:
     """One group, with a search for its entry. Searching posts, to keep what is unticked."""
     words = visit.text("q").strip()
     found = (await visit.database.read(catalog.find, words, 0, _FOUND_SHOWN))[0] if words else []
@@ -60,7 +64,7 @@ async def group(visit: Visit, status: int = 200, problem: str = "") -> web.Respo
 
 
 @routes.on("POST", "/group/attach")
-async def attach(visit: Visit) -> web.Response:
+async def attach(visit: PageRequest) -> web.Response:
     try:
         selection = ticking.selection(visit)
         plan = await settling.plan_link(visit.library, selection, visit.text("to"), visit.curator)
@@ -73,15 +77,19 @@ async def attach(visit: Visit) -> web.Response:
 
 
 @routes.on("POST", "/group/dismiss")
-async def dismiss(visit: Visit) -> web.Response:
+async def dismiss(visit: PageRequest) -> web.Response:
     done = await settling.dismiss(visit.library, ticking.selection(visit), visit.curator)
-    back = ticking.QUEUES[Review.SUGGESTED] if visit.text("show") == Review.SUGGESTED else "/"
+    back = (
+        ticking.QUEUES[ReviewStatus.SUGGESTED]
+        if visit.text("show") == ReviewStatus.SUGGESTED
+        else "/"
+    )
     notice = f"Dismissed {counted(done.questions, 'question')}."
     return confirming.saved(visit, back, done.change, notice)
 
 
 @routes.on("POST", "/group/reopen")
-async def reopen(visit: Visit) -> web.Response:
+async def reopen(visit: PageRequest) -> web.Response:
     number, count = await settling.reopen(visit.library, visit.number("number"), visit.curator)
     notice = f"Put {counted(count, 'question')} back in the queue."
     return confirming.saved(visit, "/", number, notice)

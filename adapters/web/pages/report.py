@@ -5,7 +5,7 @@ from datetime import date
 from aiohttp import web
 
 from adapters.web import charts
-from adapters.web.visit import Routes, Visit
+from adapters.web.visit import PageRequest, Routes
 from bot.review.report import report
 
 routes = Routes()
@@ -14,7 +14,7 @@ _SPANS = (4, 12, 26, 52)  # weeks
 
 
 @routes.on("GET", "/report")
-async def figures(visit: Visit) -> web.Response:
+async def figures(visit: PageRequest) -> web.Response:
     weeks = visit.number("weeks") if visit.number("weeks") in _SPANS else 12
     found = await report(visit.library, weeks)
     return await visit.page(

@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from adapters.web.visit import Routes, Visit
+from adapters.web.visit import PageRequest, Routes
 from bot import sign_in
 from corpus import passes
 
@@ -10,7 +10,7 @@ routes = Routes()
 
 
 @routes.on("GET", sign_in.PATH, open=True)
-async def offer(visit: Visit) -> web.Response:
+async def offer(visit: PageRequest) -> web.Response:
     """Only shows a button: chat apps and mail scanners fetch links before people do."""
     if not visit.text("key"):
         return await visit.page("signed_out.html")
@@ -20,7 +20,7 @@ async def offer(visit: Visit) -> web.Response:
 
 
 @routes.on("POST", sign_in.PATH, open=True)
-async def enter(visit: Visit) -> web.Response:
+async def enter(visit: PageRequest) -> web.Response:
     key = visit.text("key")
     session = await _invited(visit) and await sign_in.open_session(visit.database, key)
     if not session:
@@ -31,7 +31,7 @@ async def enter(visit: Visit) -> web.Response:
 
 
 @routes.on("POST", "/sign-out")
-async def leave(visit: Visit) -> web.Response:
+async def leave(visit: PageRequest) -> web.Response:
     await visit.database.write(passes.revoke, visit.session)
     response = visit.redirect(sign_in.PATH, "You are signed out.")
     visit.set_cookie(response, visit.session_cookie, "", seconds=0)
@@ -39,10 +39,12 @@ async def leave(visit: Visit) -> web.Response:
     return response
 
 
-async def _invited(visit: Visit) -> str | None:
+async def _invited(visit: PageRequest) -> str | None:
     curators = visit.desk.policy.curators
-    return await sign_in.curator_of(visit.database, passes.Kind.LINK, visit.text("key"), curators)
+    return await sign_in.curator_of(
+        visit.database, passes.TokenKind.LINK, visit.text("key"), curators
+    )
 
 
-async def _spent(visit: Visit) -> web.Response:
+async def _spent(visit: PageRequest) -> web.Response:
     return await visit.page("signed_out.html", 403, spent_after=sign_in.LINK_MINUTES)

@@ -6,10 +6,10 @@ from aiohttp import web
 
 from adapters.web.answer_text import edited, from_field
 from adapters.web.rendering import markdown
-from adapters.web.visit import Routes, Visit
+from adapters.web.visit import PageRequest, Routes
 from bot.audiences import Access
 from bot.cases import Response
-from bot.dialogue import Dialogue
+from bot.dialogue import Simulator
 from corpus.entries import INSIDERS, MEMBERS, OUTSIDERS, PUBLIC
 from corpus.validation import MAX_ANSWER
 
@@ -17,14 +17,14 @@ routes = Routes()
 
 
 @routes.on("GET", "/try")
-async def trial(visit: Visit) -> web.Response:
+async def trial(visit: PageRequest) -> web.Response:
     question, before = visit.text("q").strip(), visit.text("before").strip()
     audience, overheard = visit.text("audience") or MEMBERS, bool(visit.text("overheard"))
     response = thresholds = None
     if question:
         responder = await visit.desk.responder()
         seen = OUTSIDERS if audience == PUBLIC else INSIDERS | {audience}
-        dialogue = Dialogue(responder, overheard=overheard, access=Access(seen, seen))
+        dialogue = Simulator(responder, overheard=overheard, access=Access(seen, seen))
         response = await asyncio.to_thread(_ask, dialogue, before, question)
         thresholds = responder.thresholds
     return await visit.page(
@@ -40,7 +40,7 @@ async def trial(visit: Visit) -> web.Response:
 
 
 @routes.on("POST", "/markdown")
-async def preview(visit: Visit) -> web.Response:
+async def preview(visit: PageRequest) -> web.Response:
     """The editor's live preview of an answer."""
     source, typed = from_field(visit.text("source")), visit.text("text")
     html = await asyncio.to_thread(
@@ -49,7 +49,7 @@ async def preview(visit: Visit) -> web.Response:
     return web.Response(text=html, content_type="text/html")
 
 
-def _ask(dialogue: Dialogue, before: str, question: str) -> Response:
+def _ask(dialogue: Simulator, before: str, question: str) -> Response:
     if before:
         dialogue.ask(before)
     return dialogue.ask(question, explain=True)

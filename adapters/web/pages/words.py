@@ -5,9 +5,9 @@ from collections.abc import Callable
 from aiohttp import web
 
 from adapters.web.confirming import save_once_confirmed
-from adapters.web.paging import Paging
+from adapters.web.paging import Pagination
 from adapters.web.problems import status_of
-from adapters.web.visit import Routes, Visit
+from adapters.web.visit import PageRequest, Routes
 from corpus import catalog, commits, vocabulary
 from corpus.entries import Vocabulary
 from corpus.errors import FaqtotumError
@@ -24,14 +24,14 @@ _ACTIONS: dict[str, tuple[str, Callable[[Vocabulary, str], Vocabulary]]] = {
 
 
 @routes.on("GET", "/words")
-async def words(visit: Visit, status: int = 200, problem: str = "") -> web.Response:
+async def words(visit: PageRequest, status: int = 200, problem: str = "") -> web.Response:
     known = await visit.database.read(catalog.vocabulary)
-    paging = Paging.of(visit, 100).among(max(len(known.synonyms), len(known.non_questions)))
+    paging = Pagination.of(visit, 100).among(max(len(known.synonyms), len(known.non_questions)))
     return await visit.page("words.html", status, vocabulary=known, paging=paging, problem=problem)
 
 
 @routes.on("POST", "/words")
-async def teach(visit: Visit) -> web.Response:
+async def teach(visit: PageRequest) -> web.Response:
     name = next((name for name in _ACTIONS if name in visit.fields), "synonyms")
     summary, alter = _ACTIONS[name]
     try:

@@ -12,20 +12,20 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 from sklearn.svm import SVC
 
-from bot.papers.caesar.features import Features
+from bot.papers.caesar.features import PairFeatures
 
 SHIPPED = Path(__file__).with_name("genesis.npz")
-GAMMA = 1 / len(Features._fields)  # LIBSVM's default, as is C = 1
+GAMMA = 1 / len(PairFeatures._fields)  # LIBSVM's default, as is C = 1
 PLATT_FOLDS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Classifier:
+class ParaphraseSvm:
     support: NDArray[np.float32]
     weights: NDArray[np.float64]  # with Platt's slope folded in
     bias: float
 
-    def log_odds(self, pairs: Sequence[Features]) -> list[float]:
+    def log_odds(self, pairs: Sequence[PairFeatures]) -> list[float]:
         """For each pair, the logarithm of the odds that it is a paraphrase."""
         if not pairs:
             return []
@@ -36,17 +36,17 @@ class Classifier:
         np.savez_compressed(path, support=self.support, weights=self.weights, bias=self.bias)
 
     @classmethod
-    def load(cls, path: Path) -> "Classifier":
+    def load(cls, path: Path) -> "ParaphraseSvm":
         with np.load(path, allow_pickle=False) as arrays:
             return cls(arrays["support"], arrays["weights"], float(arrays["bias"]))
 
 
 @cache
-def shipped() -> Classifier:
-    return Classifier.load(SHIPPED)
+def shipped() -> ParaphraseSvm:
+    return ParaphraseSvm.load(SHIPPED)
 
 
-def train(paraphrases: Sequence[Features], others: Sequence[Features]) -> Classifier:
+def train(paraphrases: Sequence[PairFeatures], others: Sequence[PairFeatures]) -> ParaphraseSvm:
     pairs = np.array([*paraphrases, *others], np.float32)
     labels = np.arange(len(pairs)) < len(paraphrases)
     machine = SVC(kernel="rbf", gamma=GAMMA)
@@ -55,7 +55,7 @@ def train(paraphrases: Sequence[Features], others: Sequence[Features]) -> Classi
     sigmoid = LogisticRegression().fit(held_out[:, None], labels)
     slope, offset = sigmoid.coef_.item(), sigmoid.intercept_.item()
     machine.fit(pairs, labels)
-    return Classifier(
+    return ParaphraseSvm(
         machine.support_vectors_.astype(np.float32),
         slope * machine.dual_coef_[0],
         slope * machine.intercept_.item() + offset,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nltk.util import ngrams, skipgrams
 from rapidfuzz.distance import LCSseq
 
-from bot.papers.english import Word, content, tagged
+from bot.papers.english import TaggedWord, content, tagged
 
 LONGEST_NGRAM = 4
 
@@ -17,7 +17,7 @@ Bag = frozenset[tuple[str, int]]
 Grams = frozenset[tuple[str, ...]]
 
 
-class Features(NamedTuple):
+class PairFeatures(NamedTuple):
     jaccard: float
     common_nouns: float
     proper_nouns: float
@@ -31,7 +31,7 @@ class Features(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Sentence:
+class CaesarSentence:
     """The stems of a text's content words, in every form that the features compare."""
 
     stems: tuple[str, ...]
@@ -45,7 +45,7 @@ class Sentence:
     skipgrams: Grams
 
     @classmethod
-    def of(cls, text: str) -> "Sentence":
+    def of(cls, text: str) -> "CaesarSentence":
         every = tagged(text)
         kept = content(every)
         stems = tuple(word.stem for word in kept)
@@ -63,9 +63,9 @@ class Sentence:
         )
 
 
-def compare(one: Sentence, other: Sentence) -> Features:
+def compare(one: CaesarSentence, other: CaesarSentence) -> PairFeatures:
     longest = max(len(one.stems), len(other.stems), 1)
-    return Features(
+    return PairFeatures(
         _jaccard(one.all, other.all),
         _overlap(one.common_nouns, other.common_nouns),
         _overlap(one.proper_nouns, other.proper_nouns),
@@ -79,13 +79,13 @@ def compare(one: Sentence, other: Sentence) -> Features:
     )
 
 
-def _main_verb(sentence: Sequence[Word]) -> int:
+def _main_verb(sentence: Sequence[TaggedWord]) -> int:
     """Its position. Nouns before it count as subjects, and those after it as objects."""
     verbs = [at for at, word in enumerate(sentence) if word.tag.startswith("VB")]
     return ([at for at in verbs if sentence[at].is_content] or verbs or [len(sentence)])[0]
 
 
-def _bag(sentence: Iterable[Word]) -> Bag:
+def _bag(sentence: Iterable[TaggedWord]) -> Bag:
     counts = Counter(word.stem for word in sentence)
     return frozenset((stem, nth) for stem, count in counts.items() for nth in range(count))
 

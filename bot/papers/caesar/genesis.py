@@ -11,8 +11,8 @@ from pathlib import Path
 
 import typer
 
-from bot.papers.caesar.classifier import SHIPPED, Classifier, train
-from bot.papers.caesar.features import Sentence, compare
+from bot.papers.caesar.classifier import SHIPPED, ParaphraseSvm, train
+from bot.papers.caesar.features import CaesarSentence, compare
 
 # The size of the paper's training set.
 PARAPHRASES = 20_668
@@ -28,9 +28,9 @@ def read_verses(data: Path) -> list[list[str]]:
     return list(verses.values())
 
 
-def train_on_verses(verses: Sequence[Sequence[str]], seed: int = 0) -> Classifier:
+def train_on_verses(verses: Sequence[Sequence[str]], seed: int = 0) -> ParaphraseSvm:
     chance = random.Random(seed)
-    read = [[Sentence.of(text) for text in verse] for verse in verses]
+    read = [[CaesarSentence.of(text) for text in verse] for verse in verses]
     aligned = [pair for verse in read for pair in combinations(verse, 2)]
     aligned = chance.sample(aligned, min(PARAPHRASES, len(aligned)))
     unaligned = [

@@ -8,10 +8,10 @@ from scipy.special import expit
 
 from bot.matching.interface import EVERYTHING, Matcher, MatcherOptions, Scope, Thresholds
 from bot.papers import english
-from bot.papers.caesar.classifier import Classifier, shipped, train
-from bot.papers.caesar.features import Features, Sentence, compare
+from bot.papers.caesar.classifier import ParaphraseSvm, shipped, train
+from bot.papers.caesar.features import CaesarSentence, PairFeatures, compare
 from bot.papers.fts import FullTextRanker
-from bot.papers.ranking import Calibration, Method, PaperMatcher, Scored
+from bot.papers.ranking import Method, PaperMatcher, ScoreCalibration, Scored
 from corpus.entries import Faq
 
 # Of each kind. Fewer teach too little, and more only make training slow.
@@ -20,14 +20,14 @@ MAX_PAIRS = 600
 
 
 class CaesarRanker:
-    def __init__(self, faq: Faq, classifier: Classifier | None = None) -> None:
+    def __init__(self, faq: Faq, classifier: ParaphraseSvm | None = None) -> None:
         english.load()
         self._search = FullTextRanker(faq)
         self._classifier = classifier or shipped()
-        self._stored = cache(Sentence.of)
+        self._stored = cache(CaesarSentence.of)
 
     def rank(self, text: str, scope: Scope) -> list[Scored]:
-        question = Sentence.of(text)
+        question = CaesarSentence.of(text)
         found = self._search.rank(text, scope)
         pairs = [compare(question, self._stored(hit.phrasing)) for hit in found]
         return [
@@ -36,12 +36,12 @@ class CaesarRanker:
         ]
 
 
-def train_on_faq(faq: Faq, seed: int = 0) -> Classifier | None:
+def train_on_faq(faq: Faq, seed: int = 0) -> ParaphraseSvm | None:
     """Learn from what the soft filter finds when phrasings are the questions, if that is enough."""
     english.load()
-    search, sentence, chance = FullTextRanker(faq), cache(Sentence.of), random.Random(seed)
+    search, sentence, chance = FullTextRanker(faq), cache(CaesarSentence.of), random.Random(seed)
     asked = [(entry.id, phrasing) for entry in faq.entries for phrasing in entry.phrasings]
-    pairs: dict[bool, list[Features]] = {True: [], False: []}
+    pairs: dict[bool, list[PairFeatures]] = {True: [], False: []}
     for entry_id, phrasing in chance.sample(asked, min(len(asked), MAX_PAIRS)):
         for hit in search.rank(phrasing, EVERYTHING):
             if hit.phrasing != phrasing:
@@ -53,8 +53,8 @@ def train_on_faq(faq: Faq, seed: int = 0) -> Classifier | None:
     return train(chance.sample(pairs[True], size), chance.sample(pairs[False], size))
 
 
-GENESIS = Method(CaesarRanker, Calibration(0.27, -1.91), Thresholds(0.46, 0.59, 0.98))
-OWN_PHRASINGS = Method(CaesarRanker, Calibration(0.94, -0.47), Thresholds(0.55, 0.66, 0.96))
+GENESIS = Method(CaesarRanker, ScoreCalibration(0.27, -1.91), Thresholds(0.46, 0.59, 0.98))
+OWN_PHRASINGS = Method(CaesarRanker, ScoreCalibration(0.94, -0.47), Thresholds(0.55, 0.66, 0.96))
 
 
 class SelfTrainedCaesar(PaperMatcher):

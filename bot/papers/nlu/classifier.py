@@ -19,13 +19,13 @@ Features = frozenset[str]
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class IntentExample:
     features: Features
     domain: Hashable
     intent: str
 
 
-class Prediction(NamedTuple):
+class IntentPrediction(NamedTuple):
     intent: str
     domain_margin: float
     intent_margin: float
@@ -72,10 +72,10 @@ class Svm(Generic[Label]):
         return columns, values / (math.sqrt(values @ values + unseen) or 1)
 
 
-class Classifier:
-    def __init__(self, records: Sequence[Record]) -> None:
+class IntentClassifier:
+    def __init__(self, records: Sequence[IntentExample]) -> None:
         self._domains = Svm([r.features for r in records], [r.domain for r in records])
-        by_domain: dict[Hashable, list[Record]] = {}
+        by_domain: dict[Hashable, list[IntentExample]] = {}
         for record in records:
             by_domain.setdefault(record.domain, []).append(record)
         self._intents = {
@@ -85,11 +85,11 @@ class Classifier:
 
     def predict(
         self, features: Features, admits: Callable[[str], bool] = lambda intent: True
-    ) -> list[Prediction]:
+    ) -> list[IntentPrediction]:
         """The admitted intents of the best domain that has any, best first."""
         for domain, domain_margin in self._domains.margins(features):
             predictions = [
-                Prediction(intent, domain_margin, margin)
+                IntentPrediction(intent, domain_margin, margin)
                 for intent, margin in self._intents[domain].margins(features)
                 if admits(intent)
             ]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from itertools import pairwise
 
-from bot.context.tagger import OUTSIDE, Dictionary, Example, bio, spans
+from bot.context.tagger import OUTSIDE, Gazetteer, TaggedSentence, bio, spans
 from bot.papers import english
 from bot.papers.nlu.classifier import Features
 from bot.papers.nlu.paraphraser import Paraphrase
@@ -19,7 +19,7 @@ class Use(StrEnum):
 
 
 def svm_features(
-    words: Sequence[str], dictionary: Dictionary, paraphrases: Iterable[Paraphrase] = ()
+    words: Sequence[str], dictionary: Gazetteer, paraphrases: Iterable[Paraphrase] = ()
 ) -> Features:
     """Words, word pairs and dictionary labels. A paraphrase's words are features of their own."""
     stems = [english.stem(word) for word in words]
@@ -42,11 +42,11 @@ def crf_features(length: int, paraphrases: Sequence[Paraphrase]) -> list[list[st
     ]
 
 
-def crf_record(example: Example, paraphrase: Paraphrase) -> Example:
+def crf_record(example: TaggedSentence, paraphrase: Paraphrase) -> TaggedSentence:
     """A paraphrase as a new example, its slot tags carried over along the alignment."""
     tags = [OUTSIDE] * len(paraphrase.words)
     for span in spans(example.tags):
         inside = [at for at, o in enumerate(paraphrase.origins) if span.start <= o < span.end]
         if inside:
             tags[inside[0] : inside[-1] + 1] = bio(span.label, len(inside))
-    return Example(paraphrase.words, tags)
+    return TaggedSentence(paraphrase.words, tags)

@@ -10,13 +10,13 @@ from functools import partial
 from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import extractOne
 
-from bot.context.tagger import Dictionary
+from bot.context.tagger import Gazetteer
 from bot.matching.interface import MAX_CANDIDATES, Matcher, MatcherOptions, Scope, Thresholds
 from bot.papers import english
-from bot.papers.nlu.classifier import Classifier, Features, Record
+from bot.papers.nlu.classifier import Features, IntentClassifier, IntentExample
 from bot.papers.nlu.features import Use, svm_features
 from bot.papers.nlu.paraphraser import Paraphrase, Paraphraser
-from bot.papers.ranking import Calibration, Method, PaperMatcher, Scored
+from bot.papers.ranking import Method, PaperMatcher, ScoreCalibration, Scored
 from corpus.entries import Faq
 
 # An SVM's weights take intents times features, so a larger topic becomes several domains.
@@ -27,14 +27,14 @@ class IntentRanker:
     def __init__(self, faq: Faq, use: Use = Use.NONE) -> None:
         self._use = use
         self._entries = {entry.id: entry for entry in faq.entries}
-        self._dictionary = Dictionary(
+        self._dictionary = Gazetteer(
             (label, english.words(term)) for label, term in _dictionary_terms(faq)
         )
         sentences = (english.words(text) for entry in faq.entries for text in entry.phrasings)
         self._paraphraser = None if use is Use.NONE else Paraphraser(sentences)
         records = list(self._records(faq))
         self._known = frozenset().union(*(record.features for record in records))
-        self._classifier = Classifier(records) if records else None
+        self._classifier = IntentClassifier(records) if records else None
 
     def rank(self, text: str, scope: Scope) -> Iterator[Scored]:
         features = self._features(english.words(text))
@@ -49,14 +49,14 @@ class IntentRanker:
             doubt = max(predictions[0].intent_margin - found.domain_margin, 0.0)
             yield Scored(entry, closest[0], found.intent_margin - doubt, parts)
 
-    def _records(self, faq: Faq) -> Iterator[Record]:
+    def _records(self, faq: Faq) -> Iterator[IntentExample]:
         sizes: Counter[str] = Counter()
         for entry in faq.entries:
             domain = entry.topic, sizes[entry.topic] // MAX_INTENTS
             sizes[entry.topic] += 1
             for words in map(english.words, entry.phrasings):
                 for each in (words, *(p.words for p in self._paraphrases(words, Use.RECORDS))):
-                    yield Record(self._features(each), domain, entry.id)
+                    yield IntentExample(self._features(each), domain, entry.id)
 
     def _features(self, words: Sequence[str]) -> Features:
         return svm_features(words, self._dictionary, self._paraphrases(words, Use.FEATURES))
@@ -78,12 +78,16 @@ def _dictionary_terms(faq: Faq) -> Iterator[tuple[str, str]]:
         yield from ((f"synonym {group[0]}", term) for term in group)
 
 
-PLAIN = Method(IntentRanker, Calibration(7.85, 3.89), Thresholds(0.49, 0.46, 0.96))
+PLAIN = Method(IntentRanker, ScoreCalibration(7.85, 3.89), Thresholds(0.49, 0.46, 0.96))
 WITH_RECORDS = Method(
-    partial(IntentRanker, use=Use.RECORDS), Calibration(6.64, 3.12), Thresholds(0.41, 0.45, 0.96)
+    partial(IntentRanker, use=Use.RECORDS),
+    ScoreCalibration(6.64, 3.12),
+    Thresholds(0.41, 0.45, 0.96),
 )
 WITH_FEATURES = Method(
-    partial(IntentRanker, use=Use.FEATURES), Calibration(8.51, 4.18), Thresholds(0.5, 0.47, 0.95)
+    partial(IntentRanker, use=Use.FEATURES),
+    ScoreCalibration(8.51, 4.18),
+    Thresholds(0.5, 0.47, 0.95),
 )
 
 

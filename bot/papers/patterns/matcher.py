@@ -20,8 +20,8 @@ from bot.matching.interface import (
     best_candidates,
 )
 from bot.papers import english
-from bot.papers.patterns.rules import WEIGHT_SCORE, Rules, leaders
-from bot.papers.ranking import Calibration, Method, PaperMatcher, Scored
+from bot.papers.patterns.rules import WEIGHT_SCORE, PatternRules, leaders
+from bot.papers.ranking import Method, PaperMatcher, ScoreCalibration, Scored
 from corpus.entries import Entry, Faq
 
 
@@ -53,16 +53,16 @@ class KeywordRanker:
                 yield Scored(entry, phrasing, len(stems) / len(stems | weighty))
 
 
-def _stems(sentence: list[english.Word]) -> frozenset[str]:
+def _stems(sentence: list[english.TaggedWord]) -> frozenset[str]:
     return frozenset(word.stem for word in sentence)
 
 
-KEYWORDS = Method(KeywordRanker, Calibration(9.36, -4.4), Thresholds(0.55, 0.08, 1.0))
+KEYWORDS = Method(KeywordRanker, ScoreCalibration(9.36, -4.4), Thresholds(0.55, 0.08, 1.0))
 
 
 class PatternMatcher:
     def __init__(self, faq: Faq) -> None:
-        self._rules = Rules(faq)
+        self._rules = PatternRules(faq)
         self._keywords = PaperMatcher(faq, KEYWORDS)
 
     @property

@@ -11,7 +11,7 @@ from bot.matching.interface import (
     Thresholds,
     best_candidates,
 )
-from bot.papers.patterns.rules import WEIGHT_SCORE, Rules, leaders
+from bot.papers.patterns.rules import WEIGHT_SCORE, PatternRules, leaders
 from corpus.entries import Faq
 from corpus.text import fold
 
@@ -21,7 +21,7 @@ class PatternOverlay:
 
     def __init__(self, inner: Matcher, faq: Faq) -> None:
         self._inner = inner
-        self._rules = Rules(faq)
+        self._rules = PatternRules(faq)
 
     @property
     def thresholds(self) -> Thresholds:

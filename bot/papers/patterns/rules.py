@@ -26,7 +26,7 @@ class Rule:
         return round(self.pattern.weight, 9), self.detail
 
 
-class Rules:
+class PatternRules:
     def __init__(self, faq: Faq) -> None:
         rules = (rule for entry in faq.entries for rule in _rules_of(entry))
         self._rules = sorted(rules, key=lambda rule: rule.rank, reverse=True)

@@ -18,7 +18,7 @@ _LEXICOGRAPHER_FILES = 45
 LOCK = threading.RLock()
 
 
-class Reader(WordNetCorpusReader):  # type: ignore[misc]
+class WordNetReader(WordNetCorpusReader):  # type: ignore[misc]
     """English only, and without two files that Debian leaves out and nothing here needs."""
 
     def __init__(self, root: Any) -> None:
@@ -50,5 +50,5 @@ def locate() -> Any:
 
 
 @cache
-def wordnet() -> Reader:
-    return Reader(locate())
+def wordnet() -> WordNetReader:
+    return WordNetReader(locate())

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bot.matching.interface import MAX_CANDIDATES, Matcher, MatcherOptions, Scope, Thresholds
-from bot.papers.ranking import Calibration, Method, PaperMatcher, Scored
+from bot.papers.ranking import Method, PaperMatcher, ScoreCalibration, Scored
 from bot.papers.wordnet.database import wordnet
 from bot.papers.wordnet.sentences import Sentences
 from corpus.entries import Faq
@@ -30,10 +30,10 @@ class SimilarityRanker:
                 yield Scored(entry, phrasing, parts.pop("total"), parts)
 
 
-EXTENDED = Method(SimilarityRanker, Calibration(7.6, -3.93), Thresholds(0.4, 0.5, 0.95))
+EXTENDED = Method(SimilarityRanker, ScoreCalibration(7.6, -3.93), Thresholds(0.4, 0.5, 0.95))
 NOUNS_ONLY = Method(
     lambda faq: SimilarityRanker(faq, extended=False),
-    Calibration(8.75, -6.6),
+    ScoreCalibration(8.75, -6.6),
     Thresholds(0.5, 0.77, 0.9),
 )
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.papers import english
-from bot.papers.wordnet.words import Lexicon, antonyms
+from bot.papers.wordnet.words import WordSimilarity, antonyms
 
 Floats = NDArray[np.float64]
 
@@ -42,7 +42,7 @@ class Sentences:
         sentences = [_distinct(text) or [""] for text in texts]
         flat = [word for sentence in sentences for word in sentence]
         self._ids = {word: at for at, word in enumerate(dict.fromkeys(flat))}
-        self._lexicon = Lexicon([self._sense(word) for word in self._ids], extended=extended)
+        self._lexicon = WordSimilarity([self._sense(word) for word in self._ids], extended=extended)
         self._forms: dict[str, list[int]] = {}
         for word, at in self._ids.items():
             self._forms.setdefault(self._form(word), []).append(at)

@@ -83,7 +83,7 @@ def synonyms(word: str, limit: int = 3) -> list[str]:
     return [name.replace("_", " ") for uses, name in others[:limit] if uses]
 
 
-class Lexicon:
+class WordSimilarity:
     """A fixed list of words, indexed so that another word is compared with all at once."""
 
     def __init__(self, words: Sequence[str], *, extended: bool) -> None:

@@ -8,7 +8,7 @@ from bot.messages import Message
 from corpus.markdown import from_plain
 
 
-class Word(StrEnum):
+class CommandName(StrEnum):
     ADD = "add"
     CORRECT = "correct"
     DRAFTS = "drafts"
@@ -17,14 +17,16 @@ class Word(StrEnum):
     HELP = "help"
 
 
-_OPENING = re.compile(rf"({'|'.join(Word)})(?:\s*(:)|\s|[.!]?$)(.*)", re.IGNORECASE | re.DOTALL)
-_WITH_ANSWER = (Word.ADD, Word.CORRECT)
-_WITH_SUBJECT = (Word.DRAFTS, Word.SAVE)
+_OPENING = re.compile(
+    rf"({'|'.join(CommandName)})(?:\s*(:)|\s|[.!]?$)(.*)", re.IGNORECASE | re.DOTALL
+)
+_WITH_ANSWER = (CommandName.ADD, CommandName.CORRECT)
+_WITH_SUBJECT = (CommandName.DRAFTS, CommandName.SAVE)
 
 
 @dataclass(frozen=True, slots=True)
 class Command:
-    word: Word
+    word: CommandName
     subject: str = ""  # a question, an id, or words to search for
     answer: str = ""
 
@@ -75,9 +77,9 @@ def may_lack_its_bar(text: str) -> bool:
     return found is not None and found[0] in _WITH_ANSWER
 
 
-def _opening(text: str) -> tuple[Word, bool, str] | None:
+def _opening(text: str) -> tuple[CommandName, bool, str] | None:
     found = _OPENING.match(text.strip())
     # Matching without case also takes letters such as a dotless i, which spell no command.
     if not (found and found[1].isascii()):
         return None
-    return Word(found[1].lower()), bool(found[2]), found[3].strip()
+    return CommandName(found[1].lower()), bool(found[2]), found[3].strip()

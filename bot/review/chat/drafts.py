@@ -3,21 +3,21 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-from bot.actions import Action, Verb
+from bot.actions import ButtonKind, CallbackData
 from bot.cases import Response
 from bot.masking import clean
-from bot.messages import Letter, Message, Reply
+from bot.messages import Message, OutgoingMessage, Reply
 from bot.replies import title
 from bot.review.chat.commands import Command, as_answer
-from bot.review.chat.sitting import Sitting, about, one_button, paragraphs
+from bot.review.chat.sitting import CuratorRequest, about, one_button, paragraphs
 from bot.wording import fill
 from corpus import curation, history, private_phrasings, settlements
-from corpus.catalog import Stored
+from corpus.catalog import VersionedEntry
 from corpus.entries import INSIDERS, MEMBERS, Entry, Status
 from corpus.errors import ConflictError, FaqtotumError
 from corpus.markdown import as_blocks, escape
 from corpus.private_phrasings import is_untitled
-from corpus.records import Question, Review, Venue
+from corpus.records import ChatType, Question, ReviewStatus
 from corpus.text import fold, trim
 
 # Given a chat and a thread, what people wrote there. Raises `FaqtotumError`.
@@ -26,7 +26,7 @@ ThreadReader = Callable[[str, str], Awaitable[list[Message]]]
 SHOWN = 5  # drafts at a time, and phrasings of each
 
 
-async def show(sitting: Sitting, command: Command) -> Response:
+async def show(sitting: CuratorRequest, command: Command) -> Response:
     words = fold(command.subject).split()
     found = [
         stored
@@ -42,7 +42,9 @@ async def show(sitting: Sitting, command: Command) -> Response:
     return Response(tuple(letters))
 
 
-async def shown(sitting: Sitting, stored: Stored, *, said_here: bool = False) -> Letter:
+async def shown(
+    sitting: CuratorRequest, stored: VersionedEntry, *, said_here: bool = False
+) -> OutgoingMessage:
     """A draft with every answer that approving it releases, as a quote: none is approved yet.
 
     Only the curator gets it, unless it is made of what was said in this very chat.
@@ -61,14 +63,14 @@ async def shown(sitting: Sitting, stored: Stored, *, said_here: bool = False) ->
         *(f"{escape(label)}: {as_blocks(answer)}" for label, answer in labelled),
         others and fill(wording.also_asked, questions=escape(others)),
     )
-    button = one_button(wording.approve_label, Verb.APPROVE, stored.revision, entry)
+    button = one_button(wording.approve_label, ButtonKind.APPROVE, stored.revision, entry)
     untitled = wording.name_the_draft if is_untitled(entry) else ""
     text = paragraphs(about(wording.draft, entry), untitled)
     reply = Reply(text, title(entry), quote, button, quote_is_markdown=True)
     return sitting.letter(reply) if said_here else sitting.letter(reply, entry)
 
 
-async def approve(sitting: Sitting, action: Action) -> Response:
+async def approve(sitting: CuratorRequest, action: CallbackData) -> Response:
     stored, seen_revision = await sitting.pressed_entry(action), action.question_id
     if stored is None:
         return sitting.say(sitting.wording.expired)
@@ -82,7 +84,7 @@ async def approve(sitting: Sitting, action: Action) -> Response:
     return sitting.say(paragraphs(about(sitting.wording.saved, entry), impact), entry)
 
 
-async def from_reply(sitting: Sitting, action: Action) -> Response:
+async def from_reply(sitting: CuratorRequest, action: CallbackData) -> Response:
     found = await sitting.library.database.read(curation.get_reply, action.question_id)
     if found is None:
         return sitting.say(sitting.wording.withdrawn)
@@ -99,7 +101,7 @@ async def from_reply(sitting: Sitting, action: Action) -> Response:
     return await _keep(sitting, entry, summary, private=question.private, answered=question)
 
 
-async def save(sitting: Sitting, command: Command, read_thread: ThreadReader) -> Response:
+async def save(sitting: CuratorRequest, command: Command, read_thread: ThreadReader) -> Response:
     """Make a thread a draft or, outside one, give a draft the question that it lacks."""
     response = await _from_thread(sitting, command, read_thread)
     if response is None and command.subject:
@@ -107,7 +109,7 @@ async def save(sitting: Sitting, command: Command, read_thread: ThreadReader) ->
     return response if response else sitting.say(sitting.wording.no_thread)
 
 
-async def _give_question(sitting: Sitting, question: str) -> Response | None:
+async def _give_question(sitting: CuratorRequest, question: str) -> Response | None:
     """To the entry of the curator's latest change, if that has none."""
     library = sitting.library
     number = await library.database.read(history.latest_by, sitting.curator)
@@ -117,11 +119,11 @@ async def _give_question(sitting: Sitting, question: str) -> Response | None:
             entry = replace(entry, phrasings=(question, *entry.phrasings[1:]))
             change = await sitting.editing(entry, number, "phrasings")
             revision = await library.commit(change) or number
-            return await as_saved(sitting, Stored(change.put[0], revision))
+            return await as_saved(sitting, VersionedEntry(change.put[0], revision))
     return None
 
 
-async def as_saved(sitting: Sitting, stored: Stored) -> Response:
+async def as_saved(sitting: CuratorRequest, stored: VersionedEntry) -> Response:
     entry, wording = stored.entry, sitting.wording
     if entry.status is Status.DRAFT:
         return Response((await shown(sitting, stored),))
@@ -130,7 +132,7 @@ async def as_saved(sitting: Sitting, stored: Stored) -> Response:
 
 
 async def _from_thread(
-    sitting: Sitting, command: Command, read_thread: ThreadReader
+    sitting: CuratorRequest, command: Command, read_thread: ThreadReader
 ) -> Response | None:
     """None outside a thread that a person started."""
     message, wording = sitting.message, sitting.wording
@@ -150,7 +152,7 @@ async def _from_thread(
         return sitting.say(wording.no_replies)
     answer = paragraphs(*map(as_answer, answers))
     named = sitting.room - INSIDERS  # what was said in an audience's channel stays theirs
-    closed = sitting.standing.closed or message.venue is not Venue.CHANNEL
+    closed = sitting.standing.closed or message.venue is not ChatType.CHANNEL
     if closed and not (named or command.subject):
         return sitting.say(wording.name_the_draft)
     entry = Entry(
@@ -164,7 +166,7 @@ async def _from_thread(
 
 
 async def _keep(
-    sitting: Sitting,
+    sitting: CuratorRequest,
     entry: Entry,
     summary: str,
     *,
@@ -182,12 +184,16 @@ async def _keep(
     change = await sitting.adding(entry)
     [entry] = change.put
     change = replace(change, summary=summary, private_phrasings=entry.phrasings[1:])
-    seen = [(answered.id, Review.OPEN)] if answered and answered.review is Review.OPEN else []
+    seen = (
+        [(answered.id, ReviewStatus.OPEN)]
+        if answered and answered.review is ReviewStatus.OPEN
+        else []
+    )
     # The asker has the expert's reply, and need not be told it again when the draft goes live.
     number = await sitting.library.database.write(
         settlements.settle, change, entry.id, seen, tell=False
     )
-    return Response((await shown(sitting, Stored(entry, number or 0), said_here=True),))
+    return Response((await shown(sitting, VersionedEntry(entry, number or 0), said_here=True),))
 
 
 def _holds(entry: Entry, words: list[str]) -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import replace
 
-from bot.actions import Action, Verb
+from bot.actions import ButtonKind, CallbackData
 from bot.cases import Response
 from bot.decision import decide
 from bot.messages import Reply
@@ -11,17 +11,17 @@ from bot.replies import title
 from bot.review import notices
 from bot.review.chat import drafts, gate
 from bot.review.chat.commands import Command
-from bot.review.chat.sitting import Sitting, about, one_button, paragraphs
+from bot.review.chat.sitting import CuratorRequest, about, one_button, paragraphs
 from bot.wording import fill
 from corpus import curation
-from corpus.catalog import Stored
+from corpus.catalog import VersionedEntry
 from corpus.commits import Change
 from corpus.entries import Entry, Status
 from corpus.markdown import as_blocks
 from corpus.records import Outcome
 
 
-async def add(sitting: Sitting, command: Command) -> Response:
+async def add(sitting: CuratorRequest, command: Command) -> Response:
     wording = sitting.wording
     for stored in await sitting.entries_asking(command.subject):
         return sitting.say(about(wording.already_there, stored.entry), stored.entry)
@@ -35,7 +35,7 @@ async def add(sitting: Sitting, command: Command) -> Response:
     return await _propose(sitting, change, text, entry.answer, *rivals)
 
 
-async def correct(sitting: Sitting, command: Command) -> Response:
+async def correct(sitting: CuratorRequest, command: Command) -> Response:
     wording = sitting.wording
     meant, sure = await _meant(sitting, command.subject)
     stored = (await sitting.library.catalog()).stored.get(meant[0].id) if sure else None
@@ -53,7 +53,7 @@ async def correct(sitting: Sitting, command: Command) -> Response:
     return await _propose(sitting, change, text, quote)
 
 
-async def save(sitting: Sitting, action: Action) -> Response:
+async def save(sitting: CuratorRequest, action: CallbackData) -> Response:
     library, wording = sitting.library, sitting.wording
     proposal = await library.database.read(curation.get_proposal, action.question_id)
     if proposal is None:
@@ -67,18 +67,18 @@ async def save(sitting: Sitting, action: Action) -> Response:
             change = await sitting.adding(entry)
         summary = f"{'Correct' if proposal.revision else 'Add'} {entry.id} in a chat"
         number = await library.commit(replace(change, summary=summary))
-        present = Stored(entry, number or proposal.revision)
+        present = VersionedEntry(entry, number or proposal.revision)
 
     if entry.status is not Status.LIVE:
         return await drafts.as_saved(sitting, present)
     reply = Reply(about(wording.saved, entry))
     if people := len(await notices.misinformed(library, entry.id)):
         text = paragraphs(reply.text, fill(wording.misinformed, count=people))
-        reply = Reply(text, buttons=one_button(wording.tell_label, Verb.TELL, 0, entry))
+        reply = Reply(text, buttons=one_button(wording.tell_label, ButtonKind.TELL, 0, entry))
     return Response((sitting.letter(reply, entry),))
 
 
-async def tell(sitting: Sitting, action: Action) -> Response:
+async def tell(sitting: CuratorRequest, action: CallbackData) -> Response:
     wording = sitting.wording
     stored = await sitting.pressed_entry(action)
     if stored is None or stored.entry.status is not Status.LIVE:
@@ -92,18 +92,18 @@ async def tell(sitting: Sitting, action: Action) -> Response:
 
 
 async def _propose(
-    sitting: Sitting, change: Change, text: str, quote: str, *also_named: Entry
+    sitting: CuratorRequest, change: Change, text: str, quote: str, *also_named: Entry
 ) -> Response:
     [entry], number = change.put, gate.number_of(sitting.message)
     impact = await sitting.impact(change)
-    proposal = Stored(entry, change.expected[entry.id])
+    proposal = VersionedEntry(entry, change.expected[entry.id])
     await sitting.library.database.write(curation.propose, number, proposal)
-    button = one_button(sitting.wording.save_label, Verb.SAVE, number)
+    button = one_button(sitting.wording.save_label, ButtonKind.SAVE, number)
     reply = Reply(paragraphs(text, impact), title(entry), quote, button, quote_is_markdown=True)
     return Response((sitting.letter(reply, entry, *also_named),))
 
 
-async def _meant(sitting: Sitting, subject: str) -> tuple[list[Entry], bool]:
+async def _meant(sitting: CuratorRequest, subject: str) -> tuple[list[Entry], bool]:
     """The entries that an id or a question may stand for, and whether it surely is the first."""
     if stored := (await sitting.library.catalog()).stored.get(subject.strip("`")):
         return [stored.entry], True
@@ -112,7 +112,7 @@ async def _meant(sitting: Sitting, subject: str) -> tuple[list[Entry], bool]:
     return await _nearest(sitting, subject)
 
 
-async def _nearest(sitting: Sitting, question: str) -> tuple[list[Entry], bool]:
+async def _nearest(sitting: CuratorRequest, question: str) -> tuple[list[Entry], bool]:
     """The entry that answers the question or else the nearest ones, and which of the two it is."""
     responder = await sitting.desk.responder()
     match = await asyncio.to_thread(

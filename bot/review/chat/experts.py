@@ -5,76 +5,76 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot import actions, post
-from bot.actions import Action, Verb
-from bot.cases import Case, Response
-from bot.config import Policy
-from bot.desk import Desk
-from bot.library import Library
-from bot.messages import Button, Letter, Message, Rank, Readership, Reply, Standing
+from bot.actions import ButtonKind, CallbackData
+from bot.cases import Request, Response
+from bot.config import BotConfig
+from bot.desk import ChatService
+from bot.library import KnowledgeBase
+from bot.messages import Button, Membership, Message, OutgoingMessage, Readership, Reply, SenderInfo
 from bot.review.chat import commands, gate
 from bot.text.ellipsis import is_elliptic
-from bot.wording import Wording, fill
+from bot.wording import Strings, fill
 from corpus import curation, handovers, log
 from corpus.entries import MEMBERS
 from corpus.handovers import Post, Posted
-from corpus.records import Manner, Question, Venue
+from corpus.records import ChatType, Question, TurnKind
 
 _RECALLED = 150  # characters of the question, above its reply
 _FITS = 1400  # characters that any one message holds
 
 
-def with_consent(letter: Letter, wording: Wording) -> Letter:
+def with_consent(letter: OutgoingMessage, wording: Strings) -> OutgoingMessage:
     """Under the offer to ask a person, what accepting it discloses."""
     reply = letter.reply
     offers = (actions.parse(button.action) for row in reply.buttons for button in row)
-    if not any(offer and offer.verb is Verb.PERSON for offer in offers):
+    if not any(offer and offer.verb is ButtonKind.PERSON for offer in offers):
         return letter
     return replace(letter, reply=replace(reply, text=f"{reply.text}\n\n{wording.consent}"))
 
 
-async def post_question(desk: Desk, question: Question, asker: Standing) -> None:
-    database, for_member = desk.library.database, asker.rank is Rank.MEMBER
+async def post_question(desk: ChatService, question: Question, asker: SenderInfo) -> None:
+    database, for_member = desk.library.database, asker.rank is Membership.MEMBER
     wording, quoted_id = desk.policy.wording, 0
     if question.understood or is_elliptic(question.text):
         before = await database.read(log.get, question.previous_id or 0)
         # A button's row holds an entry's heading, which the person never agreed to show.
-        if before and before.manner is not Manner.GUIDED:
+        if before and before.manner is not TurnKind.GUIDED:
             quoted_id = before.id
     platform, chat = gate.experts_chat(desk)
-    letter = Letter(
+    letter = OutgoingMessage(
         platform,
         chat,
         "",
         _post(wording, question.text, "" if for_member else wording.asker_is_outsider),
-        Venue.CHANNEL,
+        ChatType.CHANNEL,
         tag=str(question.id),
         question_id=question.id,
         readership=Readership.EXPERTS,
         quotes=quoted_id,
     )
-    posts = post.outbox_items([letter])
+    posts = post.outbox_rows([letter])
     await database.write(
         handovers.add, question.id, posts, quoted_id=quoted_id, for_member=for_member
     )
 
 
-async def blank_erased(library: Library, policy: Policy) -> None:
+async def blank_erased(library: KnowledgeBase, policy: BotConfig) -> None:
     """Overwrite what was posted of erased and expired questions: they are copies like any other."""
     database = library.database
     for place in await database.read(handovers.orphaned_posts):
         blank = _overwriting(place, Reply(policy.wording.blanked))
-        await database.write(handovers.blank_post, place, post.outbox_items([blank]))
+        await database.write(handovers.blank_post, place, post.outbox_rows([blank]))
     for posted in await database.read(handovers.outdated_quotes):
-        letters = post.outbox_items(_without_turn_before(posted, policy.wording))
+        letters = post.outbox_rows(_without_turn_before(posted, policy.wording))
         await database.write(handovers.drop_quote, posted.question.id, letters)
 
 
-def _post(wording: Wording, question: str, warning: str) -> Reply:
+def _post(wording: Strings, question: str, warning: str) -> Reply:
     text = f"{wording.for_experts}\n\n{warning}".strip()
     return Reply(text, wording.for_experts_heading, question)
 
 
-def _without_turn_before(posted: Posted, wording: Wording) -> Iterator[Letter]:
+def _without_turn_before(posted: Posted, wording: Strings) -> Iterator[OutgoingMessage]:
     """The question alone, shared out over the messages that held both."""
     warning = "" if posted.for_member else wording.asker_is_unknown
     text, opening = posted.question.text, _post(wording, "", warning)
@@ -88,34 +88,36 @@ def _without_turn_before(posted: Posted, wording: Wording) -> Iterator[Letter]:
         start = end
 
 
-def _overwriting(place: Post, reply: Reply) -> Letter:
+def _overwriting(place: Post, reply: Reply) -> OutgoingMessage:
     platform, chat, message_id = place
-    return Letter(platform, chat, "", reply, Venue.CHANNEL, overwrites=message_id)
+    return OutgoingMessage(platform, chat, "", reply, ChatType.CHANNEL, overwrites=message_id)
 
 
-async def take_reply(desk: Desk, message: Message, expert: Standing, question_id: int) -> Response:
-    database, wording, case = desk.library.database, desk.policy.wording, Case(message)
+async def take_reply(
+    desk: ChatService, message: Message, expert: SenderInfo, question_id: int
+) -> Response:
+    database, wording, case = desk.library.database, desk.policy.wording, Request(message)
     if not message.text:  # an aside
         return Response()
-    if expert.rank is not Rank.MEMBER or not message.person:
+    if expert.rank is not Membership.MEMBER or not message.person:
         return Response((case.letter(Reply(wording.members_only)),))
     question = await database.read(log.get, question_id)
     if question is None:
         return Response((case.letter(Reply(wording.withdrawn)),))
 
     number = gate.number_of(message)
-    errand = replace(post.inbox_item(_errand(question, number)), question_id=question.id)
+    errand = replace(post.inbox_row(_errand(question, number)), question_id=question.id)
     await database.write(
         curation.keep_reply, number, question.id, message.text, errand, commands.as_answer(message)
     )
-    offer = (Button(wording.draft_label, str(Action(Verb.DRAFT, number))),)
+    offer = (Button(wording.draft_label, str(CallbackData(ButtonKind.DRAFT, number))),)
     receipt = Reply(wording.relayed, buttons=(offer,) if desk.policy.curators else ())
     return Response((case.letter(receipt),))
 
 
 def _errand(question: Question, reply_id: int) -> Message:
     """A reply goes by the asker's inbox, and so after any request of theirs to be forgotten."""
-    code = str(Action(Verb.RELAY, reply_id))
+    code = str(CallbackData(ButtonKind.RELAY, reply_id))
     return Message(
         question.platform, question.chat, question.person, code, venue=question.venue, action=code
     )
@@ -123,10 +125,10 @@ def _errand(question: Question, reply_id: int) -> Message:
 
 def is_errand(message: Message) -> bool:
     """A press can carry any action, but its id is the adapter's."""
-    return message.id == message.action and message.action.startswith(Verb.RELAY)
+    return message.id == message.action and message.action.startswith(ButtonKind.RELAY)
 
 
-async def deliver_reply(desk: Desk, errand: Message) -> Response:
+async def deliver_reply(desk: ChatService, errand: Message) -> Response:
     action = actions.parse(errand.action)
     reply_id = action.question_id if action else 0
     found = await desk.library.database.read(curation.get_reply, reply_id)
@@ -139,7 +141,7 @@ async def deliver_reply(desk: Desk, errand: Message) -> Response:
     reply = Reply(wording.from_expert, heading, words, quote_is_markdown=True)
     for_member = await desk.library.database.read(handovers.is_for_member, question.id)
     letter = replace(
-        post.later_letter(question, reply),
+        post.later_message(question, reply),
         readership=Readership.MEMBERS if for_member else Readership.ANYONE,
         room=(MEMBERS,),
         relays=reply_id,

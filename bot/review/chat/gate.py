@@ -8,57 +8,57 @@ from dataclasses import replace
 from hashlib import blake2b
 
 from bot import actions
-from bot.actions import CURATING, Action
-from bot.desk import Desk, storable
+from bot.actions import CURATING, CallbackData
+from bot.desk import ChatService, sanitize
 from bot.memory import thread_root
-from bot.messages import Deletion, Message
+from bot.messages import Message, MessageDeleted
 from bot.review.chat import commands
-from bot.review.chat.commands import Command, Word
+from bot.review.chat.commands import Command, CommandName
 from corpus import curation, handovers, queues
 
 # In bold, italics or brackets too. "Aside from that" is an answer.
 _ASIDE = re.compile(r"[\s*_~]*([(\[]?aside[\s*_~]*[-:)\]\u2013\u2014]|@\w)", re.IGNORECASE)
 
 
-async def admit(desk: Desk, message: Message) -> Message | None:
+async def admit(desk: ChatService, message: Message) -> Message | None:
     """The message as it is stored, if it is one of these; None leaves it to the desk."""
     if command_of(desk, message) or press_of(desk, message):
         heard = _among_experts(desk, message) or desk.admit(message)
-        return storable(message, verbatim=True) if heard else None
+        return sanitize(message, verbatim=True) if heard else None
     if await question_replied_to(desk, message) is None:
         return None
     # An aside is not stored, but must not be left to the desk, which would take it for a question.
     text = "" if _ASIDE.match(message.text) else message.text
-    return storable(replace(message, text=text), verbatim=True)
+    return sanitize(replace(message, text=text), verbatim=True)
 
 
-async def forget(desk: Desk, deletion: Deletion) -> None:
+async def forget(desk: ChatService, deletion: MessageDeleted) -> None:
     if _among_experts(desk, deletion):
         await desk.library.database.write(curation.erase_reply, number_of(deletion))
 
 
-def is_curator(desk: Desk, message: Message) -> bool:
+def is_curator(desk: ChatService, message: Message) -> bool:
     return bool(message.person) and f"{message.platform}:{message.person}" in desk.policy.curators
 
 
-def command_of(desk: Desk, message: Message) -> Command | None:
+def command_of(desk: ChatService, message: Message) -> Command | None:
     command = commands.read(message) if is_curator(desk, message) else None
     if command is None:
         return None
     among_experts = _among_experts(desk, message)
-    if command.word is Word.SAVE and command.subject and among_experts:
+    if command.word is CommandName.SAVE and command.subject and among_experts:
         return command  # with or without a mention: it must not go to the asker
     # Replying addresses the bot on Telegram, where "Correct" may be an expert's whole answer.
     replying = message.replies_to and among_experts
     return command if message.addressed and (command.answer or not replying) else None
 
 
-def press_of(desk: Desk, message: Message) -> Action | None:
+def press_of(desk: ChatService, message: Message) -> CallbackData | None:
     action = actions.parse(message.action) if is_curator(desk, message) else None
     return action if action and action.verb in CURATING else None
 
 
-async def question_replied_to(desk: Desk, message: Message) -> int | None:
+async def question_replied_to(desk: ChatService, message: Message) -> int | None:
     """The id of the question whose post to the experts this message replies to."""
     root = thread_root(message)
     if message.action or not (root and _among_experts(desk, message)):
@@ -70,16 +70,16 @@ async def question_replied_to(desk: Desk, message: Message) -> int | None:
     return handovers.question_in(tag)
 
 
-def experts_chat(desk: Desk) -> tuple[str, str]:
+def experts_chat(desk: ChatService) -> tuple[str, str]:
     platform, _, chat = desk.policy.experts_chat.partition(":")
     return desk.library.configuration.current(platform, chat)
 
 
-def number_of(message: Message | Deletion) -> int:
+def number_of(message: Message | MessageDeleted) -> int:
     """An id for what a message leads to: short enough for a button, and the same each time."""
     key = f"{message.platform} {message.chat} {message.id}"
     return int.from_bytes(blake2b(key.encode(), digest_size=7).digest())
 
 
-def _among_experts(desk: Desk, message: Message | Deletion) -> bool:
+def _among_experts(desk: ChatService, message: Message | MessageDeleted) -> bool:
     return desk.library.configuration.current(message.platform, message.chat) == experts_chat(desk)

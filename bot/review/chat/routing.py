@@ -3,47 +3,47 @@
 from dataclasses import replace
 
 from bot import post, sign_in
-from bot.actions import Action, Verb
-from bot.cases import Case, Response
-from bot.desk import Desk, storable
-from bot.messages import Message, Rank, Readership, Reply, Standing
+from bot.actions import ButtonKind, CallbackData
+from bot.cases import Request, Response
+from bot.desk import ChatService, sanitize
+from bot.messages import Membership, Message, Readership, Reply, SenderInfo
 from bot.review.chat import commands, drafts, edits, experts, gate
-from bot.review.chat.commands import Command, Word
+from bot.review.chat.commands import Command, CommandName
 from bot.review.chat.drafts import ThreadReader
-from bot.review.chat.sitting import Sitting, paragraphs
+from bot.review.chat.sitting import CuratorRequest, paragraphs
 from bot.wording import fill
 from corpus.errors import ConflictError, FaqtotumError, StoreError
 from corpus.markdown import escape
-from corpus.records import Feedback, Outcome, Venue
+from corpus.records import ChatType, Feedback, Outcome
 
 _PRESSES = {
-    Verb.DRAFT: drafts.from_reply,
-    Verb.APPROVE: drafts.approve,
-    Verb.SAVE: edits.save,
-    Verb.TELL: edits.tell,
+    ButtonKind.DRAFT: drafts.from_reply,
+    ButtonKind.APPROVE: drafts.approve,
+    ButtonKind.SAVE: edits.save,
+    ButtonKind.TELL: edits.tell,
 }
 
 
 async def respond(
-    desk: Desk, message: Message, standing: Standing, read_thread: ThreadReader
+    desk: ChatService, message: Message, standing: SenderInfo, read_thread: ThreadReader
 ) -> Response:
     if experts.is_errand(message):
         return await experts.deliver_reply(desk, message)
     if message.verbatim:
         # Asked again, since the curators may have changed while the message waited.
         if request := gate.command_of(desk, message) or gate.press_of(desk, message):
-            if standing.rank is not Rank.MEMBER:
+            if standing.rank is not Membership.MEMBER:
                 refusal = Reply(desk.policy.wording.curator_unverified)
-                return Response((Case(message).letter(refusal, private=True),))
-            sitting = Sitting(desk, message, standing)
+                return Response((Request(message).letter(refusal, private=True),))
+            sitting = CuratorRequest(desk, message, standing)
             return _for_curator(sitting, await _curate(sitting, request, read_thread))
         if question_id := await gate.question_replied_to(desk, message):
             return await experts.take_reply(desk, message, standing, question_id)
-        message = storable(message)
+        message = sanitize(message)
     return await _answer(desk, message, standing)
 
 
-async def _answer(desk: Desk, message: Message, standing: Standing) -> Response:
+async def _answer(desk: ChatService, message: Message, standing: SenderInfo) -> Response:
     response, wording = await desk.respond(message, standing), desk.policy.wording
     if not desk.policy.experts_chat and not desk.policy.curators:
         return response
@@ -53,16 +53,16 @@ async def _answer(desk: Desk, message: Message, standing: Standing) -> Response:
     letters = [experts.with_consent(letter, wording) for letter in response.letters]
     unanswered = all(question.outcome is not Outcome.ANSWER for question in response.questions)
     if unanswered and letters and _may_be_mistyped(desk, message):
-        letters.append(Sitting(desk, message, standing).letter(Reply(wording.commands)))
+        letters.append(CuratorRequest(desk, message, standing).letter(Reply(wording.commands)))
     return replace(response, letters=tuple(letters))
 
 
-def _may_be_mistyped(desk: Desk, message: Message) -> bool:
+def _may_be_mistyped(desk: ChatService, message: Message) -> bool:
     curator = message.addressed and gate.is_curator(desk, message)
     return curator and commands.may_lack_its_bar(message.text)
 
 
-def _for_curator(sitting: Sitting, response: Response) -> Response:
+def _for_curator(sitting: CuratorRequest, response: Response) -> Response:
     """When the letters are sent, they must still be a curator, and their chat no more open."""
     room = tuple(sorted(sitting.room))
     letters = (
@@ -72,10 +72,10 @@ def _for_curator(sitting: Sitting, response: Response) -> Response:
 
 
 async def _curate(
-    sitting: Sitting, request: Command | Action, read_thread: ThreadReader
+    sitting: CuratorRequest, request: Command | CallbackData, read_thread: ThreadReader
 ) -> Response:
     try:
-        if isinstance(request, Action):
+        if isinstance(request, CallbackData):
             return await _PRESSES[request.verb](sitting, request)
         return await _carry_out(sitting, request, read_thread)
     except StoreError:
@@ -85,34 +85,36 @@ async def _curate(
     except FaqtotumError as error:
         sentence = fill(sitting.wording.not_done, reason=escape(str(error)))
         # It may name any entry.
-        return Response((Case(sitting.message).letter(Reply(sentence), private=True),))
+        return Response((Request(sitting.message).letter(Reply(sentence), private=True),))
 
 
-async def _carry_out(sitting: Sitting, command: Command, read_thread: ThreadReader) -> Response:
+async def _carry_out(
+    sitting: CuratorRequest, command: Command, read_thread: ThreadReader
+) -> Response:
     wording = sitting.wording
     if command.is_incomplete:
         return sitting.say(paragraphs(wording.incomplete, wording.commands))
     match command.word:
-        case Word.ADD:
+        case CommandName.ADD:
             return await edits.add(sitting, command)
-        case Word.CORRECT:
+        case CommandName.CORRECT:
             return await edits.correct(sitting, command)
-        case Word.DRAFTS:
+        case CommandName.DRAFTS:
             return await drafts.show(sitting, command)
-        case Word.SAVE:
+        case CommandName.SAVE:
             return await drafts.save(sitting, command, read_thread)
-        case Word.LOGIN:
+        case CommandName.LOGIN:
             return await _sign_in(sitting)
-        case Word.HELP:
+        case CommandName.HELP:
             return sitting.say(paragraphs(wording.help, wording.commands))
 
 
-async def _sign_in(sitting: Sitting) -> Response:
+async def _sign_in(sitting: CuratorRequest) -> Response:
     database, message, wording = sitting.library.database, sitting.message, sitting.wording
     address = await sign_in.base_url(database, sitting.desk.policy.public_url)
     link = await sign_in.make_link(database, address, sitting.curator)
     reply = Reply(paragraphs(fill(wording.sign_in, minutes=sign_in.LINK_MINUTES), f"<{link}>"))
-    if message.venue is Venue.DIRECT:
+    if message.venue is ChatType.DIRECT:
         return Response((sitting.letter(reply),))
     direct = post.by_direct_message(sitting.letter(reply))
-    return Response((direct, Case(message).letter(Reply(wording.sign_in_sent))))
+    return Response((direct, Request(message).letter(Reply(wording.sign_in_sent))))

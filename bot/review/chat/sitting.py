@@ -3,16 +3,16 @@
 import re
 from dataclasses import dataclass
 
-from bot.actions import Action, Verb, fingerprint
+from bot.actions import ButtonKind, CallbackData, fingerprint
 from bot.audiences import access_of, is_open_to
-from bot.cases import Case, Response
-from bot.desk import Desk
-from bot.library import Library
-from bot.messages import Button, Letter, Message, Reply, Shown, Standing
+from bot.cases import Request, Response
+from bot.desk import ChatService
+from bot.library import KnowledgeBase
+from bot.messages import Button, Message, OutgoingMessage, Reply, SenderInfo, ShownEntry
 from bot.review import impact
-from bot.wording import Wording, fill
+from bot.wording import Strings, fill
 from corpus import consequences, edits
-from corpus.catalog import Stored
+from corpus.catalog import VersionedEntry
 from corpus.commits import Change
 from corpus.entries import MEMBERS, Entry
 from corpus.markdown import escape
@@ -20,17 +20,17 @@ from corpus.text import fold
 
 
 @dataclass(frozen=True, slots=True)
-class Sitting:
-    desk: Desk
+class CuratorRequest:
+    desk: ChatService
     message: Message
-    standing: Standing
+    standing: SenderInfo
 
     @property
-    def library(self) -> Library:
+    def library(self) -> KnowledgeBase:
         return self.desk.library
 
     @property
-    def wording(self) -> Wording:
+    def wording(self) -> Strings:
         return self.desk.policy.wording
 
     @property
@@ -41,12 +41,12 @@ class Sitting:
     def room(self) -> frozenset[str]:
         return access_of(self.message, self.standing, self.library.configuration).room
 
-    def letter(self, reply: Reply, *named: Entry) -> Letter:
+    def letter(self, reply: Reply, *named: Entry) -> OutgoingMessage:
         """Private unless everyone who reads the chat may see all of the entries that it names."""
         room = self.room
         hidden = MEMBERS not in room or not all(is_open_to(entry, room) for entry in named)
-        shows = tuple(Shown(entry.id) for entry in named)
-        return Case(self.message).letter(reply, private=hidden, shows=shows)
+        shows = tuple(ShownEntry(entry.id) for entry in named)
+        return Request(self.message).letter(reply, private=hidden, shows=shows)
 
     def say(self, sentence: str, *named: Entry) -> Response:
         return Response((self.letter(Reply(sentence), *named),))
@@ -71,11 +71,11 @@ class Sitting:
         lines = (await self.library.database.read(consequences.of, change)).lines
         return paragraphs(*map(escape, lines), figures)
 
-    async def pressed_entry(self, action: Action) -> Stored | None:
+    async def pressed_entry(self, action: CallbackData) -> VersionedEntry | None:
         stored = (await self.library.catalog()).stored.values()
         return next((each for each in stored if fingerprint(each.entry.id) == action.target), None)
 
-    async def entries_asking(self, question: str) -> list[Stored]:
+    async def entries_asking(self, question: str) -> list[VersionedEntry]:
         """Those that have this very wording, drafts included."""
         wording, stored = fold(question), (await self.library.catalog()).stored.values()
         return [each for each in stored if wording in map(fold, each.entry.phrasings)]
@@ -93,6 +93,8 @@ def paragraphs(*sentences: str) -> str:
 
 
 def one_button(
-    label: str, verb: Verb, number: int, entry: Entry | None = None
+    label: str, verb: ButtonKind, number: int, entry: Entry | None = None
 ) -> tuple[tuple[Button, ...], ...]:
-    return ((Button(label, str(Action(verb, number, fingerprint(entry.id) if entry else ""))),),)
+    return (
+        (Button(label, str(CallbackData(verb, number, fingerprint(entry.id) if entry else ""))),),
+    )

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from adapters.cli.explanation import explanation_json, show_explanation
-from bot.context.interface import Reading
+from bot.context.interface import Resolution
 from bot.matching.interface import Candidate, Match
 from corpus.entries import Entry
 from corpus.formats import read_table
@@ -150,7 +150,7 @@ def test_an_explanation_holds_every_part_of_the_reading(capsys):
     entry = Entry("pay", ("When is payday?",), "The 25th.")
     candidate = Candidate(entry, entry.question, np.float32(0.5), {"cosine": np.float32(0.75)})
     match = Match("and mine", (candidate,), counted=("payday",), unexplained=("mine",))
-    reading = Reading(match, "when is my payday", topics={"it": 0.25, "pay": 0.75})
+    reading = Resolution(match, "when is my payday", topics={"it": 0.25, "pay": 0.75})
     assert json.loads(json.dumps(explanation_json(reading)))["candidates"][0]["confidence"] == 0.5
     show_explanation(reading)
     assert " ".join(capsys.readouterr().out.split()) == (

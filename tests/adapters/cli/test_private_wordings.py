@@ -6,7 +6,7 @@ import pytest
 
 from corpus import log
 from corpus.database import open_database
-from corpus.records import Outcome, Question, Review, Venue, new_question_id
+from corpus.records import ChatType, Outcome, Question, ReviewStatus, new_question_id
 from tests.conversations.faq import one_database
 
 pytestmark = one_database
@@ -18,14 +18,14 @@ PRIVATE = "how does parental leave work? im due in May"
 @pytest.fixture
 def ask(database_url):
     async def logged(text, venue):
-        fields = {"venue": venue, "private": venue is Venue.DIRECT, "review": Review.OPEN}
+        fields = {"venue": venue, "private": venue is ChatType.DIRECT, "review": ReviewStatus.OPEN}
         row = Question(
             new_question_id(), time.time(), "slack", "C", "U", text, Outcome.UNKNOWN, **fields
         )
         async with open_database(database_url) as database:
             await database.write(log.add, [row])
 
-    return lambda text, venue=Venue.CHANNEL: asyncio.run(logged(text, venue))
+    return lambda text, venue=ChatType.CHANNEL: asyncio.run(logged(text, venue))
 
 
 def only_entry(faqtotum):
@@ -36,7 +36,7 @@ def only_entry(faqtotum):
 def test_a_wording_that_came_after_the_look_stays_open(faqtotum, ask):
     ask(OPEN)
     faqtotum("review", "show", 1)
-    ask(PRIVATE, Venue.DIRECT)
+    ask(PRIVATE, ChatType.DIRECT)
     assert "1 wording that you have not seen" in faqtotum("review", "answer", 1, "See HR.").out
     assert only_entry(faqtotum)["questions"] == [OPEN]
     assert "Look at it again" in faqtotum("review", "dismiss", 1).err
@@ -45,7 +45,7 @@ def test_a_wording_that_came_after_the_look_stays_open(faqtotum, ask):
 
 def test_a_private_wording_never_heads_an_entry(faqtotum, ask, tmp_path):
     ask(OPEN)
-    ask(PRIVATE, Venue.DIRECT)
+    ask(PRIVATE, ChatType.DIRECT)
     faqtotum("review", "answer", 1, "See HR.")
     entry = only_entry(faqtotum)
     assert (entry["questions"], "may" in entry["id"]) == ([OPEN, PRIVATE], False)
@@ -57,7 +57,7 @@ def test_a_private_wording_never_heads_an_entry(faqtotum, ask, tmp_path):
 
 
 def test_with_only_private_wordings_a_person_is_asked_for_the_question(faqtotum, ask, monkeypatch):
-    ask(PRIVATE, Venue.DIRECT)
+    ask(PRIVATE, ChatType.DIRECT)
     monkeypatch.setattr("sys.stdin.isatty", lambda: True)
     monkeypatch.setattr("typer.prompt", lambda _: "Parental leave?")
     faqtotum("review", "answer", 1, "See HR.")
@@ -65,7 +65,7 @@ def test_with_only_private_wordings_a_person_is_asked_for_the_question(faqtotum,
 
 
 def test_a_script_gets_a_placeholder_which_the_next_question_replaces(faqtotum, ask):
-    ask(PRIVATE, Venue.DIRECT)
+    ask(PRIVATE, ChatType.DIRECT)
     assert "Give it a question" in faqtotum("review", "answer", 1, "See HR.").out
     assert faqtotum("ask", PRIVATE).out.split("\n")[:2] == ["FAQ entry 1", "See HR."]
     faqtotum("entry", "edit", "faq-entry-1", "-q", "Parental leave?")

@@ -9,14 +9,14 @@ from sqlalchemy import event
 
 from adapters.delivery import answering, intake, lease
 from bot import post
-from bot.desk import Desk
+from bot.desk import ChatService
 from bot.messages import Message
 from bot.responder import Responder
 from corpus import configuration, engines, log, queues, workers
 from corpus.database import Database, open_database
 from corpus.errors import StoreError
 from corpus.queues import Queue
-from corpus.records import Manner, Review
+from corpus.records import ReviewStatus, TurnKind
 from tests.conversations.driver import running
 
 
@@ -89,13 +89,17 @@ async def test_a_message_that_crashes_the_responder_is_set_aside(
         assert "noted" in (await chat.ask("poison")).text
         assert "25th" in (await chat.ask("When is payday?")).text
     poison, _ = await database.read(log.where)
-    assert (poison.text, poison.manner, poison.review) == ("poison", Manner.MISSED, Review.OPEN)
+    assert (poison.text, poison.manner, poison.review) == (
+        "poison",
+        TurnKind.MISSED,
+        ReviewStatus.OPEN,
+    )
 
 
 async def test_a_message_that_kept_killing_the_process_is_set_aside(faq, database, database_url):
     def left_behind(number, **history):
         message = Message("slack", "DU1", "U1", number, "When is payday?", sent_at=time.time())
-        return replace(post.inbox_item(message), taken=9, **history)
+        return replace(post.inbox_row(message), taken=9, **history)
 
     rows = [left_behind("1", progress=answering.LONE_ATTEMPTS), left_behind("2")]
     await database.write(queues.push, Queue.INBOX, rows)
@@ -116,7 +120,7 @@ async def test_a_reply_that_waited_too_long_is_not_posted_out_of_the_blue(
             await asyncio.sleep(0.05)
         assert len(chat.fake.sent) == 1
     question = (await database.read(log.where))[-1]
-    assert (question.manner, question.review) == (Manner.MISSED, Review.OPEN)
+    assert (question.manner, question.review) == (TurnKind.MISSED, ReviewStatus.OPEN)
 
 
 async def test_an_update_that_can_never_be_stored_holds_up_no_other(sqlite_url):
@@ -146,7 +150,7 @@ async def test_another_telegram_bots_message_ids_are_not_repeats(sqlite_url, ear
 
 @pytest.mark.parametrize(("text", "unacknowledged"), [("When is payday?", 1), ("payday", 0)])
 async def test_a_follow_up_outlasts_an_outage(faq, database_url, monkeypatch, text, unacknowledged):
-    would_take_up, failures = Desk.would_take_up, []
+    would_take_up, failures = ChatService.would_take_up, []
 
     async def failing_at_first(self, message):
         if len(failures) < 2:
@@ -159,7 +163,7 @@ async def test_a_follow_up_outlasts_an_outage(faq, database_url, monkeypatch, te
     async with running("slack", database_url) as chat:
         first = await chat.ask("How do I join the wifi?", chat=chat.channel)
         await chat.fake.settled()
-        monkeypatch.setattr(Desk, "would_take_up", failing_at_first)
+        monkeypatch.setattr(ChatService, "would_take_up", failing_at_first)
         chat.say(text, chat=chat.channel, thread=first.thread)
         assert "25th" in (await chat.reply()).text
     assert failures[-1] == unacknowledged

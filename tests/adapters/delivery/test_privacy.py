@@ -6,7 +6,7 @@ from sqlalchemy import select
 from adapters.logs import SafeFormatter
 from corpus import log, queues, retention
 from corpus.database import open_database
-from corpus.queues import Item, Queue
+from corpus.queues import Queue, QueueRow
 from corpus.records import Outcome, Question, first_id_at
 from corpus.schema import metadata
 from tests.conversations.driver import running
@@ -50,7 +50,9 @@ async def test_old_text_expires_everywhere(database):
         question = Question(first_id_at(moment), moment, "slack", "C1", "U1", text, Outcome.UNKNOWN)
         await database.write(log.add, [question])
         for queue in Queue:
-            await database.write(queues.push, queue, [Item(moment, "", "slack", "", "", "", text)])
+            await database.write(
+                queues.push, queue, [QueueRow(moment, "", "slack", "", "", "", text)]
+            )
     assert await database.write(retention.expire, now - 50) == 1
     left = await database.read(everything)
     assert (left.count("marzipan"), left.count("orchids")) == (0, 3)

@@ -9,7 +9,7 @@ import pytest
 from adapters.delivery import line
 from adapters.slack import attendance, catch_up
 from adapters.slack.platform import Slack
-from bot.wording import Wording
+from bot.wording import Strings
 from corpus import commits, copying, gaps, log, queues, restoring
 from corpus.database import open_database
 from corpus.errors import StoreError
@@ -116,7 +116,7 @@ async def test_a_full_disk_loses_no_question_and_a_command_is_told(slack, store,
             slack.press(answer, "any", "U2")
             await slack.settled()
         told = sorted((sent.only_for, sent.text) for sent in slack.sent[1:3])
-        assert told == [("U1", Wording().not_stored), ("U2", Wording().not_stored)]
+        assert told == [("U1", Strings().not_stored), ("U2", Strings().not_stored)]
         await slack.until(lambda: len(slack.sent) == 4)
     assert [sent.chat for sent in slack.sent if "25th" in sent.text] == ["DU1"]
 

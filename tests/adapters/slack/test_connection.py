@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from adapters.cli.main import app
-from adapters.platform import RetryError
+from adapters.platform import TransientError
 from adapters.settings import Settings
 from adapters.slack import platform, socket_mode
 from adapters.slack.platform import Slack
@@ -124,7 +124,7 @@ async def test_an_outage_at_start_can_be_retried():
     async with FakeSlack() as slack, empty_database() as database:
         adapter = Wired(Slack, slack, database).platform
         slack.down = True
-        with pytest.raises(RetryError):
+        with pytest.raises(TransientError):
             await adapter.start()
         slack.down = False
         await adapter.start()

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from adapters.markup.spans import from_markdown, plain
 from adapters.slack.incoming import to_event, to_message
-from bot.messages import Deletion, Letter, Reply
-from corpus.records import Venue
+from bot.messages import MessageDeleted, OutgoingMessage, Reply
+from corpus.records import ChatType
 from tests.fakes.slack import BOT
 
 both_transports = pytest.mark.parametrize("wire", ["socket", "http"], indirect=True)
@@ -56,7 +56,7 @@ async def test_both_twins_of_a_mention_are_the_same_message(wire, slack):
     first, second = await wire.heard()
     assert first == second
     assert (first.id, first.thread, first.replies_to_person) == (ts, root, "U2")
-    assert (first.text, first.venue, first.addressed) == ("where is it?", Venue.CHANNEL, True)
+    assert (first.text, first.venue, first.addressed) == ("where is it?", ChatType.CHANNEL, True)
 
 
 async def test_only_mentions_and_direct_messages_are_addressed(wire, slack):
@@ -64,9 +64,9 @@ async def test_only_mentions_and_direct_messages_are_addressed(wire, slack):
     slack.say("lunch?", chat="G1", channel_type="mpim")
     slack.say("lunch?")
     assert [(m.venue, m.addressed) for m in await wire.heard()] == [
-        (Venue.CHANNEL, False),
-        (Venue.CHANNEL, False),
-        (Venue.DIRECT, True),
+        (ChatType.CHANNEL, False),
+        (ChatType.CHANNEL, False),
+        (ChatType.DIRECT, True),
     ]
 
 
@@ -89,19 +89,22 @@ async def test_deletions_are_passed_on(wire, slack):
     slack.delete("C1", "1.1")
     notice = {"subtype": "tombstone", "ts": "2.2"}
     slack.say("", chat="C1", subtype="message_changed", message=notice)
-    assert await wire.heard() == [Deletion("slack", "C1", "1.1"), Deletion("slack", "C1", "2.2")]
+    assert await wire.heard() == [
+        MessageDeleted("slack", "C1", "1.1"),
+        MessageDeleted("slack", "C1", "2.2"),
+    ]
 
 
 @both_transports
 async def test_any_command_is_a_question_whose_buttons_stay_private(wire, slack):
     slack.command("a < b?", name="/helpdesk")
     (asked,) = await wire.heard()
-    assert (asked.text, asked.venue) == ("a < b?", Venue.COMMAND)
-    letter = Letter("slack", "C1", "U1", Reply("Yes"), asked.venue, route=asked.route)
+    assert (asked.text, asked.venue) == ("a < b?", ChatType.COMMAND)
+    letter = OutgoingMessage("slack", "C1", "U1", Reply("Yes"), asked.venue, route=asked.route)
     (sent,) = await wire.deliver(letter)
     slack.press(sent, "up")
     (press,) = await wire.heard()
-    assert (press.action, press.venue) == ("up", Venue.COMMAND)
+    assert (press.action, press.venue) == ("up", ChatType.COMMAND)
     assert press.route not in ("", asked.route)
     slack.command("")
     assert (await wire.heard())[0].text == "help"
@@ -109,18 +112,20 @@ async def test_any_command_is_a_question_whose_buttons_stay_private(wire, slack)
 
 @both_transports
 async def test_each_press_is_its_own_message(wire, slack):
-    letter = Letter("slack", "C1", "U1", Reply("Yes"), Venue.CHANNEL, replies_to="1.1")
+    letter = OutgoingMessage("slack", "C1", "U1", Reply("Yes"), ChatType.CHANNEL, replies_to="1.1")
     (sent,) = await wire.deliver(letter)
     slack.press(sent, "up")
     slack.press(sent, "up")
     first, second = await wire.heard()
     assert first.id != second.id
-    assert (first.replies_to, first.thread, first.venue) == (sent.id, "1.1", Venue.CHANNEL)
+    assert (first.replies_to, first.thread, first.venue) == (sent.id, "1.1", ChatType.CHANNEL)
 
 
 async def test_a_thread_is_read_whole_without_the_bot(wire, slack):
     root = slack.message("How?", "U1", "C1")["ts"]
-    await wire.deliver(Letter("slack", "C1", "U1", Reply("No idea"), Venue.CHANNEL, root))
+    await wire.deliver(
+        OutgoingMessage("slack", "C1", "U1", Reply("No idea"), ChatType.CHANNEL, root)
+    )
     for number in range(250):
         slack.message(f"Step {number}", "U2", "C1", thread=root)
     messages = await wire.platform.read_thread("C1", root)

@@ -2,13 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from adapters.platform import RefusedError, RetryError
-from bot.messages import Letter, Reply
-from corpus.records import Venue
+from adapters.platform import PermanentError, TransientError
+from bot.messages import OutgoingMessage, Reply
+from corpus.records import ChatType
 
-OPEN = Letter("slack", "C1", "U1", Reply("Yes"), Venue.CHANNEL, replies_to="1.1")
+OPEN = OutgoingMessage("slack", "C1", "U1", Reply("Yes"), ChatType.CHANNEL, replies_to="1.1")
 PRIVATE = replace(OPEN, private=True)
-DIRECT = Letter("slack", "DU1", "U1", Reply("Yes"), replies_to="1.1")
+DIRECT = OutgoingMessage("slack", "DU1", "U1", Reply("Yes"), replies_to="1.1")
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ DIRECT = Letter("slack", "DU1", "U1", Reply("Yes"), replies_to="1.1")
         (DIRECT, ("DU1", "", "")),
         (replace(DIRECT, thread="0.5", private=True), ("DU1", "0.5", "")),
         (replace(OPEN, chat="", thread="0.5"), ("DU1", "", "")),
-        (replace(OPEN, venue=Venue.COMMAND), ("DU1", "", "")),
+        (replace(OPEN, venue=ChatType.COMMAND), ("DU1", "", "")),
     ],
 )
 async def test_where_a_letter_goes(wire, slack, letter, place):
@@ -36,7 +36,7 @@ async def test_where_a_letter_goes(wire, slack, letter, place):
 async def test_a_spent_response_url_gives_way_to_a_direct_message(wire, slack):
     slack.command("what?")
     (asked,) = await wire.heard()
-    letter = replace(OPEN, venue=Venue.COMMAND, route=asked.route)
+    letter = replace(OPEN, venue=ChatType.COMMAND, route=asked.route)
     for _ in range(6):
         await wire.deliver(letter)
     assert [(s.chat, s.only_for) for s in slack.sent] == [("C1", "U1")] * 5 + [("DU1", "")]
@@ -45,7 +45,7 @@ async def test_a_spent_response_url_gives_way_to_a_direct_message(wire, slack):
 @pytest.mark.parametrize("person", ["U1", ""])
 async def test_a_private_letter_is_never_posted_openly(wire, slack, person):
     slack.blocked.add("DU1")
-    with pytest.raises(RefusedError):
+    with pytest.raises(PermanentError):
         await wire.deliver(replace(PRIVATE, person=person))
     assert slack.sent == []
 
@@ -57,7 +57,7 @@ async def test_the_id_of_the_sent_message_is_returned(wire, slack):
 
 async def test_a_revoked_token_is_trouble_until_it_works_again(wire, slack):
     slack.revoked = True
-    with pytest.raises(RetryError):
+    with pytest.raises(TransientError):
         await wire.deliver(OPEN)
     assert "SLACK_BOT_TOKEN" in wire.platform.trouble()
     slack.revoked = False

@@ -7,15 +7,15 @@ import pytest
 
 from adapters.slack import facts
 from adapters.slack.platform import Slack
-from bot.messages import Rank, Standing
+from bot.messages import Membership, SenderInfo
 from corpus import platform_state
 from corpus.errors import StoreError
 from tests.adapters.slack.test_standing import standing
 from tests.adapters.wired import connected, empty_database
 from tests.fakes.slack import FakeSlack
 
-MANAGER = Standing(groups=frozenset({"S1"}))
-EXPOSED = Standing(groups=MANAGER.groups, outsiders_read=True)
+MANAGER = SenderInfo(groups=frozenset({"S1"}))
+EXPOSED = SenderInfo(groups=MANAGER.groups, outsiders_read=True)
 JOINS = {"type": "member_joined_channel", "channel": "C1"}
 GROUP = {"type": "subteam_members_changed", "subteam_id": "S1"}
 
@@ -58,21 +58,21 @@ async def shared():
         ([{"type": "channel_shared", "channel": "C1"}], EXPOSED),
         (
             [{"type": "message", "subtype": "channel_convert_to_private", "channel": "C1"}],
-            Standing(groups=MANAGER.groups, closed=True),
+            SenderInfo(groups=MANAGER.groups, closed=True),
         ),
         ([changed("U2", is_restricted=True)], EXPOSED),
-        ([changed("U1", deleted=True)], Standing(Rank.OUTSIDER, outsiders_read=True)),
+        ([changed("U1", deleted=True)], SenderInfo(Membership.OUTSIDER, outsiders_read=True)),
         ([changed("U2", is_restricted=True), changed("U2")], MANAGER),
         ([{"type": "message", "channel": "C1", "user": "U2", "user_team": "T2"}], EXPOSED),
-        ([GROUP | {"removed_users": ["U1"]}], Standing()),
+        ([GROUP | {"removed_users": ["U1"]}], SenderInfo()),
         ([GROUP | {"removed_users": ["U1"]}, GROUP | {"added_users": ["U1"]}], MANAGER),
         (
             [GROUP | {"subteam_id": "S2", "added_users": ["U1"]}],
-            Standing(groups=frozenset({"S1", "S2"})),
+            SenderInfo(groups=frozenset({"S1", "S2"})),
         ),
-        ([updated(users=["U2"], user_count=1)], Standing()),
+        ([updated(users=["U2"], user_count=1)], SenderInfo()),
         ([updated(users=["U2"], user_count=900)], MANAGER),
-        ([updated(date_delete=1)], Standing()),
+        ([updated(date_delete=1)], SenderInfo()),
     ],
 )
 async def test_every_process_knows_once_the_event_is_acknowledged(slack, shared, events, expected):
@@ -94,7 +94,7 @@ async def test_a_retried_old_event_does_not_reverse_a_demotion(slack, database):
         await slack.emit(changed("U2", is_restricted=True) | {"event_ts": str(now)})
         await slack.emit(changed("U2") | {"event_ts": str(now - 60)}, attempt=2)
     async with connected(Slack, slack, database) as restarted:
-        assert await standing(restarted, "U2") == Standing(Rank.OUTSIDER)
+        assert await standing(restarted, "U2") == SenderInfo(Membership.OUTSIDER)
 
 
 async def test_a_change_that_cannot_be_stored_is_not_acknowledged(slack, shared, monkeypatch):
@@ -111,13 +111,13 @@ async def test_a_change_that_cannot_be_stored_is_not_acknowledged(slack, shared,
 async def test_changes_missed_while_the_socket_was_down_count_on_reconnecting(shared):
     async with FakeSlack() as slack, connected(Slack, slack, shared) as wire:
         slack.guests.add("UGUEST")
-        assert await standing(wire, "U1", "C1") == Standing()
+        assert await standing(wire, "U1", "C1") == SenderInfo()
         slack.members["C1"].add("UGUEST")
         slack.drop_sockets()
         await slack.until(wire.platform.trouble)
         slack.say("back again")
         await wire.heard()
-        assert await standing(wire, "U1", "C1") == Standing(outsiders_read=True)
+        assert await standing(wire, "U1", "C1") == SenderInfo(outsiders_read=True)
 
 
 async def test_a_crowd_shares_one_read(slack, shared, monkeypatch):

@@ -5,13 +5,13 @@ import pytest
 
 from adapters.slack import lookups, reading
 from adapters.slack.platform import Slack
-from bot.messages import Message, Rank, Standing
-from corpus.records import Venue
+from bot.messages import Membership, Message, SenderInfo
+from corpus.records import ChatType
 from tests.adapters.wired import wired
 from tests.fakes.slack import FakeSlack
 
-MEMBER, OUTSIDER = Standing(), Standing(Rank.OUTSIDER)
-UNKNOWN = Standing(Rank.OUTSIDER, outsiders_read=True, closed=True, complete=False)
+MEMBER, OUTSIDER = SenderInfo(), SenderInfo(Membership.OUTSIDER)
+UNKNOWN = SenderInfo(Membership.OUTSIDER, outsiders_read=True, closed=True, complete=False)
 
 
 @pytest.fixture
@@ -35,13 +35,13 @@ def skip_ahead(monkeypatch):
 
 
 def standing(wire, person, chat=""):
-    venue = Venue.CHANNEL if chat else Venue.DIRECT
+    venue = ChatType.CHANNEL if chat else ChatType.DIRECT
     return wire.platform.standing(Message("slack", chat or "D1", person, "1.1", venue=venue))
 
 
 async def test_members_guests_and_other_organisations(wire):
     assert await standing(wire, "U1") == await standing(wire, "UNEW") == MEMBER
-    assert await standing(wire, "U7") == Standing(groups=frozenset({"S1"}))
+    assert await standing(wire, "U7") == SenderInfo(groups=frozenset({"S1"}))
     for person in ("UGUEST", "UOTHER", ""):
         assert await standing(wire, person) == OUTSIDER
 
@@ -57,7 +57,7 @@ async def test_outsiders_read_shared_channels_and_those_that_they_are_in(wire, s
 async def test_private_channels_and_group_messages_are_closed(wire, slack):
     slack.private.add("C2")
     found = [await standing(wire, "U1", chat) for chat in ("C1", "C2", "G1")]
-    assert found == [MEMBER, Standing(closed=True), Standing(closed=True)]
+    assert found == [MEMBER, SenderInfo(closed=True), SenderInfo(closed=True)]
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ async def test_unknown_user_groups_are_not_taken_for_none(error, complete):
     slack = FakeSlack()
     slack.errors["usergroups.list"] = error
     async with wired(Slack, slack) as wire:
-        assert await standing(wire, "U1") == Standing(complete=complete)
+        assert await standing(wire, "U1") == SenderInfo(complete=complete)
 
 
 async def test_a_crowd_costs_a_few_calls(wire, slack):
@@ -163,5 +163,5 @@ async def test_a_simpler_server_is_trusted_as_far_as_it_can_tell(lacking, guests
     slack.user = lambda person: {"id": person, "is_restricted": person in guests}
     async with wired(Slack, slack) as wire:
         closed = "conversations.info" in lacking
-        assert await standing(wire, "U1", "C1") == Standing(outsiders_read=exposed, closed=closed)
+        assert await standing(wire, "U1", "C1") == SenderInfo(outsiders_read=exposed, closed=closed)
     assert "Could not look up" not in caplog.text

@@ -4,7 +4,7 @@ import traceback
 import aiohttp
 import pytest
 
-from adapters.platform import RetryError
+from adapters.platform import TransientError
 from adapters.settings import Settings
 from adapters.telegram.platform import Telegram
 from corpus.errors import FaqtotumError
@@ -100,7 +100,7 @@ def test_incomplete_settings_are_refused(settings, named):
     [
         ({"telegram_bot_token": TOKEN + "wrong"}, FaqtotumError, "TELEGRAM_BOT_TOKEN"),
         (WEBHOOK | {"public_url": "http://faq.example"}, FaqtotumError, "PUBLIC_URL"),
-        ({"down": True}, RetryError, "cannot be reached"),
+        ({"down": True}, TransientError, "cannot be reached"),
     ],
 )
 async def test_a_failed_start_names_the_cause_but_not_the_token(settings, error, named, caplog):

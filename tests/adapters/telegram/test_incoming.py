@@ -1,7 +1,7 @@
 import pytest
 
-from bot.messages import Letter, Reply
-from corpus.records import Venue
+from bot.messages import OutgoingMessage, Reply
+from corpus.records import ChatType
 from tests.fakes.server import Sent
 
 both_transports = pytest.mark.parametrize("wire", ["polling", "webhook"], indirect=True)
@@ -30,7 +30,7 @@ async def test_what_is_typed_in_a_group(wire, telegram, typed, text, addressed):
     sent = telegram.say(typed, chat=GROUP)
     (message,) = await wire.heard()
     assert (message.text, message.addressed) == (text, addressed)
-    assert (message.id, message.chat, message.venue) == (sent, GROUP, Venue.CHANNEL)
+    assert (message.id, message.chat, message.venue) == (sent, GROUP, ChatType.CHANNEL)
 
 
 async def test_links_code_and_captions_are_kept(wire, telegram):
@@ -89,7 +89,9 @@ async def test_an_anonymous_admin_is_nobody(wire, telegram):
 @both_transports
 async def test_a_press_is_stored_and_then_its_spinner_stops(wire, telegram):
     telegram.topics.add((GROUP, "55"))
-    (sent,) = await wire.deliver(Letter("telegram", GROUP, "1", Reply("Yes"), Venue.CHANNEL, "55"))
+    (sent,) = await wire.deliver(
+        OutgoingMessage("telegram", GROUP, "1", Reply("Yes"), ChatType.CHANNEL, "55")
+    )
     wire.storing.clear()
     telegram.press(sent, "up")
     telegram.press(sent, "up")

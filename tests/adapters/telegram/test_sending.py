@@ -2,17 +2,17 @@ from dataclasses import replace
 
 import pytest
 
-from adapters.platform import RefusedError
-from adapters.telegram.access import Access
-from bot.messages import Letter, Message, Move, Rank, Reply, Standing
-from corpus.records import Venue
+from adapters.platform import PermanentError
+from adapters.telegram.access import Allowlist
+from bot.messages import ChatMoved, Membership, Message, OutgoingMessage, Reply, SenderInfo
+from corpus.records import ChatType
 
-OPEN = Letter("telegram", "-100", "1", Reply("Yes"), Venue.CHANNEL, replies_to="9")
+OPEN = OutgoingMessage("telegram", "-100", "1", Reply("Yes"), ChatType.CHANNEL, replies_to="9")
 
 
 def message(person, chat):
     return Message(
-        "telegram", chat, person, "9", venue=Venue.DIRECT if chat == person else Venue.CHANNEL
+        "telegram", chat, person, "9", venue=ChatType.DIRECT if chat == person else ChatType.CHANNEL
     )
 
 
@@ -23,7 +23,7 @@ def message(person, chat):
         (replace(OPEN, thread="55"), ("-100", "55", "9")),
         (replace(OPEN, thread="55", private=True), ("1", "", "")),
         (replace(OPEN, thread="55", chat=""), ("1", "", "")),
-        (replace(OPEN, chat="1", venue=Venue.DIRECT), ("1", "", "")),
+        (replace(OPEN, chat="1", venue=ChatType.DIRECT), ("1", "", "")),
     ],
 )
 async def test_where_a_letter_goes(wire, telegram, letter, place):
@@ -35,7 +35,7 @@ async def test_where_a_letter_goes(wire, telegram, letter, place):
 
 @pytest.mark.parametrize("person", ["1", ""])
 async def test_a_private_letter_is_never_posted_openly(wire, telegram, person):
-    with pytest.raises(RefusedError):
+    with pytest.raises(PermanentError):
         await wire.deliver(replace(OPEN, person=person, private=True))
     assert telegram.sent == []
 
@@ -52,25 +52,25 @@ async def test_sends_and_the_allow_list_follow_a_group_that_moves(wire, telegram
     await telegram.settled()
     (sent,) = await wire.deliver(OPEN)
     assert (sent.chat, sent.replies_to) == ("-200", "")
-    assert await wire.heard() == [Move("telegram", "-100", "-200")]
-    assert await wire.platform.standing(message("2", "-200")) == Standing()
+    assert await wire.heard() == [ChatMoved("telegram", "-100", "-200")]
+    assert await wire.platform.standing(message("2", "-200")) == SenderInfo()
 
 
 @pytest.mark.parametrize(
     ("allow", "person", "chat", "standing"),
     [
-        ("1,-100", "1", "1", Standing()),
-        ("1,-100", "2", "-100", Standing()),
-        ("1,-100", "", "-100", Standing()),
-        ("1,-100", "1", "-300", Standing(outsiders_read=True, closed=True)),
-        ("1,-100", "2", "2", Standing(Rank.STRANGER)),
-        ("1,-100", "", "-300", Standing(Rank.STRANGER, outsiders_read=True, closed=True)),
-        ("1, public", "2", "2", Standing(Rank.OUTSIDER)),
-        ("1, public", "1", "1", Standing()),
-        ("everyone", "2", "-300", Standing(closed=True)),
+        ("1,-100", "1", "1", SenderInfo()),
+        ("1,-100", "2", "-100", SenderInfo()),
+        ("1,-100", "", "-100", SenderInfo()),
+        ("1,-100", "1", "-300", SenderInfo(outsiders_read=True, closed=True)),
+        ("1,-100", "2", "2", SenderInfo(Membership.STRANGER)),
+        ("1,-100", "", "-300", SenderInfo(Membership.STRANGER, outsiders_read=True, closed=True)),
+        ("1, public", "2", "2", SenderInfo(Membership.OUTSIDER)),
+        ("1, public", "1", "1", SenderInfo()),
+        ("everyone", "2", "-300", SenderInfo(closed=True)),
     ],
 )
 def test_the_allow_list(allow, person, chat, standing):
-    access = Access(allow)
+    access = Allowlist(allow)
     access.moved("-299", "-300")
     assert access.standing(message(person, chat)) == standing

@@ -3,8 +3,8 @@ from aiohttp import web
 
 from adapters.settings import Settings
 from adapters.web.app import install
-from bot.desk import Desk
-from bot.library import Library
+from bot.desk import ChatService
+from bot.library import KnowledgeBase
 from corpus.commits import Change
 from tests.adapters.web.site import CURATOR, TOKEN, Site
 from tests.faqs import FAQ
@@ -16,7 +16,7 @@ def start(aiohttp_client, database):
 
     async def started(faq=FAQ, **overrides):
         settings = Settings(**{"curators": CURATOR, "api_token": TOKEN} | overrides)
-        desk = Desk(Library(database, settings.matcher_options), settings.policy())
+        desk = ChatService(KnowledgeBase(database, settings.matcher_options), settings.policy())
         await desk.library.commit(Change("terminal:setup", "Load the FAQ", faq.entries))
         app = web.Application()
         app.router.add_post("/hook", _hook)

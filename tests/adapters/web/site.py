@@ -8,9 +8,9 @@ from aiohttp.test_utils import TestClient
 from bs4 import BeautifulSoup
 
 from bot import sign_in
-from bot.desk import Desk
+from bot.desk import ChatService
 from corpus import log
-from corpus.records import Outcome, Question, Review, new_question_id
+from corpus.records import Outcome, Question, ReviewStatus, new_question_id
 
 CURATOR = "slack:U1"
 TOKEN = "a-token-for-the-tests"
@@ -70,7 +70,7 @@ def _value(control):
 @dataclass
 class Site:
     client: TestClient
-    desk: Desk
+    desk: ChatService
 
     @property
     def database(self):
@@ -101,7 +101,9 @@ class Site:
     async def asked(self, *texts, **fields):
         """Log each text as another person's question: by default, an unanswered one."""
         ids = [new_question_id() for _ in texts]
-        blank = Question(0, time.time(), "slack", "D1", "", "", Outcome.UNKNOWN, review=Review.OPEN)
+        blank = Question(
+            0, time.time(), "slack", "D1", "", "", Outcome.UNKNOWN, review=ReviewStatus.OPEN
+        )
         rows = [
             replace(blank, id=each, person=f"U{each}", text=text, **fields)
             for each, text in zip(ids, texts, strict=True)

@@ -6,7 +6,7 @@ import pytest
 from adapters.markup.spans import from_markdown, plain
 from corpus.commits import Change
 from corpus.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant
-from corpus.records import Feedback, Outcome, Review
+from corpus.records import Feedback, Outcome, ReviewStatus
 from tests.adapters.web.test_answer_text import IMPORTED
 from tests.faqs import FAQ
 from tests.plain_texts import AWKWARD
@@ -135,7 +135,9 @@ async def test_an_entry_that_was_removed_meanwhile_can_be_brought_back(site):
 
 async def test_the_preview_warns_of_lost_answers_and_a_correction_is_sent_once(site):
     given = {"outcome": Outcome.ANSWER, "entry_id": "payday", "revision": 1}
-    await site.asked("When is payday?", feedback=Feedback.HELPFUL, review=Review.NONE, **given)
+    await site.asked(
+        "When is payday?", feedback=Feedback.HELPFUL, review=ReviewStatus.NONE, **given
+    )
     editor = await site.open("/entry", id="payday")
     assert "correction" not in editor.text
     warning = (await editor.press("Preview", status="off")).text

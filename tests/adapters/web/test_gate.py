@@ -8,7 +8,7 @@ from adapters.web import pages
 from adapters.web.gate import _is_local
 from corpus import commits
 from corpus.entries import Entry, FollowUp, Slot, SlotValue, Variant, Vocabulary
-from corpus.records import Feedback, Outcome, Review, Venue
+from corpus.records import ChatType, Feedback, Outcome, ReviewStatus
 
 MARKUP = '"><img src=x onerror=alert(1)></textarea><script>alert(1)</script>'
 
@@ -93,10 +93,10 @@ async def test_text_stays_text_on_every_page(site):
     )
     words = Vocabulary(((MARKUP, "tag"),), (f"no {MARKUP}",))
     number = await site.desk.library.commit(commits.Change(MARKUP, MARKUP, (entry,), (), words))
-    (before,) = await site.asked(MARKUP, chat=MARKUP, venue=Venue.CHANNEL)
+    (before,) = await site.asked(MARKUP, chat=MARKUP, venue=ChatType.CHANNEL)
     wrong = {"outcome": Outcome.ANSWER, "entry_id": MARKUP, "feedback": Feedback.UNHELPFUL}
     await site.asked(f"{MARKUP}?", previous_id=before, **wrong)
-    await site.asked(MARKUP, review=Review.SUGGESTED, entry_id=MARKUP)
+    await site.asked(MARKUP, review=ReviewStatus.SUGGESTED, entry_id=MARKUP)
 
     queue = await site.open("/")
     shown = [

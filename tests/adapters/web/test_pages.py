@@ -8,7 +8,7 @@ from adapters.web.differences import between_entries
 from corpus.commits import Change
 from corpus.entries import Entry, Vocabulary
 from corpus.formats import read_faq
-from corpus.records import Feedback, Mode, Outcome, Review, Venue
+from corpus.records import ChannelMode, ChatType, Feedback, Outcome, ReviewStatus
 from tests.faqs import FAQ
 
 
@@ -59,7 +59,7 @@ async def test_words_are_added_and_removed(site):
 
 
 async def test_channel_modes_and_audiences_take_effect_at_once(site):
-    await site.asked("hello?", chat="C7", venue=Venue.CHANNEL)
+    await site.asked("hello?", chat="C7", venue=ChatType.CHANNEL)
     page = await (await site.open("/channels")).press("Listen")
     assert (await page.press("Set mode", chat="#general")).status == 400
     page = await page.press("Set mode", chat="-100", mode="off")
@@ -68,7 +68,10 @@ async def test_channel_modes_and_audiences_take_effect_at_once(site):
     page = await page.press("Add to audience", name="Managers", target="S1")
 
     set_now = site.desk.library.configuration
-    assert set_now.modes == {("slack", "C7"): Mode.LISTEN, ("telegram", "-100"): Mode.OFF}
+    assert set_now.modes == {
+        ("slack", "C7"): ChannelMode.LISTEN,
+        ("telegram", "-100"): ChannelMode.OFF,
+    }
     assert set_now.audiences == {("slack", "S1"): {"managers"}}
     await page.press("Remove S1")
     assert not site.desk.library.configuration.audiences
@@ -143,7 +146,7 @@ async def test_every_export_reads_back(site):
 
 async def test_the_report_does_not_count_silence_as_success(site):
     assert "No questions in these weeks" in (await site.open("/report")).text
-    answered = {"outcome": Outcome.ANSWER, "entry_id": "payday", "review": Review.NONE}
+    answered = {"outcome": Outcome.ANSWER, "entry_id": "payday", "review": ReviewStatus.NONE}
     await site.asked("payday?", "pay day?", **answered)
     await site.asked("when is payday", feedback=Feedback.HELPFUL, **answered)
     await site.asked("Is there a shower?")

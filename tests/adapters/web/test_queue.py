@@ -1,6 +1,6 @@
 import pytest
 
-from corpus.records import Feedback, Review
+from corpus.records import Feedback, ReviewStatus
 
 SHOWERS = ("Is there a shower in the office?", "does the office have a shower")
 TOWELS = "Is there a shower with towels in the office?"
@@ -12,7 +12,7 @@ def database_url(sqlite_url):
 
 
 async def test_a_new_entry_takes_the_ticked_wordings_and_undoing_it_reopens_them(site):
-    (before,) = await site.asked("Where can I park?", review=Review.NONE)
+    (before,) = await site.asked("Where can I park?", review=ReviewStatus.NONE)
     await site.asked(*SHOWERS, SHOWERS[0], TOWELS, previous_id=before)
     queue = await site.open("/")
     assert queue.all("main h2") == [SHOWERS[0]]
@@ -78,7 +78,9 @@ async def test_dismissing_and_reopening(site):
 
 async def test_a_suggested_phrasing_waits_for_approval(site):
     text = "what day does the money arrive"
-    await site.asked(text, review=Review.SUGGESTED, feedback=Feedback.PICKED, entry_id="payday")
+    await site.asked(
+        text, review=ReviewStatus.SUGGESTED, feedback=Feedback.PICKED, entry_id="payday"
+    )
     preview = await (await site.open("/", show="suggested")).press("Add as phrasings")
     assert text not in (await site.entry("payday")).phrasings
     await preview.press("Save")

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.slots import f1
-from bot.context.tagger import Dictionary, Example, Span, spans, train
+from bot.context.tagger import Gazetteer, SlotSpan, TaggedSentence, spans, train
 from bot.context.values import value_for
 from corpus.entries import Entry, Slot, SlotValue
 
@@ -92,23 +92,25 @@ def test_any_text_gives_a_value_of_the_slot_or_a_piece_of_itself(text):
 
 def test_spans_and_f1():
     assert spans(["I-a", "I-a", "O", "B-a", "B-a", "I-b"]) == [
-        Span("a", 0, 2),
-        Span("a", 3, 4),
-        Span("a", 4, 5),
-        Span("b", 5, 6),
+        SlotSpan("a", 0, 2),
+        SlotSpan("a", 3, 4),
+        SlotSpan("a", 4, 5),
+        SlotSpan("b", 5, 6),
     ]
     assert f1([["B-a", "I-a", "B-b"]], [["B-a", "O", "B-b"]]) == 0.5
 
 
 def test_the_dictionary_prefers_the_longest_value():
-    cities = Dictionary([("city", ["New", "York"]), ("city", ["York"])])
+    cities = Gazetteer([("city", ["New", "York"]), ("city", ["York"])])
     assert list(cities.find(["new", "york", "or", "YORK"])) == [
-        Span("city", 0, 2),
-        Span("city", 3, 4),
+        SlotSpan("city", 0, 2),
+        SlotSpan("city", 3, 4),
     ]
 
 
 def test_extra_features_can_decide_a_tag():
-    examples = [Example(["x"], [tag], [[hint]]) for tag, hint in [("B-a", "yes"), ("O", "no")] * 5]
+    examples = [
+        TaggedSentence(["x"], [tag], [[hint]]) for tag, hint in [("B-a", "yes"), ("O", "no")] * 5
+    ]
     tagger = train(examples)
     assert (tagger.tag(["x"], [["yes"]]), tagger.tag(["x"], [["no"]])) == (["B-a"], ["O"])

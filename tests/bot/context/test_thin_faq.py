@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.dialogue import Dialogue
+from bot.dialogue import Simulator
 from bot.matching.interface import MatcherOptions
 from bot.responder import Responder
 from bot.snapshot import Snapshot
@@ -102,7 +102,7 @@ def test_dialogue(thin, name):
     ],
 )
 def test_a_follow_up_about_the_last_verb_reaches_its_entry(thin, first, follow_up, expected):
-    *_, response = map(Dialogue(Responder(thin)).ask, [QUESTIONS[first], follow_up])
+    *_, response = map(Simulator(Responder(thin)).ask, [QUESTIONS[first], follow_up])
     (question,) = response.questions
     assert expected in (question.entry_id, *question.choices[:1])
 
@@ -123,5 +123,5 @@ def test_a_follow_up_about_the_last_verb_reaches_its_entry(thin, first, follow_u
     ],
 )
 def test_no_question_of_a_message_is_lost_for_leaning_on_another(thin, texts, expected):
-    *_, response = map(Dialogue(Responder(thin)).ask, texts)
+    *_, response = map(Simulator(Responder(thin)).ask, texts)
     assert [question.entry_id for question in response.questions] == expected

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from bot.evaluation.measures import calibration, confusions, curve, measure, percentile
 from bot.evaluation.plot import svg_plot, text_plot
-from bot.evaluation.report import Bar, Report
-from bot.evaluation.trials import Prediction, Trial
+from bot.evaluation.report import EvalReport, Requirement
+from bot.evaluation.trials import EvalQuestion, Prediction
 from corpus.errors import FaqtotumError
 from corpus.records import Outcome
 
@@ -16,7 +16,9 @@ ANSWER, CHOICES, UNKNOWN = Outcome
 
 
 def predicted(expected, outcome, best, confidence, choices=(), **more):
-    return Prediction(Trial(f"{confidence}", expected), outcome, best, confidence, choices, **more)
+    return Prediction(
+        EvalQuestion(f"{confidence}", expected), outcome, best, confidence, choices, **more
+    )
 
 
 MIXED = [
@@ -81,7 +83,7 @@ def test_the_plotted_point_is_what_its_threshold_would_measure(rows, threshold):
         replace(p, outcome=ANSWER) if p.confidence >= threshold and not p.withheld else p
         for p in predictions
     ]
-    report = Report.of(predictions, threshold)
+    report = EvalReport.of(predictions, threshold)
     point, found = report.at(threshold), report.measures
     if point:
         assert (point.precision, point.recall) == pytest.approx((found.precision, found.recall))
@@ -94,22 +96,26 @@ def test_the_plotted_point_is_what_its_threshold_would_measure(rows, threshold):
 
 @pytest.mark.parametrize(
     ("text", "bar"),
-    [("90", Bar("accuracy", 90)), ("Top-1=85.5%", Bar("top1", 85.5)), ("reach=0", Bar("reach", 0))],
+    [
+        ("90", Requirement("accuracy", 90)),
+        ("Top-1=85.5%", Requirement("top1", 85.5)),
+        ("reach=0", Requirement("reach", 0)),
+    ],
 )
 def test_bars_are_read_as_people_write_them(text, bar):
-    assert Bar.parse(text) == bar
+    assert Requirement.parse(text) == bar
 
 
 @pytest.mark.parametrize("text", ["", "nan", "0.9", "101", "speed=5", "false_answers=5", "recall"])
 def test_a_bar_that_would_mislead_is_refused(text):
     with pytest.raises(FaqtotumError, match="--fail-under"):
-        Bar.parse(text)
+        Requirement.parse(text)
 
 
 def test_a_bar_fails_on_its_own_side_and_when_it_cannot_be_measured():
     found = measure(MIXED)
-    assert not Bar("top1", 60).shortfall(found)
-    assert Bar("top1", 61).shortfall(found) == "top1 is 60.00, under 61"
-    assert not Bar("false_answers", 34).shortfall(found)
-    assert Bar("false_answers", 33).shortfall(found) == "false_answers is 33.33, over 33"
-    assert "cannot be measured" in Bar("precision", 1).shortfall(measure(MIXED[-1:]))
+    assert not Requirement("top1", 60).shortfall(found)
+    assert Requirement("top1", 61).shortfall(found) == "top1 is 60.00, under 61"
+    assert not Requirement("false_answers", 34).shortfall(found)
+    assert Requirement("false_answers", 33).shortfall(found) == "false_answers is 33.33, over 33"
+    assert "cannot be measured" in Requirement("precision", 1).shortfall(measure(MIXED[-1:]))

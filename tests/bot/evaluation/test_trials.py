@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.evaluation.trials import Trial, predict
+from bot.evaluation.trials import EvalQuestion, predict
 from bot.matching.interface import MatcherOptions
 from bot.responder import Responder
 from bot.snapshot import Snapshot
@@ -18,7 +18,11 @@ def responder():
 
 
 def test_turns_of_one_dialogue_share_a_memory_wherever_their_rows_stand(responder):
-    rows = [Trial(FEES, dialogue="ann"), Trial("2", dialogue="bo"), Trial("2", dialogue="ann")]
+    rows = [
+        EvalQuestion(FEES, dialogue="ann"),
+        EvalQuestion("2", dialogue="bo"),
+        EvalQuestion("2", dialogue="ann"),
+    ]
     offer, stranger, pick = predict(responder, rows)
     assert sorted(offer.choices) == ["gym-cost", "parking-cost"]
     assert not stranger.answered
@@ -26,16 +30,21 @@ def test_turns_of_one_dialogue_share_a_memory_wherever_their_rows_stand(responde
 
 
 def test_rows_without_a_dialogue_stand_alone(responder):
-    assert not predict(responder, [Trial(FEES), Trial("2")])[1].answered
+    assert not predict(responder, [EvalQuestion(FEES), EvalQuestion("2")])[1].answered
 
 
 def test_questions_are_asked_as_a_member(responder):
-    rows = [Trial("When is payday?", "payday"), Trial("What are the salary bands?", "bands")]
+    rows = [
+        EvalQuestion("When is payday?", "payday"),
+        EvalQuestion("What are the salary bands?", "bands"),
+    ]
     assert [p.ranked_right for p in predict(responder, rows)] == [True, False]
 
 
 def test_overheard_talk_is_answered_or_passed_over_and_still_ranked(responder):
-    sure, unsure = predict(responder, [Trial("When is payday?"), Trial(FEES)], overheard=True)
+    sure, unsure = predict(
+        responder, [EvalQuestion("When is payday?"), EvalQuestion(FEES)], overheard=True
+    )
     assert sure.answered
     assert (unsure.outcome, unsure.choices) == (Outcome.UNKNOWN, ())
     assert unsure.best in ("gym-cost", "parking-cost")
@@ -46,7 +55,7 @@ TEXTS = [FEES, "1", "no", "thanks", "forget me", "When is payday? How do I join 
 
 @given(st.lists(st.sampled_from(TEXTS) | st.text(max_size=20), max_size=5), st.booleans())
 def test_every_row_gets_exactly_one_prediction(responder, texts, overheard):
-    trials = [Trial(text, dialogue="one") for text in texts]
+    trials = [EvalQuestion(text, dialogue="one") for text in texts]
     predictions = predict(responder, trials, overheard=overheard)
     assert [p.trial for p in predictions] == trials
     for p in predictions:

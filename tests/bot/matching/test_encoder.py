@@ -9,7 +9,7 @@ from bot.matching import weights
 from bot.matching.default import build
 from bot.matching.encoder import encode_all, load_encoder, unit_rows
 from bot.matching.interface import DEFAULT_ENCODER, MatcherOptions
-from bot.matching.lens import PROBES, Centring, unrelated
+from bot.matching.lens import PROBES, MeanCentering, unrelated
 from corpus.entries import Faq
 from corpus.errors import FaqtotumError
 from tests.bot.matching.faqs import CLUB, Shelf
@@ -62,7 +62,7 @@ def test_centring_undoes_an_encoder_whose_cosines_are_all_high():
     probes = encode_all(load_encoder(), PROBES)
     narrow = unit_rows(probes + np.float32(0.1))
     assert unrelated(narrow) > 0.7
-    assert unrelated(Centring(narrow, 0.05).apply(narrow)) == pytest.approx(0.05, abs=0.02)
+    assert unrelated(MeanCentering(narrow, 0.05).apply(narrow)) == pytest.approx(0.05, abs=0.02)
 
 
 def test_weights_of_another_version_are_refused(monkeypatch):

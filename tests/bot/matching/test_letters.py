@@ -1,9 +1,9 @@
 import pytest
 
-from bot.matching.evidence import PLAIN_FEATURES, gather
+from bot.matching.evidence import PLAIN_FEATURES, extract_features
 from bot.matching.interface import EVERYTHING, MatcherOptions, Scope
-from bot.matching.judge import Judge
-from bot.matching.letters import FEATURES, Letters
+from bot.matching.judge import QuestionMatcher
+from bot.matching.letters import FEATURES, CharNgramTfidf
 from corpus.entries import Entry, Faq
 from tests.bot.matching.faqs import answer, matcher, offered
 
@@ -18,7 +18,7 @@ TWIN = Entry("twin", ("Wann bekomme ich denn mein Gehalt?",), "Immer am ersten W
 @pytest.fixture
 def readable(monkeypatch):
     """Lets the English encoder stand in for one that reads German."""
-    monkeypatch.setattr(Judge, "_reads", lambda *_: True)
+    monkeypatch.setattr(QuestionMatcher, "_reads", lambda *_: True)
 
 
 @pytest.mark.parametrize(
@@ -30,19 +30,21 @@ def readable(monkeypatch):
     ],
 )
 def test_letters_see_through_compounds_and_inflection(text, feature, expected):
-    rows = Letters(GERMAN).compare(text, [(entry.question, entry) for entry in GERMAN])
+    rows = CharNgramTfidf(GERMAN).compare(text, [(entry.question, entry) for entry in GERMAN])
     scores = [row[FEATURES.index(feature)] for row in rows]
     assert GERMAN[scores.index(max(scores))].id == expected
 
 
 def test_a_question_without_letters_matches_nothing():
     bare = Entry("bare", ("?",), "")
-    assert Letters([bare]).compare("!", [("?", bare)]) == [[0.0] * len(FEATURES)]
+    assert CharNgramTfidf([bare]).compare("!", [("?", bare)]) == [[0.0] * len(FEATURES)]
 
 
 def test_every_feature_outside_english_has_a_name():
-    judge = Judge(Faq(GERMAN), MatcherOptions())
-    evidence = gather(judge.index, judge.space.query("Gehalt"), judge.index.view(EVERYTHING))
+    judge = QuestionMatcher(Faq(GERMAN), MatcherOptions())
+    evidence = extract_features(
+        judge.index, judge.space.query("Gehalt"), judge.index.view(EVERYTHING)
+    )
     assert evidence.features.shape == (len(GERMAN), len(PLAIN_FEATURES))
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.dialogue import Dialogue
+from bot.dialogue import Simulator
 from bot.matching.interface import MatcherOptions, Thresholds
 from bot.responder import Responder
 from bot.snapshot import Snapshot
@@ -30,7 +30,7 @@ def snapshot():
 
 
 def ask(snapshot, thresholds, text):
-    return Dialogue(Responder(snapshot, calibrated=thresholds)).ask(text).questions
+    return Simulator(Responder(snapshot, calibrated=thresholds)).ask(text).questions
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from sklearn.svm import SVC
 from bot.matchers import build_matcher
 from bot.matching.interface import MatcherOptions
 from bot.papers.caesar import genesis
-from bot.papers.caesar.classifier import GAMMA, Classifier, shipped, train
-from bot.papers.caesar.features import Sentence, compare
+from bot.papers.caesar.classifier import GAMMA, ParaphraseSvm, shipped, train
+from bot.papers.caesar.features import CaesarSentence, compare
 from bot.papers.caesar.matcher import train_on_faq
 from corpus.entries import Entry, Faq
 
@@ -19,7 +19,7 @@ NOUNS = ["apple", "bridge", "camel", "desert", "engine", "forest", "garden", "ha
 
 
 def features(one, other):
-    return compare(Sentence.of(one), Sentence.of(other))
+    return compare(CaesarSentence.of(one), CaesarSentence.of(other))
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_the_arrays_decide_as_scikit_learn_does(tmp_path):
     train(list(alike), list(unlike)).save(tmp_path / "weights.npz")
     machine = SVC(gamma=GAMMA).fit([*alike, *unlike], [1] * 60 + [0] * 40)
     pairs = list(chance.random((20, 10)))
-    odds = Classifier.load(tmp_path / "weights.npz").log_odds(pairs)
+    odds = ParaphraseSvm.load(tmp_path / "weights.npz").log_odds(pairs)
     assert np.corrcoef(odds, machine.decision_function(pairs))[0, 1] == pytest.approx(1, abs=1e-4)
 
 
@@ -87,7 +87,7 @@ def test_the_rebuild_command_is_seeded(tmp_path):
             rows.writerows([1, verse, v, " ".join([*words, chance.choice(NOUNS)])] for v in "abc")
     for name in ("one.npz", "two.npz"):
         genesis.main(tmp_path, tmp_path / name)
-    one, two = (Classifier.load(tmp_path / name) for name in ("one.npz", "two.npz"))
+    one, two = (ParaphraseSvm.load(tmp_path / name) for name in ("one.npz", "two.npz"))
     pairs = [features("apple camel forest", text) for text in ("apple camel forest", "engine")]
     assert one.log_odds(pairs) == two.log_odds(pairs)
     assert one.log_odds(pairs)[0] > one.log_odds(pairs)[1]

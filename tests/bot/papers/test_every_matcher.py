@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.decision import decide
-from bot.dialogue import Dialogue
+from bot.dialogue import Simulator
 from bot.matchers import MATCHER_NAMES, build_matcher
 from bot.matching.interface import EVERYTHING, MatcherOptions, Scope
 from bot.responder import Responder
@@ -38,14 +38,14 @@ def found(matcher, text, scope=EVERYTHING):
 
 
 def test_a_reworded_question_is_answered_through_the_responder(options):
-    [question] = Dialogue(Responder(Snapshot.build(FAQ, options))).ask(REWORDED).questions
+    [question] = Simulator(Responder(Snapshot.build(FAQ, options))).ask(REWORDED).questions
     assert (question.outcome, question.entry_id) == (Outcome.ANSWER, "password")
 
 
 def test_a_slot_is_filled_through_the_responder(options):
     slot = Slot("city", (SlotValue("Oslo", "North"), SlotValue("Rome", "South")))
     address = Entry("address", ("What is the address of the {city} office?",), slot=slot)
-    dialogue = Dialogue(Responder(Snapshot.build(Faq((*FAQ.entries, address)), options)))
+    dialogue = Simulator(Responder(Snapshot.build(Faq((*FAQ.entries, address)), options)))
     [question] = dialogue.ask("What is the address of the Rome office?").questions
     assert (question.entry_id, question.slot_value) == ("address", "Rome")
 
@@ -57,7 +57,7 @@ def test_an_unrelated_question_is_not_answered(options, entries):
 
 
 def test_an_unrelated_question_is_not_answered_from_the_one_before(options):
-    dialogue = Dialogue(Responder(Snapshot.build(FAQ, options)))
+    dialogue = Simulator(Responder(Snapshot.build(FAQ, options)))
     dialogue.ask(PASSWORD.question)
     assert dialogue.ask("zebra stripes?").questions[0].outcome is not Outcome.ANSWER
 

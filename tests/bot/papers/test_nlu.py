@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.context import tagger
-from bot.context.tagger import Dictionary, Example
+from bot.context.tagger import Gazetteer, TaggedSentence
 from bot.matchers import build_matcher
 from bot.matching.interface import MatcherOptions
 from bot.papers.nlu import phrases
-from bot.papers.nlu.classifier import Classifier, Record
+from bot.papers.nlu.classifier import IntentClassifier, IntentExample
 from bot.papers.nlu.features import crf_features, crf_record, svm_features
 from bot.papers.nlu.paraphraser import Paraphrase, Paraphraser
 from corpus.entries import Entry, Faq, Vocabulary
@@ -55,17 +55,17 @@ def test_the_n_best_are_distinct_ordered_aligned_and_keep_negation(words):
         assert "not" in words or "not" not in paraphrase.words
 
 
-SHOW = Example(["please", "show", "cartoons"], ["O", "O", "B-genre"])
+SHOW = TaggedSentence(["please", "show", "cartoons"], ["O", "O", "B-genre"])
 PLAY = Paraphrase(("play", "animated", "films"), (1, 2, 2), 0.5)
 
 
 def test_a_record_inherits_its_tags_along_the_alignment():
-    assert crf_record(SHOW, PLAY) == Example(PLAY.words, ["O", "B-genre", "I-genre"])
+    assert crf_record(SHOW, PLAY) == TaggedSentence(PLAY.words, ["O", "B-genre", "I-genre"])
 
 
 def test_paraphrase_words_are_features_of_their_own():
     assert crf_features(3, [PLAY]) == [["paraphrase=O"], ["paraphrase=play"], ["paraphrase=films"]]
-    found = svm_features(SHOW.tokens, Dictionary.of([SHOW]), [PLAY])
+    found = svm_features(SHOW.tokens, Gazetteer.of([SHOW]), [PLAY])
     assert {"show", "show cartoon", "dictionary=genre", "paraphrase=play"} <= found
     assert "play" not in found
 
@@ -75,19 +75,19 @@ def test_paraphrase_features_let_the_crf_tag_a_word_that_it_has_not_seen():
         return crf_features(1, [Paraphrase((word,), (0,), 0.5)])
 
     examples = [
-        Example(["cartoons"], ["B-genre"], extra("films")),
-        Example(["thanks"], ["O"], extra("cheers")),
+        TaggedSentence(["cartoons"], ["B-genre"], extra("films")),
+        TaggedSentence(["thanks"], ["O"], extra("cheers")),
     ]
-    crf = tagger.train(examples * 10, Dictionary())
+    crf = tagger.train(examples * 10, Gazetteer())
     assert [crf.tag(["xyz"], extra(word)) for word in ("films", "cheers")] == [["B-genre"], ["O"]]
 
 
 def test_the_domain_is_chosen_first_and_the_next_one_if_it_is_out_of_scope():
-    classifier = Classifier(
+    classifier = IntentClassifier(
         [
-            Record(frozenset({"song", "play"}), "music", "play song"),
-            Record(frozenset({"song", "buy"}), "music", "buy song"),
-            Record(frozenset({"film", "buy"}), "films", "buy film"),
+            IntentExample(frozenset({"song", "play"}), "music", "play song"),
+            IntentExample(frozenset({"song", "buy"}), "music", "buy song"),
+            IntentExample(frozenset({"film", "buy"}), "films", "buy film"),
         ]
     )
     asked = frozenset({"song", "buy"})

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.dialogue import Dialogue
+from bot.dialogue import Simulator
 from bot.matchers import build_matcher
 from bot.matching.interface import MatcherOptions, Scope
 from bot.papers.patterns.scanner import Scanner
@@ -26,7 +26,7 @@ def rule(entry_id, *patterns, topic=""):
 
 def talk(*entries, name="patterns", synonyms=()):
     faq = Faq(entries, Vocabulary(synonyms))
-    dialogue = Dialogue(Responder(Snapshot.build(faq, MatcherOptions(name))))
+    dialogue = Simulator(Responder(Snapshot.build(faq, MatcherOptions(name))))
 
     def ask(text):
         question = dialogue.ask(text).questions[0]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.dialogue import Dialogue
+from bot.dialogue import Simulator
 from bot.matching.interface import MatcherOptions
 from bot.responder import Responder
 from bot.snapshot import Snapshot
@@ -47,7 +47,7 @@ KEYWORDS = b"""
 
 def replies(script, matcher, *texts):
     faq = read_faq("script.txt", content=script).faq
-    dialogue = Dialogue(Responder(Snapshot.build(faq, MatcherOptions(matcher))))
+    dialogue = Simulator(Responder(Snapshot.build(faq, MatcherOptions(matcher))))
     answers = {entry.id: entry.answer for entry in faq.entries}
     return [answers.get(dialogue.ask(text).questions[0].entry_id) for text in texts]
 

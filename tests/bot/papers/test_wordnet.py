@@ -10,7 +10,7 @@ from bot.matching.interface import MatcherOptions
 from bot.papers import english
 from bot.papers.wordnet import database
 from bot.papers.wordnet.sentences import Sentences
-from bot.papers.wordnet.words import Lexicon
+from bot.papers.wordnet.words import WordSimilarity
 from corpus.entries import Faq
 from corpus.errors import FaqtotumError
 
@@ -18,7 +18,7 @@ needs_wordnet = pytest.mark.usefixtures("wordnet")
 
 
 def likeness(one, other, extended=False):
-    return 1.0 if one == other else Lexicon([other], extended=extended).similarities(one)[0]
+    return 1.0 if one == other else WordSimilarity([other], extended=extended).similarities(one)[0]
 
 
 def test_word_similarity_follows_the_formula(wordnet):

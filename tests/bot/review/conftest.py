@@ -4,18 +4,18 @@ from dataclasses import replace
 import pytest
 
 from bot import post, undo
-from bot.actions import Action
-from bot.config import Policy
-from bot.desk import Desk
-from bot.library import Library
+from bot.actions import CallbackData
+from bot.config import BotConfig
+from bot.desk import ChatService
+from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.messages import Message
 from bot.review import queue, settling
 from corpus import log
 from corpus.commits import Change
 from corpus.entries import Entry
-from corpus.queues import Item
-from corpus.records import Outcome, Question, Review, new_question_id
+from corpus.queues import QueueRow
+from corpus.records import Outcome, Question, ReviewStatus, new_question_id
 from corpus.schema.delivery import outbox
 from tests.faqs import FAQ
 
@@ -26,8 +26,8 @@ class Office:
     def __init__(self, library):
         self.library = library
         self.database = library.database
-        self.policy = Policy()
-        self.desk = Desk(library, self.policy)
+        self.policy = BotConfig()
+        self.desk = ChatService(library, self.policy)
 
     async def log(self, text, person="U1", days_ago=0, **fields):
         """An unanswered question, whatever the matcher would make of it."""
@@ -35,7 +35,7 @@ class Office:
         question = Question(
             new_question_id(), moment, "slack", f"D{person}", person, text, Outcome.UNKNOWN
         )
-        question = replace(question, **{"review": Review.OPEN} | fields)
+        question = replace(question, **{"review": ReviewStatus.OPEN} | fields)
         await self.database.write(log.add, [question])
         return question
 
@@ -44,19 +44,19 @@ class Office:
         return (await self.desk.converse(message)).questions[0]
 
     async def press(self, verb, question):
-        action = str(Action(verb, question.id))
+        action = str(CallbackData(verb, question.id))
         await self.desk.converse(
             Message("slack", question.chat, question.person, "", action=action)
         )
 
-    async def groups(self, review=Review.OPEN):
+    async def groups(self, review=ReviewStatus.OPEN):
         return (await queue.page(self.library, review, limit=None, sample=None)).groups
 
-    async def texts(self, review=Review.OPEN):
+    async def texts(self, review=ReviewStatus.OPEN):
         return [{asking.text for asking in group.askings} for group in await self.groups(review)]
 
     async def selection(self, question):
-        groups = (*await self.groups(), *await self.groups(Review.SUGGESTED))
+        groups = (*await self.groups(), *await self.groups(ReviewStatus.SUGGESTED))
         [group] = (g for g in groups if any(question.id in a.question_ids for a in g.askings))
         return settling.Selection(group.id)
 
@@ -88,11 +88,11 @@ class Office:
 
     async def letters(self):
         rows = await self.database.read(lambda c: c.execute(outbox.select().order_by("id")).all())
-        return [post.letter_in(Item(**row._asdict())) for row in rows]
+        return [post.outgoing_in(QueueRow(**row._asdict())) for row in rows]
 
 
 @pytest.fixture
 async def office(database):
-    library = Library(database, MatcherOptions())
+    library = KnowledgeBase(database, MatcherOptions())
     await library.commit(Change("me", "Import", FAQ.entries))
     return Office(library)

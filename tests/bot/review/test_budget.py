@@ -2,20 +2,22 @@ import random
 
 import pytest
 
-from bot.desk import Desk
-from bot.library import Library
+from bot.desk import ChatService
+from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.review import budget
 from bot.review.calibration import calibrate, needed
-from bot.review.upkeep import tend
+from bot.review.upkeep import run_maintenance
 from corpus import log
 from corpus.errors import FaqtotumError
-from corpus.evidence import Cell
+from corpus.evidence import OutcomeCount
 from corpus.records import Feedback, Outcome, Question, new_question_id
 
 
 def cell(step, feedback, total):
-    return Cell(step, step >= 700, feedback, "", feedback in ("helpful", "picked"), None, total)
+    return OutcomeCount(
+        step, step >= 700, feedback, "", feedback in ("helpful", "picked"), None, total
+    )
 
 
 @pytest.mark.parametrize("voting", [1.0, 0.2])
@@ -55,7 +57,7 @@ def test_a_broken_budget_raises_the_threshold_without_a_promise():
 async def test_thresholds_follow_the_votes_and_end_with_the_matcher(office):
     async def calibrated(library):
         await library.refresh()
-        return (await Desk(library, office.policy).responder()).calibrated
+        return (await ChatService(library, office.policy).responder()).calibrated
 
     assert "too few" in (await budget.set_budget(office.library, 0.1, "me")).summary
     with pytest.raises(FaqtotumError):
@@ -72,9 +74,9 @@ async def test_thresholds_follow_the_votes_and_end_with_the_matcher(office):
     assert thresholds.answer == 0.931 <= thresholds.overheard
 
     for options in (MatcherOptions("fts"), MatcherOptions()):
-        library = Library(office.database, options)
+        library = KnowledgeBase(office.database, options)
         assert await calibrated(library) is None
-        await tend(library, office.policy)
+        await run_maintenance(library, office.policy)
         assert await calibrated(library) is None
         assert (await budget.current(library)).calibration.confirmed == 0
 

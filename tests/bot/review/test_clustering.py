@@ -8,10 +8,10 @@ from bot.matching.encoder import unit
 from bot.matching.interface import MatcherOptions
 from bot.review import clustering
 from bot.review.clustering import Clusters
-from bot.review.spaces import space_for, to_bytes, to_matrix
-from corpus.group_figures import Centre
+from bot.review.spaces import embedder_for, to_bytes, to_matrix
+from corpus.group_figures import Centroid
 
-SPACE = replace(space_for(MatcherOptions()), alike=0.7, lens=lambda rows: rows)
+SPACE = replace(embedder_for(MatcherOptions()), alike=0.7, lens=lambda rows: rows)
 
 
 def packed(rows):
@@ -31,7 +31,7 @@ def test_one_batch_is_exact_average_linkage(seed):
 
 def test_known_groups_never_merge_and_ties_end():
     left, right, *between = packed([(1, 0.1, 0), (1, -0.1, 0), (1, 0, 0.1), (1, 0, -0.1)])
-    clusters = Clusters(SPACE, [Centre(1, 1, "", left), Centre(2, 1, "", right)])
+    clusters = Clusters(SPACE, [Centroid(1, 1, "", left), Centroid(2, 1, "", right)])
     assert set(clusters.add(between * 50)) <= {1, 2}
     assert clusters.add([left, right]) == [1, 2]
 
@@ -39,7 +39,7 @@ def test_known_groups_never_merge_and_ties_end():
 def test_a_large_group_outlasts_the_limit_on_groups(monkeypatch):
     monkeypatch.setattr(clustering, "MAX_GROUPS", 10)
     common, *rare = packed(np.eye(60))
-    clusters = Clusters(SPACE, [Centre(7, 50, "", common)])
+    clusters = Clusters(SPACE, [Centroid(7, 50, "", common)])
     for vector in rare:
         assert clusters.add([vector])[0] < 0
     assert clusters.add([common]) == [7]

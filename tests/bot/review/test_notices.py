@@ -4,59 +4,59 @@ from datetime import date
 
 import pytest
 
-from bot.actions import Verb
-from bot.clearance import Clearance, WithheldError
-from bot.messages import Rank, Standing
+from bot.actions import ButtonKind
+from bot.clearance import SendCheck, WithheldError
+from bot.messages import Membership, SenderInfo
 from bot.review import digest, notices
-from bot.review.upkeep import tend
+from bot.review.upkeep import run_maintenance
 from corpus import configuration, history, retention
 from corpus.entries import Status
-from corpus.records import Feedback, Manner, Mode, Venue
+from corpus.records import ChannelMode, ChatType, Feedback, TurnKind
 
 SAUNA = "Is there a sauna?"
 
 
 async def test_recent_askers_are_told_once_where_they_asked(office):
-    openly = {"venue": Venue.CHANNEL, "chat": "C1", "message_id": "1.1"}
+    openly = {"venue": ChatType.CHANNEL, "chat": "C1", "message_id": "1.1"}
     asked = await office.log(SAUNA, "U1")
     await office.log(SAUNA, "U1")
     await office.log(SAUNA, "U2", **openly)
-    await office.log(SAUNA, "U3", venue=Venue.COMMAND, chat="C1")
+    await office.log(SAUNA, "U3", venue=ChatType.COMMAND, chat="C1")
     await office.log(SAUNA, "U4", days_ago=15)
-    await office.log(SAUNA, "U5", manner=Manner.SHADOW, **openly)
+    await office.log(SAUNA, "U5", manner=TurnKind.SHADOW, **openly)
     await office.log(SAUNA, "U6", platform="terminal")
-    await office.log(SAUNA, "U7", venue=Venue.CHANNEL, chat="C2")
-    await office.database.write(configuration.set_mode, "slack", "C2", Mode.OFF)
+    await office.log(SAUNA, "U7", venue=ChatType.CHANNEL, chat="C2")
+    await office.database.write(configuration.set_mode, "slack", "C2", ChannelMode.OFF)
 
     done = await office.answer(asked)
     await office.library.commit(await office.database.read(history.reversal, "me", done.change))
     assert (done.told, (await office.answer(asked)).told) == (3, 0)
-    await tend(office.library, office.policy)
+    await run_maintenance(office.library, office.policy)
     letters = await office.letters()
     assert [(each.person, each.chat, each.venue, each.replies_to) for each in letters] == [
-        ("U1", "DU1", Venue.DIRECT, ""),
-        ("U2", "C1", Venue.CHANNEL, "1.1"),
-        ("U3", "C1", Venue.COMMAND, ""),
+        ("U1", "DU1", ChatType.DIRECT, ""),
+        ("U2", "C1", ChatType.CHANNEL, "1.1"),
+        ("U3", "C1", ChatType.COMMAND, ""),
     ]
     assert "roof" not in repr(letters)
-    clearance = Clearance(office.desk)
-    assert "roof" in (await clearance.clear(letters[1], Standing(), as_of=0)).reply.text
+    clearance = SendCheck(office.desk)
+    assert "roof" in (await clearance.clear(letters[1], SenderInfo(), as_of=0)).reply.text
     with pytest.raises(WithheldError):
-        await clearance.clear(letters[1], Standing(Rank.OUTSIDER), as_of=0)
+        await clearance.clear(letters[1], SenderInfo(Membership.OUTSIDER), as_of=0)
 
 
 async def test_a_draft_is_announced_when_it_goes_live(office):
     done = await office.answer(await office.log(SAUNA), status=Status.DRAFT)
-    await tend(office.library, office.policy)
+    await run_maintenance(office.library, office.policy)
     assert await office.letters() == []
     await office.edit(done.entry.id, status=Status.LIVE)
-    await tend(office.library, office.policy)
+    await run_maintenance(office.library, office.policy)
     assert [letter.entry_id for letter in await office.letters()] == [done.entry.id]
 
 
 async def test_nobody_is_sent_the_answer_that_they_voted_down(office):
     asked = await office.ask("When is payday?")
-    await office.press(Verb.DOWN, asked)
+    await office.press(ButtonKind.DOWN, asked)
     assert (await office.link(asked, "payday")).told == 0
 
 
@@ -81,17 +81,17 @@ async def test_the_digest_goes_to_curators_once_a_week_and_its_quotes_can_be_era
 ):
     policy = replace(office.policy, curators=frozenset({"telegram:7"}), experts_chat="slack:C9")
     await office.log(SAUNA, "U1")
-    await office.press(Verb.DOWN, await office.ask("When is payday?", "U2"))
+    await office.press(ButtonKind.DOWN, await office.ask("When is payday?", "U2"))
     await office.edit("wifi", review_by=date(2020, 1, 1), owner="*it*")
     content = await digest.digest(office.library)
     assert [(entry.id, votes) for entry, votes in content.voted_down] == [("payday", 1)]
-    await tend(office.library, policy)
+    await run_maintenance(office.library, policy)
     assert await office.letters() == []
 
     later = time.time() + digest.WEEK
     monkeypatch.setattr(time, "time", lambda: later)
     for _ in range(2):
-        await tend(office.library, policy)
+        await run_maintenance(office.library, policy)
     overview, *gaps = await office.letters()
     assert (overview.platform, overview.chat, overview.person) == ("telegram", "", "7")
     assert r"owner \*it\*" in overview.reply.text

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from bot.library import Library
+from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.review import clustering, queue, settling
 from corpus import evidence, filing, log, retention
 from corpus.commits import Change
 from corpus.errors import NotFoundError
 from corpus.filing import Placement
-from corpus.records import Feedback, Review
+from corpus.records import Feedback, ReviewStatus
 from corpus.schema.review import centres
 
 SAUNA = ("Is there a sauna?", "do we have a sauna", "is there a sauna in the building?")
@@ -40,7 +40,7 @@ async def test_rank_goes_by_different_people_and_recency(office):
 
 
 async def test_a_group_shows_the_turn_before_and_the_nearest_entries(office):
-    before = await office.log("Is there a gym?", review=Review.NONE)
+    before = await office.log("Is there a gym?", review=ReviewStatus.NONE)
     asked = await office.log("which day is payday", previous_id=before.id)
     group = await queue.group(
         office.library, (await office.selection(asked)).group_id, nearest=True
@@ -60,21 +60,25 @@ async def test_a_page_samples_large_groups_and_counts_them_whole(office):
 async def test_a_pick_turns_a_gap_into_a_suggestion(office):
     asked = await office.log("when does the money arrive")
     assert len(await office.groups()) == 1
-    picked = replace(asked, feedback=Feedback.PICKED, review=Review.SUGGESTED, entry_id="payday")
+    picked = replace(
+        asked, feedback=Feedback.PICKED, review=ReviewStatus.SUGGESTED, entry_id="payday"
+    )
     await office.database.write(log.amend, [picked])
     assert await office.groups() == ()
-    assert [group.entry_id for group in await office.groups(Review.SUGGESTED)] == ["payday"]
+    assert [group.entry_id for group in await office.groups(ReviewStatus.SUGGESTED)] == ["payday"]
     assert asked.text not in (await office.entry("payday")).phrasings
 
     await office.library.commit(Change("me", "Remove", remove=("payday",)))
-    assert await office.groups(Review.SUGGESTED) == ()
+    assert await office.groups(ReviewStatus.SUGGESTED) == ()
 
 
 async def test_a_vote_during_grouping_is_not_overwritten(office):
     asked = await office.log(DOG)
     [seen] = await office.database.read(filing.unfiled, 10)
-    await office.database.write(log.amend, [replace(asked, review=Review.NONE)])
-    assert not await office.database.write(filing.file, [Placement(seen, Review.OPEN, None, None)])
+    await office.database.write(log.amend, [replace(asked, review=ReviewStatus.NONE)])
+    assert not await office.database.write(
+        filing.file, [Placement(seen, ReviewStatus.OPEN, None, None)]
+    )
     assert await office.groups() == ()
 
 
@@ -97,15 +101,15 @@ async def test_two_processes_group_each_question_once(office, monkeypatch):
     monkeypatch.setattr(clustering, "BATCH", 4)
     for number in range(18):
         await office.log((DOG, *SAUNA)[number % 4], f"U{number}")
-    other = Library(office.database, MatcherOptions())
-    await asyncio.gather(queue.catch_up(other), queue.catch_up(office.library))
+    other = KnowledgeBase(office.database, MatcherOptions())
+    await asyncio.gather(queue.update_groups(other), queue.update_groups(office.library))
     assert [group.count for group in await office.groups()] == [13, 5]
 
 
 async def test_grouping_needs_no_encoder_and_survives_a_change_of_matcher(office):
     await office.log(SAUNA[0])
     [group] = await office.groups()
-    office.library = Library(office.database, MatcherOptions("fts", "no/such-encoder"))
+    office.library = KnowledgeBase(office.database, MatcherOptions("fts", "no/such-encoder"))
     for text in ("is there a saunna", DOG, "Где парковка?", "где парковка", "🙂", "x" * 40_000):
         await office.log(text)
     grouped = {found.id: found.count for found in await office.groups()}
@@ -129,22 +133,22 @@ async def test_a_dismissed_question_stays_dismissed_and_its_neighbours_do_not(of
         await office.log(text)
     assert set().union(*await office.texts()) == others
 
-    dismissed = (await office.groups(Review.DISMISSED))[0]
+    dismissed = (await office.groups(ReviewStatus.DISMISSED))[0]
     assert await settling.reopen(office.library, dismissed.id, "me") == (4, 2)
     assert dismissed.id in [group.id for group in await office.groups()]
 
 
 async def test_a_refused_suggestion_is_not_made_again_and_hides_no_gap(office):
-    suggested = {"review": Review.SUGGESTED, "entry_id": "payday"}
+    suggested = {"review": ReviewStatus.SUGGESTED, "entry_id": "payday"}
     await office.dismiss(await office.log(DOG, **suggested))
     await office.log(DOG, **suggested)
     await office.log(DOG)
-    assert (await office.texts(Review.SUGGESTED), await office.texts()) == ([], [{DOG}])
+    assert (await office.texts(ReviewStatus.SUGGESTED), await office.texts()) == ([], [{DOG}])
 
 
 async def test_a_confirmed_answer_is_encoded_once_for_all_previews(office):
-    await office.log(DOG, review=Review.NONE, feedback=Feedback.HELPFUL, entry_id="payday")
-    await queue.catch_up(office.library)
+    await office.log(DOG, review=ReviewStatus.NONE, feedback=Feedback.HELPFUL, entry_id="payday")
+    await queue.update_groups(office.library)
     [example] = await office.database.read(evidence.confirmed, 10)
     assert len(example.vector) == 768
 

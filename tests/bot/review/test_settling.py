@@ -2,15 +2,15 @@ from dataclasses import replace
 
 import pytest
 
-from bot.actions import Verb
+from bot.actions import ButtonKind
 from bot.review import impact, reach, settling
-from bot.review.impact import Shift
+from bot.review.impact import AnswerChange
 from bot.review.settling import Selection
 from corpus import history
 from corpus.commits import Change
 from corpus.entries import Entry, Status
 from corpus.errors import ConflictError, FaqtotumError
-from corpus.records import Review
+from corpus.records import ReviewStatus
 
 SAUNA = "Is there a sauna?"
 
@@ -57,7 +57,7 @@ async def test_unticked_and_unseen_wordings_stay_open(office):
         office.library, Selection(group.id, [a.key for a in group.askings]), "me"
     )
     assert await office.texts() == [{"is there a sauna here"}]
-    assert await office.texts(Review.DISMISSED) == [{"do we have a sauna"}]
+    assert await office.texts(ReviewStatus.DISMISSED) == [{"do we have a sauna"}]
 
 
 async def test_a_conflict_changes_neither_the_faq_nor_the_queue(office):
@@ -77,7 +77,7 @@ async def test_a_conflict_changes_neither_the_faq_nor_the_queue(office):
 
 async def test_a_voted_down_phrasing_moves_and_is_kept_as_a_test(office):
     asked = await office.ask("When do we get our salary?")
-    await office.press(Verb.DOWN, asked)
+    await office.press(ButtonKind.DOWN, asked)
     await office.link(asked, "bands")
     assert (await office.entry("payday")).phrasings == ("When is payday?",)
     assert [trial.passed for trial in await impact.check_corrections(office.library)] == [True]
@@ -92,7 +92,7 @@ async def test_the_preview_shows_gains_and_losses_and_saves_nothing(office):
     await office.log(SAUNA)
     await office.log("Can I bring my dog to work?")
     for text in ("When is payday?", "Where can I park?", "How do I reset my password?"):
-        await office.press(Verb.UP, await office.ask(text))
+        await office.press(ButtonKind.UP, await office.ask(text))
     before = await office.library.catalog()
     put = (
         Entry("sauna", (SAUNA,), "Yes."),
@@ -101,7 +101,7 @@ async def test_the_preview_shows_gains_and_losses_and_saves_nothing(office):
     )
     found = await impact.preview(office.library, Change("me", "Try", put))
     assert [(shift.text, shift.after) for shift in found.answered] == [(SAUNA, "sauna")]
-    assert found.changed == (Shift("When is payday?", 1, "payday", ""),)
+    assert found.changed == (AnswerChange("When is payday?", 1, "payday", ""),)
     assert [shift.text for shift in found.reworded] == ["Where can I park?"]
     assert await office.library.catalog() == before
 
@@ -119,9 +119,9 @@ async def test_an_entrys_confirmed_answers_are_all_tried_however_old(office, mon
     monkeypatch.setattr(impact, "UNAFFECTED", 0)
     monkeypatch.setattr(reach, "_READ", 1)
     for text in ("When is payday?", "How do I reset my password?"):
-        await office.press(Verb.UP, await office.ask(text))
+        await office.press(ButtonKind.UP, await office.ask(text))
     found = await impact.preview(office.library, Change("me", "Try", remove=("payday",)))
-    assert (found.tried, found.changed) == (1, (Shift("When is payday?", 1, "payday", ""),))
+    assert (found.tried, found.changed) == (1, (AnswerChange("When is payday?", 1, "payday", ""),))
 
 
 async def test_a_rule_is_tried_on_questions_that_are_far_from_its_entry(office, monkeypatch):

@@ -6,7 +6,7 @@ from corpus.commits import Change
 from corpus.entries import Status
 from corpus.errors import ConflictError, FaqtotumError
 from corpus.notices import awaited_entries
-from corpus.records import Review
+from corpus.records import ReviewStatus
 
 SAUNA = "Is there a sauna?"
 
@@ -19,7 +19,7 @@ async def test_a_dismissal_is_undone_with_its_repeats_and_redone(office):
     assert await office.texts() == [{SAUNA, "is there a SAUNA"}]
     assert "payday" in (await office.library.catalog()).stored
     await office.undo(done.change, redo=True)
-    assert (await office.texts(), len(await office.texts(Review.DISMISSED))) == ([], 1)
+    assert (await office.texts(), len(await office.texts(ReviewStatus.DISMISSED))) == ([], 1)
 
 
 async def test_redoing_an_answer_settles_its_questions_again(office):

@@ -8,10 +8,10 @@ from contextlib import closing
 from pathlib import Path
 
 from bot import post, sign_in
-from bot.config import Policy
-from bot.library import Library
+from bot.config import BotConfig
+from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
-from bot.messages import Letter, Message, Reply
+from bot.messages import Message, OutgoingMessage, Reply
 from bot.review import queue, settling
 from corpus import configuration, queues
 from corpus.commits import Change
@@ -19,7 +19,7 @@ from corpus.database import open_database
 from corpus.entries import Entry, Vocabulary
 from corpus.migrations import SCHEMA_VERSION
 from corpus.queues import Queue
-from corpus.records import Mode
+from corpus.records import ChannelMode
 from tests.conversations.curating import staffed
 from tests.faqs import FAQ
 
@@ -39,7 +39,7 @@ async def converse(url):
 
 async def use(url):
     async with open_database(url) as database:
-        library = Library(database, MatcherOptions())
+        library = KnowledgeBase(database, MatcherOptions())
         words = Vocabulary((("PTO", "leave"),), ("lunch?",))
         imported = {entry.id: entry for entry in FAQ.entries}
         await library.commit(Change("terminal:me", "Import", FAQ.entries, (), words, {}, imported))
@@ -48,15 +48,15 @@ async def use(url):
         dogs = next(group for group in (await queue.page(library)).groups if "dogs" in group.title)
         entry = Entry("dogs", (dogs.title,), "On Fridays.")
         plan = await settling.plan_answer(library, settling.Selection(dogs.id), entry, "slack:U7")
-        await settling.settle(library, Policy(), plan)
-        await database.write(configuration.set_mode, "slack", "C1", Mode.LISTEN)
+        await settling.settle(library, BotConfig(), plan)
+        await database.write(configuration.set_mode, "slack", "C1", ChannelMode.LISTEN)
         await database.write(configuration.add_to_audience, "managers", "slack", "S1")
         await database.write(configuration.move_chat, "telegram", "-1", "-1001")
         await sign_in.make_link(database, "", "terminal:me")
-        waiting = post.inbox_item(Message("slack", "DU3", "U3", "1.1", "When is payday?"))
+        waiting = post.inbox_row(Message("slack", "DU3", "U3", "1.1", "When is payday?"))
         await database.write(queues.push, Queue.INBOX, [waiting])
-        unsent = Letter("slack", "DU4", "U4", Reply("Better late."))
-        await database.write(queues.push, Queue.OUTBOX, post.outbox_items([unsent]))
+        unsent = OutgoingMessage("slack", "DU4", "U4", Reply("Better late."))
+        await database.write(queues.push, Queue.OUTBOX, post.outbox_rows([unsent]))
 
 
 if __name__ == "__main__":
