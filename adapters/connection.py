@@ -50,11 +50,11 @@ def pause_after(failures: int) -> float:
     return min(_FIRST_PAUSE_SECONDS * 2.0 ** min(failures - 1, 10), _LONGEST_PAUSE_SECONDS)
 
 
-async def stored(inlet: EventSink, events: Sequence[Event]) -> bool:
+async def stored(sink: EventSink, events: Sequence[Event]) -> bool:
     """Whether the events are safe, so that the platform may be told that they arrived."""
     try:
         if events:
-            await inlet(events)
+            await sink(events)
     except Exception as error:
         # Only the type: a database error can quote the message.
         log.warning("Could not store a message (%s); not acknowledging it.", type(error).__name__)

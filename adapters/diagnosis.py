@@ -26,7 +26,7 @@ async def diagnose(settings: Settings) -> list[CheckResult]:
 
 async def _check_host(settings: Settings) -> AsyncIterator[CheckResult]:
     settings.check_can_serve()
-    settings.policy()
+    settings.config()
     yield CheckResult(True, "The settings are valid.")
 
 
@@ -37,8 +37,8 @@ async def _check_faq(settings: Settings) -> AsyncIterator[CheckResult]:
         if database.file and database.file.stat().st_mode & 0o077:
             yield CheckResult(False, f"Others can read the database: run chmod 600 {database.file}")
 
-        library = KnowledgeBase(database, settings.matcher_options)
-        entries = (await library.catalog()).faq.live().entries
+        knowledge = KnowledgeBase(database, settings.matcher_options)
+        entries = (await knowledge.catalog()).faq.live().entries
         if entries:
             yield CheckResult(True, f"Live entries in the FAQ: {len(entries)}.")
         else:
@@ -50,7 +50,7 @@ async def _check_faq(settings: Settings) -> AsyncIterator[CheckResult]:
                 False, f"Nobody is in audience {name!r}: run `faqtotum audience add`."
             )
 
-        await library.snapshot()
+        await knowledge.snapshot()
         encoder = f" with the encoder {settings.encoder}" if settings.matcher == "default" else ""
         yield CheckResult(True, f"The {settings.matcher} matcher loads{encoder}.")
 

@@ -12,7 +12,7 @@ def group_json(group: "Group") -> dict[str, object]:
     return {
         "id": group.id,
         "count": group.count,
-        "questions": [asking.text for asking in group.askings for _ in asking.question_ids],
+        "questions": [wording.text for wording in group.wordings for _ in wording.question_ids],
         "people": group.people,
         "last_asked": datetime.fromtimestamp(group.last_asked, UTC).isoformat(timespec="seconds"),
         "kind": group.review,
@@ -22,8 +22,8 @@ def group_json(group: "Group") -> dict[str, object]:
 
 def details_json(group: "Group") -> dict[str, object]:
     wordings = [
-        asdict(asking) | {"question_ids": list(map(str, asking.question_ids))}
-        for asking in group.askings
+        asdict(wording) | {"question_ids": list(map(str, wording.question_ids))}
+        for wording in group.wordings
     ]
     nearest = [
         {"id": near.entry.id, "question": near.entry.question, "confidence": near.confidence}

@@ -43,7 +43,7 @@ class Platform(Protocol):
     name: str
     account: str  # the bot's id, where message ids are unique only for one bot
     exclusive: bool  # only one process at a time may listen
-    overall_pace: Rate | None
+    overall_rate: Rate | None
 
     async def start(self) -> None:
         """Check the tokens, raising `FaqtotumError` for a bad one and `RetryError` in an outage."""
@@ -59,7 +59,7 @@ class Platform(Protocol):
 
     async def close(self) -> None: ...
 
-    async def standing(self, message: Message) -> SenderInfo:
+    async def sender_info(self, message: Message) -> SenderInfo:
         """Look up the sender and the chat, from a cache where possible. Never raises.
 
         Whatever any process has stored by now counts, so this waits while the database is down.
@@ -71,9 +71,9 @@ class Platform(Protocol):
     def moved(self, chat: str, new_chat: str) -> None:
         """Follow a stored `Move`. Telling of the same one again does no harm."""
 
-    def render(self, letter: OutgoingMessage) -> list[Payload]: ...
+    def render(self, outgoing: OutgoingMessage) -> list[Payload]: ...
 
-    def pace(self, letter: OutgoingMessage) -> Rate:
+    def rate(self, outgoing: OutgoingMessage) -> Rate:
         """How fast the letter's chat may be written to."""
 
     async def send(self, part: Payload) -> str:

@@ -6,15 +6,15 @@ from corpus.database import Database
 
 
 def configured_platforms(
-    settings: Settings, inlet: EventSink, database: Database | None = None
+    settings: Settings, sink: EventSink, database: Database | None = None
 ) -> list[Platform]:
     platforms: list[Platform] = []
     if settings.slack_bot_token:
         from adapters.slack.platform import Slack
 
-        platforms.append(Slack(settings, inlet, database))
+        platforms.append(Slack(settings, sink, database))
     if settings.telegram_bot_token:
         from adapters.telegram.platform import Telegram
 
-        platforms.append(Telegram(settings, inlet))
+        platforms.append(Telegram(settings, sink))
     return platforms

@@ -42,13 +42,13 @@ async def serve(
 ) -> None:
     """Run until `stop` is set. `on_listening` is given the web server's loopback address."""
     settings.check_can_serve()
-    policy = settings.policy()
+    config = settings.config()
     async with AsyncExitStack() as stack:
         url = settings.database_url.get_secret_value()
         database = await stack.enter_async_context(open_database(url))
         stack.enter_context(server_lock(database))
         service = Server(
-            settings, ChatService(KnowledgeBase(database, settings.matcher_options), policy)
+            settings, ChatService(KnowledgeBase(database, settings.matcher_options), config)
         )
         await service.prepare()
         stack.push_async_callback(service.wind_down)
@@ -61,19 +61,19 @@ async def serve(
 
 
 class Server:
-    def __init__(self, settings: Settings, desk: ChatService) -> None:
+    def __init__(self, settings: Settings, service: ChatService) -> None:
         self._settings = settings
-        self._desk = desk
-        self._library = desk.library
+        self._service = service
+        self._knowledge = service.knowledge
         self._metrics = Metrics()
-        self._intake = Receiver(desk, lambda platform: self._lines[platform].inbox.wake())
-        platforms = configured_platforms(settings, self._intake, desk.library.database)
+        self._receiver = Receiver(service, lambda platform: self._lines[platform].inbox.wake())
+        platforms = configured_platforms(settings, self._receiver, service.knowledge.database)
         roles = [CHORES_ROLE, *(platform.name for platform in platforms if platform.exclusive)]
         roles += [catch_up_role(platform) for platform in platforms]
-        self._lease = Lease(desk.library.database, roles)
+        self._lease = Lease(service.knowledge.database, roles)
         self._lines: dict[str, Pipeline] = {
             platform.name: Pipeline(
-                platform, desk, self._lease, self._metrics, paced=settings.pacing
+                platform, service, self._lease, self._metrics, paced=settings.pacing
             )
             for platform in platforms
         }
@@ -85,16 +85,16 @@ class Server:
             )
         for name, line in self._lines.items():
             account = line.platform.account
-            await self._library.database.write(configuration.note_account, name, account)
+            await self._knowledge.database.write(configuration.note_account, name, account)
         await self._follow_configuration()
         await self._lease.take()
 
     def app(self) -> web.Application:
         app = web.Application()
-        app.add_routes(health_routes(self._troubles, self._metrics, self._library.database))
+        app.add_routes(health_routes(self._troubles, self._metrics, self._knowledge.database))
         for line in self._lines.values():
             app.add_routes(line.platform.routes())
-        install(app, self._settings, self._desk)
+        install(app, self._settings, self._service)
         return app
 
     async def run(self, stop: asyncio.Event, on_loaded: Callable[[], None]) -> None:
@@ -120,38 +120,38 @@ class Server:
             raise error from None
 
     async def wind_down(self) -> None:
-        await self._intake.stop()
+        await self._receiver.stop()
         await asyncio.gather(*(line.stop() for line in self._lines.values()))
         await self._lease.release()
 
     def _troubles(self) -> dict[str, str]:
         return {
             "database": "cannot be written" if self._lease.failing else "",
-            "matcher": "" if self._library.ready else "loading",
+            "matcher": "" if self._knowledge.ready else "loading",
             **{name: line.trouble() for name, line in self._lines.items()},
         }
 
     async def _follow_faq(self, on_loaded: Callable[[], None]) -> None:
         snapshot = await retry_on_outage(
-            self._library.snapshot
+            self._knowledge.snapshot
         )  # without its encoder, `serve` stops
         logger.info("Answering from %d entries.", len(snapshot.entries))
         del snapshot  # or it would stay in memory beside every later one
         on_loaded()
         with suppress(StoreError):  # then at the next start
-            await self._library.shelf.drop_unused()
-        await every(REFRESH_SECONDS, self._library.refresh_faq)
+            await self._knowledge.embedding_cache.drop_unused()
+        await every(REFRESH_SECONDS, self._knowledge.refresh_faq)
 
     async def _follow_configuration(self) -> None:
-        await self._library.refresh_configuration()
-        for (platform, chat), new_chat in self._library.configuration.moves.items():
+        await self._knowledge.refresh_configuration()
+        for (platform, chat), new_chat in self._knowledge.configuration.moves.items():
             if line := self._lines.get(platform):
                 line.platform.moved(chat, new_chat)
 
     async def _tidy(self) -> None:
-        database = self._library.database
+        database = self._knowledge.database
         before = time.time() - self._settings.retention_days * 24 * 3600
         while await database.write(retention.expire, before):
             pass
-        await database.scrub()
-        await run_maintenance(self._library, self._desk.policy)
+        await database.checkpoint()
+        await run_maintenance(self._knowledge, self._service.config)

@@ -132,7 +132,7 @@ class Settings(BaseSettings):
     def matcher_options(self) -> MatcherOptions:
         return MatcherOptions(self.matcher, self.encoder)
 
-    def policy(self) -> "BotConfig":
+    def config(self) -> "BotConfig":
         from bot.config import BotConfig, HistoryTtl
         from bot.wording import load_strings
 

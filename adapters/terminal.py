@@ -30,8 +30,8 @@ _STYLES = {"bold": "bold", "italic": "italic", "strike": "strike", "code": "cyan
 _NO_LINKS = re.compile(r"(?!)")  # not every terminal can follow one, so all are written out
 
 
-def service_for(library: KnowledgeBase, settings: Settings) -> ChatService:
-    return ChatService(library, replace(settings.policy(), rate_limit=0, experts_chat=""))
+def service_for(knowledge: KnowledgeBase, settings: Settings) -> ChatService:
+    return ChatService(knowledge, replace(settings.config(), rate_limit=0, experts_chat=""))
 
 
 def typed(text: str, session: str = "") -> Message:
@@ -40,8 +40,8 @@ def typed(text: str, session: str = "") -> Message:
 
 def show(response: Response, *, numbered: bool = True) -> None:
     console = Console(highlight=False)
-    for letter in response.letters:
-        reply = letter.reply
+    for outgoing in response.messages:
+        reply = outgoing.reply
         if reply.heading:
             console.print(Text(printable(reply.heading), style="bold"), soft_wrap=True)
         if console.is_terminal:
@@ -73,19 +73,19 @@ def _unlisted_options(reply: Reply) -> list[str]:
     ]
 
 
-async def run_chat(desk: ChatService) -> None:
-    await desk.library.snapshot()
+async def run_chat(service: ChatService) -> None:
+    await service.knowledge.snapshot()
     session = secrets.token_hex(8)
     if sys.stdin.isatty():
         print("Ask a question. Type a number to pick an option, and Ctrl-D to leave.")
     async for line in _lines():
         if line.strip():
-            await desk.library.refresh()
-            show(await desk.converse(typed(line, session)))
+            await service.knowledge.refresh()
+            show(await service.ask(typed(line, session)))
             print(flush=True)
 
 
-async def run_demo(library: KnowledgeBase, settings: Settings) -> None:
+async def run_demo(knowledge: KnowledgeBase, settings: Settings) -> None:
     from aiohttp import web
 
     from adapters import hosting
@@ -94,14 +94,14 @@ async def run_demo(library: KnowledgeBase, settings: Settings) -> None:
     from corpus.formats import read_example
 
     faq = read_example().faq
-    await library.commit(Change("demo", "Load the example", faq.entries, (), faq.vocabulary))
-    desk, app = service_for(library, settings), web.Application()
-    install(app, settings, desk)
+    await knowledge.commit(Change("demo", "Load the example", faq.entries, (), faq.vocabulary))
+    service, app = service_for(knowledge, settings), web.Application()
+    install(app, settings, service)
     async with hosting.listening(app, settings) as address:
-        await library.snapshot()
+        await knowledge.snapshot()
         print("This is the FAQ of a made-up company. Try: could I have another screen?")
-        print(f"Review page: {await sign_in.make_link(library.database, address, author())}\n")
-        await run_chat(desk)
+        print(f"Review page: {await sign_in.make_link(knowledge.database, address, author())}\n")
+        await run_chat(service)
 
 
 async def _lines() -> AsyncIterator[str]:

@@ -161,12 +161,14 @@ async def measure(data: Path, size: int, folder: Path) -> Timings:
     write_inputs(folder, texts[:200])
     await serving.install(url, faq)
     async with open_database(url) as database:
-        library = KnowledgeBase(database, MatcherOptions())
-        vectors = list(embedder_for(library.options).vectors(asked, [None] * len(asked)))
+        knowledge = KnowledgeBase(database, MatcherOptions())
+        vectors = list(embedder_for(knowledge.options).vectors(asked, [None] * len(asked)))
         gaps = SIZES[size] // 10
-        await review_scale.fill(library, faq, (asked * 4)[:gaps], (vectors * 4)[:gaps], SIZES[size])
-        await queue.update_groups(library)
-        requests = await pages.measure(library)
+        await review_scale.fill(
+            knowledge, faq, (asked * 4)[:gaps], (vectors * 4)[:gaps], SIZES[size]
+        )
+        await queue.update_groups(knowledge)
+        requests = await pages.measure(knowledge)
 
     timings = await time_chats(url, texts) | requests
     for command, target in (

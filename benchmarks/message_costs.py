@@ -80,14 +80,14 @@ def _message_rows(folder: Path) -> Iterator[list[object]]:
 
 async def _time_message(url: str, unit: str, size: int) -> list[float]:
     async with open_database(url) as database:
-        library = KnowledgeBase(database, MatcherOptions())
-        desk = ChatService(library, BotConfig())
-        await desk.converse(Message("terminal", "chat", "first", "1", "When is payday?"))
+        knowledge = KnowledgeBase(database, MatcherOptions())
+        service = ChatService(knowledge, BotConfig())
+        await service.ask(Message("terminal", "chat", "first", "1", "When is payday?"))
         text = f"Why x{(unit * size)[: size - 6]}?"
-        reply = await _cpu_ms(desk.converse(Message("terminal", "chat", "second", "2", text)))
-        await queue.page(library)
-        listing = await _cpu_ms(queue.page(library))
-        await desk.converse(Message("terminal", "chat", "second", "3", "forget me"))
+        reply = await _cpu_ms(service.ask(Message("terminal", "chat", "second", "2", text)))
+        await queue.page(knowledge)
+        listing = await _cpu_ms(queue.page(knowledge))
+        await service.ask(Message("terminal", "chat", "second", "3", "forget me"))
         return [reply, listing]
 
 

@@ -35,13 +35,13 @@ async def _seconds(request: Request) -> float:
     return median(times)
 
 
-async def measure(library: KnowledgeBase) -> Timings:
-    entries = len((await library.snapshot()).entries)
-    (group,) = (await queue.page(library, limit=1)).groups
+async def measure(knowledge: KnowledgeBase) -> Timings:
+    entries = len((await knowledge.snapshot()).entries)
+    (group,) = (await queue.page(knowledge, limit=1)).groups
     app = web.Application()
-    install(app, Settings(public_url="", api_token=_TOKEN), ChatService(library, BotConfig()))
+    install(app, Settings(public_url="", api_token=_TOKEN), ChatService(knowledge, BotConfig()))
     async with TestClient(TestServer(app), headers={"Authorization": f"Bearer {_TOKEN}"}) as client:
-        link = await sign_in.make_link(library.database, "", "terminal:benchmark")
+        link = await sign_in.make_link(knowledge.database, "", "terminal:benchmark")
         await client.post("/sign-in", data={"key": link.partition("=")[2]}, allow_redirects=False)
         (csrf, *_) = re.findall(r'"csrf" value="(\w+)"', await (await client.get("/files")).text())
 

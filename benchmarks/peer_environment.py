@@ -69,7 +69,7 @@ class Peer:
         """Milliseconds from text to decision. `await router.acall()` is its faster way in."""
         return list(self._call("time", [trial.text for trial in trials], awaited))
 
-    def judge(self, faq: Faq, trials: Sequence[EvalQuestion], right: int) -> Judgement:
+    def question_matcher(self, faq: Faq, trials: Sequence[EvalQuestion], right: int) -> Judgement:
         """Its choices under the settings that suit these very questions best at that recall."""
         texts, expected = [t.text for t in trials], [t.expected for t in trials]
         found = self._call("judge", _phrasings(faq), texts, expected, right)

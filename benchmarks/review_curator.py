@@ -47,9 +47,9 @@ Curator = Callable[[KnowledgeBase, Labels], Awaitable[Work]]
 async def scratch_library(faq: Faq) -> AsyncIterator[KnowledgeBase]:
     with TemporaryDirectory() as folder:
         async with open_database(f"sqlite:///{folder}/faqtotum.db") as database:
-            library = KnowledgeBase(database, MatcherOptions())
-            await library.commit(Change("benchmark", "Import", faq.entries))
-            yield library
+            knowledge = KnowledgeBase(database, MatcherOptions())
+            await knowledge.commit(Change("benchmark", "Import", faq.entries))
+            yield knowledge
 
 
 def ask(
@@ -70,28 +70,30 @@ def ask(
         yield next(iter(pressed.amended), question)
 
 
-async def by_groups(library: KnowledgeBase, labels: Labels) -> Work:
+async def by_groups(knowledge: KnowledgeBase, labels: Labels) -> Work:
     settled, right = 0, 0
     for _ in range(ACTIONS):
         kinds = (ReviewStatus.OPEN, ReviewStatus.SUGGESTED)
-        tops = [await queue.page(library, kind, limit=1, sample=None) for kind in kinds]
+        tops = [await queue.page(knowledge, kind, limit=1, sample=None) for kind in kinds]
         group = max((g for page in tops for g in page.groups), key=lambda g: g.people)
-        votes = Counter(labels[n] for asking in group.askings for n in asking.question_ids)
+        votes = Counter(labels[n] for wording in group.wordings for n in wording.question_ids)
         [(label, count)] = votes.most_common(1)
-        plan = await settling.plan_link(library, settling.Selection(group.id), label, "benchmark")
-        settled += (await settling.settle(library, BotConfig(), plan)).questions
+        plan = await settling.plan_link(knowledge, settling.Selection(group.id), label, "benchmark")
+        settled += (await settling.settle(knowledge, BotConfig(), plan)).questions
         right += count
     return settled, right
 
 
-async def one_by_one(library: KnowledgeBase, labels: Labels) -> Work:
+async def one_by_one(knowledge: KnowledgeBase, labels: Labels) -> Work:
     """The oldest wordings of the queue, each with its own label."""
-    groups = (await queue.page(library, limit=None, sample=None)).groups
-    waiting = sorted((a.question_ids[-1], g.id, a.key) for g in groups for a in g.askings)[:ACTIONS]
+    groups = (await queue.page(knowledge, limit=None, sample=None)).groups
+    waiting = sorted((a.question_ids[-1], g.id, a.key) for g in groups for a in g.wordings)[
+        :ACTIONS
+    ]
     for question_id, group_id, key in waiting:
         selection = settling.Selection(group_id, [key])
-        plan = await settling.plan_link(library, selection, labels[question_id], "benchmark")
-        await settling.settle(library, BotConfig(), plan)
+        plan = await settling.plan_link(knowledge, selection, labels[question_id], "benchmark")
+        await settling.settle(knowledge, BotConfig(), plan)
     return len(waiting), len(waiting)
 
 
@@ -102,17 +104,17 @@ async def curate(
     pressing: float,
     curator: Curator,
 ) -> tuple[object, ...]:
-    async with scratch_library(faq) as library:
-        responder, chance = await ChatService(library, BotConfig()).responder(), random.Random(0)
+    async with scratch_library(faq) as knowledge:
+        responder, chance = await ChatService(knowledge, BotConfig()).responder(), random.Random(0)
         labels, logged = {}, []
         for number, trial in enumerate(asked):
             for question in ask(responder, trial, str(number), chance.random() < pressing):
                 labels[question.id] = trial.expected
                 logged.append(question)
-        await library.database.write(log.add, logged)
+        await knowledge.database.write(log.add, logged)
         # A library of its own, which builds no matcher after each action.
-        settled, right = await curator(KnowledgeBase(library.database, MatcherOptions()), labels)
-        predictions = predict(Responder(await library.refresh()), tests)
+        settled, right = await curator(KnowledgeBase(knowledge.database, MatcherOptions()), labels)
+        predictions = predict(Responder(await knowledge.refresh()), tests)
     found = measure(predictions)
     at_93 = max((point.recall for point in curve(predictions) if point.precision >= 93), default=0)
     judged = curator is by_groups

@@ -42,7 +42,7 @@ def distinct_questions(data: Path, count: int) -> list[str]:
 
 
 async def fill(
-    library: KnowledgeBase, faq: Faq, texts: Sequence[str], vectors: Sequence[bytes], total: int
+    knowledge: KnowledgeBase, faq: Faq, texts: Sequence[str], vectors: Sequence[bytes], total: int
 ) -> None:
     """Log `total` questions over 80 days. The texts went unanswered, the rest were answered."""
     start, chance, every = time.time() - SPAN, random.Random(0), total // len(texts)
@@ -59,7 +59,7 @@ async def fill(
         )
 
     for numbers in chunks(range(total), 10_000):
-        await library.database.write(log.add, list(map(question, numbers)))
+        await knowledge.database.write(log.add, list(map(question, numbers)))
 
 
 async def seconds(work: Callable[[], Awaitable[object]]) -> float:
@@ -72,17 +72,17 @@ async def grouping(
     faq: Faq, texts: Sequence[str], vectors: Sequence[bytes]
 ) -> tuple[float, int, list[float]]:
     """The time that grouping takes, the groups, and the answers' times while it runs."""
-    async with scratch_library(faq) as library:
-        desk = ChatService(library, BotConfig())
-        await fill(library, faq, texts, vectors, len(texts))
-        await desk.responder()
-        work, waits = asyncio.create_task(seconds(lambda: queue.update_groups(library))), []
+    async with scratch_library(faq) as knowledge:
+        service = ChatService(knowledge, BotConfig())
+        await fill(knowledge, faq, texts, vectors, len(texts))
+        await service.responder()
+        work, waits = asyncio.create_task(seconds(lambda: queue.update_groups(knowledge))), []
         while not work.done():
             text = faq.entries[len(waits) % len(faq.entries)].question + " please"
             message = Message("benchmark", "chat", str(len(waits)), "1", text)
-            waits.append(1000 * await seconds(lambda m=message: desk.converse(m)))
+            waits.append(1000 * await seconds(lambda m=message: service.ask(m)))
             await asyncio.sleep(0.05)
-        return await work, (await queue.page(library)).total, waits
+        return await work, (await queue.page(knowledge)).total, waits
 
 
 async def pages(
@@ -92,10 +92,13 @@ async def pages(
     async with AsyncExitStack() as stack:
         calls = []
         for total in totals:
-            library = await stack.enter_async_context(scratch_library(faq))
-            await fill(library, faq, texts[: total // 10], vectors, total)
-            await queue.update_groups(library)
-            calls += [partial(queue.page, library, nearest=True), partial(report.report, library)]
+            knowledge = await stack.enter_async_context(scratch_library(faq))
+            await fill(knowledge, faq, texts[: total // 10], vectors, total)
+            await queue.update_groups(knowledge)
+            calls += [
+                partial(queue.page, knowledge, nearest=True),
+                partial(report.report, knowledge),
+            ]
         rounds = [[await seconds(call) for call in calls] for _ in range(25)]
         return [1000 * median(times) for times in zip(*rounds, strict=True)]
 

@@ -61,9 +61,9 @@ def _enlarged(faq: Faq) -> Faq:
 
 async def _store(url: str, faq: Faq) -> Responder:
     async with open_database(url) as database:
-        library = KnowledgeBase(database, MatcherOptions())
-        await library.commit(Change("benchmark", "Load the FAQ", put=faq.entries))
-        return Responder(await library.snapshot())
+        knowledge = KnowledgeBase(database, MatcherOptions())
+        await knowledge.commit(Change("benchmark", "Load the FAQ", put=faq.entries))
+        return Responder(await knowledge.snapshot())
 
 
 async def _restart_and_edit(url: str) -> Upkeep:
@@ -71,8 +71,8 @@ async def _restart_and_edit(url: str) -> Upkeep:
     encoder = load_encoder()
     with patch.object(encoder, "encode", wraps=encoder.encode) as encode:
         async with open_database(url) as database:
-            library = KnowledgeBase(database, MatcherOptions())
-            entries = (await library.snapshot()).faq.entries
+            knowledge = KnowledgeBase(database, MatcherOptions())
+            entries = (await knowledge.snapshot()).faq.entries
             restart = (perf_counter() - started, encode.call_count)
             times, encoded = [], []
             for entry, place in zip(entries[:EDITS], _PLACES, strict=True):
@@ -80,9 +80,9 @@ async def _restart_and_edit(url: str) -> Upkeep:
                 edited = replace(entry, phrasings=(*entry.phrasings, phrasing))
                 encode.reset_mock()
                 started = perf_counter()
-                await library.commit(Change("benchmark", "Add a phrasing", put=(edited,)))
+                await knowledge.commit(Change("benchmark", "Add a phrasing", put=(edited,)))
                 encoded.append(encode.call_count)
-                response = Simulator(Responder(await library.snapshot())).ask(phrasing)
+                response = Simulator(Responder(await knowledge.snapshot())).ask(phrasing)
                 times.append((perf_counter() - started) * 1000)
                 assert response.questions[0].entry_id == entry.id, "the edit was not taken up"
     assert min(encoded), "the count of encoded texts missed the new phrasing"

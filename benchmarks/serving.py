@@ -29,9 +29,9 @@ def single_questions(data: Path) -> tuple[Faq, list[str]]:
 
 async def install(url: str, faq: Faq) -> None:
     async with open_database(url) as database:
-        library = KnowledgeBase(database, MatcherOptions())
-        await library.preview(faq)
-        await library.commit(Change("benchmark", "Load the FAQ", faq.entries))
+        knowledge = KnowledgeBase(database, MatcherOptions())
+        await knowledge.preview(faq)
+        await knowledge.commit(Change("benchmark", "Load the FAQ", faq.entries))
 
 
 @asynccontextmanager

@@ -41,10 +41,10 @@ async def delays(faq: Faq, texts: list[str], logged: int) -> list[object]:
     async with FakeSlack() as fake, serving.sqlite_with(faq) as url:
         if logged:
             async with open_database(url) as database:
-                library, asked = KnowledgeBase(database, MatcherOptions()), texts[:UNANSWERED]
-                vectors = embedder_for(library.options).vectors(asked, [None] * len(asked))
-                await review_scale.fill(library, faq, asked, vectors, logged)
-                await queue.update_groups(library)
+                knowledge, asked = KnowledgeBase(database, MatcherOptions()), texts[:UNANSWERED]
+                vectors = embedder_for(knowledge.options).vectors(asked, [None] * len(asked))
+                await review_scale.fill(knowledge, faq, asked, vectors, logged)
+                await queue.update_groups(knowledge)
         async with ServeProcess(url, fake) as bot:
             await bot.ready()
             crowd = Crowd([fake], texts)

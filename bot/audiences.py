@@ -47,27 +47,27 @@ def is_open_to(entry: Entry, room: frozenset[str]) -> bool:
     return entry.status is Status.LIVE and variants_fit and not room.isdisjoint(entry.audiences)
 
 
-def access_of(message: Message, standing: SenderInfo, configuration: Configuration) -> Access:
-    known = _known_access(message, standing, configuration)
-    if standing.complete:
+def access_of(message: Message, sender: SenderInfo, configuration: Configuration) -> Access:
+    known = _known_access(message, sender, configuration)
+    if sender.complete:
         return known
     mapped = configuration.audiences.items()
     named = (names for (platform, _), names in mapped if platform == message.platform)
     return replace(known, perhaps=INSIDERS.union(*named) - known.person)
 
 
-def _known_access(message: Message, standing: SenderInfo, configuration: Configuration) -> Access:
+def _known_access(message: Message, sender: SenderInfo, configuration: Configuration) -> Access:
     def named(target: str) -> frozenset[str]:
         return configuration.audiences_of(message.platform, target)
 
     in_chat = INSIDERS | named(message.chat)
     if message.venue is ChatType.CHANNEL:
-        closed = standing.closed or in_chat != INSIDERS
+        closed = sender.closed or in_chat != INSIDERS
     else:
         closed = message.platform != TERMINAL
-    if standing.rank is not Membership.MEMBER:
+    if sender.membership is not Membership.MEMBER:
         return Access(OUTSIDERS, OUTSIDERS, closed)
-    person = in_chat.union(*map(named, standing.groups))
+    person = in_chat.union(*map(named, sender.groups))
     if message.venue is not ChatType.CHANNEL:
         return Access(person, person, closed)
-    return Access(person, OUTSIDERS if standing.outsiders_read else in_chat, closed)
+    return Access(person, OUTSIDERS if sender.outsiders_read else in_chat, closed)

@@ -51,7 +51,7 @@ class Request:
             **{"text": message.text, **_UNANSWERED, **known},
         )
 
-    def letter(
+    def reply_with(
         self,
         reply: Reply,
         question: Question | None = None,
@@ -77,10 +77,10 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Response:
-    letters: tuple[OutgoingMessage, ...] = ()
+    messages: tuple[OutgoingMessage, ...] = ()
     questions: tuple[Question, ...] = ()  # one for each question in the message
     amended: tuple[Question, ...] = ()  # earlier ones, after a pick or a vote
-    reading: Resolution | None = None
+    resolution: Resolution | None = None
     erase: bool = False  # the person asked to be forgotten
 
     @property
@@ -91,12 +91,12 @@ class Response:
         """The outcome as `ask --json` and the API give it; of several questions, the first's."""
         question = next(iter((*self.questions, *self.amended)), None)
         outcome = question.outcome if question else Outcome.UNKNOWN
-        text = self.letters[0].reply.text if self.letters else ""
+        text = self.messages[0].reply.text if self.messages else ""
         return {
             "outcome": outcome,
             "best": (question and question.best_id) or None,
             "confidence": round(question.confidence, 4) if question else 0.0,
             "choices": list(question.choices) if question and outcome is Outcome.CHOICES else [],
             "answer": text if outcome is Outcome.ANSWER else None,
-            "replies": [letter.reply.text for letter in self.letters],
+            "replies": [outgoing.reply.text for outgoing in self.messages],
         }

@@ -15,7 +15,7 @@ class HistoryTtl:
 
 @dataclass(frozen=True, slots=True)
 class BotConfig:
-    wording: Strings = field(default_factory=Strings)
+    strings: Strings = field(default_factory=Strings)
     memory: HistoryTtl = field(default_factory=HistoryTtl)
     stale_seconds: float = 3600
     rate_limit: int = 0

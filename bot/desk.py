@@ -27,21 +27,21 @@ from corpus.text import UNSTORABLE
 
 
 class ChatService:
-    def __init__(self, library: KnowledgeBase, policy: BotConfig) -> None:
-        self.library = library
-        self.policy = policy
-        self._memory = TurnHistory(library.database, policy.memory)
-        self._examples = StoredExampleSecrets(library)
-        self._rate_limit = RateLimit(policy.rate_limit)
+    def __init__(self, knowledge: KnowledgeBase, config: BotConfig) -> None:
+        self.knowledge = knowledge
+        self.config = config
+        self._memory = TurnHistory(knowledge.database, config.memory)
+        self._examples = StoredExampleSecrets(knowledge)
+        self._rate_limit = RateLimit(config.rate_limit)
         # One thread, so that matching never competes with itself or waits behind an import.
         self._matching = ThreadPoolExecutor(1, "matching")
         self.backlog = 0  # cases waiting for that thread
 
     async def responder(self) -> Responder:
-        snapshot = await self.library.snapshot()
-        stored = self.library.configuration.options.get(thresholds_option(self.library.options))
+        snapshot = await self.knowledge.snapshot()
+        stored = self.knowledge.configuration.options.get(thresholds_option(self.knowledge.options))
         calibrated = Thresholds(**stored) if stored else None
-        return Responder(snapshot, self.policy.wording, calibrated, bool(self.policy.experts_chat))
+        return Responder(snapshot, self.config.strings, calibrated, bool(self.config.experts_chat))
 
     async def prepare(self, events: Iterable[Event]) -> None:
         """Read what `admit` needs for these. That cannot wait itself: messages would lose order."""
@@ -64,125 +64,123 @@ class ChatService:
         """Once a person has replied to another, the bot keeps out of that thread."""
         if message.replies_to_person not in ("", message.person) and (root := thread_root(message)):
             place = (message.platform, message.chat, root)
-            await self.library.database.write(queues.yield_thread, joined_mark(message), *place)
+            await self.knowledge.database.write(queues.yield_thread, joined_mark(message), *place)
 
     async def would_take_up(self, message: Message) -> bool:
         """Try overheard talk without storing it: most of it is never stored at all."""
         # Nobody has been looked up yet, so the person may be in no user group or in any.
-        mapped = self.library.configuration.audiences
+        mapped = self.knowledge.configuration.audiences
         groups = frozenset(target for platform, target in mapped if platform == message.platform)
-        for standing in dict.fromkeys((SenderInfo(), SenderInfo(groups=groups))):
-            case = await self._case(message, standing)
-            if not (case.listening or case.following):
+        for sender in dict.fromkeys((SenderInfo(), SenderInfo(groups=groups))):
+            request = await self._request(message, sender)
+            if not (request.listening or request.following):
                 return False
-            response = await self._run(case)
-            if response.letters or response.logged:
+            response = await self._run(request)
+            if response.messages or response.logged:
                 return True
         return False
 
     async def respond(
-        self, message: Message, standing: SenderInfo, explain: bool = False
+        self, message: Message, sender: SenderInfo, explain: bool = False
     ) -> Response:
         """Decide what to say and log about an admitted message. The caller stores and sends it."""
-        bare = self._bare_case(message, standing)
+        bare = self._bare_request(message, sender)
         if message.venue is ChatType.CHANNEL and time.time() > self._deadline(message):
-            return self._refuse(bare, standing)
+            return self._refuse(bare, sender)
         if message.addressed:
-            sender = f"{message.platform}:{message.person or message.chat}"
-            allowance = self._rate_limit.count(
-                sender, f"{message.chat} {message.id}", message.sent_at
-            )
+            key = f"{message.platform}:{message.person or message.chat}"
+            allowance = self._rate_limit.count(key, f"{message.chat} {message.id}", message.sent_at)
             if allowance is not RateLimitResult.WITHIN:
                 notice = (
-                    self.policy.wording.slow_down if allowance is RateLimitResult.JUST_OVER else ""
+                    self.config.strings.slow_down if allowance is RateLimitResult.JUST_OVER else ""
                 )
-                return self._refuse(bare, standing, notice)
-        if standing.rank is Membership.STRANGER:
+                return self._refuse(bare, sender, notice)
+        if sender.membership is Membership.STRANGER:
             return self._turn_away(bare)
 
-        case = await self._memory.complete(bare)
-        response = await self._run(case, explain)
-        if not case.access.is_certain:
-            widest = await self._run(replace(case, access=case.access.widest()))
-            response = without_doubtful(case, response, widest, self.policy.wording)
+        request = await self._memory.complete(bare)
+        response = await self._run(request, explain)
+        if not request.access.is_certain:
+            widest = await self._run(replace(request, access=request.access.widest()))
+            response = without_doubtful(request, response, widest, self.config.strings)
         if message.venue is not ChatType.CHANNEL:
             return response
         deadline = self._deadline(message)
-        letters = tuple(replace(letter, expires_at=deadline) for letter in response.letters)
-        return replace(response, letters=letters)
+        messages = tuple(replace(outgoing, expires_at=deadline) for outgoing in response.messages)
+        return replace(response, messages=messages)
 
-    async def converse(
-        self, message: Message, explain: bool = False, standing: SenderInfo | None = None
+    async def ask(
+        self, message: Message, explain: bool = False, sender: SenderInfo | None = None
     ) -> Response:
         """Answer and log a message, for a caller that shows the letters itself."""
         await self.prepare([message])
         message = self.admit(message) or sanitize(message)
-        standing = standing or SenderInfo()
-        response = await self.respond(message, standing, explain)
+        sender = sender or SenderInfo()
+        response = await self.respond(message, sender, explain)
         if await self._is_outdated(response):
-            await self.library.refresh()
-            response = await self.respond(message, standing, explain)
-        await self.library.database.write(ledger.save, [post.turn_result(message, response)])
+            await self.knowledge.refresh()
+            response = await self.respond(message, sender, explain)
+        await self.knowledge.database.write(ledger.save, [post.turn_result(message, response)])
         return response
 
-    def set_aside(self, message: Message, standing: SenderInfo) -> Response:
+    def set_aside(self, message: Message, sender: SenderInfo) -> Response:
         """For a message that the responder fails on: a person must look at it."""
-        case = self._bare_case(sanitize(message), standing)
-        return self._refuse(case, standing, self.policy.wording.unknown)
+        request = self._bare_request(sanitize(message), sender)
+        return self._refuse(request, sender, self.config.strings.unknown)
 
     async def _is_outdated(self, response: Response) -> bool:
         """Whether it names an entry that has changed since the snapshot was built."""
-        named = [shown.entry_id for letter in response.letters for shown in letter.shows]
+        named = [shown.entry_id for outgoing in response.messages for shown in outgoing.shows]
         if not named:
             return False
         known, stored = (
-            (await self.library.snapshot()).entries,
-            (await self.library.catalog()).stored,
+            (await self.knowledge.snapshot()).entries,
+            (await self.knowledge.catalog()).stored,
         )
         return any(name not in stored or stored[name].entry != known.get(name) for name in named)
 
-    def _refuse(self, case: Request, standing: SenderInfo, sentence: str = "") -> Response:
+    def _refuse(self, request: Request, sender: SenderInfo, sentence: str = "") -> Response:
         """Leave a question unanswered, but not lost."""
-        message = case.message
-        letters = (case.letter(Reply(sentence)),) if sentence and message.addressed else ()
-        if erasure.is_requested(case):
-            return Response(letters, erase=True)
-        if message.action or standing.rank is Membership.STRANGER:
-            return Response(letters)
+        message = request.message
+        messages = (request.reply_with(Reply(sentence)),) if sentence and message.addressed else ()
+        if erasure.is_requested(request):
+            return Response(messages, erase=True)
+        if message.action or sender.membership is Membership.STRANGER:
+            return Response(messages)
         review = ReviewStatus.NONE if small_talk.recognise(message.text) else ReviewStatus.OPEN
-        return Response(letters, (case.question(manner=TurnKind.MISSED, review=review),))
+        return Response(messages, (request.question(manner=TurnKind.MISSED, review=review),))
 
-    def _turn_away(self, case: Request) -> Response:
-        message, wording = case.message, self.policy.wording
+    def _turn_away(self, request: Request) -> Response:
+        message, strings = request.message, self.config.strings
         if not message.addressed:
             return Response()
-        if erasure.is_requested(case):  # they may have been a member once
-            return erasure.confirmation(case, wording)
-        if erasure.may_be_requested(case):
-            return Response((erasure.offer(case, wording),))
-        sentences = [fill(wording.stranger, id=message.person)] if message.person else []
+        if erasure.is_requested(request):  # they may have been a member once
+            return erasure.confirmation(request, strings)
+        if erasure.may_be_requested(request):
+            return Response((erasure.offer(request, strings),))
+        sentences = [fill(strings.stranger, id=message.person)] if message.person else []
         if message.venue is ChatType.CHANNEL:
-            sentences.append(fill(wording.stranger_chat, id=message.chat))
-        return Response((case.letter(Reply("\n\n".join(sentences))),))
+            sentences.append(fill(strings.stranger_chat, id=message.chat))
+        return Response((request.reply_with(Reply("\n\n".join(sentences))),))
 
-    async def _case(self, message: Message, standing: SenderInfo) -> Request:
-        return await self._memory.complete(self._bare_case(message, standing))
+    async def _request(self, message: Message, sender: SenderInfo) -> Request:
+        return await self._memory.complete(self._bare_request(message, sender))
 
-    def _bare_case(self, message: Message, standing: SenderInfo) -> Request:
+    def _bare_request(self, message: Message, sender: SenderInfo) -> Request:
         mode = self._mode(message)
-        access = access_of(message, standing, self.library.configuration)
+        access = access_of(message, sender, self.knowledge.configuration)
         return Request(message, access, listening=_listens(mode), muted=mode is ChannelMode.SHADOW)
 
-    async def _run(self, case: Request, explain: bool = False) -> Response:
-        if not case.message.examples:
-            return await self._match(case, explain)
+    async def _run(self, request: Request, explain: bool = False) -> Response:
+        if not request.message.examples:
+            return await self._match(request, explain)
         examples = await self._examples.refresh()
-        restored = replace(case, message=examples.restore(case.message))
-        return examples.mask(case.message, await self._match(restored, explain))
+        restored = replace(request, message=examples.restore(request.message))
+        return examples.mask(request.message, await self._match(restored, explain))
 
-    async def _match(self, case: Request, explain: bool) -> Response:
+    async def _match(self, request: Request, explain: bool) -> Response:
         responder = await self.responder()
-        work = self._matching.submit(responder.respond, case, explain=explain)
+        work = self._matching.submit(responder.respond, request, explain=explain)
         self.backlog += 1
         try:
             return await asyncio.wrap_future(work)
@@ -197,10 +195,10 @@ class ChatService:
     def _mode(self, message: Message) -> ChannelMode:
         if message.venue is not ChatType.CHANNEL:
             return ChannelMode.MENTION
-        return self.library.configuration.mode(message.platform, message.chat)
+        return self.knowledge.configuration.mode(message.platform, message.chat)
 
     def _deadline(self, message: Message) -> float:
-        return message.sent_at + self.policy.stale_seconds
+        return message.sent_at + self.config.stale_seconds
 
 
 def sanitize(message: Message, *, verbatim: bool = False) -> Message:

@@ -28,10 +28,10 @@ class Simulator:
         message = Message(*place, clean(text), venue, not self._overheard, sent_at=time.time())
         examples = ExampleSecrets(self._responder.snapshot.faq if holds_secret(text) else Faq())
         message = replace(message, examples=examples.find(text))
-        case = Request(
+        request = Request(
             examples.restore(message), self._access, self._turns, listening=self._overheard
         )
-        response = examples.mask(message, self._responder.respond(case, explain=explain))
+        response = examples.mask(message, self._responder.respond(request, explain=explain))
 
         amended = {question.id: question for question in response.amended}
         turns = [amended.get(question.id, question) for question in self._turns]

@@ -27,23 +27,23 @@ class SendRules:
     curators: frozenset[str] = frozenset()
     experts_chat: str = ""
 
-    def apply(self, letter: OutgoingMessage, standing: SenderInfo) -> SendDecision:
-        if letter.readership is Readership.EXPERTS:
-            return self._for_experts(letter, standing)
-        if self.is_silenced(letter) and not letter.relays:
+    def apply(self, outgoing: OutgoingMessage, sender: SenderInfo) -> SendDecision:
+        if outgoing.readership is Readership.EXPERTS:
+            return self._for_experts(outgoing, sender)
+        if self.is_silenced(outgoing) and not outgoing.relays:
             return SendDecision.WITHHOLD
-        access = self.access(letter, standing)
-        ruling = self._for_person(letter, standing, access)
+        access = self.access(outgoing, sender)
+        ruling = self._for_person(outgoing, sender, access)
         if ruling is not SendDecision.SEND:
             return ruling if access.is_certain else SendDecision.WAIT
-        if letter.private or letter.venue is not ChatType.CHANNEL:
+        if outgoing.private or outgoing.venue is not ChatType.CHANNEL:
             return SendDecision.SEND
-        if self.is_silenced(letter) or not self._suits_room(letter, access):
+        if self.is_silenced(outgoing) or not self._suits_room(outgoing, access):
             return SendDecision.PRIVATELY
         return SendDecision.SEND
 
-    def access(self, letter: OutgoingMessage, standing: SenderInfo) -> Access:
-        return access_of(post.recipient(letter), standing, self.configuration)
+    def access(self, outgoing: OutgoingMessage, sender: SenderInfo) -> Access:
+        return access_of(post.recipient(outgoing), sender, self.configuration)
 
     def visible(self, entry_id: str, audiences: frozenset[str]) -> Entry | None:
         stored = self.catalog.stored.get(entry_id)
@@ -51,57 +51,60 @@ class SendRules:
             return stored.entry
         return None
 
-    def is_silenced(self, letter: OutgoingMessage) -> bool:
+    def is_silenced(self, outgoing: OutgoingMessage) -> bool:
         """Whether the channel's mode forbids it. The experts are served in any mode."""
-        if letter.venue is not ChatType.CHANNEL:
+        if outgoing.venue is not ChatType.CHANNEL:
             return False
-        mode = self.configuration.mode(letter.platform, letter.chat)
-        if letter.unasked:
+        mode = self.configuration.mode(outgoing.platform, outgoing.chat)
+        if outgoing.unasked:
             return mode is not ChannelMode.LISTEN
-        if letter.entry_id:
+        if outgoing.entry_id:
             return mode in (ChannelMode.OFF, ChannelMode.SHADOW)
-        among_experts = self._is_experts_chat(letter) and letter.question_id is None
+        among_experts = self._is_experts_chat(outgoing) and outgoing.question_id is None
         return mode is ChannelMode.OFF and not among_experts
 
-    def _for_experts(self, letter: OutgoingMessage, standing: SenderInfo) -> SendDecision:
-        if not standing.complete:
+    def _for_experts(self, outgoing: OutgoingMessage, sender: SenderInfo) -> SendDecision:
+        if not sender.complete:
             return SendDecision.WAIT
         # Where a platform lists no readers, whoever named the experts' chat answers for them.
-        exposed = standing.outsiders_read and standing.readers_listed
-        unrestricted = all(self.visible(shown.entry_id, INSIDERS) for shown in letter.shows)
-        if unrestricted and self._is_experts_chat(letter) and not exposed:
+        exposed = sender.outsiders_read and sender.readers_listed
+        unrestricted = all(self.visible(shown.entry_id, INSIDERS) for shown in outgoing.shows)
+        if unrestricted and self._is_experts_chat(outgoing) and not exposed:
             return SendDecision.SEND
         return SendDecision.WITHHOLD
 
     def _for_person(
-        self, letter: OutgoingMessage, standing: SenderInfo, access: Access
+        self, outgoing: OutgoingMessage, sender: SenderInfo, access: Access
     ) -> SendDecision:
-        if letter.readership is not Readership.ANYONE and standing.rank is not Membership.MEMBER:
+        if (
+            outgoing.readership is not Readership.ANYONE
+            and sender.membership is not Membership.MEMBER
+        ):
             return SendDecision.WITHHOLD
-        if letter.readership is Readership.CURATORS:
-            is_curator = f"{letter.platform}:{letter.person}" in self.curators
+        if outgoing.readership is Readership.CURATORS:
+            is_curator = f"{outgoing.platform}:{outgoing.person}" in self.curators
             return SendDecision.SEND if is_curator else SendDecision.WITHHOLD
-        if standing.rank is Membership.STRANGER and (letter.shows or letter.relays):
+        if sender.membership is Membership.STRANGER and (outgoing.shows or outgoing.relays):
             return SendDecision.WITHHOLD
-        answer = letter.answer
+        answer = outgoing.answer
         if answer:
             entry = self.visible(answer.entry_id, access.person)
             if entry is None:
                 return SendDecision.WITHHOLD
             if answer_shown(entry, access.person) != answer:
                 return SendDecision.REWRITE
-        if all(self.visible(shown.entry_id, access.person) for shown in letter.shows):
+        if all(self.visible(shown.entry_id, access.person) for shown in outgoing.shows):
             return SendDecision.SEND
         return SendDecision.REWRITE if answer else SendDecision.WITHHOLD
 
-    def _suits_room(self, letter: OutgoingMessage, access: Access) -> bool:
-        if not access.room.issuperset(letter.room):
+    def _suits_room(self, outgoing: OutgoingMessage, access: Access) -> bool:
+        if not access.room.issuperset(outgoing.room):
             return False
-        for shown in letter.shows:
+        for shown in outgoing.shows:
             stored = self.catalog.stored.get(shown.entry_id)
             if stored is None:  # one that a curator proposes
                 continue
-            if letter.readership is Readership.CURATORS:
+            if outgoing.readership is Readership.CURATORS:
                 suits = is_open_to(stored.entry, access.room)
             elif shown.answer:
                 suits = not access.is_secret(stored.entry)
@@ -111,7 +114,7 @@ class SendRules:
                 return False
         return True
 
-    def _is_experts_chat(self, letter: OutgoingMessage) -> bool:
+    def _is_experts_chat(self, outgoing: OutgoingMessage) -> bool:
         platform, _, chat = self.experts_chat.partition(":")
         experts = self.configuration.current(platform, chat)
-        return self.configuration.current(letter.platform, letter.chat) == experts
+        return self.configuration.current(outgoing.platform, outgoing.chat) == experts

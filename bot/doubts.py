@@ -9,23 +9,25 @@ from corpus.records import Outcome, Question, ReviewStatus, TurnKind
 
 
 def without_doubtful(
-    case: Request, assumed: Response, widest: Response, wording: Strings
+    request: Request, assumed: Response, widest: Response, strings: Strings
 ) -> Response:
     """Keep the answers that the person gets whoever they are. The other questions go to review.
 
     `assumed` is the response to what is known of them, and `widest` to all that they may be.
     """
-    certain = {None, *(letter.answer for letter in widest.letters)}
-    doubtful = {letter.question_id for letter in assumed.letters if letter.answer not in certain}
+    certain = {None, *(outgoing.answer for outgoing in widest.messages)}
+    doubtful = {
+        outgoing.question_id for outgoing in assumed.messages if outgoing.answer not in certain
+    }
     if not doubtful:
         return assumed
-    letters = [letter for letter in assumed.letters if letter.question_id not in doubtful]
-    if case.is_for_bot:
-        private = any(letter.private for letter in assumed.letters)
-        letters.append(case.letter(Reply(wording.unverified), private=private))
+    messages = [outgoing for outgoing in assumed.messages if outgoing.question_id not in doubtful]
+    if request.is_for_bot:
+        private = any(outgoing.private for outgoing in assumed.messages)
+        messages.append(request.reply_with(Reply(strings.unverified), private=private))
     return replace(
         assumed,
-        letters=tuple(letters),
+        messages=tuple(messages),
         questions=tuple(_missed(q) if q.id in doubtful else q for q in assumed.questions),
         amended=(),  # the pick or the value led to nothing, so its question stays open
     )

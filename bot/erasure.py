@@ -29,49 +29,51 @@ _ERASING = re.compile(r"\b(delet|eras|remov|wip|clear|purg)", re.IGNORECASE)
 _YES = re.compile(rf"(yes|yeah|yep|y|confirm)( (do it|{ERASE}( it| them)?))?{THANK_YOU}")
 
 
-def is_requested(case: Request) -> bool:
+def is_requested(request: Request) -> bool:
     """In plain words, by the person's own button, or by a "yes" to the offer."""
-    message = case.message
+    message = request.message
     if action := actions.parse(message.action):
         return action.verb is ButtonKind.FORGET and action.target == fingerprint(message.person)
     if message.addressed and small_talk.recognise(message.text) is SmallTalk.FORGET:
         return True
-    if not (case.turns and case.is_for_bot and _YES.fullmatch(small_talk.bare(message.text))):
+    if not (request.turns and request.is_for_bot and _YES.fullmatch(small_talk.bare(message.text))):
         return False
-    last = case.turns[-1]
+    last = request.turns[-1]
     # After an answer or a menu, "yes" may mean that.
     return last.outcome is Outcome.UNKNOWN and not last.entry_id and _speaks_of_it(last.text)
 
 
-def may_be_requested(case: Request) -> bool:
-    return bool(case.message.person) and case.is_for_bot and _speaks_of_it(case.message.text)
+def may_be_requested(request: Request) -> bool:
+    return (
+        bool(request.message.person) and request.is_for_bot and _speaks_of_it(request.message.text)
+    )
 
 
-def confirmation(case: Request, wording: Strings) -> Response:
-    sentence = wording.erased if case.message.person else wording.not_erased
-    return Response((case.letter(Reply(sentence)),), erase=True)
+def confirmation(request: Request, strings: Strings) -> Response:
+    sentence = strings.erased if request.message.person else strings.not_erased
+    return Response((request.reply_with(Reply(sentence)),), erase=True)
 
 
-def offer(case: Request, wording: Strings, question: Question | None = None) -> OutgoingMessage:
-    return _with_button(case.letter(Reply(wording.offer_erasure), question), wording)
+def offer(request: Request, strings: Strings, question: Question | None = None) -> OutgoingMessage:
+    return _with_button(request.reply_with(Reply(strings.offer_erasure), question), strings)
 
 
-def with_offer(composer: ReplyBuilder, response: Response) -> Response:
+def with_offer(builder: ReplyBuilder, response: Response) -> Response:
     """The FAQ's own entry still answers. With none, the question waits in review until erased."""
-    case, wording = composer.case, composer.wording
-    found = response.questions[0] if response.letters and response.questions else None
-    near = composer.visible(*found.choices) if found else []
+    request, strings = builder.request, builder.strings
+    found = response.questions[0] if response.messages and response.questions else None
+    near = builder.visible(*found.choices) if found else []
     choices = tuple(entry.id for entry in near if _ERASING.search(" ".join(entry.phrasings)))
     if found and found.entry_id:
-        letter = _with_button(response.letters[0], wording)
+        outgoing = _with_button(response.messages[0], strings)
     elif found and choices:
         found = replace(found, choices=choices)
-        menu = composer.choices(found, f"{wording.offer_erasure}\n\n{wording.or_choices}")
-        letter = _with_button(menu, wording)
+        menu = builder.choices(found, f"{strings.offer_erasure}\n\n{strings.or_choices}")
+        outgoing = _with_button(menu, strings)
     else:
-        found = case.question(manner=TurnKind.ASKED)
-        letter = offer(case, wording, found)
-    return replace(response, letters=(letter,), questions=(found,))
+        found = request.question(manner=TurnKind.ASKED)
+        outgoing = offer(request, strings, found)
+    return replace(response, messages=(outgoing,), questions=(found,))
 
 
 def _speaks_of_it(text: str) -> bool:
@@ -79,7 +81,9 @@ def _speaks_of_it(text: str) -> bool:
     return plain or _DOUBTFUL.fullmatch(small_talk.bare(text)) is not None
 
 
-def _with_button(letter: OutgoingMessage, wording: Strings) -> OutgoingMessage:
-    action = CallbackData(ButtonKind.FORGET, letter.question_id or 0, fingerprint(letter.person))
-    rows = (*letter.reply.buttons, (Button(wording.erase_label, str(action)),))
-    return replace(letter, reply=replace(letter.reply, buttons=rows))
+def _with_button(outgoing: OutgoingMessage, strings: Strings) -> OutgoingMessage:
+    action = CallbackData(
+        ButtonKind.FORGET, outgoing.question_id or 0, fingerprint(outgoing.person)
+    )
+    rows = (*outgoing.reply.buttons, (Button(strings.erase_label, str(action)),))
+    return replace(outgoing, reply=replace(outgoing.reply, buttons=rows))

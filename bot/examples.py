@@ -54,15 +54,15 @@ class ExampleSecrets:
 class StoredExampleSecrets:
     """Those of the stored FAQ, read only when a message needs them, and without the matcher."""
 
-    def __init__(self, library: KnowledgeBase) -> None:
-        self._library = library
+    def __init__(self, knowledge: KnowledgeBase) -> None:
+        self._knowledge = knowledge
         self._age: tuple[int, int] | None = None
-        self._reading = asyncio.Lock()
+        self._resolution = asyncio.Lock()
         self.latest = ExampleSecrets(Faq())
 
     async def refresh(self) -> ExampleSecrets:
-        async with self._reading:
-            catalog = await self._library.catalog()
+        async with self._resolution:
+            catalog = await self._knowledge.catalog()
             if catalog.age != self._age:
                 self.latest = await asyncio.to_thread(ExampleSecrets, catalog.faq)
                 self._age = catalog.age

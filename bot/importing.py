@@ -25,7 +25,7 @@ class ImportResult:
 
 
 async def import_documents(
-    library: KnowledgeBase,
+    knowledge: KnowledgeBase,
     documents: Sequence[Document],
     author: str,
     *,
@@ -38,9 +38,9 @@ async def import_documents(
     """Merge the documents into the FAQ as one change, which can be undone as a whole."""
 
     async def prepare() -> tuple[Catalog, ImportPlan]:
-        stored = await library.catalog()
+        stored = await knowledge.catalog()
         named = {revision for document in documents for revision in document.revisions}
-        past = await library.database.read(importing.past, named, author, _summary(documents))
+        past = await knowledge.database.read(importing.past, named, author, _summary(documents))
         plan = await asyncio.to_thread(
             plan_import,
             documents,
@@ -51,7 +51,7 @@ async def import_documents(
             overwrite=overwrite,
         )
         masked = [Suggestion(entry, clean(text)) for entry, text in plan.suggestions]
-        unseen = await library.database.read(importing.unseen, masked)
+        unseen = await knowledge.database.read(importing.unseen, masked)
         return stored, replace(plan, suggestions=tuple(unseen))
 
     stored, plan = await prepare()
@@ -61,19 +61,19 @@ async def import_documents(
     if plan.added or plan.updated:
         # Encoded first, so that a running bot has only to load the vectors.
         faq = change_of(plan, stored, documents, author).applied_to(stored)
-        await library.preview(faq, progress)
-        if library.options.name == "default":
+        await knowledge.preview(faq, progress)
+        if knowledge.options.name == "default":
             from bot.matching.language import unreadable_warning
 
             warning = await asyncio.to_thread(
-                unreadable_warning, faq.live(), library.options.encoder
+                unreadable_warning, faq.live(), knowledge.options.encoder
             )
-        if (await library.catalog()).version != stored.version:  # a curator was at work meanwhile
+        if (await knowledge.catalog()).version != stored.version:  # a curator was at work meanwhile
             stored, plan = await prepare()
     change = change_of(plan, stored, documents, author)
-    number = await library.database.write(importing.commit, change, plan.suggestions, plan.files)
-    if library.ready:
-        await library.refresh()
+    number = await knowledge.database.write(importing.commit, change, plan.suggestions, plan.files)
+    if knowledge.ready:
+        await knowledge.refresh()
     return ImportResult(plan, number, warning)
 
 
@@ -96,9 +96,9 @@ def change_of(
     )
 
 
-async def export(library: KnowledgeBase, suffix: str) -> tuple[Faq, bytes]:
+async def export(knowledge: KnowledgeBase, suffix: str) -> tuple[Faq, bytes]:
     """The FAQ, and a file of it that knows its revision."""
-    faq, revision = await library.database.read(importing.to_export)
+    faq, revision = await knowledge.database.read(importing.to_export)
     return faq, await asyncio.to_thread(export_faq, faq, suffix, revision)
 
 

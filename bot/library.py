@@ -20,8 +20,8 @@ class KnowledgeBase:
 
     def __init__(self, database: Database, options: MatcherOptions) -> None:
         self.database = database
-        self.shelf = DbEmbeddingCache(database)
-        self.options = replace(options, shelf=self.shelf)
+        self.embedding_cache = DbEmbeddingCache(database)
+        self.options = replace(options, embedding_cache=self.embedding_cache)
         self.configuration = Configuration()
         self._catalog = Catalog()
         self._snapshot: Snapshot | None = None

@@ -29,11 +29,11 @@ class TurnHistory:
         self._spans = spans
         self._recall: Batcher[str, list[Question]] = Batcher(self._recall_many)
 
-    async def complete(self, case: Request) -> Request:
+    async def complete(self, request: Request) -> Request:
         """The case with the person's earlier turns, and with what has happened in its thread."""
-        message = case.message
+        message = request.message
         if action := actions.parse(message.action):
-            return replace(case, about=await self._database.read(log.get, action.question_id))
+            return replace(request, about=await self._database.read(log.get, action.question_id))
 
         root = thread_root(message)
         threaded = bool(message.thread) and not message.forum
@@ -52,11 +52,11 @@ class TurnHistory:
             turns = await self._recall(key)
         since = message.sent_at - (self._spans.in_thread if threaded else self._spans.plain)
         recent = tuple(question for question in turns if question.asked_at > since)
-        case = replace(case, turns=recent[-TURNS_RECALLED:])
+        request = replace(request, turns=recent[-TURNS_RECALLED:])
         if message.addressed or not root:
-            return case
+            return request
         return replace(
-            case,
+            request,
             following=threaded and any(question.was_replied_to for question in recent),
             joined=await self._database.read(queues.is_marked, joined_mark(message)),
             said=frozenset((question.entry_id, question.slot_value) for question in in_thread),

@@ -62,7 +62,7 @@ class Membership(StrEnum):
 class SenderInfo:
     """What a platform knows about who asked and who else can read the chat."""
 
-    rank: Membership = Membership.MEMBER
+    membership: Membership = Membership.MEMBER
     groups: frozenset[str] = frozenset()  # ids of the person's user groups
     outsiders_read: bool = False  # true also when that cannot be found out
     closed: bool = False  # some members cannot read the chat; also when that cannot be found out

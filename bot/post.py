@@ -26,20 +26,20 @@ def inbox_row(message: Message) -> QueueRow:
     )
 
 
-def outbox_rows(letters: Iterable[OutgoingMessage]) -> list[QueueRow]:
+def outbox_rows(messages: Iterable[OutgoingMessage]) -> list[QueueRow]:
     """Each in its chat's lane, so that a throttled chat holds up no other."""
     return [
         QueueRow(
             time.time(),
-            f"{letter.platform} {_destination(letter)}",
-            letter.platform,
-            letter.chat,
-            letter.person,
-            _source(letter),
-            _LETTER.dump_json(replace(letter, described=True), exclude_defaults=True).decode(),
-            letter.question_id,
+            f"{outgoing.platform} {_destination(outgoing)}",
+            outgoing.platform,
+            outgoing.chat,
+            outgoing.person,
+            _source(outgoing),
+            _LETTER.dump_json(replace(outgoing, described=True), exclude_defaults=True).decode(),
+            outgoing.question_id,
         )
-        for letter in letters
+        for outgoing in messages
     ]
 
 
@@ -51,15 +51,17 @@ def outgoing_in(item: QueueRow) -> OutgoingMessage:
     return _LETTER.validate_json(item.body)
 
 
-def recipient(letter: OutgoingMessage) -> Message:
+def recipient(outgoing: OutgoingMessage) -> Message:
     """The letter's addressee and chat, in the form that access is looked up by."""
-    venue = letter.venue if letter.chat else ChatType.DIRECT
-    return Message(letter.platform, letter.chat or letter.person, letter.person, "", venue=venue)
+    venue = outgoing.venue if outgoing.chat else ChatType.DIRECT
+    return Message(
+        outgoing.platform, outgoing.chat or outgoing.person, outgoing.person, "", venue=venue
+    )
 
 
 def later_message(question: Question, reply: Reply) -> OutgoingMessage:
     """To someone who asked a while ago: under their question, unless that went private."""
-    letter = OutgoingMessage(
+    outgoing = OutgoingMessage(
         question.platform,
         question.chat,
         question.person,
@@ -69,39 +71,39 @@ def later_message(question: Question, reply: Reply) -> OutgoingMessage:
         question.message_id,
         question_id=question.id,
     )
-    return by_direct_message(letter) if question.went_private else letter
+    return by_direct_message(outgoing) if question.went_private else outgoing
 
 
-def by_direct_message(letter: OutgoingMessage) -> OutgoingMessage:
+def by_direct_message(outgoing: OutgoingMessage) -> OutgoingMessage:
     """Not as a hidden message in the channel: Slack drops those for someone who is offline.
 
     A command's reply with no route goes directly, and still names the chat that gives the rights.
     """
-    return replace(letter, venue=ChatType.COMMAND, route="", private=True)
+    return replace(outgoing, venue=ChatType.COMMAND, route="", private=True)
 
 
 def turn_result(message: Message, response: Response, source: QueueRow | None = None) -> TurnResult:
     """Without an inbox row as `source`, the caller shows the letters itself."""
-    letters = outbox_rows(response.letters) if source else []
+    messages = outbox_rows(response.messages) if source else []
     erase = (message.platform, message.person) if response.erase and message.person else None
     return TurnResult(
         source,
         response.logged,
         response.amended,
-        letters,
+        messages,
         erase,
         message.sent_at,
         message.recovered,
     )
 
 
-def _source(letter: OutgoingMessage) -> str:
+def _source(outgoing: OutgoingMessage) -> str:
     """What takes the letter with it when deleted. Later news is not the reply to a message."""
-    if letter.relays:
-        return relay_key(letter.relays)
-    return "" if letter.entry_id else letter.replies_to
+    if outgoing.relays:
+        return relay_key(outgoing.relays)
+    return "" if outgoing.entry_id else outgoing.replies_to
 
 
-def _destination(letter: OutgoingMessage) -> str:
-    aside = letter.private or letter.venue is ChatType.COMMAND or not letter.chat
-    return letter.person if aside else letter.chat
+def _destination(outgoing: OutgoingMessage) -> str:
+    aside = outgoing.private or outgoing.venue is ChatType.COMMAND or not outgoing.chat
+    return outgoing.person if aside else outgoing.chat

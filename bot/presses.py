@@ -14,52 +14,52 @@ from corpus.records import ChatType, Feedback, Outcome, Question, ReviewStatus, 
 from corpus.text import fold
 
 
-def press(composer: ReplyBuilder, action: CallbackData | None, about: Question | None) -> Response:
-    message = composer.case.message
+def press(builder: ReplyBuilder, action: CallbackData | None, about: Question | None) -> Response:
+    message = builder.request.message
     if action and action.verb in CURATING:  # a curator's press never gets here
-        return _aside(composer, composer.wording.curators_only)
+        return _aside(builder, builder.strings.curators_only)
     if action is None or about is None or about.platform != message.platform:
-        return _aside(composer, composer.wording.gone)
+        return _aside(builder, builder.strings.gone)
     if action.verb is ButtonKind.NEXT:
-        return _follow_up(composer, action, about)
+        return _follow_up(builder, action, about)
     if about.person and about.person != message.person:
-        return _aside(composer, composer.wording.not_yours)
+        return _aside(builder, builder.strings.not_yours)
     match action.verb:
         case ButtonKind.PICK:
-            return _pick(composer, action, about)
+            return _pick(builder, action, about)
         case ButtonKind.VALUE:
-            return _value(composer, action, about)
+            return _value(builder, action, about)
         case ButtonKind.UP if about.entry_id:
-            return _up_vote(composer, about)
+            return _up_vote(builder, about)
         case ButtonKind.DOWN if about.entry_id:
-            return _down_vote(composer, about)
+            return _down_vote(builder, about)
         case ButtonKind.NONE:
-            return _none_of_these(composer, about)
-        case ButtonKind.PERSON if composer.may_hand_over(about):
-            return _hand_over(composer, about)
-    return _aside(composer, composer.wording.gone)
+            return _none_of_these(builder, about)
+        case ButtonKind.PERSON if builder.may_hand_over(about):
+            return _hand_over(builder, about)
+    return _aside(builder, builder.strings.gone)
 
 
-def _aside(composer: ReplyBuilder, sentence: str) -> Response:
-    return Response((composer.case.letter(Reply(sentence), private=True),))
+def _aside(builder: ReplyBuilder, sentence: str) -> Response:
+    return Response((builder.request.reply_with(Reply(sentence), private=True),))
 
 
-def _target(composer: ReplyBuilder, action: CallbackData, *entry_ids: str) -> Entry | None:
-    entries = composer.visible(*entry_ids)
+def _target(builder: ReplyBuilder, action: CallbackData, *entry_ids: str) -> Entry | None:
+    entries = builder.visible(*entry_ids)
     return next((entry for entry in entries if fingerprint(entry.id) == action.target), None)
 
 
-def _pick(composer: ReplyBuilder, action: CallbackData, about: Question) -> Response:
-    entry = _target(composer, action, *about.choices)
+def _pick(builder: ReplyBuilder, action: CallbackData, about: Question) -> Response:
+    entry = _target(builder, action, *about.choices)
     if entry is None:
-        return _aside(composer, composer.wording.gone)
+        return _aside(builder, builder.strings.gone)
     if entry.id == about.entry_id:
         return Response()
-    value, _ = composer.snapshot.reader.value_for(entry, about.understood or about.text)
+    value, _ = builder.snapshot.resolver.value_for(entry, about.understood or about.text)
     if about.entry_id or about.feedback:
         # The first answer and its vote stay on record, so a second one gets its own row.
         # That row copies the question's words, and must go if their message is deleted.
-        response = _guided(composer, entry, value, about.text, _suggestion(about, entry))
+        response = _guided(builder, entry, value, about.text, _suggestion(about, entry))
         row = response.questions[0]
         copy = replace(
             row,
@@ -70,17 +70,17 @@ def _pick(composer: ReplyBuilder, action: CallbackData, about: Question) -> Resp
         )
         return replace(response, questions=(copy,))
     picked = replace(about, feedback=Feedback.PICKED, review=_suggestion(about, entry))
-    picked = composer.given(picked, entry, value)
-    return Response((composer.entry(picked, entry),), amended=(picked,))
+    picked = builder.given(picked, entry, value)
+    return Response((builder.entry(picked, entry),), amended=(picked,))
 
 
-def _value(composer: ReplyBuilder, action: CallbackData, about: Question) -> Response:
-    for entry in composer.visible(about.entry_id):
+def _value(builder: ReplyBuilder, action: CallbackData, about: Question) -> Response:
+    for entry in builder.visible(about.entry_id):
         for known in entry.slot.values if entry.slot else ():
             if fingerprint(known.value) == action.target:
-                response = _guided(composer, entry, known.value, title(entry, known.value))
+                response = _guided(builder, entry, known.value, title(entry, known.value))
                 return replace(response, amended=value_given(about))
-    return _aside(composer, composer.wording.gone)
+    return _aside(builder, builder.strings.gone)
 
 
 def value_given(asked_for: Question) -> tuple[Question, ...]:
@@ -90,32 +90,32 @@ def value_given(asked_for: Question) -> tuple[Question, ...]:
     return ()
 
 
-def _follow_up(composer: ReplyBuilder, action: CallbackData, about: Question) -> Response:
-    links = [link.entry for entry in composer.visible(about.entry_id) for link in entry.follow_ups]
-    entry = _target(composer, action, *links)
+def _follow_up(builder: ReplyBuilder, action: CallbackData, about: Question) -> Response:
+    links = [link.entry for entry in builder.visible(about.entry_id) for link in entry.follow_ups]
+    entry = _target(builder, action, *links)
     if entry is None:
-        return _aside(composer, composer.wording.gone)
-    value, _ = composer.snapshot.reader.value_for(entry, about.slot_value)
-    return _guided(composer, entry, value, title(entry, value))
+        return _aside(builder, builder.strings.gone)
+    value, _ = builder.snapshot.resolver.value_for(entry, about.slot_value)
+    return _guided(builder, entry, value, title(entry, value))
 
 
 def _guided(
-    composer: ReplyBuilder,
+    builder: ReplyBuilder,
     entry: Entry,
     value: str,
     text: str,
     review: ReviewStatus = ReviewStatus.NONE,
 ) -> Response:
-    row = composer.case.question(private=composer.is_restricted(entry.id))
+    row = builder.request.question(private=builder.is_restricted(entry.id))
     question = replace(
-        composer.given(row, entry, value),
+        builder.given(row, entry, value),
         text=text,
         outcome=Outcome.ANSWER,
         manner=TurnKind.GUIDED,
         best_id=entry.id,
         review=review,
     )
-    return Response((composer.entry(question, entry),), (question,))
+    return Response((builder.entry(question, entry),), (question,))
 
 
 def _suggestion(question: Question, entry: Entry) -> ReviewStatus:
@@ -127,48 +127,48 @@ def _suggestion(question: Question, entry: Entry) -> ReviewStatus:
     return ReviewStatus.NONE if known or question.understood else ReviewStatus.SUGGESTED
 
 
-def _up_vote(composer: ReplyBuilder, about: Question) -> Response:
+def _up_vote(builder: ReplyBuilder, about: Question) -> Response:
     if about.feedback is Feedback.HELPFUL:
         return Response()
     review = about.review
     if review in (ReviewStatus.NONE, ReviewStatus.OPEN):
-        entries = composer.visible(about.entry_id)
+        entries = builder.visible(about.entry_id)
         review = _suggestion(about, entries[0]) if entries else ReviewStatus.NONE
     voted = replace(about, feedback=Feedback.HELPFUL, review=review)
-    return Response((composer.case.letter(Reply(composer.wording.voted)),), amended=(voted,))
+    return Response((builder.request.reply_with(Reply(builder.strings.voted)),), amended=(voted,))
 
 
-def _down_vote(composer: ReplyBuilder, about: Question) -> Response:
+def _down_vote(builder: ReplyBuilder, about: Question) -> Response:
     if about.feedback in (Feedback.UNHELPFUL, Feedback.HANDED_OVER):
         return Response()
-    snapshot = composer.snapshot
-    rest = Scope(snapshot.scope(composer.case.access.person).hidden | {about.entry_id})
+    snapshot = builder.snapshot
+    rest = Scope(snapshot.scope(builder.request.access.person).hidden | {about.entry_id})
     others = worth_offering(snapshot.matcher.match(about.understood or about.text, rest))
     voted = replace(about, feedback=Feedback.UNHELPFUL, review=ReviewStatus.OPEN, choices=others)
     if others:
-        return Response((composer.choices(voted, composer.wording.runners_up),), amended=(voted,))
-    return Response((composer.unknown(voted, composer.wording.noted),), amended=(voted,))
+        return Response((builder.choices(voted, builder.strings.runners_up),), amended=(voted,))
+    return Response((builder.unknown(voted, builder.strings.noted),), amended=(voted,))
 
 
-def _none_of_these(composer: ReplyBuilder, about: Question) -> Response:
+def _none_of_these(builder: ReplyBuilder, about: Question) -> Response:
     if about.feedback is Feedback.NONE_OF_THESE:
         return Response()
-    letter = composer.unknown(about, composer.wording.noted)
+    outgoing = builder.unknown(about, builder.strings.noted)
     if about.feedback in (Feedback.UNHELPFUL, Feedback.HANDED_OVER):  # already in review
-        return Response((letter,))
+        return Response((outgoing,))
     refused = replace(about, feedback=Feedback.NONE_OF_THESE, review=ReviewStatus.OPEN, entry_id="")
-    return Response((letter,), amended=(refused,))
+    return Response((outgoing,), amended=(refused,))
 
 
-def _hand_over(composer: ReplyBuilder, about: Question) -> Response:
+def _hand_over(builder: ReplyBuilder, about: Question) -> Response:
     """The asker's consent. `bot.review.chat` then posts the question to the experts."""
     if about.feedback is Feedback.HANDED_OVER:
         return Response()
-    case, wording = composer.case, composer.wording
-    hidden = about.went_private or case.message.venue is ChatType.COMMAND
-    here = not hidden and case.access.room != OUTSIDERS
-    sentence = wording.handed_over if here else wording.handed_over_direct
+    request, strings = builder.request, builder.strings
+    hidden = about.went_private or request.message.venue is ChatType.COMMAND
+    here = not hidden and request.access.room != OUTSIDERS
+    sentence = strings.handed_over if here else strings.handed_over_direct
     decided = about.review in (ReviewStatus.SETTLED, ReviewStatus.DISMISSED)
     review = about.review if decided else ReviewStatus.OPEN
     handed = replace(about, feedback=Feedback.HANDED_OVER, review=review)
-    return Response((case.letter(Reply(sentence), about),), amended=(handed,))
+    return Response((request.reply_with(Reply(sentence), about),), amended=(handed,))

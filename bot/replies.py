@@ -28,12 +28,12 @@ class ReplyBuilder:
     """Writes the letters of one case. No entry that the person may not see gets through."""
 
     snapshot: Snapshot
-    wording: Strings
-    case: Request
+    strings: Strings
+    request: Request
     experts: bool = False  # there are people to hand a question to
 
     def visible(self, *entry_ids: str) -> list[Entry]:
-        found = (self.snapshot.visible(each, self.case.access.person) for each in entry_ids)
+        found = (self.snapshot.visible(each, self.request.access.person) for each in entry_ids)
         return [entry for entry in found if entry]
 
     def is_restricted(self, entry_id: str) -> bool:
@@ -47,13 +47,13 @@ class ReplyBuilder:
 
     def slot(self, entry: Entry) -> Slot | None:
         """What the answer varies by for this person: an audience's own answer does not."""
-        return None if entry.variant_for(self.case.access.person) else entry.slot
+        return None if entry.variant_for(self.request.access.person) else entry.slot
 
     def answer_text(self, entry: Entry, value: str) -> str | None:
         """None while the entry still needs a value."""
         if slot := self.slot(entry):
             return next((known.answer for known in slot.values if known.value == value), None)
-        variant = entry.variant_for(self.case.access.person)
+        variant = entry.variant_for(self.request.access.person)
         return variant.answer if variant else entry.answer
 
     def given(self, question: Question, entry: Entry, value: str = "") -> Question:
@@ -80,29 +80,29 @@ class ReplyBuilder:
         text = self.answer_text(entry, question.slot_value)
         if text is None and entry.slot:
             unknown = question.outcome is Outcome.UNKNOWN
-            sentence = self.wording.unknown_value if unknown else self.wording.which_value
+            sentence = self.strings.unknown_value if unknown else self.strings.which_value
             text = fill(sentence, slot=escape(entry.slot.name))
             rows += self._hand_over(question) if unknown else []
         else:
-            up = _button(self.wording.helpful_label, ButtonKind.UP, question)
-            rows.append((up, _button(self.wording.unhelpful_label, ButtonKind.DOWN, question)))
+            up = _button(self.strings.helpful_label, ButtonKind.UP, question)
+            rows.append((up, _button(self.strings.unhelpful_label, ButtonKind.DOWN, question)))
         reply = Reply(text or "", title(entry, question.slot_value), buttons=tuple(rows))
-        access = self.case.access
+        access = self.request.access
         linked = (ShownEntry(target.id) for _, target in self._follow_ups(entry))
         shows = (answer_shown(entry, access.person), *linked)
-        return self.case.letter(reply, question, access.is_secret(entry), shows)
+        return self.request.reply_with(reply, question, access.is_secret(entry), shows)
 
     def news(self, introduction: OutgoingMessage, entry: Entry, asked: Question) -> OutgoingMessage:
         """An entry for someone who asked earlier; if they named no value, with every value."""
         named = asked.slot_value or asked.understood or asked.text
-        value, _ = self.snapshot.reader.value_for(entry, named)
+        value, _ = self.snapshot.resolver.value_for(entry, named)
         answer = self.answer_text(entry, value)
         if answer is None and entry.slot:
             values = entry.slot.values
             answer = "\n\n".join(f"{escape(v.value)}: {as_blocks(v.answer)}" for v in values)
         heading = escape(title(entry, value))
         reply = Reply(f"{introduction.reply.text}\n\n**{heading}**\n\n{answer}")
-        shows = (answer_shown(entry, self.case.access.person),)
+        shows = (answer_shown(entry, self.request.access.person),)
         return replace(introduction, reply=reply, shows=shows)
 
     def choices(self, question: Question, sentence: str) -> OutgoingMessage:
@@ -110,19 +110,21 @@ class ReplyBuilder:
         # Platforms cut long labels, so the text lists them in full.
         listed = (f"{n}. {escape(b.label)}" for n, b in enumerate(buttons, start=1))
         rows = [
-            (b,) for b in (*buttons, _button(self.wording.none_label, ButtonKind.NONE, question))
+            (b,) for b in (*buttons, _button(self.strings.none_label, ButtonKind.NONE, question))
         ]
         reply = Reply("\n".join((sentence, "", *listed)), buttons=tuple(rows))
         entries = self.visible(*question.choices)
-        secret = not all(entry.is_for(self.case.access.room) for entry in entries)
-        return self.case.letter(reply, question, secret, tuple(ShownEntry(e.id) for e in entries))
+        secret = not all(entry.is_for(self.request.access.room) for entry in entries)
+        return self.request.reply_with(
+            reply, question, secret, tuple(ShownEntry(e.id) for e in entries)
+        )
 
     def unknown(self, question: Question, sentence: str) -> OutgoingMessage:
-        return self.case.letter(Reply(sentence, buttons=self._hand_over(question)), question)
+        return self.request.reply_with(Reply(sentence, buttons=self._hand_over(question)), question)
 
     def _follow_ups(self, entry: Entry) -> list[tuple[str, Entry]]:
         # An open reply must not show the way to what only this person may see.
-        access = self.case.access
+        access = self.request.access
         return [
             (link.label or title(target), target)
             for link in entry.follow_ups
@@ -140,7 +142,7 @@ class ReplyBuilder:
         ]
 
     def _hand_over(self, question: Question) -> tuple[tuple[Button, ...], ...]:
-        button = _button(self.wording.person_label, ButtonKind.PERSON, question)
+        button = _button(self.strings.person_label, ButtonKind.PERSON, question)
         return ((button,),) if self.may_hand_over(question) else ()
 
 

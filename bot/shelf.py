@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 
-from corpus import vectors as shelf
+from corpus import vectors as embedding_cache
 from corpus.database import Database
 
 
@@ -21,16 +21,18 @@ class DbEmbeddingCache:
             self._encoder = encoder
             asked.extend(texts)
         found: dict[str, bytes] = {}
-        for start in range(0, len(texts), shelf.CHUNK):
-            call = self._database.read(shelf.fetch, encoder, texts[start : start + shelf.CHUNK])
+        for start in range(0, len(texts), embedding_cache.CHUNK):
+            call = self._database.read(
+                embedding_cache.fetch, encoder, texts[start : start + embedding_cache.CHUNK]
+            )
             found |= asyncio.run_coroutine_threadsafe(call, self._loop).result()
         return found
 
     def keep(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
         pairs = list(vectors.items())
-        for start in range(0, len(pairs), shelf.CHUNK):
-            chunk = dict(pairs[start : start + shelf.CHUNK])
-            call = self._database.write(shelf.keep, encoder, chunk)
+        for start in range(0, len(pairs), embedding_cache.CHUNK):
+            chunk = dict(pairs[start : start + embedding_cache.CHUNK])
+            call = self._database.write(embedding_cache.keep, encoder, chunk)
             asyncio.run_coroutine_threadsafe(call, self._loop).result()
 
     async def drop_unused(self) -> None:
@@ -38,6 +40,8 @@ class DbEmbeddingCache:
         asked, self._asked = self._asked, None
         if not asked:  # a matcher with no encoder says nothing of what the others need
             return
-        unused = await self._database.read(shelf.unused, self._encoder, asked)
-        for start in range(0, len(unused), shelf.CHUNK):
-            await self._database.write(shelf.drop, unused[start : start + shelf.CHUNK])
+        unused = await self._database.read(embedding_cache.unused, self._encoder, asked)
+        for start in range(0, len(unused), embedding_cache.CHUNK):
+            await self._database.write(
+                embedding_cache.drop, unused[start : start + embedding_cache.CHUNK]
+            )

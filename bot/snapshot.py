@@ -13,11 +13,11 @@ _MAX_CACHED_SCOPES = 256
 
 class Snapshot:
     def __init__(
-        self, faq: Faq, matcher: Matcher, reader: ContextResolver, revisions: Mapping[str, int]
+        self, faq: Faq, matcher: Matcher, resolver: ContextResolver, revisions: Mapping[str, int]
     ) -> None:
         self.faq = faq
         self.matcher = matcher
-        self.reader = reader
+        self.resolver = resolver
         self.revisions = revisions
         self.entries = {entry.id: entry for entry in faq.entries}
         self._scopes: Memo[frozenset[str], Scope] = Memo(_MAX_CACHED_SCOPES)
@@ -33,7 +33,7 @@ class Snapshot:
     def updated(self, faq: Faq, revisions: Mapping[str, int] | None = None) -> "Snapshot":
         live = faq.live()
         matcher = self.matcher.updated(live)
-        return Snapshot(live, matcher, self.reader.updated(live, matcher), revisions or {})
+        return Snapshot(live, matcher, self.resolver.updated(live, matcher), revisions or {})
 
     def visible(self, entry_id: str, audiences: frozenset[str]) -> Entry | None:
         entry = self.entries.get(entry_id)

@@ -20,10 +20,10 @@ class UndoPlan:
 
 
 async def plan(
-    library: KnowledgeBase, author: str, number: int | None = None, *, redo: bool = False
+    knowledge: KnowledgeBase, author: str, number: int | None = None, *, redo: bool = False
 ) -> UndoPlan:
     """Without a number, for the last thing done or, with `redo`, the last thing undone."""
-    database = library.database
+    database = knowledge.database
     if number is None:
         past = await database.read(history.last_standing, undo=redo)
     else:
@@ -41,10 +41,10 @@ async def plan(
     )
 
 
-async def carry_out(library: KnowledgeBase, undo: UndoPlan) -> int | None:
-    number = await library.commit(undo.change)
+async def carry_out(knowledge: KnowledgeBase, undo: UndoPlan) -> int | None:
+    number = await knowledge.commit(undo.change)
     if any(setting.kind is SettingKind.BUDGET for setting in undo.change.settings):
         from bot.review import budget  # deferred: it loads NumPy
 
-        await budget.recalibrate(library)
+        await budget.recalibrate(knowledge)
     return number

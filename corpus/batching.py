@@ -30,7 +30,7 @@ class Batcher(Generic[Item, Result]):
             self._task = asyncio.create_task(self._drain())
         return await result
 
-    async def settle(self) -> None:
+    async def flush(self) -> None:
         """Wait for all that has been handed in."""
         if self._task is not None:
             await self._task

@@ -30,13 +30,13 @@ def keep_reply(
     reply_id: int,
     question_id: int,
     text: str,
-    errand: QueueRow,
+    relay: QueueRow,
     markdown: str = "",
 ) -> None:
     """Store an expert's reply, with the inbox row that takes it to the asker."""
     row = {"id": reply_id, "question_id": question_id, "text": text, "markdown": markdown}
     if log.get(connection, question_id) and _add(connection, expert_replies, **row):
-        queues.push(connection, Queue.INBOX, [errand])
+        queues.push(connection, Queue.INBOX, [relay])
 
 
 def get_reply(connection: Connection, reply_id: int) -> tuple[Question, str] | None:

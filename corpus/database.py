@@ -56,12 +56,12 @@ class Database:
         result: Result = await self._writer(lambda connection: query(connection, *args, **kwargs))
         return result
 
-    async def scrub(self) -> None:
+    async def checkpoint(self) -> None:
         """Remove the copies of deleted rows that SQLite keeps in its side file."""
         await self.read(engines.empty_write_ahead_log)
 
     async def close(self) -> None:
-        await self._writer.settle()
+        await self._writer.flush()
         self._closed = True
         await self._engine.dispose()
 

@@ -20,33 +20,33 @@ class TurnResult:
     source: QueueRow | None = None  # the inbox row that it settles
     logged: Sequence[Question] = ()
     amended: Sequence[Question] = ()
-    letters: Sequence[QueueRow] = ()
+    messages: Sequence[QueueRow] = ()
     erase: tuple[str, str] | None = None  # a platform and a person
     sent_at: float = 0.0  # the message's
     recovered: bool = False  # the person's later messages may have been booked already
 
 
-def save(connection: Connection, bookings: Sequence[TurnResult]) -> None:
+def save(connection: Connection, results: Sequence[TurnResult]) -> None:
     """Store the bookings, except any whose inbox row is gone: erased, or settled by another."""
-    sources = [booking.source for booking in bookings if booking.source]
+    sources = [result.source for result in results if result.source]
     settled = queues.finish(connection, Queue.INBOX, sources) if sources else set()
-    valid = [booking for booking in bookings if not booking.source or booking.source.id in settled]
-    valid = [booking for booking in valid if not _was_erased(connection, booking)]
-    for booking in valid:
-        if booking.erase:
-            request = booking.source.id if booking.source else None
-            until = booking.sent_at if booking.recovered else None
-            retention.erase_person(connection, *booking.erase, keep_after=request, until=until)
-            queues.mark_latest(connection, _erasure_key(*booking.erase), booking.sent_at)
-    logged = [question for booking in valid for question in booking.logged]
+    valid = [result for result in results if not result.source or result.source.id in settled]
+    valid = [result for result in valid if not _was_erased(connection, result)]
+    for result in valid:
+        if result.erase:
+            request = result.source.id if result.source else None
+            until = result.sent_at if result.recovered else None
+            retention.erase_person(connection, *result.erase, keep_after=request, until=until)
+            queues.mark_latest(connection, _erasure_key(*result.erase), result.sent_at)
+    logged = [question for result in valid for question in result.logged]
     log.add(connection, logged)
-    log.amend(connection, [question for booking in valid for question in booking.amended])
+    log.amend(connection, [question for result in valid for question in result.amended])
 
-    letters = [letter for booking in valid for letter in booking.letters]
+    messages = [outgoing for result in valid for outgoing in result.messages]
     known = {None, *(question.id for question in logged)}
-    if earlier := {letter.question_id for letter in letters} - known:  # may have been erased
+    if earlier := {outgoing.question_id for outgoing in messages} - known:  # may have been erased
         known.update(connection.scalars(select(questions.c.id).where(questions.c.id.in_(earlier))))
-    queues.push(connection, Queue.OUTBOX, [item for item in letters if item.question_id in known])
+    queues.push(connection, Queue.OUTBOX, [item for item in messages if item.question_id in known])
 
 
 def erase_person(connection: Connection, platform: str, person: str) -> int:
@@ -84,14 +84,14 @@ def withhold(
     queues.push(connection, Queue.OUTBOX, instead)
 
 
-def _was_erased(connection: Connection, booking: TurnResult) -> bool:
+def _was_erased(connection: Connection, result: TurnResult) -> bool:
     """Whether a question turns up only after its asker's later request to be forgotten."""
-    if not (booking.logged and booking.source):
+    if not (result.logged and result.source):
         return False
-    sent_at = booking.sent_at if booking.recovered else booking.sent_at + _CLOCK_SECONDS
+    sent_at = result.sent_at if result.recovered else result.sent_at + _CLOCK_SECONDS
     if sent_at > time.time():  # the usual case, which needs no query
         return False
-    key = _erasure_key(booking.source.platform, booking.source.person)
+    key = _erasure_key(result.source.platform, result.source.person)
     return sent_at < queues.marked_at(connection, key)
 
 

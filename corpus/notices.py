@@ -53,12 +53,12 @@ def send(
     connection: Connection,
     entry_id: str,
     revision: int,
-    letters: Sequence[QueueRow],
+    messages: Sequence[QueueRow],
     told: Sequence[int] = (),
 ) -> int:
     """Queue the letters that have not been sent before, and stop waiting for `told`."""
     sent = 0
-    for chunk in groups.chunks(letters):
+    for chunk in groups.chunks(messages):
         unerased = _unerased(connection, chunk)
         rows = [{"question_id": n, "entry_id": entry_id, "revision": revision} for n in unerased]
         query = upsert(connection, notices).on_conflict_do_nothing()
@@ -88,18 +88,18 @@ def digest_week(connection: Connection) -> int | None:
     return week
 
 
-def send_digest(connection: Connection, week: int, letters: Sequence[QueueRow]) -> None:
+def send_digest(connection: Connection, week: int, messages: Sequence[QueueRow]) -> None:
     """Queue the week's digest, unless another process has."""
     if (digest_week(connection) or 0) < week:
         configuration.set_option(connection, _DIGEST_WEEK, week)
-        push_unerased(connection, letters)
+        push_unerased(connection, messages)
 
 
-def push_unerased(connection: Connection, letters: Sequence[QueueRow]) -> None:
-    known = {None, *_unerased(connection, letters)}
-    queues.push(connection, Queue.OUTBOX, [item for item in letters if item.question_id in known])
+def push_unerased(connection: Connection, messages: Sequence[QueueRow]) -> None:
+    known = {None, *_unerased(connection, messages)}
+    queues.push(connection, Queue.OUTBOX, [item for item in messages if item.question_id in known])
 
 
-def _unerased(connection: Connection, letters: Sequence[QueueRow]) -> list[int]:
-    ids = [letter.question_id for letter in letters]
+def _unerased(connection: Connection, messages: Sequence[QueueRow]) -> list[int]:
+    ids = [outgoing.question_id for outgoing in messages]
     return list(connection.scalars(select(questions.c.id).where(questions.c.id.in_(ids))))

@@ -52,7 +52,7 @@ async def restore(
             if await backup.read(copying.is_empty):
                 raise FaqtotumError(f"{file} holds no FAQ and no question. Nothing was restored.")
         restoration = await database.write(_restore, copy, author, keep, replace=replace)
-    await database.scrub()
+    await database.checkpoint()
     return restoration
 
 

@@ -30,7 +30,7 @@ Target = Annotated[
 def _current() -> "Configuration":
     from corpus.configuration import load
 
-    return shell.with_knowledge(lambda library: library.database.read(load))
+    return shell.with_knowledge(lambda knowledge: knowledge.database.read(load))
 
 
 def _set(kind: str, key: tuple[str, ...], value: str | bool) -> bool:
@@ -39,7 +39,7 @@ def _set(kind: str, key: tuple[str, ...], value: str | bool) -> bool:
     from corpus.settings_changes import Setting, SettingKind
 
     change = Change.of_setting(shell.author(), Setting(SettingKind(kind), key, value))
-    return shell.with_knowledge(lambda library: library.commit(change)) is not None
+    return shell.with_knowledge(lambda knowledge: knowledge.commit(change)) is not None
 
 
 @channel.command("set", context_settings=_NEGATIVE_IDS)

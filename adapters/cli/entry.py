@@ -67,10 +67,10 @@ def add(
     if not question:
         raise FaqtotumError("An entry needs a question: give --question and --answer.")
 
-    async def run(library: "KnowledgeBase") -> None:
+    async def run(knowledge: "KnowledgeBase") -> None:
         new = editing.apply(edit, Entry(entry_id, ()))
-        change = await library.database.read(edits.add, shell.author(), new)
-        await review_output.save(library, change, dry_run=dry_run)
+        change = await knowledge.database.read(edits.add, shell.author(), new)
+        await review_output.save(knowledge, change, dry_run=dry_run)
 
     shell.with_knowledge(run)
 
@@ -103,23 +103,23 @@ def edit(
     if wanted == editing.Edit():
         raise FaqtotumError("Say what to change, such as --answer. See `entry edit --help`.")
 
-    async def run(library: "KnowledgeBase") -> None:
-        old = await library.database.read(catalog.get, entry_id)
+    async def run(knowledge: "KnowledgeBase") -> None:
+        old = await knowledge.database.read(catalog.get, entry_id)
         new = editing.apply(wanted, old.entry)
-        change = await library.database.read(
+        change = await knowledge.database.read(
             edits.edit, shell.author(), new, old.revision, asked=changed_fields(old.entry, new)
         )
-        await review_output.save(library, change, dry_run=dry_run)
+        await review_output.save(knowledge, change, dry_run=dry_run)
         if not dry_run and new.status is Status.LIVE and (answer or variant or value):
-            await _offer_correction(library, entry_id)
+            await _offer_correction(knowledge, entry_id)
 
     shell.with_knowledge(run)
 
 
-async def _offer_correction(library: "KnowledgeBase", entry_id: str) -> None:
+async def _offer_correction(knowledge: "KnowledgeBase", entry_id: str) -> None:
     from bot.review.notices import misinformed
 
-    if people := len(await misinformed(library, entry_id)):
+    if people := len(await misinformed(knowledge, entry_id)):
         shell.say(
             f"{counted(people, 'person', 'people')} lately got an earlier answer. "
             f"`faqtotum review send-correction {shlex.quote(entry_id)}` sends them this one."
@@ -132,11 +132,11 @@ def remove(
 ) -> None:
     """Remove an entry. `faqtotum undo` brings it back."""
 
-    async def run(library: "KnowledgeBase") -> None:
+    async def run(knowledge: "KnowledgeBase") -> None:
         from corpus import edits
 
-        change = await library.database.read(edits.remove, shell.author(), entry_id)
-        await review_output.save(library, change, dry_run=dry_run)
+        change = await knowledge.database.read(edits.remove, shell.author(), entry_id)
+        await review_output.save(knowledge, change, dry_run=dry_run)
 
     shell.with_knowledge(run)
 
@@ -150,7 +150,7 @@ def list_entries(
     from corpus import catalog
 
     search = " ".join(words or ())
-    found, _ = shell.with_knowledge(lambda library: library.database.read(catalog.find, search))
+    found, _ = shell.with_knowledge(lambda knowledge: knowledge.database.read(catalog.find, search))
     entries = [stored.entry for stored in found]
     if as_json:
         from corpus.formats.native import to_data
@@ -168,7 +168,9 @@ def show(
     from corpus import catalog
     from corpus.formats.native import to_data, to_yaml
 
-    found = shell.with_knowledge(lambda library: library.database.read(catalog.get, entry_id)).entry
+    found = shell.with_knowledge(
+        lambda knowledge: knowledge.database.read(catalog.get, entry_id)
+    ).entry
     if as_json:
         return shell.say_json(to_data(Faq((found,)))["entries"][0])
     return shell.say(to_yaml(Faq((found,))).strip())

@@ -129,8 +129,8 @@ def check(
     from bot.evaluation.audit import audit
     from bot.review.impact import RegressionCheck, check_corrections
 
-    async def stored(library: "KnowledgeBase") -> "tuple[Snapshot, list[RegressionCheck]]":
-        return await library.snapshot(), await check_corrections(library)
+    async def stored(knowledge: "KnowledgeBase") -> "tuple[Snapshot, list[RegressionCheck]]":
+        return await knowledge.snapshot(), await check_corrections(knowledge)
 
     chosen = settings(matcher=matcher, encoder=encoder)
     corrections: list[RegressionCheck] = []  # they are saved in the database, so a file has none

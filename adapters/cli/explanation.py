@@ -12,8 +12,8 @@ TOPICS_SHOWN = 5
 _INDENT = " " * 8
 
 
-def show_explanation(reading: Resolution) -> None:
-    facts = explanation_json(reading)
+def show_explanation(resolution: Resolution) -> None:
+    facts = explanation_json(resolution)
     say("\nCandidates, by confidence" if facts["candidates"] else "\nNo candidates")
     for candidate in facts["candidates"]:
         say(f"  {candidate['confidence']:.2f}  {candidate['id']}: “{candidate['phrasing']}”")
@@ -39,5 +39,5 @@ def show_explanation(reading: Resolution) -> None:
         say("The message was taken for a remark that asks nothing.")
     if facts["needs_more"]:
         say("The question leans on an earlier one, and there is none to complete it.")
-    elif reading.offer_only:
+    elif resolution.offer_only:
         say("The best entry is only offered: a word that matters differs, or others fit as well.")

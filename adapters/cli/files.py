@@ -51,10 +51,10 @@ def import_files(
     documents = [read_example()] if example else []
     documents += read_faqs(files or (), Columns(question_column, answer_column))
 
-    async def run(library: "KnowledgeBase") -> "ImportResult":
+    async def run(knowledge: "KnowledgeBase") -> "ImportResult":
         with shell.progress_bar("Encoding") as progress:
             return await import_documents(
-                library,
+                knowledge,
                 documents,
                 shell.author(),
                 replace_all=replace,
@@ -89,7 +89,7 @@ def export(
     """Write the whole FAQ, drafts included, to a file that imports as the same FAQ."""
     from bot import importing
 
-    faq, content = shell.with_knowledge(lambda library: importing.export(library, file.suffix))
+    faq, content = shell.with_knowledge(lambda knowledge: importing.export(knowledge, file.suffix))
     if not faq.entries and file.exists():
         raise FaqtotumError(f"The FAQ is empty, so {file} is left as it is. Check DATABASE_URL.")
     _write(file, content)

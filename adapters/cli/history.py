@@ -24,7 +24,9 @@ def history(
     """List what curators have done, and when."""
     from corpus.history import recent
 
-    changes = shell.with_knowledge(lambda library: library.database.read(recent, entry_id, limit))
+    changes = shell.with_knowledge(
+        lambda knowledge: knowledge.database.read(recent, entry_id, limit)
+    )
     rows = [
         (
             str(change.number),
@@ -43,7 +45,9 @@ def undo(
     dry_run: shell.DryRunOption = False,
 ) -> None:
     """Take back a change as a whole: an edit, an import, a review action or a setting."""
-    shell.with_knowledge(lambda library: _take_back(library, number, redo=False, dry_run=dry_run))
+    shell.with_knowledge(
+        lambda knowledge: _take_back(knowledge, number, redo=False, dry_run=dry_run)
+    )
 
 
 @commands.command()
@@ -52,24 +56,26 @@ def redo(
     dry_run: shell.DryRunOption = False,
 ) -> None:
     """Make an undone change again, as a whole."""
-    shell.with_knowledge(lambda library: _take_back(library, number, redo=True, dry_run=dry_run))
+    shell.with_knowledge(
+        lambda knowledge: _take_back(knowledge, number, redo=True, dry_run=dry_run)
+    )
 
 
 async def _take_back(
-    library: "KnowledgeBase", number: int | None, *, redo: bool, dry_run: bool
+    knowledge: "KnowledgeBase", number: int | None, *, redo: bool, dry_run: bool
 ) -> None:
     from bot import undo
 
-    plan = await undo.plan(library, shell.author(), number, redo=redo)
+    plan = await undo.plan(knowledge, shell.author(), number, redo=redo)
     if dry_run:
         shell.say(plan.change.summary)
-        await review_output.save(library, plan.change, dry_run=True)
+        await review_output.save(knowledge, plan.change, dry_run=True)
         return
     if number is None and plan.weighty:
         _confirm(plan)
     else:
         shell.say_lines(plan.consequences.lines)
-    review_output.say_saved(plan.change, await undo.carry_out(library, plan))
+    review_output.say_saved(plan.change, await undo.carry_out(knowledge, plan))
 
 
 def _confirm(plan: "UndoPlan") -> None:

@@ -55,9 +55,9 @@ def forget(person: Annotated[str, typer.Argument(help="Such as slack:U0123ABC.")
 
     platform, person_id = person.split(":", 1) if person.startswith(_LOCAL) else chat_id(person)
 
-    async def erase(library: "KnowledgeBase") -> int:
-        erased = await library.database.write(ledger.erase_person, platform, person_id)
-        await library.database.scrub()
+    async def erase(knowledge: "KnowledgeBase") -> int:
+        erased = await knowledge.database.write(ledger.erase_person, platform, person_id)
+        await knowledge.database.checkpoint()
         return erased
 
     shell.say(f"Erased {counted(shell.with_knowledge(erase, create=False), 'question')}.")
@@ -68,7 +68,7 @@ def backup(file: Path) -> None:
     """Copy the whole database to a new file. Safe while the bot runs."""
     from corpus import copying
 
-    shell.with_knowledge(lambda library: copying.back_up(library.database, file), create=False)
+    shell.with_knowledge(lambda knowledge: copying.back_up(knowledge.database, file), create=False)
     shell.say(f"Backed up to {file}.")
 
 
@@ -84,8 +84,8 @@ def restore(
     from corpus import restoring
 
     done = shell.with_knowledge(
-        lambda library: restoring.restore(
-            library.database, file, shell.author(), replace=replace, keep=keep
+        lambda knowledge: restoring.restore(
+            knowledge.database, file, shell.author(), replace=replace, keep=keep
         )
     )
     shell.say(f"Restored {file}.")
@@ -112,9 +112,9 @@ def move(url: Annotated[str, typer.Argument(help="An empty database: postgresql:
     from corpus import copying
     from corpus.database import open_database
 
-    async def run(library: "KnowledgeBase") -> None:
+    async def run(knowledge: "KnowledgeBase") -> None:
         async with open_database(url) as target:
-            await copying.move(library.database, target)
+            await copying.move(knowledge.database, target)
 
     shell.with_knowledge(run, create=False)
     shell.say(

@@ -36,16 +36,16 @@ def replay(
 
     history = read_history(export, channel or ())
 
-    async def run(library: "KnowledgeBase") -> None:
+    async def run(knowledge: "KnowledgeBase") -> None:
         from bot.review import replay
 
         with shell.progress_bar("Replaying") as progress:
-            found = await replay.replay(library, history, progress)
+            found = await replay.replay(knowledge, history, progress)
         drafted: list[str] = []
         if drafts:
             repeated = [gap for gap in found.gaps if gap.count > 1][:top]
-            change = replay.drafts(repeated, await library.catalog(), shell.author())
-            await library.commit(change)
+            change = replay.drafts(repeated, await knowledge.catalog(), shell.author())
+            await knowledge.commit(change)
             drafted = [entry.id for entry in change.put]
         if as_json:
             shell.say_json(asdict(found) | {"drafts": drafted})

@@ -27,10 +27,10 @@ def report(
 ) -> None:
     """Show what became of the questions, by week, topic and channel."""
 
-    async def run(library: "KnowledgeBase") -> None:
+    async def run(knowledge: "KnowledgeBase") -> None:
         from bot.review.report import report
 
-        found = await report(library, weeks)
+        found = await report(knowledge, weeks)
         if as_json:
             parts = {"weeks": found.weeks, "topics": found.topics, "channels": found.channels}
             lists = {name: list(map(_figures, lines)) for name, lines in parts.items()}
@@ -68,13 +68,13 @@ def budget(
 ) -> None:
     """Show or set the error budget, from which the bot sets its thresholds."""
 
-    async def run(library: "KnowledgeBase") -> None:
+    async def run(knowledge: "KnowledgeBase") -> None:
         from bot.review import budget
 
         if share:
-            found = await budget.set_budget(library, _share(share), shell.author())
+            found = await budget.set_budget(knowledge, _share(share), shell.author())
         else:
-            found = await budget.recalibrate(library)
+            found = await budget.recalibrate(knowledge)
         if as_json:
             shell.say_json({"share": found.share} | asdict(found.calibration))
         else:
@@ -88,19 +88,19 @@ def digest(
     send: Annotated[bool, typer.Option("--send", help="Also have the bot send it now.")] = False,
 ) -> None:
     """Show the weekly digest: top gaps, answers voted down and overdue entries."""
-    policy = shell.settings().policy()
-    if send and not (policy.curators or policy.experts_chat):
+    config = shell.settings().config()
+    if send and not (config.curators or config.experts_chat):
         raise FaqtotumError("The digest has nobody to go to. Set CURATORS or EXPERTS_CHAT.")
 
-    async def run(library: "KnowledgeBase") -> None:
+    async def run(knowledge: "KnowledgeBase") -> None:
         from bot.review import digest
 
-        content = await digest.digest(library)
+        content = await digest.digest(knowledge)
         gaps = [f"{digest.gap_line(gap)}: {gap.title}" for gap in content.gaps]
         for heading, lines in (*digest.overview(content), ("Top gaps", gaps or ["None"])):
             say("\n  ".join((heading, *(one_line(line, 200) for line in lines))))
         if send:
-            say(f"\nQueued for {counted(await digest.send_now(library, policy), 'chat')}.")
+            say(f"\nQueued for {counted(await digest.send_now(knowledge, config), 'chat')}.")
 
     shell.with_knowledge(run)
 

@@ -49,25 +49,25 @@ def list_groups(
     kinds = [ReviewStatus.SUGGESTED] if suggestions else [ReviewStatus.OPEN, ReviewStatus.SUGGESTED]
     most = limit or (None if as_json else _LISTED)
 
-    async def run(library: "KnowledgeBase") -> None:
+    async def run(knowledge: "KnowledgeBase") -> None:
         from bot.review import queue
 
         pages = [
-            await queue.page(library, kind, limit=most, sample=None if as_json else _LISTED)
+            await queue.page(knowledge, kind, limit=most, sample=None if as_json else _LISTED)
             for kind in ([ReviewStatus.DISMISSED] if dismissed else kinds)
         ]
         groups = [group for page in pages for group in page.groups]
         if as_json:
             shell.say_json(list(map(group_json, groups[:most])))
-            shown = [asking for group in groups[:most] for asking in group.askings]
+            shown = [wording for group in groups[:most] for wording in group.wordings]
         elif groups:
-            shown = [asking for group in groups for asking in output.list_group(group)]
+            shown = [wording for group in groups for wording in output.list_group(group)]
             total = counted(sum(page.total for page in pages), "group")
             say(f"\n{len(groups):,} of {total}. `faqtotum review show GROUP` shows one in full.")
         else:
             say("No group is dismissed." if dismissed else "Nothing to review.")
             shown = []
-        await queue.note_seen(library, shell.author(), shown)
+        await queue.note_seen(knowledge, shell.author(), shown)
 
     shell.with_knowledge(run)
 
@@ -76,15 +76,15 @@ def list_groups(
 def show(group_id: GroupId, as_json: shell.JsonOption = False) -> None:
     """Show a group's wordings and the nearest entries."""
 
-    async def run(library: "KnowledgeBase") -> None:
+    async def run(knowledge: "KnowledgeBase") -> None:
         from bot.review import queue
 
-        group = await queue.group(library, group_id, nearest=True)
+        group = await queue.group(knowledge, group_id, nearest=True)
         if as_json:
             shell.say_json(details_json(group))
         else:
             output.show_group(group)
-        await queue.note_seen(library, shell.author(), group.askings)
+        await queue.note_seen(knowledge, shell.author(), group.wordings)
 
     shell.with_knowledge(run)
 
@@ -117,17 +117,17 @@ def answer(
         audiences=tuple(audience or [MEMBERS]),
     )
 
-    async def run(library: "KnowledgeBase") -> None:
+    async def run(knowledge: "KnowledgeBase") -> None:
         from bot.review import settling
         from corpus.private_phrasings import is_untitled
 
         selection = settling.Selection(group_id, without=without or ())
-        plan = await settling.plan_answer(library, selection, entry, shell.author())
+        plan = await settling.plan_answer(knowledge, selection, entry, shell.author())
         if is_untitled(plan.entry) and sys.stdin.isatty() and not dry_run:
             say("Nobody asked this in the open, and a private wording cannot head an entry.")
             titled = replace(entry, phrasings=(typer.prompt("Your question for it"),))
-            plan = await settling.plan_answer(library, selection, titled, shell.author())
-        await _carry_out(library, plan, tell, dry_run)
+            plan = await settling.plan_answer(knowledge, selection, titled, shell.author())
+        await _carry_out(knowledge, plan, tell, dry_run)
 
     shell.with_knowledge(run)
 
@@ -142,12 +142,12 @@ def link(
 ) -> None:
     """Add a group's wordings to an entry. Suggested phrasings need no ENTRY."""
 
-    async def run(library: "KnowledgeBase") -> None:
+    async def run(knowledge: "KnowledgeBase") -> None:
         from bot.review import settling
 
         selection = settling.Selection(group_id, without=without or ())
-        plan = await settling.plan_link(library, selection, entry_id, shell.author())
-        await _carry_out(library, plan, tell, dry_run)
+        plan = await settling.plan_link(knowledge, selection, entry_id, shell.author())
+        await _carry_out(knowledge, plan, tell, dry_run)
 
     shell.with_knowledge(run)
 
@@ -156,11 +156,11 @@ def link(
 def dismiss(group_id: GroupId, without: Without = None) -> None:
     """Take a group out of the queue, also when it is asked again."""
 
-    async def run(library: "KnowledgeBase") -> None:
+    async def run(knowledge: "KnowledgeBase") -> None:
         from bot.review import settling
 
         selection = settling.Selection(group_id, without=without or ())
-        done = await settling.dismiss(library, selection, shell.author())
+        done = await settling.dismiss(knowledge, selection, shell.author())
         say(
             f"Dismissed {counted(done.questions, 'question')}. "
             f"`undo {done.change}` or `review reopen {done.group_id}` takes that back."
@@ -174,10 +174,10 @@ def dismiss(group_id: GroupId, without: Without = None) -> None:
 def reopen(group_id: GroupId) -> None:
     """Put a dismissed or settled group back in the queue. The FAQ stays as it is."""
 
-    async def run(library: "KnowledgeBase") -> None:
+    async def run(knowledge: "KnowledgeBase") -> None:
         from bot.review import settling
 
-        _, count = await settling.reopen(library, group_id, shell.author())
+        _, count = await settling.reopen(knowledge, group_id, shell.author())
         say(f"Reopened {counted(count, 'question')}.")
 
     shell.with_knowledge(run)
@@ -190,14 +190,14 @@ def send_correction(
 ) -> None:
     """Send an entry's corrected answer to those who got an earlier one in the last 14 days."""
 
-    async def run(library: "KnowledgeBase") -> None:
+    async def run(knowledge: "KnowledgeBase") -> None:
         from bot.review import notices
 
         if dry_run:
-            told = len(await notices.misinformed(library, entry_id))
+            told = len(await notices.misinformed(knowledge, entry_id))
         else:
             told = await notices.send_correction(
-                library, shell.settings().policy(), entry_id, shell.author()
+                knowledge, shell.settings().config(), entry_id, shell.author()
             )
         say(f"{people(told)} {'would' if dry_run else 'will'} be told.")
 
@@ -205,16 +205,16 @@ def send_correction(
 
 
 async def _carry_out(
-    library: "KnowledgeBase", plan: "SettlementPlan", tell: bool, dry_run: bool
+    knowledge: "KnowledgeBase", plan: "SettlementPlan", tell: bool, dry_run: bool
 ) -> None:
     from bot.review import impact, settling
     from corpus import consequences
 
-    lines = (await library.database.read(consequences.of, plan.change)).lines
+    lines = (await knowledge.database.read(consequences.of, plan.change)).lines
     if dry_run:
         say(f"Entry {plan.entry.id} would get {counted(len(plan.added), 'phrasing')}.")
     else:
-        done = await settling.settle(library, shell.settings().policy(), plan, tell=tell)
+        done = await settling.settle(knowledge, shell.settings().config(), plan, tell=tell)
         say(
             f"Settled {counted(done.questions, 'question')} with entry {done.entry.id}: "
             f"saved as change {done.change}."
@@ -226,7 +226,7 @@ async def _carry_out(
     shell.say_lines(lines)
     _say_unseen(plan.group_id, plan.unseen)
     if dry_run:
-        output.show_impact(await impact.preview(library, plan.change))
+        output.show_impact(await impact.preview(knowledge, plan.change))
     elif done.told:
         say(f"{people(done.told)} will be told.")
 

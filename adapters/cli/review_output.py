@@ -25,21 +25,23 @@ def one_line(text: str, width: int = 100) -> str:
 def list_group(group: "Group") -> tuple["Wording", ...]:
     """Prints the group with its top wordings, and returns those."""
     say(_heading(group))
-    shown = group.askings[:_WORDINGS_LISTED]
-    for asking in shown:
-        say(f"    {one_line(asking.understood or asking.text)}{_privacy(asking)}")
+    shown = group.wordings[:_WORDINGS_LISTED]
+    for wording in shown:
+        say(f"    {one_line(wording.understood or wording.text)}{_privacy(wording)}")
     return shown
 
 
 def show_group(group: "Group") -> None:
     say(f"{_heading(group)}\n")
-    for asking in group.askings:
-        say(f"  {asking.key}  {asking.count:>3}×  {one_line(asking.text, 2000)}{_privacy(asking)}")
+    for wording in group.wordings:
+        say(
+            f"  {wording.key}  {wording.count:>3}×  {one_line(wording.text, 2000)}{_privacy(wording)}"
+        )
         notes = {
-            "after": asking.before,
-            "taken as": asking.understood,
-            "voted down": asking.refused_id,
-            "no phrasing": "" if asking.phrasing else "it cannot stand alone",
+            "after": wording.before,
+            "taken as": wording.understood,
+            "voted down": wording.refused_id,
+            "no phrasing": "" if wording.phrasing else "it cannot stand alone",
         }
         for label, note in notes.items():
             if note:
@@ -69,8 +71,8 @@ def show_impact(impact: "Impact") -> None:
             say(f"  {one_line(shift.text)}  ({before} → {after})")
 
 
-def _privacy(asking: "Wording") -> str:
-    return "  (private)" if asking.private else ""
+def _privacy(wording: "Wording") -> str:
+    return "  (private)" if wording.private else ""
 
 
 def _heading(group: "Group") -> str:
@@ -81,19 +83,19 @@ def _heading(group: "Group") -> str:
     return f"Group {group.id}: {figures}, last on {last}"
 
 
-async def save(library: "KnowledgeBase", change: "Change", *, dry_run: bool = False) -> None:
+async def save(knowledge: "KnowledgeBase", change: "Change", *, dry_run: bool = False) -> None:
     """Store a change and say so; or, in a dry run, show what it would do."""
     from corpus import consequences
 
-    lines = (await library.database.read(consequences.of, change)).lines
+    lines = (await knowledge.database.read(consequences.of, change)).lines
     if dry_run:
         from bot.review.impact import preview
 
         say_lines(lines)
-        show_impact(await preview(library, change))
+        show_impact(await preview(knowledge, change))
         say("This was a dry run: nothing was saved.")
     else:
-        say_saved(change, await library.commit(change))
+        say_saved(change, await knowledge.commit(change))
         say_lines(lines)
 
 

@@ -23,7 +23,7 @@ def demo() -> None:
     with tempfile.TemporaryDirectory(prefix="faqtotum-") as folder:
         settings = shell.settings(database_url=f"sqlite:///{folder}/demo.db")
         settings = settings.model_copy(update={"port": None, "public_url": "", "api_token": None})
-        shell.with_knowledge(lambda library: run_demo(library, settings), settings)
+        shell.with_knowledge(lambda knowledge: run_demo(knowledge, settings), settings)
 
 
 @commands.command()
@@ -32,7 +32,7 @@ def chat(matcher: shell.MatcherOption = None) -> None:
     from adapters.terminal import run_chat, service_for
 
     settings = shell.settings(matcher=matcher)
-    shell.with_knowledge(lambda library: run_chat(service_for(library, settings)), settings)
+    shell.with_knowledge(lambda knowledge: run_chat(service_for(knowledge, settings)), settings)
 
 
 @commands.command()
@@ -48,16 +48,17 @@ def ask(
 
     settings = shell.settings(matcher=matcher, memory_minutes=0)
 
-    async def respond(library: "KnowledgeBase") -> "Response":
-        return await service_for(library, settings).converse(typed(text), explain)
+    async def respond(knowledge: "KnowledgeBase") -> "Response":
+        return await service_for(knowledge, settings).ask(typed(text), explain)
 
     response = shell.with_knowledge(respond, settings)
-    reading = response.reading if explain else None
+    resolution = response.resolution if explain else None
     if as_json:
         shell.say_json(
-            response.summary() | ({"explanation": explanation_json(reading)} if reading else {})
+            response.summary()
+            | ({"explanation": explanation_json(resolution)} if resolution else {})
         )
         return
     show(response, numbered=False)
-    if reading:
-        show_explanation(reading)
+    if resolution:
+        show_explanation(resolution)

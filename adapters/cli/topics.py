@@ -24,7 +24,7 @@ def topics(
 
     from bot.context.outline import outline
 
-    faq = shell.with_knowledge(lambda library: library.catalog()).faq
+    faq = shell.with_knowledge(lambda knowledge: knowledge.catalog()).faq
     roots = [root for root in outline(faq) if not name or root.name.casefold() == name.casefold()]
     if name and not roots:
         raise FaqtotumError(f"There is no topic {name!r}. `faqtotum topics` shows them all.")

@@ -22,16 +22,16 @@ commands.add_typer(non_question, name="non-question")
 def _current() -> Vocabulary:
     from corpus import catalog
 
-    return shell.with_knowledge(lambda library: library.database.read(catalog.vocabulary))
+    return shell.with_knowledge(lambda knowledge: knowledge.database.read(catalog.vocabulary))
 
 
 def _change(summary: str, alter: Callable[[Vocabulary], Vocabulary]) -> None:
     from corpus import catalog, commits
 
-    async def run(library: "KnowledgeBase") -> None:
-        altered = alter(await library.database.read(catalog.vocabulary))
+    async def run(knowledge: "KnowledgeBase") -> None:
+        altered = alter(await knowledge.database.read(catalog.vocabulary))
         await review_output.save(
-            library, commits.Change(shell.author(), summary, vocabulary=altered)
+            knowledge, commits.Change(shell.author(), summary, vocabulary=altered)
         )
 
     shell.with_knowledge(run)

@@ -24,15 +24,15 @@ def login(
 
     if revoke:
         shell.with_knowledge(
-            lambda library: library.database.write(passes.revoke_all), create=False
+            lambda knowledge: knowledge.database.write(passes.revoke_all), create=False
         )
         shell.say("Everyone is signed out of the review page.")
         return
     settings = shell.settings()
 
-    async def make(library: "KnowledgeBase") -> str:
-        address = await sign_in.base_url(library.database, settings.public_url)
-        return await sign_in.make_link(library.database, address, shell.author())
+    async def make(knowledge: "KnowledgeBase") -> str:
+        address = await sign_in.base_url(knowledge.database, settings.public_url)
+        return await sign_in.make_link(knowledge.database, address, shell.author())
 
     shell.say(shell.with_knowledge(make, settings))
     typer.echo(f"Open it within {sign_in.LINK_MINUTES} minutes. It works once.", err=True)

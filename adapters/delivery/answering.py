@@ -30,14 +30,18 @@ LONE_ATTEMPTS = 3
 
 class InboxWorker:
     def __init__(
-        self, desk: ChatService, platform: Platform, metrics: Metrics, on_booked: Callable[[], None]
+        self,
+        service: ChatService,
+        platform: Platform,
+        metrics: Metrics,
+        on_saved: Callable[[], None],
     ) -> None:
-        self._desk = desk
-        self._database = desk.library.database
+        self._service = service
+        self._database = service.knowledge.database
         self._platform = platform
         self._metrics = metrics
-        self._on_booked = on_booked
-        self._book: Batcher[TurnResult, None] = Batcher(self._book_many)
+        self._on_saved = on_saved
+        self._save: Batcher[TurnResult, None] = Batcher(self._save_many)
         self._alone = asyncio.Lock()
 
     async def __call__(self, item: QueueRow) -> None:
@@ -50,18 +54,18 @@ class InboxWorker:
 
     async def _answer(self, item: QueueRow) -> None:
         message = post.incoming_in(item)
-        standing = await look_up_sender(self._platform, message)
+        sender = await look_up_sender(self._platform, message)
         try:
             if item.progress >= LONE_ATTEMPTS:
                 raise RuntimeError("The process ended each time that it tried this message.")
             response = await retry_on_outage(
-                lambda: respond(self._desk, message, standing, self._read_thread)
+                lambda: respond(self._service, message, sender, self._read_thread)
             )
-            await retry_on_outage(lambda: self._book(post.turn_result(message, response, item)))
+            await retry_on_outage(lambda: self._save(post.turn_result(message, response, item)))
         except Exception:
             logger.exception("A message could not be answered, and was set aside for review.")
-            response = self._desk.set_aside(message, standing)
-            await retry_on_outage(lambda: self._book(post.turn_result(message, response, item)))
+            response = self._service.set_aside(message, sender)
+            await retry_on_outage(lambda: self._save(post.turn_result(message, response, item)))
         self._metrics.answered(item.platform, response.logged, time.time() - item.made_at)
 
     async def _read_thread(self, chat: str, thread: str) -> list[Message]:
@@ -70,8 +74,8 @@ class InboxWorker:
         except (TransientError, PermanentError) as error:
             raise FaqtotumError(str(error)) from None
 
-    async def _book_many(self, bookings: list[TurnResult]) -> list[None]:
-        self._on_booked()  # first: its claim then follows in the same transaction
-        await self._database.write(ledger.save, bookings)
-        await gather_if_busy(self._desk.backlog)
-        return [None] * len(bookings)
+    async def _save_many(self, results: list[TurnResult]) -> list[None]:
+        self._on_saved()  # first: its claim then follows in the same transaction
+        await self._database.write(ledger.save, results)
+        await gather_if_busy(self._service.backlog)
+        return [None] * len(results)

@@ -22,24 +22,24 @@ MAX_LOOKS = 5_000  # overheard messages in memory
 
 
 class Receiver:
-    def __init__(self, desk: ChatService, on_stored: Callable[[str], None]) -> None:
+    def __init__(self, service: ChatService, on_stored: Callable[[str], None]) -> None:
         """`on_stored` is told the platform that has new rows in the inbox."""
-        self._desk = desk
-        self._database = desk.library.database
+        self._service = service
+        self._database = service.knowledge.database
         self._on_stored = on_stored
         self._store: Batcher[QueueRow, None] = Batcher(self._store_many)
         self._looks: set[asyncio.Task[None]] = set()
 
     async def __call__(self, events: Sequence[Event]) -> None:
         """Raises `StoreError` if anything was not stored: the platform must then send it again."""
-        await self._desk.prepare(events)
+        await self._service.prepare(events)
         await asyncio.gather(*map(self._take_or_skip, events))
 
     async def stop(self) -> None:
         for look in self._looks:
             look.cancel()
         await asyncio.gather(*self._looks, return_exceptions=True)
-        await self._store.settle()
+        await self._store.flush()
 
     async def _take_or_skip(self, event: Event) -> None:
         try:
@@ -54,16 +54,16 @@ class Receiver:
         match event:
             case MessageDeleted(platform, chat, message_id):
                 await self._database.write(retention.erase_message, platform, chat, message_id)
-                await gate.forget(self._desk, event)
+                await gate.forget(self._service, event)
             case ChatMoved(platform, chat, new_chat):
                 await self._database.write(configuration.move_chat, platform, chat, new_chat)
-                await self._desk.library.refresh_configuration()
-            case Message() if message := await gate.admit(self._desk, event):
+                await self._service.knowledge.refresh_configuration()
+            case Message() if message := await gate.admit(self._service, event):
                 await self._store(post.inbox_row(message))
-            case Message() if message := self._desk.admit(event):
-                if self._desk.is_taken_up(message):
+            case Message() if message := self._service.admit(event):
+                if self._service.is_taken_up(message):
                     item = post.inbox_row(message)
-                    await asyncio.gather(self._desk.note_reply(message), self._store(item))
+                    await asyncio.gather(self._service.note_reply(message), self._store(item))
                 else:
                     await self._overhear(message)
 
@@ -80,9 +80,9 @@ class Receiver:
             await look
 
     async def _look_at(self, message: Message) -> None:
-        await self._desk.note_reply(message)
+        await self._service.note_reply(message)
         try:
-            wanted = await self._desk.would_take_up(message)
+            wanted = await self._service.would_take_up(message)
         except StoreError:
             raise
         except Exception:
@@ -95,5 +95,5 @@ class Receiver:
         for platform in {item.platform for item in items}:
             self._on_stored(platform)  # first: its claim then follows in the same transaction
         await self._database.write(queues.receive, items)
-        await gather_if_busy(self._desk.backlog)
+        await gather_if_busy(self._service.backlog)
         return [None] * len(items)

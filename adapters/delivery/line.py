@@ -25,18 +25,24 @@ def catch_up_role(platform: Platform) -> str:
 
 class Pipeline:
     def __init__(
-        self, platform: Platform, desk: ChatService, lease: Lease, metrics: Metrics, *, paced: bool
+        self,
+        platform: Platform,
+        service: ChatService,
+        lease: Lease,
+        metrics: Metrics,
+        *,
+        paced: bool,
     ) -> None:
         self.platform = platform
-        self._library = desk.library
+        self._knowledge = service.knowledge
         self._lease = lease
         self._not_started = "connecting"
-        database = desk.library.database
-        send = sending.OutboxWorker(desk, platform, lease, metrics, paced=paced)
+        database = service.knowledge.database
+        send = sending.OutboxWorker(service, platform, lease, metrics, paced=paced)
         self.outbox = PartitionedConsumer(
             database, lease, Queue.OUTBOX, platform.name, send, sending.CAPACITY
         )
-        answer = answering.InboxWorker(desk, platform, metrics, self.outbox.wake)
+        answer = answering.InboxWorker(service, platform, metrics, self.outbox.wake)
         self.inbox = PartitionedConsumer(
             database, lease, Queue.INBOX, platform.name, answer, answering.CAPACITY
         )
@@ -54,7 +60,7 @@ class Pipeline:
                 )
             else:
                 tasks.create_task(self.platform.listen())
-            await retry_on_outage(self._library.snapshot)  # until then, messages are only stored
+            await retry_on_outage(self._knowledge.snapshot)  # until then, messages are only stored
             tasks.create_task(self.outbox.run())
             tasks.create_task(self.inbox.run())
             await self._lease.while_elected(

@@ -41,17 +41,23 @@ class _WithdrawnError(Exception):
 
 class OutboxWorker:
     def __init__(
-        self, desk: ChatService, platform: Platform, lease: Lease, metrics: Metrics, *, paced: bool
+        self,
+        service: ChatService,
+        platform: Platform,
+        lease: Lease,
+        metrics: Metrics,
+        *,
+        paced: bool,
     ) -> None:
-        self._desk = desk
-        self._database = desk.library.database
+        self._service = service
+        self._database = service.knowledge.database
         self._platform = platform
-        self._clearance = SendCheck(desk)
+        self._clearance = SendCheck(service)
         self._lease = lease
         self._metrics = metrics
         self._paced = paced
         self._chat_limiters: LRUCache[str, AsyncLimiter] = LRUCache(CAPACITY)
-        self._overall = _limiter(platform.overall_pace) if platform.overall_pace else None
+        self._overall = _limiter(platform.overall_rate) if platform.overall_rate else None
         self._in_flight = asyncio.Semaphore(IN_FLIGHT)
         self._finish: Batcher[QueueRow, None] = Batcher(self._finish_many)
         self._is_waiting: Batcher[QueueRow, bool] = Batcher(
@@ -59,19 +65,19 @@ class OutboxWorker:
         )
 
     async def __call__(self, item: QueueRow) -> None:
-        letter = queued = post.outgoing_in(item)
+        outgoing = queued = post.outgoing_in(item)
         try:
             if not queued.described:
-                letter = queued = await retry_on_outage(
-                    lambda: old_letters.described(self._desk, queued)
+                outgoing = queued = await retry_on_outage(
+                    lambda: old_letters.described(self._service, queued)
                 )
             while True:
-                sent, parts_left = await self._send_part(item, letter)
+                sent, parts_left = await self._send_part(item, outgoing)
                 if not parts_left:
                     return
                 item = replace(item, progress=item.progress + 1)
                 # The rest must be of the same text, but a quoted turn is looked up each time.
-                letter = queued if queued.quotes else sent
+                outgoing = queued if queued.quotes else sent
         except _WithdrawnError:
             return
         except (PermanentError, WithheldError) as error:
@@ -82,17 +88,17 @@ class OutboxWorker:
             await retry_on_outage(lambda: self._database.write(withhold, item, instead))
 
     async def _send_part(
-        self, item: QueueRow, letter: OutgoingMessage
+        self, item: QueueRow, outgoing: OutgoingMessage
     ) -> tuple[OutgoingMessage, int]:
         """Send the next part. Returns the letter as it went, and how many parts are left."""
         uncertain_waits = iter(UNCERTAIN_WAITS)
         attempt = 0
         while True:
-            await self._keep_pace(item, letter)
+            await self._limit_rate(item, outgoing)
             try:
-                return await self._attempt(item, letter, first=not (attempt or item.progress))
+                return await self._attempt(item, outgoing, first=not (attempt or item.progress))
             except UndecidedError:
-                await self._postpone(item, letter)
+                await self._postpone(item, outgoing)
                 wait = min(pause_after(attempt + 1), UNDECIDED_PAUSE_SECONDS)
             except TransientError as error:
                 after = next(uncertain_waits, None) if error.uncertain else _backoff(error, attempt)
@@ -106,16 +112,16 @@ class OutboxWorker:
             attempt += 1
 
     async def _attempt(
-        self, item: QueueRow, letter: OutgoingMessage, first: bool
+        self, item: QueueRow, outgoing: OutgoingMessage, first: bool
     ) -> tuple[OutgoingMessage, int]:
         # Before taking a place among those in flight, since a look-up can take long.
-        cleared = await self._clear(item, letter, first)
+        cleared = await self._clear(item, outgoing, first)
         cleared_at = time.monotonic()
         async with self._in_flight:
             if not await self._lease.holds(item.owner):
                 raise _WithdrawnError
             if time.monotonic() - cleared_at > FRESH_SECONDS:
-                cleared = await self._clear(item, letter, first)
+                cleared = await self._clear(item, outgoing, first)
             parts = self._platform.render(cleared)[item.progress :]
             if not parts:  # it has lost an erased quote since its first parts went
                 await retry_on_outage(partial(self._finish, item))
@@ -125,50 +131,52 @@ class OutboxWorker:
         self._metrics.sent(item.platform, "sent")
         return cleared, len(parts) - 1
 
-    async def _clear(self, item: QueueRow, letter: OutgoingMessage, first: bool) -> OutgoingMessage:
-        standing = SenderInfo()
-        if depends_on_readers(letter):
-            standing = await look_up_sender(self._platform, post.recipient(letter))
-        await self._check_wanted(item, letter, first)
+    async def _clear(
+        self, item: QueueRow, outgoing: OutgoingMessage, first: bool
+    ) -> OutgoingMessage:
+        sender = SenderInfo()
+        if depends_on_readers(outgoing):
+            sender = await look_up_sender(self._platform, post.recipient(outgoing))
+        await self._check_wanted(item, outgoing, first)
         # Letters that go out together share one reading, which is never older than they are.
         as_of = max(item.made_at, time.time() - FRESH_SECONDS) if first else time.time()
         clear = partial(self._clearance.clear, as_of=as_of, begun=item.progress > 0)
-        return await retry_on_outage(lambda: clear(letter, standing))
+        return await retry_on_outage(lambda: clear(outgoing, sender))
 
-    async def _postpone(self, item: QueueRow, letter: OutgoingMessage) -> None:
+    async def _postpone(self, item: QueueRow, outgoing: OutgoingMessage) -> None:
         """Wait a bounded while, and out of the way of the chat's other letters."""
-        limit = LATE_SECONDS if letter.is_late else self._desk.policy.stale_seconds
+        limit = LATE_SECONDS if outgoing.is_late else self._service.config.stale_seconds
         if time.time() > item.made_at + limit:
-            raise await retry_on_outage(lambda: self._clearance.refusal(letter))
+            raise await retry_on_outage(lambda: self._clearance.refusal(outgoing))
         if not item.lane.endswith(_WAITING):
             logger.warning("A reply on %s waits: who would read it is not known.", item.platform)
             change = (Queue.OUTBOX, item, item.lane + _WAITING)
             await retry_on_outage(lambda: self._database.write(queues.change_lane, *change))
             raise _WithdrawnError
 
-    async def _keep_pace(self, item: QueueRow, letter: OutgoingMessage) -> None:
+    async def _limit_rate(self, item: QueueRow, outgoing: OutgoingMessage) -> None:
         if not self._paced:
             return
         if item.lane not in self._chat_limiters:
-            self._chat_limiters[item.lane] = _limiter(self._platform.pace(letter))
+            self._chat_limiters[item.lane] = _limiter(self._platform.rate(outgoing))
         await self._chat_limiters[item.lane].acquire()
         if self._overall:
             await self._overall.acquire()
 
-    async def _check_wanted(self, item: QueueRow, letter: OutgoingMessage, first: bool) -> None:
+    async def _check_wanted(self, item: QueueRow, outgoing: OutgoingMessage, first: bool) -> None:
         now = time.time()
-        if letter.expires_at and now > letter.expires_at and not item.progress:
+        if outgoing.expires_at and now > outgoing.expires_at and not item.progress:
             raise PermanentError("it is too late to answer in the channel")
         waited = not first or now - item.made_at > RECHECK_AFTER_SECONDS
         if waited and not await retry_on_outage(partial(self._is_waiting, item)):
             raise _WithdrawnError
 
     async def _mark(
-        self, item: QueueRow, letter: OutgoingMessage, message_id: str, parts_left: int
+        self, item: QueueRow, outgoing: OutgoingMessage, message_id: str, parts_left: int
     ) -> None:
-        if letter.tag:
-            place = (letter.platform, letter.chat or letter.person, message_id)
-            await self._database.write(queues.keep_tag, *place, letter.tag)
+        if outgoing.tag:
+            place = (outgoing.platform, outgoing.chat or outgoing.person, message_id)
+            await self._database.write(queues.keep_tag, *place, outgoing.tag)
         if parts_left:
             await self._database.write(queues.set_progress, Queue.OUTBOX, item, item.progress + 1)
         else:
@@ -179,8 +187,8 @@ class OutboxWorker:
         return [None] * len(items)
 
 
-def _limiter(pace: Rate) -> AsyncLimiter:
-    return AsyncLimiter(pace.burst, pace.burst / pace.per_second)
+def _limiter(rate: Rate) -> AsyncLimiter:
+    return AsyncLimiter(rate.burst, rate.burst / rate.per_second)
 
 
 def _backoff(error: TransientError, attempt: int) -> float:

@@ -9,9 +9,9 @@ from corpus.records import ChatType
 
 async def look_up_sender(platform: Platform, message: Message) -> SenderInfo:
     """It counts as complete if only the chat's readers are unknown: replies then go privately."""
-    standing = await platform.standing(message)
-    if standing.complete or not (message.person and standing.outsiders_read):
-        return standing
-    alone = await platform.standing(replace(message, venue=ChatType.COMMAND))
-    agrees = (alone.rank, alone.groups) == (standing.rank, standing.groups)
-    return replace(standing, complete=alone.complete and agrees)
+    sender = await platform.sender_info(message)
+    if sender.complete or not (message.person and sender.outsiders_read):
+        return sender
+    alone = await platform.sender_info(replace(message, venue=ChatType.COMMAND))
+    agrees = (alone.membership, alone.groups) == (sender.membership, sender.groups)
+    return replace(sender, complete=alone.complete and agrees)

@@ -39,13 +39,13 @@ class CatchUp:
         api: SlackApi,
         database: Database,
         translate: Callable[[Json], Awaitable[Event | None]],
-        inlet: EventSink,
+        sink: EventSink,
     ) -> None:
         self._api = api
         self._database = database
         self._translate = translate
-        self._inlet = inlet
-        self._pace = AsyncLimiter(CHATS_A_MINUTE, 60)
+        self._sink = sink
+        self._rate = AsyncLimiter(CHATS_A_MINUTE, 60)
         self._early: dict[str, asyncio.Task[None]] = {}
 
     async def read_all(self) -> None:
@@ -92,7 +92,7 @@ class CatchUp:
         for start in range(0, len(waiting), CHATS_AT_ONCE):
             said, read = [], []
             for chat in waiting[start : start + CHATS_AT_ONCE]:
-                await self._pace.acquire()
+                await self._rate.acquire()
                 unread = [gap for gap in pending if gap.until > done[chat]]
                 try:
                     said += await self._said(chat, unread)
@@ -141,4 +141,4 @@ class CatchUp:
         # Nobody asked the bot, and somebody has replied since.
         if not message.addressed and item.get("reply_count"):
             return
-        await self._inlet([replace(message, recovered=True)])
+        await self._sink([replace(message, recovered=True)])

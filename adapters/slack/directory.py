@@ -39,8 +39,8 @@ class Directory:
         self._api = api
         self._me = me
         self._created_at = time.time()
-        self.name_book = NameCache(api, me.user)
-        self.names = self.name_book.names
+        self.name_cache = NameCache(api, me.user)
+        self.names = self.name_cache.names
         self._roster = AsyncCache("the member list", self._fetch_roster, 1, _ROSTER_WAIT_SECONDS)
         self._groups = AsyncCache("user groups", self._fetch_groups, 1, _WAIT_SECONDS)
         self._people = AsyncCache("a person", self._fetch_person, 20_000, _WAIT_SECONDS)
@@ -50,14 +50,14 @@ class Directory:
     def warm_up(self) -> None:
         self._roster.begin()
         self._groups.begin()
-        self.name_book.warm_up()
+        self.name_cache.warm_up()
 
     async def close(self) -> None:
-        await self.facts.settle()
-        self.name_book.close()
+        await self.facts.flush()
+        self.name_cache.close()
         self._drop_all()
 
-    async def standing(self, message: Message) -> SenderInfo:
+    async def sender_info(self, message: Message) -> SenderInfo:
         await retry_on_outage(self.facts.refresh)
         in_channel = message.venue is ChatType.CHANNEL
         self._groups.begin()
@@ -147,7 +147,7 @@ class Directory:
             async for user in pages(self._api, "users.list", "members", limit=500):
                 roster[user["id"]] = None if user.get("deleted") else belongs(user, self._me)
                 names[user["id"]] = person_name(user)
-        refill(self.name_book.people, names)
+        refill(self.name_cache.people, names)
         return roster
 
     async def _fetch_person(self, person: str) -> bool:
@@ -165,7 +165,7 @@ class Directory:
             names[group["id"]] = group.get("handle") or group.get("name")
             for person in group.get("users", ()):
                 groups[person].add(group["id"])
-        refill(self.name_book.groups, names)
+        refill(self.name_cache.groups, names)
         return {person: frozenset(ids) for person, ids in groups.items()}
 
     async def _fetch_readers(self, chat: str) -> _Readers:

@@ -89,8 +89,8 @@ class FactStore:
         """Take in all that any process has stored by now. Callers who wait share one read."""
         await self._reader(None)
 
-    async def settle(self) -> None:
-        await self._reader.settle()
+    async def flush(self) -> None:
+        await self._reader.flush()
 
     async def _read_news(self, callers: list[None]) -> list[None]:
         notes, self._serial = await self._database.read(

@@ -32,9 +32,9 @@ _BAD_MARKUP = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long")
 _FRAMES = {"": "rich_text_section", "quote": "rich_text_quote", "pre": "rich_text_preformatted"}
 
 
-def render(letter: OutgoingMessage) -> list[Payload]:
-    pages = split_reply(letter.reply, LIMITS)
-    ways = _ways(letter, len(pages))
+def render(outgoing: OutgoingMessage) -> list[Payload]:
+    pages = split_reply(outgoing.reply, LIMITS)
+    ways = _ways(outgoing, len(pages))
     return [{"ways": ways, "message": _message(page), "spans": page.spans} for page in pages]
 
 
@@ -70,26 +70,28 @@ async def _post(api: SlackApi, method: str, body: Json) -> str:
     return f"{sent['channel']}/{message_id}" if to_person else message_id
 
 
-def _ways(letter: OutgoingMessage, pages: int) -> list[tuple[str, Json]]:
+def _ways(outgoing: OutgoingMessage, pages: int) -> list[tuple[str, Json]]:
     """API methods or response URLs to try in turn. A private letter has only private ones."""
-    if letter.overwrites:
-        chat, _, ts = letter.overwrites.rpartition("/")
-        return [("chat.update", {"channel": chat or letter.chat, "ts": ts})]
-    direct = [("chat.postMessage", {"channel": letter.person})] if letter.person else []
-    if not letter.chat:
+    if outgoing.overwrites:
+        chat, _, ts = outgoing.overwrites.rpartition("/")
+        return [("chat.update", {"channel": chat or outgoing.chat, "ts": ts})]
+    direct = [("chat.postMessage", {"channel": outgoing.person})] if outgoing.person else []
+    if not outgoing.chat:
         return direct
     # A private message in a thread that has no replies yet is never shown.
-    inside = {"thread_ts": letter.thread} if letter.thread not in ("", letter.replies_to) else {}
-    if letter.venue is ChatType.COMMAND:
-        if not letter.route or pages > _RESPONSE_URL_USES:
+    inside = (
+        {"thread_ts": outgoing.thread} if outgoing.thread not in ("", outgoing.replies_to) else {}
+    )
+    if outgoing.venue is ChatType.COMMAND:
+        if not outgoing.route or pages > _RESPONSE_URL_USES:
             return direct
         hidden = {"response_type": "ephemeral", "replace_original": False, **inside}
-        return [(letter.route, hidden), *direct]
-    if letter.private and letter.venue is ChatType.CHANNEL:
-        reader = {"channel": letter.chat, "user": letter.person, **inside}
+        return [(outgoing.route, hidden), *direct]
+    if outgoing.private and outgoing.venue is ChatType.CHANNEL:
+        reader = {"channel": outgoing.chat, "user": outgoing.person, **inside}
         return [("chat.postEphemeral", reader), *direct] if direct else []
-    thread = letter.thread or (letter.replies_to if letter.venue is ChatType.CHANNEL else "")
-    place = {"channel": letter.chat} | ({"thread_ts": thread} if thread else {})
+    thread = outgoing.thread or (outgoing.replies_to if outgoing.venue is ChatType.CHANNEL else "")
+    place = {"channel": outgoing.chat} | ({"thread_ts": thread} if thread else {})
     return [("chat.postMessage", place)]
 
 

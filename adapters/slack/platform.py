@@ -32,10 +32,10 @@ class Slack:
     name = incoming.NAME
     account = ""
     exclusive = False
-    overall_pace: Rate | None = None
+    overall_rate: Rate | None = None
 
     def __init__(
-        self, settings: Settings, inlet: EventSink, database: Database | None = None
+        self, settings: Settings, sink: EventSink, database: Database | None = None
     ) -> None:
         """Without a database, it can only `diagnose`."""
         token, app_token = settings.slack_bot_token, settings.slack_app_token
@@ -47,7 +47,7 @@ class Slack:
                 "SLACK_BOT_TOKEN is not enough: also set SLACK_APP_TOKEN for Socket Mode, "
                 "or SLACK_SIGNING_SECRET for HTTP."
             )
-        self._inlet = inlet
+        self._sink = sink
         self._api = SlackApi(settings.slack_api_url, token.get_secret_value())
         self._socket = SocketMode(self._api, app_token.get_secret_value()) if app_token else None
         self._secret = secret.get_secret_value() if secret else ""
@@ -67,9 +67,9 @@ class Slack:
             if not finding.ok:
                 log.warning("%s", finding.text)
         self._bot = me.user
-        apology = {"text": self._settings.policy().wording.not_stored, "replace_original": False}
+        apology = {"text": self._settings.config().strings.not_stored, "replace_original": False}
         self._receiver = StoreFirstMiddleware(
-            self._api, me, self._database, self._inlet, started_at=self._created_at, apology=apology
+            self._api, me, self._database, self._sink, started_at=self._created_at, apology=apology
         )
         self._receiver.directory.warm_up()
         self._app = AsyncApp(
@@ -102,10 +102,10 @@ class Slack:
             await self._receiver.close()
         await self._api.close()
 
-    async def standing(self, message: Message) -> SenderInfo:
+    async def sender_info(self, message: Message) -> SenderInfo:
         if not self._receiver:
             return SenderInfo(Membership.OUTSIDER, outsiders_read=True, closed=True, complete=False)
-        return await self._receiver.directory.standing(message)
+        return await self._receiver.directory.sender_info(message)
 
     async def read_thread(self, chat: str, thread: str) -> list[Message]:
         """What people wrote there, oldest first. Raises `RetryError` or `RefusedError`."""
@@ -115,7 +115,7 @@ class Slack:
         async for item in pages(
             self._api, "conversations.replies", "messages", channel=chat, ts=thread, limit=200
         ):
-            await self._receiver.directory.name_book.look_up(item.get("text") or "")
+            await self._receiver.directory.name_cache.look_up(item.get("text") or "")
             if message := incoming.to_message(
                 item, chat, self._bot, self._receiver.directory.names
             ):
@@ -127,10 +127,10 @@ class Slack:
     def moved(self, chat: str, new_chat: str) -> None:
         """Slack reports no moves."""
 
-    def render(self, letter: OutgoingMessage) -> list[Payload]:
-        return outgoing.render(letter)
+    def render(self, message: OutgoingMessage) -> list[Payload]:
+        return outgoing.render(message)
 
-    def pace(self, letter: OutgoingMessage) -> Rate:
+    def rate(self, message: OutgoingMessage) -> Rate:
         return _CHANNEL_PACE
 
     async def send(self, part: Payload) -> str:

@@ -35,18 +35,18 @@ class StoreFirstMiddleware(AsyncMiddleware):
         api: SlackApi,
         me: Identity,
         database: Database,
-        inlet: EventSink,
+        sink: EventSink,
         started_at: float,
         apology: Json,
     ) -> None:
         """`apology` is the message for someone whose command or press cannot be stored."""
         self._api = api
         self._me = me
-        self._inlet = inlet
+        self._sink = sink
         self._apology = apology
         self.directory = Directory(api, me, database)
         self.attendance = UptimeRecorder(database, me.user, started_at)
-        self.catch_up = CatchUp(api, database, self._translate, inlet)
+        self.catch_up = CatchUp(api, database, self._translate, sink)
 
     async def close(self) -> None:
         await self.catch_up.close()
@@ -84,7 +84,7 @@ class StoreFirstMiddleware(AsyncMiddleware):
         """Stores what the payload says about membership, or raises `StoreError`."""
         try:
             await self.directory.facts.learn(facts_in(payload, self._me))
-            await self.directory.name_book.look_up(payload.get("event", payload).get("text") or "")
+            await self.directory.name_cache.look_up(payload.get("event", payload).get("text") or "")
             return incoming.to_event(payload, self._me.user, self.directory.names)
         except (LookupError, TypeError, ValueError, AttributeError) as error:
             log.warning("Ignored a Slack event of an unknown shape (%s).", type(error).__name__)
@@ -96,7 +96,7 @@ class StoreFirstMiddleware(AsyncMiddleware):
             typed = isinstance(event, Message) and event.addressed and event.sent_at > 0
             if typed and self.attendance.has_gaps:
                 await self.catch_up.read_early(event.chat)
-        await self._inlet(events)
+        await self._sink(events)
 
     async def _apologise(self, response_url: str) -> bool:
         """If this fails too, the missing acknowledgement makes Slack show an error of its own."""

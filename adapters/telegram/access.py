@@ -24,7 +24,7 @@ class Allowlist:
     def current(self, chat: str) -> str:
         return self._new_ids.get(chat, chat)
 
-    def standing(self, message: Message) -> SenderInfo:
+    def sender_info(self, message: Message) -> SenderInfo:
         if message.chat in self._ids:
             return SenderInfo(Membership.MEMBER)
         in_group = message.venue is ChatType.CHANNEL

@@ -23,25 +23,25 @@ LIMITS = Limits(
 )
 
 
-def destination(letter: OutgoingMessage) -> str:
+def destination(outgoing: OutgoingMessage) -> str:
     """The chat to write to; blank if the letter is private and its reader has no name."""
-    hidden = letter.private and letter.venue is not ChatType.DIRECT
-    return letter.person if hidden or not letter.chat else letter.chat
+    hidden = outgoing.private and outgoing.venue is not ChatType.DIRECT
+    return outgoing.person if hidden or not outgoing.chat else outgoing.chat
 
 
-def render(letter: OutgoingMessage) -> list[Payload]:
-    chat = destination(letter)
-    parts = [_message(page, chat) for page in split_reply(letter.reply, LIMITS)]
-    if chat != letter.chat:
+def render(outgoing: OutgoingMessage) -> list[Payload]:
+    chat = destination(outgoing)
+    parts = [_message(page, chat) for page in split_reply(outgoing.reply, LIMITS)]
+    if chat != outgoing.chat:
         return parts
-    if letter.overwrites:
-        return [parts[0] | {"overwrites": int(letter.overwrites)}]
-    if letter.thread:
+    if outgoing.overwrites:
+        return [parts[0] | {"overwrites": int(outgoing.overwrites)}]
+    if outgoing.thread:
         for part in parts:
-            part["options"]["message_thread_id"] = int(letter.thread)
-    if letter.venue is ChatType.CHANNEL and letter.replies_to.isdecimal():
+            part["options"]["message_thread_id"] = int(outgoing.thread)
+    if outgoing.venue is ChatType.CHANNEL and outgoing.replies_to.isdecimal():
         parts[0]["options"]["reply_parameters"] = {
-            "message_id": int(letter.replies_to),
+            "message_id": int(outgoing.replies_to),
             "allow_sending_without_reply": True,
         }
     return parts

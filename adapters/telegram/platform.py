@@ -40,9 +40,9 @@ log = logging.getLogger(__name__)
 
 class Telegram:
     name = incoming.NAME
-    overall_pace: Rate | None = _OVERALL_PACE
+    overall_rate: Rate | None = _OVERALL_PACE
 
-    def __init__(self, settings: Settings, inlet: EventSink) -> None:
+    def __init__(self, settings: Settings, sink: EventSink) -> None:
         token, secret = settings.telegram_bot_token, settings.telegram_webhook_secret
         if not token:
             raise FaqtotumError("TELEGRAM_BOT_TOKEN is not set: get one from @BotFather.")
@@ -55,7 +55,7 @@ class Telegram:
             raise FaqtotumError(
                 "TELEGRAM_WEBHOOK_SECRET needs PUBLIC_URL: set that, or remove the secret to poll."
             )
-        self._inlet = inlet
+        self._sink = sink
         self._api = TelegramApi(settings.telegram_api_url, token.get_secret_value())
         self._access = Allowlist(
             settings.telegram_allow, re.findall(r"telegram:(\d+)", settings.curators)
@@ -63,7 +63,7 @@ class Telegram:
         self._secret = secret.get_secret_value() if secret else ""
         self._webhook_url = settings.public_url.rstrip("/") + WEBHOOK_PATH
         self._me: User | None = None
-        self._deafness = ""
+        self._receive_error = ""
         self._spinners: set[asyncio.Task[None]] = set()
         self.account = token.get_secret_value().partition(":")[0]
         self.exclusive = not secret
@@ -98,16 +98,16 @@ class Telegram:
                     else:
                         offset = await self._poll(offset, fresh)
                 except (TransientError, PermanentError) as error:
-                    self._deafness, failures, fresh = str(error), failures + 1, True
+                    self._receive_error, failures, fresh = str(error), failures + 1, True
                     log.warning("%s Trying again.", error)
                     await asyncio.sleep(getattr(error, "after", None) or pause_after(failures))
                 else:
                     # A short poll gets through even while another copy is polling.
                     if not fresh:
                         failures = 0
-                    self._deafness, fresh = "", False
+                    self._receive_error, fresh = "", False
         finally:
-            self._deafness = ""
+            self._receive_error = ""
 
     async def catch_up(self) -> None:
         """Telegram keeps updates for a day, and lets no bot read further back."""
@@ -120,8 +120,8 @@ class Telegram:
             spinner.cancel()
         await self._api.close()
 
-    async def standing(self, message: Message) -> SenderInfo:
-        return self._access.standing(message)
+    async def sender_info(self, message: Message) -> SenderInfo:
+        return self._access.sender_info(message)
 
     async def read_thread(self, chat: str, thread: str) -> list[Message]:
         raise PermanentError("Telegram does not let bots read a chat's history")
@@ -129,11 +129,11 @@ class Telegram:
     def moved(self, chat: str, new_chat: str) -> None:
         self._access.moved(chat, new_chat)
 
-    def render(self, letter: OutgoingMessage) -> list[Payload]:
-        return outgoing.render(letter)
+    def render(self, message: OutgoingMessage) -> list[Payload]:
+        return outgoing.render(message)
 
-    def pace(self, letter: OutgoingMessage) -> Rate:
-        return _GROUP_PACE if outgoing.destination(letter).startswith("-") else _DIRECT_PACE
+    def rate(self, message: OutgoingMessage) -> Rate:
+        return _GROUP_PACE if outgoing.destination(message).startswith("-") else _DIRECT_PACE
 
     async def send(self, part: Payload) -> str:
         if not part["chat"]:
@@ -145,14 +145,14 @@ class Telegram:
             return await self._send(chat, part)
         except ChatMigrated as error:
             move = ChatMoved(self.name, chat, str(error.new_chat_id))
-        if not await stored(self._inlet, [move]):
+        if not await stored(self._sink, [move]):
             raise TransientError("The group's new id could not be stored.")
         self.moved(move.chat, move.new_chat)
         return await self._send(move.new_chat, part)
 
     def trouble(self) -> str:
         waiting = "" if self._me else "Telegram is not connected yet."
-        return self._api.token_trouble or waiting or self._deafness
+        return self._api.token_trouble or waiting or self._receive_error
 
     async def diagnose(self) -> list[CheckResult]:
         try:
@@ -205,7 +205,7 @@ class Telegram:
             webhook = await self._api.bot.get_webhook_info()
         if webhook.url != self._webhook_url:
             await self._set_webhook()
-        self._deafness = ""
+        self._receive_error = ""
         await asyncio.sleep(CHECK_SECONDS)
 
     async def _poll(self, offset: int | None, fresh: bool) -> int | None:
@@ -254,7 +254,7 @@ class Telegram:
                 self.moved(event.chat, event.new_chat)
             events += [event] if event else []
             presses += [update.callback_query.id] if update.callback_query else []
-        if not await stored(self._inlet, events):
+        if not await stored(self._sink, events):
             return False
         for press in presses:
             spinner = asyncio.create_task(self._stop_spinner(press))

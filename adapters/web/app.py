@@ -9,10 +9,10 @@ from adapters.web.gate import AuthGuard
 from bot.desk import ChatService
 
 
-def install(app: web.Application, settings: Settings, desk: ChatService) -> None:
+def install(app: web.Application, settings: Settings, service: ChatService) -> None:
     """Each route is guarded by itself, with no middleware, so other routes are left alone."""
-    gate = AuthGuard(settings, desk)
+    gate = AuthGuard(settings, service)
     app.add_routes(web.route(r.method, r.path, gate.guarding(r)) for r in pages.ROUTES)
     app.add_routes(
-        web.route(r.method, r.path, calls.guarding(r, settings, desk)) for r in api.ROUTES
+        web.route(r.method, r.path, calls.guarding(r, settings, service)) for r in api.ROUTES
     )

@@ -29,43 +29,43 @@ class Preview:
     entries: dict[str, Entry]  # those that the impact names
 
 
-async def preview(visit: PageRequest, change: Change, *, tried: bool = True) -> Preview:
-    effects = await impact.preview(visit.library, change) if tried else None
-    found = await visit.database.read(consequences.of, change)
-    catalog = await visit.library.catalog()
+async def preview(request: PageRequest, change: Change, *, tried: bool = True) -> Preview:
+    effects = await impact.preview(request.knowledge, change) if tried else None
+    found = await request.database.read(consequences.of, change)
+    catalog = await request.knowledge.catalog()
     return await asyncio.to_thread(_described, change, catalog, effects, found)
 
 
-def is_confirmed(visit: PageRequest) -> bool:
-    return "confirmed" in visit.fields
+def is_confirmed(request: PageRequest) -> bool:
+    return "confirmed" in request.fields
 
 
 async def ask_to_confirm(
-    visit: PageRequest, change: Change, back: str, template: str = "confirm.html", **values: Any
+    request: PageRequest, change: Change, back: str, template: str = "confirm.html", **values: Any
 ) -> web.Response:
     """The change's preview, in a form that sends the same request again as confirmed."""
-    names = dict.fromkeys(name for name in visit.fields if name != "csrf")
-    return await visit.page(
+    names = dict.fromkeys(name for name in request.fields if name != "csrf")
+    return await request.page(
         template,
         change=change,
-        preview=await preview(visit, change),
-        fields=[(name, value) for name in names for value in visit.texts(name)],
+        preview=await preview(request, change),
+        fields=[(name, value) for name in names for value in request.texts(name)],
         back=back,
         **values,
     )
 
 
 async def save_once_confirmed(
-    visit: PageRequest, change: Change, back: str, verb: str = "Save"
+    request: PageRequest, change: Change, back: str, verb: str = "Save"
 ) -> web.Response:
-    if not is_confirmed(visit):
-        return await ask_to_confirm(visit, change, back, verb=verb)
-    return saved(visit, back, await visit.library.commit(change))
+    if not is_confirmed(request):
+        return await ask_to_confirm(request, change, back, verb=verb)
+    return saved(request, back, await request.knowledge.commit(change))
 
 
-def saved(visit: PageRequest, path: str, number: int | None, notice: str = "") -> web.Response:
+def saved(request: PageRequest, path: str, number: int | None, notice: str = "") -> web.Response:
     notice = notice or (f"Saved as change {number}." if number else "Nothing changed.")
-    return visit.redirect(path, notice, number)
+    return request.redirect(path, notice, number)
 
 
 def _described(

@@ -22,39 +22,39 @@ from corpus.errors import FaqtotumError
 from corpus.text import distinct
 
 
-def read_entry(visit: PageRequest) -> Entry:
+def read_entry(request: PageRequest) -> Entry:
     rows = _rows(
-        visit.texts("value"), visit.texts("value_aliases"), _answers(visit, "value_answer")
+        request.texts("value"), request.texts("value_aliases"), _answers(request, "value_answer")
     )
     values = tuple(
         SlotValue(value.strip(), answer, _lines(aliases)) for value, aliases, answer in rows
     )
-    slot_name = visit.text("slot").strip("{} ")
-    variants = _rows(visit.texts("variant_audience"), _answers(visit, "variant_answer"))
-    follow_ups = _rows(visit.texts("follow_up"), visit.texts("follow_up_label"))
+    slot_name = request.text("slot").strip("{} ")
+    variants = _rows(request.texts("variant_audience"), _answers(request, "variant_answer"))
+    follow_ups = _rows(request.texts("follow_up"), request.texts("follow_up_label"))
     return Entry(
-        id=visit.text("id").strip(),
-        phrasings=distinct(visit.text("questions").split("\n")),
-        answer=next(iter(_answers(visit, "answer")), ""),
-        topic=visit.text("topic").strip(),
-        status=visit.choice("status", Status),
-        audiences=_audiences(set(visit.texts("audience")), set(visit.texts("audience_before"))),
+        id=request.text("id").strip(),
+        phrasings=distinct(request.text("questions").split("\n")),
+        answer=next(iter(_answers(request, "answer")), ""),
+        topic=request.text("topic").strip(),
+        status=request.choice("status", Status),
+        audiences=_audiences(set(request.texts("audience")), set(request.texts("audience_before"))),
         variants=tuple(Variant(name.strip(), answer) for name, answer in variants),
         follow_ups=tuple(FollowUp(target.strip(), label.strip()) for target, label in follow_ups),
-        follow_up_only=bool(visit.text("follow_up_only")),
+        follow_up_only=bool(request.text("follow_up_only")),
         slot=Slot(slot_name, values) if slot_name or values else None,
-        keywords=_lines(visit.text("keywords")),
-        patterns=_lines(visit.text("patterns")),
-        owner=visit.text("owner").strip(),
-        review_by=_date(visit.text("review_by")),
+        keywords=_lines(request.text("keywords")),
+        patterns=_lines(request.text("patterns")),
+        owner=request.text("owner").strip(),
+        review_by=_date(request.text("review_by")),
     )
 
 
-def check_form(visit: PageRequest, entry: Entry) -> None:
+def check_form(request: PageRequest, entry: Entry) -> None:
     """Half-filled rows, in the form's own words."""
     if not entry.phrasings:
         raise FaqtotumError("Write at least one question.")
-    if visit.text("review_by") and entry.review_by is None:
+    if request.text("review_by") and entry.review_by is None:
         raise FaqtotumError("Write the review date as year-month-day, such as 2030-01-31.")
     if not all(variant.audience for variant in entry.variants):
         raise FaqtotumError("Choose an audience for each of the other answers, or clear it.")
@@ -72,8 +72,8 @@ def _audiences(ticked: set[str], before: set[str]) -> tuple[str, ...]:
     return tuple(ticked - (OUTSIDERS & before) if MEMBERS in new else ticked)
 
 
-def _answers(visit: PageRequest, name: str) -> list[str]:
-    boxes = zip_longest(visit.texts(f"{name}_source"), visit.texts(name), fillvalue="")
+def _answers(request: PageRequest, name: str) -> list[str]:
+    boxes = zip_longest(request.texts(f"{name}_source"), request.texts(name), fillvalue="")
     return [edited(from_field(source), typed) for source, typed in boxes]
 
 

@@ -35,15 +35,17 @@ _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connectin
 
 
 class AuthGuard:
-    def __init__(self, settings: Settings, desk: ChatService) -> None:
+    def __init__(self, settings: Settings, service: ChatService) -> None:
         self._settings = settings
-        self._desk = desk
+        self._service = service
 
     def guarding(self, route: Route) -> Handler:
-        async def handle(request: web.Request) -> web.Response:
-            if self._settings.public_url or _is_local(request):
-                sized = request.clone(client_max_size=route.max_body, client_max_fields=_MAX_FIELDS)
-                response = await self._serve(route, PageRequest(sized, self._settings, self._desk))
+        async def handle(http: web.Request) -> web.Response:
+            if self._settings.public_url or _is_local(http):
+                sized = http.clone(client_max_size=route.max_body, client_max_fields=_MAX_FIELDS)
+                response = await self._serve(
+                    route, PageRequest(sized, self._settings, self._service)
+                )
             else:
                 text = "The review page is only on the machine that runs it. Set PUBLIC_URL."
                 response = web.Response(status=404, text=text)
@@ -52,65 +54,65 @@ class AuthGuard:
 
         return handle
 
-    async def _serve(self, route: Route, visit: PageRequest) -> web.Response:
+    async def _serve(self, route: Route, request: PageRequest) -> web.Response:
         try:
-            if not (route.open or await self._recognise(visit)):
-                return await visit.page("signed_out.html", 403)
+            if not (route.open or await self._recognise(request)):
+                return await request.page("signed_out.html", 403)
             if route.method == "POST":
-                await _read_form(route, visit)
+                await _read_form(route, request)
             else:
-                visit.fields = MultiDict(visit.request.query)
-            return await route.handler(visit)
+                request.fields = MultiDict(request.http.query)
+            return await route.handler(request)
         except FaqtotumError as error:
-            return await visit.page("problem.html", status_of(error), problem=str(error))
+            return await request.page("problem.html", status_of(error), problem=str(error))
 
-    async def _recognise(self, visit: PageRequest) -> bool:
-        curators = self._desk.policy.curators
+    async def _recognise(self, request: PageRequest) -> bool:
+        curators = self._service.config.curators
         curator = await sign_in.curator_of(
-            visit.database, TokenKind.SESSION, visit.session, curators
+            request.database, TokenKind.SESSION, request.session, curators
         )
-        visit.curator = curator or ""
+        request.curator = curator or ""
         return curator is not None
 
 
-async def _read_form(route: Route, visit: PageRequest) -> None:
-    request = visit.request
-    if not _is_same_origin(request, visit.settings.public_url):
+async def _read_form(route: Route, request: PageRequest) -> None:
+    http = request.http
+    if not _is_same_origin(http, request.settings.public_url):
         raise HttpError(403, "That form came from another site, so nothing was changed.")
-    if (request.content_length or 0) > route.max_body:
+    if (http.content_length or 0) > route.max_body:
         raise too_large(route.max_body)
     try:
-        visit.fields = MultiDict(await request.post())
+        request.fields = MultiDict(await http.post())
     except web.HTTPRequestEntityTooLarge:
         raise too_large(route.max_body) from None
     except (ValueError, LookupError, HttpProcessingError, web.HTTPClientError):
         raise FaqtotumError("That form could not be read. Reload the page and retry.") from None
-    sent = visit.text("csrf").encode()
-    if not (route.open or hmac.compare_digest(sent, visit.csrf_token.encode())):
+    sent = request.text("csrf").encode()
+    if not (route.open or hmac.compare_digest(sent, request.csrf_token.encode())):
         raise HttpError(403, "That form is from an earlier sign-in. Reload the page and retry.")
 
 
-def _is_same_origin(request: web.Request, public_url: str) -> bool:
+def _is_same_origin(http: web.Request, public_url: str) -> bool:
     """By what the browser says. It also guards the sign-in form, which has no token yet."""
-    if site := request.headers.get("Sec-Fetch-Site"):
+    if site := http.headers.get("Sec-Fetch-Site"):
         return site in ("same-origin", "none")
-    origin = request.headers.get("Origin")
-    return origin in (None, public_url.rstrip("/").lower(), f"{request.scheme}://{request.host}")
+    origin = http.headers.get("Origin")
+    return origin in (None, public_url.rstrip("/").lower(), f"{http.scheme}://{http.host}")
 
 
-def _is_local(request: web.Request) -> bool:
+def _is_local(http: web.Request) -> bool:
     """Whether the browser is on this machine.
 
     The peer alone does not tell: a reverse proxy connects from loopback too, and so does a
     browser that some site has pointed here by rebinding its own name.
     """
-    if any(name.lower().startswith(_PROXY_HEADERS) for name in request.headers):
+    if any(name.lower().startswith(_PROXY_HEADERS) for name in http.headers):
         return False
-    if request.version < HttpVersion11:  # no browser, but an nginx that adds no header
+    if http.version < HttpVersion11:  # no browser, but an nginx that adds no header
         return False
     try:
-        host = urlsplit(f"//{request.headers.get('Host', '')}").hostname or ""
-        return _is_loopback(request.remote or "") and (host == "localhost" or _is_loopback(host))
+        host = urlsplit(f"//{http.headers.get('Host', '')}").hostname or ""
+        return _is_loopback(http.remote or "") and (host == "localhost" or _is_loopback(host))
     except ValueError:
         return False
 

@@ -18,8 +18,8 @@ class Pagination:
     total: int = 0
 
     @classmethod
-    def of(cls, visit: PageRequest, size: int = 50) -> Self:
-        return cls(min(max(visit.number("page"), 1), _LAST_PAGE), size)
+    def of(cls, request: PageRequest, size: int = 50) -> Self:
+        return cls(min(max(request.number("page"), 1), _LAST_PAGE), size)
 
     @property
     def offset(self) -> int:

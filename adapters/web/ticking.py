@@ -19,22 +19,24 @@ QUEUES = {
 }
 
 
-def unticked(visit: PageRequest) -> set[str]:
-    return set(visit.text("shown").split()) - set(visit.texts("ticked"))
+def unticked(request: PageRequest) -> set[str]:
+    return set(request.text("shown").split()) - set(request.texts("ticked"))
 
 
-async def shown_group(visit: PageRequest, *, nearest: bool = False) -> Group:
-    return await queue.group(visit.library, visit.number("group"), sample=_SAMPLE, nearest=nearest)
+async def shown_group(request: PageRequest, *, nearest: bool = False) -> Group:
+    return await queue.group(
+        request.knowledge, request.number("group"), sample=_SAMPLE, nearest=nearest
+    )
 
 
-def selection(visit: PageRequest) -> Selection:
+def selection(request: PageRequest) -> Selection:
     """Only what the page showed, and the curator left ticked."""
-    return Selection(visit.number("group"), visit.texts("ticked"))
+    return Selection(request.number("group"), request.texts("ticked"))
 
 
-async def settle(visit: PageRequest, plan: SettlementPlan) -> web.Response:
-    tell = bool(visit.text("tell"))
-    settled = await settling.settle(visit.library, visit.desk.policy, plan, tell=tell)
+async def settle(request: PageRequest, plan: SettlementPlan) -> web.Response:
+    tell = bool(request.text("tell"))
+    settled = await settling.settle(request.knowledge, request.service.config, plan, tell=tell)
     told = f" {people(settled.told)} will be told." if settled.told else ""
     notice = f"Settled {counted(settled.questions, 'question')}.{told}"
-    return saved(visit, QUEUES.get(plan.review, "/"), settled.change, notice)
+    return saved(request, QUEUES.get(plan.review, "/"), settled.change, notice)

@@ -32,19 +32,19 @@ _LONGEST_NOTICE = 600  # characters, so that it fits in a cookie
 
 @dataclass(slots=True)
 class PageRequest:
-    request: web.Request
+    http: web.Request
     settings: Settings
-    desk: ChatService
+    service: ChatService
     curator: str = ""
     fields: MultiDict[Any] = field(default_factory=MultiDict)  # the form, or else the query
 
     @property
-    def library(self) -> KnowledgeBase:
-        return self.desk.library
+    def knowledge(self) -> KnowledgeBase:
+        return self.service.knowledge
 
     @property
     def database(self) -> Database:
-        return self.desk.library.database
+        return self.service.knowledge.database
 
     @property
     def secure(self) -> bool:
@@ -57,7 +57,7 @@ class PageRequest:
 
     @property
     def session(self) -> str:
-        return self.request.cookies.get(self.session_cookie, "")
+        return self.http.cookies.get(self.session_cookie, "")
 
     @property
     def csrf_token(self) -> str:
@@ -87,13 +87,13 @@ class PageRequest:
 
     async def audiences(self) -> dict[str, str]:
         """The audiences that people can be in, each with how the page calls it."""
-        await self.library.refresh_configuration()
-        named = sorted(set[str]().union(*self.library.configuration.audiences.values()))
+        await self.knowledge.refresh_configuration()
+        named = sorted(set[str]().union(*self.knowledge.configuration.audiences.values()))
         return {MEMBERS: "Members", PUBLIC: "Anyone, guests included"} | {n: n for n in named}
 
     async def page(self, template: str, status: int = 200, **values: Any) -> web.Response:
         notice = self._notice()
-        html = await asyncio.to_thread(render, template, visit=self, notice=notice, **values)
+        html = await asyncio.to_thread(render, template, request=self, notice=notice, **values)
         response = web.Response(text=html, status=status, content_type="text/html")
         if notice:
             response.del_cookie(_NOTICE_COOKIE)
@@ -116,7 +116,7 @@ class PageRequest:
 
     def _notice(self) -> tuple[str, int] | None:
         try:
-            return _NOTICE.validate_json(unquote(self.request.cookies[_NOTICE_COOKIE]))
+            return _NOTICE.validate_json(unquote(self.http.cookies[_NOTICE_COOKIE]))
         except (KeyError, ValueError):
             return None
 

@@ -67,9 +67,9 @@ def rejudged(addition: str, training: list[Pair], test: list[Pair]) -> list[Pred
         [pair.features[addition] for pair in training],
         [pair.entry_id == pair.trial.expected for pair in training],
     )
-    chances = model.predict_proba([pair.features[addition] for pair in test])[:, 1]
+    probabilities = model.predict_proba([pair.features[addition] for pair in test])[:, 1]
     best: dict[EvalQuestion, Prediction] = {}
-    for chance, pair in sorted(zip(chances, test, strict=True), key=lambda both: -both[0]):
+    for chance, pair in sorted(zip(probabilities, test, strict=True), key=lambda both: -both[0]):
         best.setdefault(pair.trial, Prediction(pair.trial, best=pair.entry_id, confidence=chance))
     return list(best.values())
 

@@ -47,7 +47,7 @@ class MemoryShelf:
 
 
 def run_trials(name: str, trials: Sequence[Split]) -> Runs:
-    options = MatcherOptions(name, shelf=MemoryShelf())
+    options = MatcherOptions(name, embedding_cache=MemoryShelf())
     return [run(split.faq, split.questions, options) for split in trials]
 
 

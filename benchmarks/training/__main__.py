@@ -51,7 +51,11 @@ def main() -> None:
     if "verdict" in given.only:
         folds = held_out_folds(given.data, encoder, given.seed)
         lexicon = english_lexicon()
-        data = [e for lens, some in folds for e in examples(some, Embedder(encoder, lens, lexicon))]
+        data = [
+            e
+            for projection, some in folds
+            for e in examples(some, Embedder(encoder, projection, lexicon))
+        ]
         weights.save("verdict-english", fit_verdict(data, given.seed), FEATURES)
     if "plain" in given.only:
         off_topic, multilingual = _off_topic(given.data), _remembering(MULTILINGUAL_ENCODER)

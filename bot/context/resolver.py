@@ -49,12 +49,14 @@ class ContextResolver:
         if thresholds is None:
             thresholds = self._matcher.thresholds
         request = _Context(self._matcher, self._selector, self._network, scope, thresholds, explain)
-        reading = request.resolve_message(text, history)
+        resolution = request.resolve_message(text, history)
         if not explain:
-            return reading
+            return resolution
         topics = self._network.infer(text, [turn.text[-MAX_RECALLED:] for turn in history], scope)
         title = self._network.index.title
-        return replace(reading, topics={title(topic): chance for topic, chance in topics.items()})
+        return replace(
+            resolution, topics={title(topic): chance for topic, chance in topics.items()}
+        )
 
 
 @dataclass(slots=True)
@@ -90,37 +92,39 @@ class _Context:
         if len(text) > MAX_ELLIPTIC:
             return values.with_value(self._as_typed(text), text, (), index)
         state = DialogueState(parse(text), history, self.network, self.scope) if history else None
-        reading = self._by_pattern(text, state)
-        if reading is None:
-            reading = values.swapped(parse(text), history, index, self.scope)
-        if reading is None:
-            reading = self._within(state) if state else self._opening(text)
-        if not (reading.slot_value or reading.unknown_value):
-            reading = values.with_value(reading, text, history, index)
-        if reading.understood == text or reading.match.further:
-            return reading
+        resolution = self._by_pattern(text, state)
+        if resolution is None:
+            resolution = values.swapped(parse(text), history, index, self.scope)
+        if resolution is None:
+            resolution = self._within(state) if state else self._opening(text)
+        if not (resolution.slot_value or resolution.unknown_value):
+            resolution = values.with_value(resolution, text, history, index)
+        if resolution.understood == text or resolution.match.further:
+            return resolution
         # `Match.text` is the person's own wording; what was filled in goes in `understood`.
-        return replace(reading, match=replace(reading.match, text=text))
+        return replace(resolution, match=replace(resolution.match, text=text))
 
     def _by_pattern(self, text: str, state: DialogueState | None) -> Resolution | None:
         """A curator's pattern speaks for the message as it stands. The topic settles a tie."""
         if not self.network.index.has_patterns:
             return None
-        reading = self._as_typed(text)
-        fired = frozenset(each.entry.id for each in reading.match.candidates if each.by_pattern)
+        resolution = self._as_typed(text)
+        fired = frozenset(each.entry.id for each in resolution.match.candidates if each.by_pattern)
         chosen = self._break_tie(state, fired) if state else None
         if chosen:
-            reading = chosen
+            resolution = chosen
         return (
-            reading if self._answers(reading) and reading.match.candidates[0].by_pattern else None
+            resolution
+            if self._answers(resolution) and resolution.match.candidates[0].by_pattern
+            else None
         )
 
     def _opening(self, text: str) -> Resolution:
-        reading = self._as_typed(text)
-        if reading.best is None:
-            return replace(reading, needs_more=parse(text).is_elliptic)
-        needs_more = leaves_out(parse(text), reading.best.phrasing, self.network.index)
-        return replace(reading, needs_more=needs_more)
+        resolution = self._as_typed(text)
+        if resolution.best is None:
+            return replace(resolution, needs_more=parse(text).is_elliptic)
+        needs_more = leaves_out(parse(text), resolution.best.phrasing, self.network.index)
+        return replace(resolution, needs_more=needs_more)
 
     def _within(self, state: DialogueState) -> Resolution:
         """What the curator wrote for this very wording comes first, and then the selector."""
@@ -135,22 +139,22 @@ class _Context:
             return chosen
         if stands_alone(state.message):
             return self._as_typed(text)
-        reading = self._select(state, rewrites(state))
-        if reading.best is None or reading.understood != text:
-            return reading
-        chosen = self._break_tie(state, self._phrased(reading.best.phrasing))
-        return chosen if chosen else reading
+        resolution = self._select(state, rewrites(state))
+        if resolution.best is None or resolution.understood != text:
+            return resolution
+        chosen = self._break_tie(state, self._phrased(resolution.best.phrasing))
+        return chosen if chosen else resolution
 
     def _word_for_word(self, state: DialogueState, owner: frozenset[str]) -> Resolution:
         """A stored phrasing gets its entry, unless a neighbour asks the same about the subject."""
         message = state.message
         if message.points and owner.isdisjoint(state.neighbours) and state.support >= _ECHOED:
-            reading = self._select(state, [subject_rewrite(state)])
+            resolution = self._select(state, [subject_rewrite(state)])
             shared = message.words.intersection(
-                terms(reading.best.phrasing if reading.best else "")
+                terms(resolution.best.phrasing if resolution.best else "")
             )
             if shared and len(shared) >= _ECHOED * len(message.words):
-                return reading
+                return resolution
         return self._as_typed(message.typed)
 
     def _select(self, state: DialogueState, options: Iterable[Rewrite]) -> Resolution:
@@ -158,11 +162,11 @@ class _Context:
         readings = []
         for rewrite in options:
             match = self._match(rewrite.text, rewrite.scope)
-            reading = Resolution(self.selector.rescore(state, rewrite, match), rewrite.text)
-            if self._answers(reading):
-                return reading
-            readings.append(reading)
-        best = max(readings, key=lambda reading: reading.confidence)
+            resolution = Resolution(self.selector.rescore(state, rewrite, match), rewrite.text)
+            if self._answers(resolution):
+                return resolution
+            readings.append(resolution)
+        best = max(readings, key=lambda resolution: resolution.confidence)
         typed, is_faint = state.message.typed, best.confidence < self.thresholds.choices
         if state.message.is_elliptic and (is_faint or best.understood == typed):
             # No match shows what was meant, so the grammar's guess stands.
@@ -195,9 +199,11 @@ class _Context:
                 )
         if not any(entries[key].follow_up_only for key in state.guided):
             return None
-        reading = self._as_typed(text)
-        is_guided = self._answers(reading) and reading.match.candidates[0].entry.id in state.guided
-        return reading if is_guided else None
+        resolution = self._as_typed(text)
+        is_guided = (
+            self._answers(resolution) and resolution.match.candidates[0].entry.id in state.guided
+        )
+        return resolution if is_guided else None
 
     def _as_typed(self, text: str) -> Resolution:
         return Resolution(self._match(text, self.scope), text)
@@ -213,5 +219,5 @@ class _Context:
     def _phrased(self, text: str) -> frozenset[str]:
         return frozenset(filter(self.scope.admits, self.network.index.phrased(text)))
 
-    def _answers(self, reading: Resolution) -> bool:
-        return reading.match.answers_at(self.thresholds.answer)
+    def _answers(self, resolution: Resolution) -> bool:
+        return resolution.match.answers_at(self.thresholds.answer)

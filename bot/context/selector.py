@@ -47,9 +47,9 @@ class RewriteSelector:
         odds *= [_GUIDED if each.entry.id in state.guided else 1 for each in candidates]
         if is_whole:
             holds = np.minimum(odds / (1 + odds) / _NO_DOUBT, 1)
-            chances = holds * [each.confidence for each in candidates]
+            probabilities = holds * [each.confidence for each in candidates]
         else:
-            chances = odds / (1 + odds.sum())  # at most one of them is right
+            probabilities = odds / (1 + odds.sum())  # at most one of them is right
         rescored = [
             replace(
                 each,
@@ -57,7 +57,7 @@ class RewriteSelector:
                 offer_only=each.offer_only or _is_unfounded(state, rewrite, each),
                 scores={"without context": each.confidence, **each.scores} if each.scores else {},
             )
-            for each, chance in zip(candidates, chances.tolist(), strict=True)
+            for each, chance in zip(candidates, probabilities.tolist(), strict=True)
         ]
         return replace(match, candidates=tuple(sorted(rescored, key=lambda c: -c.confidence)))
 

@@ -58,23 +58,23 @@ def match_around_value(
 
 
 def with_value(
-    reading: Resolution, text: str, history: Sequence[Turn], index: KeywordIndex
+    resolution: Resolution, text: str, history: Sequence[Turn], index: KeywordIndex
 ) -> Resolution:
     """The reading with the value that the message names, or else that the last turn was about."""
-    if not (reading.match.candidates and (entry := reading.match.candidates[0].entry).slot):
-        return reading
-    completed = reading.understood != text
-    said = text if completed else reading.match.text
+    if not (resolution.match.candidates and (entry := resolution.match.candidates[0].entry).slot):
+        return resolution
+    completed = resolution.understood != text
+    said = text if completed else resolution.match.text
     value, unknown = value_for(entry, said)
     if history and not _mentions(entry, said) and not _may_name_value(entry, said, index):
         last = index.entries.get(history[-1].entry_id)
         if last and last.slot and last.id != entry.id and last.slot.name == entry.slot.name:
             value, unknown = _named(entry, history[-1].slot_value)
         elif completed:
-            value, unknown = value_for(entry, reading.understood)
+            value, unknown = value_for(entry, resolution.understood)
         if value or unknown:
-            reading = replace(reading, understood=filled(entry, value or unknown))
-    return replace(reading, slot_value=value, unknown_value=unknown)
+            resolution = replace(resolution, understood=filled(entry, value or unknown))
+    return replace(resolution, slot_value=value, unknown_value=unknown)
 
 
 def swapped(

@@ -6,16 +6,16 @@ from bot.context.interface import Resolution
 from bot.replies import title
 
 
-def explanation_json(reading: Resolution) -> dict[str, Any]:
+def explanation_json(resolution: Resolution) -> dict[str, Any]:
     """The reading must have been made with `explain=True`."""
-    match = reading.match
+    match = resolution.match
     return {
         "matched": match.text,
-        "understood": reading.understood,
+        "understood": resolution.understood,
         "asks": match.asks,
-        "needs_more": reading.needs_more,
-        "slot_value": reading.slot_value,
-        "unknown_value": reading.unknown_value,
+        "needs_more": resolution.needs_more,
+        "slot_value": resolution.slot_value,
+        "unknown_value": resolution.unknown_value,
         "candidates": [
             {
                 "id": candidate.entry.id,
@@ -31,7 +31,7 @@ def explanation_json(reading: Resolution) -> dict[str, Any]:
         "unexplained": list(match.unexplained),
         "topics": {
             topic: _plain(probability)
-            for topic, probability in sorted(reading.topics.items(), key=lambda pair: -pair[1])
+            for topic, probability in sorted(resolution.topics.items(), key=lambda pair: -pair[1])
         },
         "further": [other.text for other in match.further],
     }

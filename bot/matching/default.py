@@ -25,12 +25,14 @@ _PLEADING = english.keywords(" ".join(english.PLEADING))
 class MultiQuestionMatcher:
     thresholds = Thresholds()
 
-    def __init__(self, judge: QuestionMatcher, options: MatcherOptions) -> None:
-        self._judge = judge
+    def __init__(self, question_matcher: QuestionMatcher, options: MatcherOptions) -> None:
+        self._question_matcher = question_matcher
         self._options = options
 
     def updated(self, faq: Faq) -> Matcher:
-        return MultiQuestionMatcher(QuestionMatcher(faq, self._options, self._judge), self._options)
+        return MultiQuestionMatcher(
+            QuestionMatcher(faq, self._options, self._question_matcher), self._options
+        )
 
     def match(
         self,
@@ -42,17 +44,23 @@ class MultiQuestionMatcher:
     ) -> Match:
         if thresholds is None:
             thresholds = self.thresholds
-        view = self._judge.index.view(scope)
+        view = self._question_matcher.index.view(scope)
         core = without_courtesy(text[:MAX_MESSAGE])
         parts = sentences(core)
         if core != text or len(parts) > 1:
-            known = self._judge.known(text, view, explain) or self._judge.known(core, view, explain)
+            known = self._question_matcher.known(
+                text, view, explain
+            ) or self._question_matcher.known(core, view, explain)
             if known:
                 return known
-        match_one = partial(self._judge.match, view=view, thresholds=thresholds, explain=explain)
+        match_one = partial(
+            self._question_matcher.match, view=view, thresholds=thresholds, explain=explain
+        )
         if len(parts) <= 1:
             return match_one(core)
-        return QuestionSplitter(match_one, self._judge.space.lexicon, thresholds).match(core, parts)
+        return QuestionSplitter(match_one, self._question_matcher.space.lexicon, thresholds).match(
+            core, parts
+        )
 
 
 @dataclass(frozen=True, slots=True)

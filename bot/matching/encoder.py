@@ -140,17 +140,17 @@ def _explain(error: Exception) -> str:
 def encode_all(
     encoder: Encoder,
     texts: Sequence[str],
-    shelf: EmbeddingCache | None = None,
+    embedding_cache: EmbeddingCache | None = None,
     progress: Progress | None = None,
 ) -> Floats:
     """One unit vector a row. Only texts that the shelf lacks are encoded, and it keeps them."""
-    return unpack(encode_packed(encoder, texts, shelf, progress))
+    return unpack(encode_packed(encoder, texts, embedding_cache, progress))
 
 
 def encode_packed(
     encoder: Encoder,
     texts: Sequence[str],
-    shelf: EmbeddingCache | None = None,
+    embedding_cache: EmbeddingCache | None = None,
     progress: Progress | None = None,
 ) -> Packed:
     """As `encode_all`, in half the memory."""
@@ -159,7 +159,7 @@ def encode_packed(
     # In batches, so that a large FAQ is never in memory twice.
     for start in range(0, len(texts), _SHELF_BATCH):
         batch = texts[start : start + _SHELF_BATCH]
-        known = shelf.fetch(encoder.name, batch) if shelf is not None else {}
+        known = embedding_cache.fetch(encoder.name, batch) if embedding_cache is not None else {}
         for row, text in enumerate(batch, start):
             if len(known.get(text, b"")) == 2 * encoder.dimensions:
                 vectors[row] = np.frombuffer(known[text], "<i2")
@@ -170,8 +170,8 @@ def encode_packed(
         vectors[rows] = pack(encoder.encode(text))
         new[text] = vectors[rows[0]].tobytes()
         if len(new) == _SHELF_BATCH or done == len(missing):
-            if shelf is not None:
-                shelf.keep(encoder.name, new)
+            if embedding_cache is not None:
+                embedding_cache.keep(encoder.name, new)
             new = {}
         if progress:
             progress(done, len(missing))

@@ -107,7 +107,7 @@ class EmbeddingCache(Protocol):
 class MatcherOptions:
     name: str = "default"
     encoder: str = DEFAULT_ENCODER  # a name on the model hub, or a folder
-    shelf: EmbeddingCache | None = None
+    embedding_cache: EmbeddingCache | None = None
     progress: Progress | None = None
 
 

@@ -81,7 +81,7 @@ class QuestionMatcher:
             question = text[-MAX_QUESTION // 4 :] if text.endswith("?") else text[:MAX_QUESTION]
         matches: list[Match] = []
         for wording in (question, *self._synonyms.rewordings(question, in_faq)):
-            mended = self._speller.mend(wording, in_faq) if self._english else wording
+            mended = self._speller.correct(wording, in_faq) if self._english else wording
             # A repair is a guess, so only a curator's synonym makes a question word for word.
             known = self.known(wording, view, explain) if matches else None
             matches.append(known or self._weigh(self.space.query(mended), view, explain))
@@ -112,16 +112,18 @@ class QuestionMatcher:
         evidence = extract_features(self.index, query, view)
         if self._non_questions.resembles(query, evidence.closest):
             return Match(text, asks=False, vector=vector)
-        order, chances = self._verdict.rank(evidence.features)
+        order, probabilities = self._verdict.rank(evidence.features)
         closest = self.index.texts[evidence.rows[order[0]]]
         if remark > _LIKELY_REMARK and remark_chance(closest) > _LIKELY_REMARK / 2:
-            remark *= 1 - chances[0] ** 0.5  # an FAQ may have entries for praise and the like
+            remark *= 1 - probabilities[0] ** 0.5  # an FAQ may have entries for praise and the like
         if remark > _LIKELY_REMARK:
-            chances = [chance * (1 - remark) / (1 - _LIKELY_REMARK) for chance in chances]
+            probabilities = [
+                chance * (1 - remark) / (1 - _LIKELY_REMARK) for chance in probabilities
+            ]
         fitting = self._fitting_keywords(query, evidence)
         if fitting:
             order = [place for place in order if place in fitting]
-            chances = [1 / len(order)] * len(order)
+            probabilities = [1 / len(order)] * len(order)
 
         undecided = bool(fitting) or not self._reads(text)
         candidates = tuple(
@@ -132,9 +134,9 @@ class QuestionMatcher:
                 _scores(evidence, place) if explain else {},
                 offer_only=undecided or not self._may_answer(evidence, place),
             )
-            for place, chance in zip(order, chances, strict=True)
+            for place, chance in zip(order, probabilities, strict=True)
         )
-        asks = remark < _CLEAR_REMARK and not _is_fragment(query, chances[0])
+        asks = remark < _CLEAR_REMARK and not _is_fragment(query, probabilities[0])
         if not explain:
             return Match(text, candidates, asks, vector=vector)
         fits = list(zip(wording.bag.words, evidence.explained[order[0]], strict=True))

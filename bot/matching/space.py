@@ -25,7 +25,7 @@ class Query:
 @dataclass(frozen=True, slots=True)
 class Embedder:
     encoder: Encoder
-    lens: Projection
+    projection: Projection
     lexicon: Lexicon
 
     def query(self, text: str) -> Query:
@@ -34,7 +34,7 @@ class Embedder:
         return Query(text, AnalyzedText(self.lexicon.words(text)), encoded, vector)
 
     def vectors(self, texts: Sequence[str], options: MatcherOptions) -> Packed:
-        encoded = encode_packed(self.encoder, texts, options.shelf, options.progress)
+        encoded = encode_packed(self.encoder, texts, options.embedding_cache, options.progress)
         vectors = encoded  # overwritten in place, unless they grow
         if self.lexicon.spelling_share:
             vectors = np.empty((len(texts), self.encoder.dimensions + DIMENSIONS), np.int16)
@@ -44,7 +44,7 @@ class Embedder:
         return vectors
 
     def _placed(self, texts: Sequence[str], encoded: Floats) -> Floats:
-        vectors = self.lens.apply(encoded)
+        vectors = self.projection.apply(encoded)
         if not (share := self.lexicon.spelling_share):
             return vectors
         spelled = np.array([self.lexicon.vector(self.lexicon.words(text)) for text in texts])

@@ -25,7 +25,7 @@ class Speller:
     def __init__(self, vocabulary: Iterable[str]) -> None:
         self._vocabulary = _by_initial(vocabulary)
 
-    def mend(self, text: str, in_faq: Callable[[str], bool]) -> str:
+    def correct(self, text: str, in_faq: Callable[[str], bool]) -> str:
         """`in_faq` says whether the entries that the asker may see use a word."""
         lexicon = english_lexicon()
         repairs = 0

@@ -38,10 +38,10 @@ class AnswerClassifier:
         best = 0.5 + 0.5 * math.tanh(margin / 2)
         # What the best leaves is shared by the others and "none of these", whose fit is one.
         share = (1 - best) / (1 + sum([fits[row] for row in order[1:]]))
-        chances = [best]
+        probabilities = [best]
         for row in order[1:]:
-            chances.append(min(chances[-1], fits[row] * share))
-        return order, chances
+            probabilities.append(min(probabilities[-1], fits[row] * share))
+        return order, probabilities
 
 
 def place(evidence: Floats, linear: Floats, bias: Floats) -> tuple[list[int], list[float], Floats]:

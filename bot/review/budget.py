@@ -50,31 +50,31 @@ class Budget:
         )
 
 
-async def current(library: KnowledgeBase) -> Budget:
+async def current(knowledge: KnowledgeBase) -> Budget:
     """The budget as last worked out. Loads no model."""
-    await library.refresh_configuration()
-    options = library.configuration.options
+    await knowledge.refresh_configuration()
+    options = knowledge.configuration.options
     result = options.get(_RESULT)
-    if not result or result["for"] != thresholds_option(library.options):
+    if not result or result["for"] != thresholds_option(knowledge.options):
         return Budget(options.get(BUDGET_OPTION))
     return Budget(options.get(BUDGET_OPTION), ThresholdChoice(**result["calibration"]))
 
 
-async def set_budget(library: KnowledgeBase, share: float | None, author: str) -> Budget:
+async def set_budget(knowledge: KnowledgeBase, share: float | None, author: str) -> Budget:
     """Set the share, such as 0.05, or with None go back to the matcher's own thresholds."""
     if share is not None and not 0.001 <= share <= 0.5:
         raise FaqtotumError("An error budget is a share of wrong answers from 0.1% to 50%.")
-    await library.commit(Change.of_setting(author, Setting(SettingKind.BUDGET, (), share)))
-    return await recalibrate(library)
+    await knowledge.commit(Change.of_setting(author, Setting(SettingKind.BUDGET, (), share)))
+    return await recalibrate(knowledge)
 
 
-async def recalibrate(library: KnowledgeBase) -> Budget:
-    name, since = thresholds_option(library.options), await _matcher_since(library)
-    share = library.configuration.options.get(BUDGET_OPTION)
+async def recalibrate(knowledge: KnowledgeBase) -> Budget:
+    name, since = thresholds_option(knowledge.options), await _matcher_since(knowledge)
+    share = knowledge.configuration.options.get(BUDGET_OPTION)
     found, thresholds = ThresholdChoice(0), None
     if share is not None:
-        own = (await library.snapshot()).matcher.thresholds
-        cells = await library.database.read(evidence.cells, since, _EVIDENCE)
+        own = (await knowledge.snapshot()).matcher.thresholds
+        cells = await knowledge.database.read(evidence.cells, since, _EVIDENCE)
         found = await asyncio.to_thread(
             calibration.calibrate, cells, share, own.answer, min(own.choices, own.answer)
         )
@@ -82,29 +82,29 @@ async def recalibrate(library: KnowledgeBase) -> Budget:
             thresholds = asdict(replace(own, answer=answer, overheard=max(answer, own.overheard)))
     # Thresholds that were set for another matcher must not wake up when it returns.
     kind = name.split()[0]
-    options = dict.fromkeys(n for n in library.configuration.options if n.startswith(kind))
+    options = dict.fromkeys(n for n in knowledge.configuration.options if n.startswith(kind))
     result = {"for": name, "at": time.time(), "calibration": asdict(found)}
     for option, value in (options | {name: thresholds, _RESULT: result}).items():
-        await library.database.write(configuration.set_option, option, value)
-    return await current(library)
+        await knowledge.database.write(configuration.set_option, option, value)
+    return await current(knowledge)
 
 
-async def renew(library: KnowledgeBase) -> None:
+async def renew(knowledge: KnowledgeBase) -> None:
     """Work the thresholds out again when they are old, or were set for another matcher."""
-    await _matcher_since(library)
-    options = library.configuration.options
+    await _matcher_since(knowledge)
+    options = knowledge.configuration.options
     if options.get(BUDGET_OPTION) is not None:
         result = options.get(_RESULT) or {"for": "", "at": 0}
-        foreign = result["for"] != thresholds_option(library.options)
+        foreign = result["for"] != thresholds_option(knowledge.options)
         if foreign or result["at"] < time.time() - RENEW_SECONDS:
-            await recalibrate(library)
+            await recalibrate(knowledge)
 
 
-async def _matcher_since(library: KnowledgeBase) -> float:
+async def _matcher_since(knowledge: KnowledgeBase) -> float:
     """Since when the logged confidences are this matcher's."""
-    await library.refresh_configuration()
-    name, epoch = thresholds_option(library.options), library.configuration.options.get(_EPOCH)
+    await knowledge.refresh_configuration()
+    name, epoch = thresholds_option(knowledge.options), knowledge.configuration.options.get(_EPOCH)
     if not epoch or epoch["name"] != name:
         epoch = {"name": name, "since": time.time() if epoch else 0}
-        await library.database.write(configuration.set_option, _EPOCH, epoch)
+        await knowledge.database.write(configuration.set_option, _EPOCH, epoch)
     return float(epoch["since"])

@@ -37,17 +37,17 @@ class Digest:
         return not (self.week.asked or self.gaps or self.voted_down or self.overdue)
 
 
-async def digest(library: KnowledgeBase) -> Digest:
-    gaps = await queue.page(library, limit=_SHOWN)
-    entries = {entry.id: entry for entry in (await library.catalog()).faq.entries}
-    votes = await library.database.read(evidence.down_votes, time.time() - WEEK)
+async def digest(knowledge: KnowledgeBase) -> Digest:
+    gaps = await queue.page(knowledge, limit=_SHOWN)
+    entries = {entry.id: entry for entry in (await knowledge.catalog()).faq.entries}
+    votes = await knowledge.database.read(evidence.down_votes, time.time() - WEEK)
     due = [
         entry
         for entry in entries.values()
         if entry.status is Status.LIVE and entry.review_by and entry.review_by < date.today()
     ]
     return Digest(
-        (await report.report(library, weeks=2)).weeks[0],
+        (await report.report(knowledge, weeks=2)).weeks[0],
         gaps.total,
         gaps.groups,
         tuple((entries[entry_id], n) for entry_id, n in votes if entry_id in entries)[:_SHOWN],
@@ -85,52 +85,52 @@ def gap_line(group: Group) -> str:
     )
 
 
-async def send_if_due(library: KnowledgeBase, policy: BotConfig) -> None:
+async def send_if_due(knowledge: KnowledgeBase, config: BotConfig) -> None:
     """Once a week, from the first Monday on which the bot has run before."""
     week = tallies.week_of(time.time() - _HOUR * 3600)
-    last = await library.database.read(notices.digest_week)
+    last = await knowledge.database.read(notices.digest_week)
     if last is None or last < week:
-        letters = [] if last is None else messages_of(await digest(library), policy)
-        await library.database.write(notices.send_digest, week, outbox_rows(letters))
+        messages = [] if last is None else messages_of(await digest(knowledge), config)
+        await knowledge.database.write(notices.send_digest, week, outbox_rows(messages))
 
 
-async def send_now(library: KnowledgeBase, policy: BotConfig) -> int:
+async def send_now(knowledge: KnowledgeBase, config: BotConfig) -> int:
     """Queue the digest out of turn, and return to how many chats."""
-    letters = messages_of(await digest(library), policy)
-    await library.database.write(notices.push_unerased, outbox_rows(letters))
-    return len({(letter.platform, letter.chat, letter.person) for letter in letters})
+    messages = messages_of(await digest(knowledge), config)
+    await knowledge.database.write(notices.push_unerased, outbox_rows(messages))
+    return len({(outgoing.platform, outgoing.chat, outgoing.person) for outgoing in messages})
 
 
-def messages_of(content: Digest, policy: BotConfig) -> list[OutgoingMessage]:
+def messages_of(content: Digest, config: BotConfig) -> list[OutgoingMessage]:
     """For each curator in private or, where none is named, for the experts' chat."""
     if content.is_empty:
         return []
-    letters = []
-    if policy.curators:
+    messages = []
+    if config.curators:
         replies = _replies(content, for_curators=True)
-        for platform, _, person in (each.partition(":") for each in sorted(policy.curators)):
+        for platform, _, person in (each.partition(":") for each in sorted(config.curators)):
             blank = OutgoingMessage(platform, "", person, Reply(""), readership=Readership.CURATORS)
-            letters += [_filled(blank, *each) for each in replies]
-    elif policy.experts_chat:
-        platform, _, chat = policy.experts_chat.partition(":")
+            messages += [_filled(blank, *each) for each in replies]
+    elif config.experts_chat:
+        platform, _, chat = config.experts_chat.partition(":")
         blank = OutgoingMessage(
             platform, chat, "", Reply(""), ChatType.CHANNEL, readership=Readership.EXPERTS
         )
-        letters = [_filled(blank, *each) for each in _replies(content, for_curators=False)]
+        messages = [_filled(blank, *each) for each in _replies(content, for_curators=False)]
         named = (*(entry for entry, _ in content.voted_down), *content.overdue[:_OVERDUE_SHOWN])
-        letters[0] = replace(
-            letters[0], shows=tuple(ShownEntry(e.id) for e in named if _is_open(e))
+        messages[0] = replace(
+            messages[0], shows=tuple(ShownEntry(e.id) for e in named if _is_open(e))
         )
-    return letters
+    return messages
 
 
 def _is_open(entry: Entry) -> bool:
     return entry.status is Status.LIVE and entry.is_for(INSIDERS)
 
 
-def _filled(letter: OutgoingMessage, reply: Reply, question_id: int | None) -> OutgoingMessage:
+def _filled(outgoing: OutgoingMessage, reply: Reply, question_id: int | None) -> OutgoingMessage:
     tag = handovers.digest_tag(question_id) if question_id else ""
-    return replace(letter, reply=reply, question_id=question_id, tag=tag)
+    return replace(outgoing, reply=reply, question_id=question_id, tag=tag)
 
 
 def _replies(content: Digest, for_curators: bool) -> list[tuple[Reply, int | None]]:
@@ -140,12 +140,12 @@ def _replies(content: Digest, for_curators: bool) -> list[tuple[Reply, int | Non
     unquoted = []
     for group in content.gaps:
         # Experts see a question only with its asker's consent.
-        asking = next((a for a in group.askings if for_curators or a.handed_over), None)
-        if asking is None:
+        wording = next((a for a in group.wordings if for_curators or a.handed_over), None)
+        if wording is None:
             unquoted.append(gap_line(group))
         else:
-            reply = Reply(gap_line(group), "Unanswered", asking.text[:_QUOTED])
-            quoted.append((reply, asking.question_ids[0]))
+            reply = Reply(gap_line(group), "Unanswered", wording.text[:_QUOTED])
+            quoted.append((reply, wording.question_ids[0]))
     if unquoted:
         sections.append(("Unanswered; see the review page", unquoted))
     text = "\n\n".join(

@@ -49,7 +49,7 @@ class DismissedGroups:
     def _suspects(self, matrix: Floats) -> dict[int, list[int]]:
         centres = to_matrix([centre.vector for centre in self._centres])
         suspects: dict[int, list[int]] = {}
-        for row, vector in enumerate(self._space.lens(matrix)):
+        for row, vector in enumerate(self._space.projection(matrix)):
             cosines = centres @ vector
             for place in (-cosines).argsort()[:_GROUPS_TRIED]:
                 if cosines[place] >= self._space.alike * 0.8:

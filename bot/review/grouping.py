@@ -18,9 +18,9 @@ from corpus.text import fold
 class Grouper:
     """One pass over what is unfiled. It keeps the groups' centres from batch to batch."""
 
-    def __init__(self, library: KnowledgeBase) -> None:
-        self._database = library.database
-        self._space = embedder_for(library.options)
+    def __init__(self, knowledge: KnowledgeBase) -> None:
+        self._database = knowledge.database
+        self._space = embedder_for(knowledge.options)
         self._known: tuple[Clusters, DismissedGroups] | None = None
 
     async def run(self) -> None:

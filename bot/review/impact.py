@@ -55,14 +55,14 @@ class RegressionCheck:
         return self.got == self.expected
 
 
-async def preview(library: KnowledgeBase, change: Change) -> Impact:
+async def preview(knowledge: KnowledgeBase, change: Change) -> Impact:
     """Ask logged questions again, of the FAQ as it is and as `change` would leave it."""
-    await queue.update_groups(library)
-    before = await _responder(library)
-    catalog = await library.catalog()
+    await queue.update_groups(knowledge)
+    before = await _responder(knowledge)
+    catalog = await knowledge.catalog()
     snapshot = await asyncio.to_thread(before.snapshot.updated, change.applied_to(catalog))
     after = replace(before, snapshot=snapshot)
-    reach = await scope_of(library, catalog, change)
+    reach = await scope_of(knowledge, catalog, change)
     named = frozenset(name for entry in change.put for name in entry.audiences)
 
     def shifts(wordings: Sequence[LoggedWording]) -> tuple[tuple[AnswerChange, ...], int]:
@@ -92,11 +92,11 @@ async def preview(library: KnowledgeBase, change: Change) -> Impact:
     return Impact(answered, changed, reworded, open_tried + confirmed_tried)
 
 
-async def check_corrections(library: KnowledgeBase) -> list[RegressionCheck]:
+async def check_corrections(knowledge: KnowledgeBase) -> list[RegressionCheck]:
     """Ask every wording that a curator has settled, while its entry is live."""
-    await queue.update_groups(library)
-    responder = await _responder(library)
-    settled = await library.database.read(evidence.corrections)
+    await queue.update_groups(knowledge)
+    responder = await _responder(knowledge)
+    settled = await knowledge.database.read(evidence.corrections)
     latest = {fold(text): (text, entry_id) for text, entry_id in settled}
     tests = [
         (text, entry_id)
@@ -111,9 +111,9 @@ async def check_corrections(library: KnowledgeBase) -> list[RegressionCheck]:
     )
 
 
-async def _responder(library: KnowledgeBase) -> Responder:
-    await library.refresh()
-    return await ChatService(library, BotConfig()).responder()
+async def _responder(knowledge: KnowledgeBase) -> Responder:
+    await knowledge.refresh()
+    return await ChatService(knowledge, BotConfig()).responder()
 
 
 def _answer(responder: Responder, text: str, expected: str, named: frozenset[str]) -> str:

@@ -25,51 +25,51 @@ _STAYS_SENT = "Messages stay sent, but you can undo an earlier change by its num
 Person = tuple[str, str]
 
 
-async def tell_askers(library: KnowledgeBase, policy: BotConfig) -> dict[str, int]:
+async def tell_askers(knowledge: KnowledgeBase, config: BotConfig) -> dict[str, int]:
     """Tell those whose settled question has a live entry. Returns how many, by entry."""
     told = {}
-    for entry_id in await library.database.read(notices.awaited_entries):
-        stored = (await library.catalog()).stored.get(entry_id)
+    for entry_id in await knowledge.database.read(notices.awaited_entries):
+        stored = (await knowledge.catalog()).stored.get(entry_id)
         if stored is None or stored.entry.status is not Status.LIVE:
             continue
-        waiting = await library.database.read(notices.awaiting, entry_id)
-        current, _ = await _receivers(library, stored)
-        askers = await _reachable(library, (q for q in waiting if _person(q) not in current))
+        waiting = await knowledge.database.read(notices.awaiting, entry_id)
+        current, _ = await _receivers(knowledge, stored)
+        askers = await _reachable(knowledge, (q for q in waiting if _person(q) not in current))
         ids = [question.id for question in waiting]
-        told[entry_id] = await _send(library, stored, askers, policy.wording.now_answered, ids)
+        told[entry_id] = await _send(knowledge, stored, askers, config.strings.now_answered, ids)
     return told
 
 
-async def misinformed(library: KnowledgeBase, entry_id: str) -> list[Question]:
+async def misinformed(knowledge: KnowledgeBase, entry_id: str) -> list[Question]:
     """The latest question of each person who lately got an answer that has since changed."""
-    stored = await library.database.read(catalog.get, entry_id)
-    current, outdated = await _receivers(library, stored)
-    return await _reachable(library, (q for q in outdated if _person(q) not in current))
+    stored = await knowledge.database.read(catalog.get, entry_id)
+    current, outdated = await _receivers(knowledge, stored)
+    return await _reachable(knowledge, (q for q in outdated if _person(q) not in current))
 
 
 async def send_correction(
-    library: KnowledgeBase, policy: BotConfig, entry_id: str, author: str
+    knowledge: KnowledgeBase, config: BotConfig, entry_id: str, author: str
 ) -> int:
     """Send the entry's present answer to the `misinformed`, and return how many they are."""
-    stored = await library.database.read(catalog.get, entry_id)
+    stored = await knowledge.database.read(catalog.get, entry_id)
     if stored.entry.status is not Status.LIVE:
         raise FaqtotumError(f"Entry {entry_id!r} is not live. Publish it before sending it.")
-    askers = await misinformed(library, entry_id)
-    told = await _send(library, stored, askers, policy.wording.corrected, [])
+    askers = await misinformed(knowledge, entry_id)
+    told = await _send(knowledge, stored, askers, config.strings.corrected, [])
     if told:
         change = Change(author, f"Send the correction of {entry_id}", irreversible=_STAYS_SENT)
-        await library.database.write(commits.commit, change, always=True)
+        await knowledge.database.write(commits.commit, change, always=True)
     return told
 
 
 async def _receivers(
-    library: KnowledgeBase, stored: VersionedEntry
+    knowledge: KnowledgeBase, stored: VersionedEntry
 ) -> tuple[set[Person], list[Question]]:
     """Who has the entry's present answer, and which questions got an earlier one."""
     entry, since = stored.entry, time.time() - REACH_SECONDS
-    versions = await library.database.read(notices.versions, entry.id)
+    versions = await knowledge.database.read(notices.versions, entry.id)
     current, outdated = set(), []
-    for question, revision in await library.database.read(notices.receipts, entry.id, since):
+    for question, revision in await knowledge.database.read(notices.receipts, entry.id, since):
         if question.settled_id not in ("", entry.id):  # another entry is the correction
             continue
         then = versions.get(revision, entry)
@@ -93,13 +93,13 @@ def _person(question: Question) -> Person:
     return question.platform, question.person
 
 
-async def _reachable(library: KnowledgeBase, questions: Iterable[Question]) -> list[Question]:
+async def _reachable(knowledge: KnowledgeBase, questions: Iterable[Question]) -> list[Question]:
     """Each person's latest question under which the bot may speak."""
-    await library.refresh_configuration()
+    await knowledge.refresh_configuration()
     since = time.time() - REACH_SECONDS
 
     def may_speak(question: Question) -> bool:
-        mode = library.configuration.mode(question.platform, question.chat)
+        mode = knowledge.configuration.mode(question.platform, question.chat)
         muted = question.venue is ChatType.CHANNEL and mode in (ChannelMode.OFF, ChannelMode.SHADOW)
         return not (muted or question.manner in (TurnKind.SHADOW, TurnKind.IMPORTED))
 
@@ -113,17 +113,17 @@ async def _reachable(library: KnowledgeBase, questions: Iterable[Question]) -> l
 
 
 async def _send(
-    library: KnowledgeBase,
+    knowledge: KnowledgeBase,
     stored: VersionedEntry,
     askers: list[Question],
     sentence: str,
     told: list[int],
 ) -> int:
-    letters = outbox_rows(_letter(question, stored.entry.id, sentence) for question in askers)
-    return await library.database.write(
-        notices.send, stored.entry.id, stored.revision, letters, told
+    messages = outbox_rows(_outgoing(question, stored.entry.id, sentence) for question in askers)
+    return await knowledge.database.write(
+        notices.send, stored.entry.id, stored.revision, messages, told
     )
 
 
-def _letter(question: Question, entry_id: str, sentence: str) -> OutgoingMessage:
+def _outgoing(question: Question, entry_id: str, sentence: str) -> OutgoingMessage:
     return replace(later_message(question, Reply(sentence)), entry_id=entry_id)

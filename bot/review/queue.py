@@ -52,13 +52,13 @@ class Group:
     count: int
     people: int
     last_asked: float
-    askings: tuple[Wording, ...]  # the most asked first
+    wordings: tuple[Wording, ...]  # the most asked first
     entry_id: str = ""  # the entry that suggested phrasings are for
     nearest: tuple[Candidate, ...] = ()
 
     @property
     def title(self) -> str:
-        best = next((each for each in self.askings if each.phrasing), self.askings[0])
+        best = next((each for each in self.wordings if each.phrasing), self.wordings[0])
         return best.understood or best.text
 
 
@@ -68,14 +68,14 @@ class GroupPage:
     total: int
 
 
-async def update_groups(library: KnowledgeBase) -> None:
+async def update_groups(knowledge: KnowledgeBase) -> None:
     """Group and count whatever has been logged, voted on, undone or erased since the last time."""
-    async with _filing.setdefault(library, asyncio.Lock()):
-        await Grouper(library).run()
+    async with _filing.setdefault(knowledge, asyncio.Lock()):
+        await Grouper(knowledge).run()
 
 
 async def page(
-    library: KnowledgeBase,
+    knowledge: KnowledgeBase,
     review: ReviewStatus = ReviewStatus.OPEN,
     *,
     offset: int = 0,
@@ -84,33 +84,33 @@ async def page(
     nearest: bool = False,
 ) -> GroupPage:
     """The groups that matter most, each with the wordings of its latest `sample` questions."""
-    await update_groups(library)
-    heads, total = await library.database.read(groups.page, review, offset, limit)
-    return GroupPage(await _filled(library, heads, sample, nearest), total)
+    await update_groups(knowledge)
+    heads, total = await knowledge.database.read(groups.page, review, offset, limit)
+    return GroupPage(await _filled(knowledge, heads, sample, nearest), total)
 
 
 async def group(
-    library: KnowledgeBase, group_id: int, *, sample: int | None = None, nearest: bool = False
+    knowledge: KnowledgeBase, group_id: int, *, sample: int | None = None, nearest: bool = False
 ) -> Group:
-    await update_groups(library)
-    head = await library.database.read(groups.get, group_id)
-    if not (found := await _filled(library, [head], sample, nearest)):
+    await update_groups(knowledge)
+    head = await knowledge.database.read(groups.get, group_id)
+    if not (found := await _filled(knowledge, [head], sample, nearest)):
         raise NotFoundError(f"Group {group_id} has just been settled or erased.")
     return found[0]
 
 
-async def note_seen(library: KnowledgeBase, curator: str, askings: Iterable[Wording]) -> None:
+async def note_seen(knowledge: KnowledgeBase, curator: str, wordings: Iterable[Wording]) -> None:
     """Remember what a command or a call has shown, since the next one settles only that."""
-    ids = [asking.question_ids[0] for asking in askings]
+    ids = [wording.question_ids[0] for wording in wordings]
     for chunk in groups.chunks(ids, 5_000):
-        await library.database.write(settlements.note_seen, curator, chunk)
+        await knowledge.database.write(settlements.note_seen, curator, chunk)
 
 
 async def _filled(
-    library: KnowledgeBase, heads: Sequence[GroupSummary], sample: int | None, nearest: bool
+    knowledge: KnowledgeBase, heads: Sequence[GroupSummary], sample: int | None, nearest: bool
 ) -> tuple[Group, ...]:
-    members = await library.database.read(groups.members, heads, sample)
-    matcher = (await library.snapshot()).matcher if nearest and heads else None
+    members = await knowledge.database.read(groups.members, heads, sample)
+    matcher = (await knowledge.snapshot()).matcher if nearest and heads else None
     return await asyncio.to_thread(
         lambda: tuple(_group(head, members[head.id], matcher) for head in heads if members[head.id])
     )
@@ -120,19 +120,19 @@ def _group(head: GroupSummary, members: Sequence[GroupMember], matcher: Matcher 
     alike: dict[str, list[GroupMember]] = {}
     for member in members:
         alike.setdefault(f"{fold(member.text)}\n{fold(member.understood)}", []).append(member)
-    askings = [_asking(wording, same) for wording, same in alike.items()]
-    askings.sort(key=lambda asking: (-asking.count, len(asking.text)))
+    wordings = [_wording(key, same) for key, same in alike.items()]
+    wordings.sort(key=lambda wording: (-wording.count, len(wording.text)))
     figures = (head.size, head.people, head.last_asked)
-    found = Group(head.id, ReviewStatus(head.review), *figures, tuple(askings), head.entry_id)
+    found = Group(head.id, ReviewStatus(head.review), *figures, tuple(wordings), head.entry_id)
     if matcher is None:
         return found
     return replace(found, nearest=matcher.match(found.title).candidates[:_NEAREST])
 
 
-def _asking(wording: str, members: Sequence[GroupMember]) -> Wording:
+def _wording(key: str, members: Sequence[GroupMember]) -> Wording:
     refused = (Feedback.UNHELPFUL, Feedback.HANDED_OVER)
     return Wording(
-        blake2b(wording.encode(errors="replace"), digest_size=6).hexdigest(),
+        blake2b(key.encode(errors="replace"), digest_size=6).hexdigest(),
         members[0].text,
         tuple(member.id for member in members),
         members[0].understood,

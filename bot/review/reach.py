@@ -37,14 +37,14 @@ class ImpactScope:
     is_local: bool  # false where rules change, which can catch a question of any meaning
 
 
-async def scope_of(library: KnowledgeBase, catalog: Catalog, change: Change) -> ImpactScope:
+async def scope_of(knowledge: KnowledgeBase, catalog: Catalog, change: Change) -> ImpactScope:
     space, database, edits = (
-        embedder_for(library.options),
-        library.database,
+        embedder_for(knowledge.options),
+        knowledge.database,
         _edits(catalog, change),
     )
     texts = _targets(catalog, change, edits)
-    targets = await asyncio.to_thread(space.shelved, texts, library.shelf)
+    targets = await asyncio.to_thread(space.shelved, texts, knowledge.embedding_cache)
     steered = frozenset(key for key, (old, new) in edits.items() if _bare(old) != _bare(new))
 
     centres = await database.read(

@@ -52,11 +52,11 @@ class Replay:
 
 
 async def replay(
-    library: KnowledgeBase, history: Iterable[Message], progress: Progress | None = None
+    knowledge: KnowledgeBase, history: Iterable[Message], progress: Progress | None = None
 ) -> Replay:
     exchanges, messages = exchanges_in(history)
-    responder = await ChatService(library, BotConfig()).responder()
-    space = embedder_for(library.options)
+    responder = await ChatService(knowledge, BotConfig()).responder()
+    space = embedder_for(knowledge.options)
     return await asyncio.to_thread(_replay, responder, space, exchanges, messages, progress)
 
 

@@ -43,16 +43,16 @@ class UsageReport:
     most_wrong: tuple[UsageRow, ...]  # ten entries at most
 
 
-async def report(library: KnowledgeBase, weeks: int = 12) -> UsageReport:
+async def report(knowledge: KnowledgeBase, weeks: int = 12) -> UsageReport:
     """The figures of this week and those before it, `weeks` in all."""
-    await queue.update_groups(library)
+    await queue.update_groups(knowledge)
     last = tallies.week_of(time.time())
     mondays = range(last - 7 * (max(1, min(weeks, MAX_WEEKS)) - 1), last + 1, 7)
-    read = library.database.read
+    read = knowledge.database.read
     by_week = await read(tallies.totals, Facet.CHAT, mondays[0], by_week=True)
     by_chat = await read(tallies.totals, Facet.CHAT, mondays[0])
     by_entry = await read(tallies.totals, Facet.ENTRY, mondays[0])
-    stored = (await library.catalog()).stored
+    stored = (await knowledge.catalog()).stored
 
     def topic(entry_id: str) -> str:
         return stored[entry_id].entry.topic or NO_TOPIC if entry_id in stored else NO_ENTRY

@@ -21,7 +21,9 @@ _SPELLING_DIMENSIONS = 509
 class GroupEmbedder:
     name: str
     encode: Callable[[str], Floats]
-    lens: Callable[[Floats], Floats]  # from rows as they are encoded to rows as they are grouped
+    projection: Callable[
+        [Floats], Floats
+    ]  # from rows as they are encoded to rows as they are grouped
     alike: float  # the mean cosine, through the lens, from which two sets ask the same
     reworded: float  # the plain cosine from which a question with no new word repeats another
     same: float  # the cosine from which it does so in any words
@@ -40,11 +42,15 @@ class GroupEmbedder:
 
     def points(self, vectors: Sequence[bytes]) -> Floats:
         """Questions' packed vectors as rows that can be compared with groups' centres."""
-        return self.lens(to_matrix(vectors))
+        return self.projection(to_matrix(vectors))
 
-    def shelved(self, texts: Sequence[str], shelf: EmbeddingCache) -> list[bytes]:
+    def shelved(self, texts: Sequence[str], embedding_cache: EmbeddingCache) -> list[bytes]:
         """The same for an FAQ's texts, which the matcher has mostly encoded already."""
-        found = shelf.fetch(self.name, texts) if texts and self.encode is not _spelling else {}
+        found = (
+            embedding_cache.fetch(self.name, texts)
+            if texts and self.encode is not _spelling
+            else {}
+        )
         return self.vectors(texts, [found.get(text) for text in texts])
 
 
@@ -56,7 +62,7 @@ def embedder_for(options: MatcherOptions) -> GroupEmbedder:
     return GroupEmbedder(
         options.encoder,
         lambda text: load_encoder(options.encoder).encode(text),
-        lambda rows: _lens(options.encoder).apply(rows),
+        lambda rows: _projection(options.encoder).apply(rows),
         alike=0.65,
         reworded=0.8,
         same=0.95,
@@ -64,7 +70,7 @@ def embedder_for(options: MatcherOptions) -> GroupEmbedder:
 
 
 @cache
-def _lens(encoder: str) -> Projection:
+def _projection(encoder: str) -> Projection:
     """The matcher's own. That of the default encoder is known without loading the model."""
     if encoder == DEFAULT_ENCODER:
         return ResidualProjection(weights.load("adapter"))

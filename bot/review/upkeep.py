@@ -6,9 +6,9 @@ from bot.review import budget, digest, notices, queue
 from bot.review.chat import experts
 
 
-async def run_maintenance(library: KnowledgeBase, policy: BotConfig) -> None:
-    await experts.blank_erased(library, policy)
-    await queue.update_groups(library)
-    await notices.tell_askers(library, policy)
-    await budget.renew(library)
-    await digest.send_if_due(library, policy)
+async def run_maintenance(knowledge: KnowledgeBase, config: BotConfig) -> None:
+    await experts.blank_erased(knowledge, config)
+    await queue.update_groups(knowledge)
+    await notices.tell_askers(knowledge, config)
+    await budget.renew(knowledge)
+    await digest.send_if_due(knowledge, config)

@@ -37,14 +37,14 @@ class PickyTelegram(FakeTelegram):
 )
 async def test_it_is_resent_once_as_plain_text(adapter, picky, chat, method):
     async with wired(adapter, picky()) as wire:
-        letter = OutgoingMessage(adapter.name, chat, "", REPLY, ChatType.CHANNEL)
-        [sent] = await wire.deliver(letter)
+        outgoing = OutgoingMessage(adapter.name, chat, "", REPLY, ChatType.CHANNEL)
+        [sent] = await wire.deliver(outgoing)
         assert sent.text.startswith("Use the portal (https://it.example/a) & 1 < 2")
         assert "everyone" in sent.text
         assert sent.mentions == []
 
         wire.fake.always = True
         with pytest.raises(PermanentError):
-            await wire.deliver(letter)
+            await wire.deliver(outgoing)
         assert wire.fake.calls[method] == 4
         wire.fake.violations.clear()

@@ -23,9 +23,9 @@ class Wired:
         self.storing.set()
         self.offered = 0
         shared = [database] if database else []
-        self.platform = adapter(Settings(**fake.settings | settings), self._inlet, *shared)
+        self.platform = adapter(Settings(**fake.settings | settings), self._sink, *shared)
 
-    async def _inlet(self, events):
+    async def _sink(self, events):
         self.offered += len(events)
         await self.storing.wait()
         if self.failures:
@@ -39,10 +39,10 @@ class Wired:
         events, self.events = self.events, []
         return events
 
-    async def deliver(self, letter):
+    async def deliver(self, outgoing):
         """Send a letter, and return the messages that arrived."""
         before = len(self.fake.sent)
-        for part in self.platform.render(letter):
+        for part in self.platform.render(outgoing):
             await self.platform.send(part)
         return self.fake.sent[before:]
 

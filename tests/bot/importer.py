@@ -16,31 +16,31 @@ from tests.corpus.formats.samples import read
 
 class Importer:
     def __init__(self, database):
-        self.library = KnowledgeBase(database, MatcherOptions("fts"))
+        self.knowledge = KnowledgeBase(database, MatcherOptions("fts"))
 
     async def take(self, content, name="faq.csv", author="ann", **options):
         documents = [read(name, content)]
-        imported = await importing.import_documents(self.library, documents, author, **options)
+        imported = await importing.import_documents(self.knowledge, documents, author, **options)
         self.change = imported.change
         return imported.plan
 
     async def export(self, suffix=".csv"):
-        return (await importing.export(self.library, suffix))[1]
+        return (await importing.export(self.knowledge, suffix))[1]
 
     async def entries(self):
-        return {entry.id: entry for entry in (await self.library.catalog()).faq.entries}
+        return {entry.id: entry for entry in (await self.knowledge.catalog()).faq.entries}
 
     async def bases(self):
-        return await self.library.database.read(catalog.last_imported)
+        return await self.knowledge.database.read(catalog.last_imported)
 
     async def put(self, entry):
-        await self.library.commit(Change("bob", "Edit", (entry,), widens=frozenset({entry.id})))
+        await self.knowledge.commit(Change("bob", "Edit", (entry,), widens=frozenset({entry.id})))
 
     async def edit(self, entry_id, **fields):
         await self.put(replace((await self.entries())[entry_id], **fields))
 
     async def remove(self, entry_id):
-        await self.library.commit(Change("bob", "Remove", remove=(entry_id,)))
+        await self.knowledge.commit(Change("bob", "Remove", remove=(entry_id,)))
 
     async def readable(self, audiences=INSIDERS):
         """The answers that someone in these audiences can get."""

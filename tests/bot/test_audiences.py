@@ -79,27 +79,27 @@ def test_nobody_reads_what_is_not_for_them(seed):
     for number in range(150):
         # A person's standing changes from turn to turn, and anyone may press any button.
         rank = rng.choice((Membership.MEMBER, Membership.OUTSIDER))
-        standing = SenderInfo(rank, frozenset(rng.sample(("S1", "S2"), 1)), rng.random() < 0.5)
+        sender = SenderInfo(rank, frozenset(rng.sample(("S1", "S2"), 1)), rng.random() < 0.5)
         text = rng.choice((rng.choice(FORMS).format(rng.choice(THINGS)), rng.choice(ASIDES)))
         action = rng.choice(buttons[-12:]) if buttons and rng.random() < 0.4 else ""
         chat, venue = rng.choice(("C1", "C2")), rng.choice(list(ChatType))
         message = Message("slack", chat, rng.choice(("U1", "U2")), str(number), text, venue)
         message = replace(message, action=action, addressed=bool(action) or rng.random() < 0.9)
-        access = access_of(message, standing, CONFIGURATION)
+        access = access_of(message, sender, CONFIGURATION)
         turns = [q for q in logged.values() if q.person == message.person and q.manner in SPOKEN]
         about = logged[actions.parse(action).question_id] if action else None
 
-        case = Request(message, access, tuple(turns[-5:]), about, listening=True)
-        response = responder.respond(case)
+        request = Request(message, access, tuple(turns[-5:]), about, listening=True)
+        response = responder.respond(request)
 
         logged |= {question.id: question for question in (*response.logged, *response.amended)}
-        for letter in response.letters:
-            buttons += [button.action for row in letter.reply.buttons for button in row]
-            is_open = venue is ChatType.CHANNEL and not letter.private
+        for outgoing in response.messages:
+            buttons += [button.action for row in outgoing.reply.buttons for button in row]
+            is_open = venue is ChatType.CHANNEL and not outgoing.private
             readers = access.room if is_open else access.person
-            if rank is Membership.OUTSIDER or (is_open and standing.outsiders_read):
+            if rank is Membership.OUTSIDER or (is_open and sender.outsiders_read):
                 readers = {"public"}
-            leaked, count = marks_beyond(letter.reply, readers)
-            assert leaked == [], (message, standing, letter)
+            leaked, count = marks_beyond(outgoing.reply, readers)
+            assert leaked == [], (message, sender, outgoing)
             seen += count
     assert seen > 20

@@ -69,7 +69,7 @@ def test_other_words_erase_nothing(responder, text):
     dialogue.ask("Who won the cup in 1974?")
     response = dialogue.ask(text)
     assert not response.erase
-    assert "Erase" not in repr(response.letters)
+    assert "Erase" not in repr(response.messages)
 
 
 def test_the_faqs_own_entry_still_answers():
@@ -88,7 +88,7 @@ def test_in_the_bots_thread_a_request_without_a_mention_is_confirmed(responder):
         "trial", "C1", "trial", "2", "forget me", ChatType.CHANNEL, sent_at=time.time()
     )
     unaddressed = replace(message, addressed=False, thread="1")
-    assert responder.respond(Request(unaddressed, listening=True)).letters == ()
+    assert responder.respond(Request(unaddressed, listening=True)).messages == ()
     offer = responder.respond(Request(unaddressed, following=True))
     assert not offer.erase
     assert pressed(responder, offer, "Erase").erase

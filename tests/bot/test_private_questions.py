@@ -27,20 +27,20 @@ ENTRIES = (
 
 
 @pytest.fixture
-async def desk(database):
+async def service(database):
     await database.write(commits.commit, Change("test", "Load the FAQ", ENTRIES))
     for target in ("S1", "C2"):
         await database.write(configuration.add_to_audience, "managers", "slack", target)
-    library = KnowledgeBase(database, MatcherOptions())
-    await library.refresh()
-    return ChatService(library, BotConfig())
+    knowledge = KnowledgeBase(database, MatcherOptions())
+    await knowledge.refresh()
+    return ChatService(knowledge, BotConfig())
 
 
 def message(text="", **fields):
     return replace(Message("slack", "C1", "U1", str(time.time()), text, ChatType.CHANNEL), **fields)
 
 
-async def test_words_are_private_unless_every_member_could_read_them(desk, database):
+async def test_words_are_private_unless_every_member_could_read_them(service, database):
     places = [
         ({}, SenderInfo(), False),
         ({}, SenderInfo(outsiders_read=True), False),
@@ -52,18 +52,18 @@ async def test_words_are_private_unless_every_member_could_read_them(desk, datab
         ({"venue": ChatType.COMMAND}, SenderInfo(), True),
         ({"platform": "api", "venue": ChatType.DIRECT}, SenderInfo(), True),
     ]
-    for fields, standing, private in places:
+    for fields, sender, private in places:
         for text, age in (("Who won in 1972?", 0), ("hello", 0), ("Who won in 1974?", 7200)):
             asked = message(text, sent_at=time.time() - age, **fields)
-            await desk.converse(asked, standing=standing)
-            assert (await database.read(log.where))[-1].private is private, (fields, standing)
-        assert desk.set_aside(asked, standing).logged[0].private is private
+            await service.ask(asked, sender=sender)
+            assert (await database.read(log.where))[-1].private is private, (fields, sender)
+        assert service.set_aside(asked, sender).logged[0].private is private
 
 
-async def test_a_row_that_copies_a_restricted_heading_is_private(desk):
-    answer = await desk.converse(message("How do I join the gym?", chat="C2"), standing=MANAGER)
-    press = message(action=answer.letters[0].reply.buttons[0][0].action)
-    (row,) = (await desk.converse(press, standing=MANAGER)).logged
+async def test_a_row_that_copies_a_restricted_heading_is_private(service):
+    answer = await service.ask(message("How do I join the gym?", chat="C2"), sender=MANAGER)
+    press = message(action=answer.messages[0].reply.buttons[0][0].action)
+    (row,) = (await service.ask(press, sender=MANAGER)).logged
     assert (row.text, row.private) == ("What are the salary bands?", True)
 
 
@@ -75,9 +75,9 @@ async def test_a_row_that_copies_a_restricted_heading_is_private(desk):
         ("How do I claim the bonus?", MANAGER, True),
     ],
 )
-async def test_a_completed_question_is_as_private_as_its_source(desk, first, standing, private):
-    await desk.converse(message(first), standing=standing)
-    in_the_open = replace(standing, closed=False)
-    (row,) = (await desk.converse(message("how much is it?"), standing=in_the_open)).logged
+async def test_a_completed_question_is_as_private_as_its_source(service, first, sender, private):
+    await service.ask(message(first), sender=sender)
+    in_the_open = replace(sender, closed=False)
+    (row,) = (await service.ask(message("how much is it?"), sender=in_the_open)).logged
     assert row.understood
     assert row.private is private

@@ -30,7 +30,9 @@ async def test_an_unedited_export_changes_nothing_however_old(faq, suffix):
     await faq.take(SHEET)
     await faq.edit("1", answer="At  one\n", phrasings=("Lunch?", "lunch? "))
     await faq.put(DOGS)
-    await faq.library.commit(Change("bob", "Teach", vocabulary=Vocabulary((("a", "b"),), ("hi",))))
+    await faq.knowledge.commit(
+        Change("bob", "Teach", vocabulary=Vocabulary((("a", "b"),), ("hi",)))
+    )
     export, bases = await faq.export(suffix), await faq.bases()
     for options in ({}, {"replace_all": True, "overwrite": True}, {"remove_missing": True}):
         await faq.take(export, f"faq{suffix}", **options)
@@ -39,7 +41,7 @@ async def test_an_unedited_export_changes_nothing_however_old(faq, suffix):
     await faq.edit("dogs", status=Status.LIVE, phrasings=("Pets?",))
     await faq.remove("3")
     await faq.put(Entry("late", ("Late?",), "Call us"))
-    await faq.library.commit(Change("bob", "Forget", vocabulary=Vocabulary()))
+    await faq.knowledge.commit(Change("bob", "Forget", vocabulary=Vocabulary()))
     plan = await faq.take(export, f"faq{suffix}", remove_missing=True)
     assert (faq.change, plan.conflicts) == (None, ())
     await faq.take(SHEET)
@@ -108,10 +110,10 @@ async def test_an_export_goes_into_another_database_whose_numbers_mean_something
 
 async def test_an_export_brings_back_what_a_restore_lost(faq, tmp_path):
     await faq.take(SHEET)
-    await copying.back_up(faq.library.database, tmp_path / "backup.db")
+    await copying.back_up(faq.knowledge.database, tmp_path / "backup.db")
     await faq.edit("1", answer="At one")
     export = await faq.export()
-    await restoring.restore(faq.library.database, tmp_path / "backup.db", "ann", replace=True)
+    await restoring.restore(faq.knowledge.database, tmp_path / "backup.db", "ann", replace=True)
     await faq.edit("1", owner="ops")
     await faq.take(export)
     entry = (await faq.entries())["1"]
@@ -170,7 +172,7 @@ async def test_a_database_of_the_first_schema_knows_its_files(tmp_path, sqlite_u
 async def test_cells_once_read_as_markdown_make_no_conflicts(faq):
     cells = {"a": r"See \\files\team", "b": "Use a*b*c\n  and __init__.py"}
     old = {name: Entry(name, (f"{name}?",), cell) for name, cell in cells.items()}
-    await faq.library.commit(Change("ann", "Import faq.csv", tuple(old.values()), imported=old))
+    await faq.knowledge.commit(Change("ann", "Import faq.csv", tuple(old.values()), imported=old))
     await faq.edit("b", answer="Curated")
     plan = await faq.take("q,a\n" + "\n".join(f'{name}?,"{cell}"' for name, cell in cells.items()))
     assert not plan.conflicts

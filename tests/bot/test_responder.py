@@ -24,12 +24,12 @@ def responder():
 
 
 def said(response):
-    (letter,) = response.letters
-    return letter.reply.text
+    (outgoing,) = response.messages
+    return outgoing.reply.text
 
 
 def pressed(responder, response, label, person="trial", access=None):
-    buttons = [button for row in response.letters[0].reply.buttons for button in row]
+    buttons = [button for row in response.messages[0].reply.buttons for button in row]
     action = next(button.action for button in buttons if label in button.label)
     about = (*response.questions, *response.amended)[0]
     message = Message("trial", "trial", person, "press", action=action)
@@ -38,7 +38,7 @@ def pressed(responder, response, label, person="trial", access=None):
 
 def test_an_answer_is_headed_by_its_question_and_logged_with_its_revision(responder):
     response = Simulator(responder).ask("when do we get our SALARY?")
-    reply, (question,) = response.letters[0].reply, response.logged
+    reply, (question,) = response.messages[0].reply, response.logged
     assert (reply.heading, reply.text) == ("When is payday?", "On the 25th.")
     assert (question.outcome, question.revision, question.review) == (Outcome.ANSWER, 7, "")
 
@@ -136,7 +136,7 @@ def test_a_missing_value_is_asked_for_and_then_needs_no_review(responder):
 def test_an_answer_that_the_room_may_not_read_is_private(responder, person, room, text, private):
     message = Message("slack", "C1", "U1", "1", "How do I join the wifi?", ChatType.CHANNEL)
     response = responder.respond(Request(message, Access(person, room)))
-    assert (said(response), response.letters[0].private) == (text, private)
+    assert (said(response), response.messages[0].private) == (text, private)
 
 
 @pytest.mark.parametrize(
@@ -155,19 +155,19 @@ def test_when_an_unaddressed_question_is_answered(responder, circumstances, spok
         "slack", "C1", "U1", "1", "When is payday?", ChatType.CHANNEL, addressed=False
     )
     response = responder.respond(Request(message, **circumstances))
-    assert (bool(response.letters), response.questions[0].manner) == (spoken, manner)
+    assert (bool(response.messages), response.questions[0].manner) == (spoken, manner)
 
 
 def test_of_overheard_talk_only_questions_are_logged(responder):
     question = Simulator(responder, overheard=True).ask("Who won the cup in 1974?")
     remark = Simulator(responder, overheard=True).ask("lovely weather today")
-    assert question.letters == remark.letters == ()
+    assert question.messages == remark.messages == ()
     assert (len(question.logged), len(remark.logged)) == (1, 0)
 
 
 @pytest.mark.parametrize("text", ["", '"a" OR NOT (b*', "🙂🙂", "a\0b\ud800", "payday " * 6000])
 def test_odd_text_gets_a_reply(responder, text):
-    assert Simulator(responder).ask(text).letters
+    assert Simulator(responder).ask(text).messages
 
 
 @given(
@@ -175,8 +175,8 @@ def test_odd_text_gets_a_reply(responder, text):
 )
 def test_any_conversation_gets_buttons_that_fit_and_parse(responder, texts):
     dialogue = Simulator(responder)
-    for letter in (letter for text in texts for letter in dialogue.ask(text).letters):
-        for button in (button for row in letter.reply.buttons for button in row):
+    for outgoing in (outgoing for text in texts for outgoing in dialogue.ask(text).messages):
+        for button in (button for row in outgoing.reply.buttons for button in row):
             assert len(button.action.encode()) <= 64
             assert str(actions.parse(button.action)) == button.action
 
@@ -204,7 +204,7 @@ def test_a_few_overheard_words_are_not_answered_even_from_their_own_entry(text):
     faq = Faq((Entry("chat", (text,), "Glad to hear it."),))
     responder = Responder(Snapshot.build(faq, MatcherOptions()))
     assert said(Simulator(responder).ask(text)) == "Glad to hear it."
-    assert Simulator(responder, overheard=True).ask(text).letters == ()
+    assert Simulator(responder, overheard=True).ask(text).messages == ()
 
 
 def test_a_runner_up_does_not_read_like_the_rejected_answer(responder):

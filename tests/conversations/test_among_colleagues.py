@@ -11,7 +11,7 @@ from tests.conversations.test_experts import hand_over, pair, reply_to
 
 pytestmark = one_database
 
-WORDING = Strings()
+STRINGS = Strings()
 UNAPPROVED = (
     Entry("layoffs", ("Who is leaving?",), "Bob is.", status=Status.DRAFT),
     Entry("safe", ("What opens the safe?",), "Bob's birthday.", status=Status.OFF),
@@ -42,7 +42,7 @@ async def test_a_reply_to_an_audiences_chat_is_drafted_for_that_audience(chat, d
     await database.write(configuration.add_to_audience, "managers", chat.name, chat.channel)
     reply_to(chat, await hand_over(chat, place=chat.channel), "Fischer did.")
     receipt, _ = await pair(chat, chat.experts)
-    await chat.press(receipt, WORDING.draft_label, chat.curator)
+    await chat.press(receipt, STRINGS.draft_label, chat.curator)
     [draft] = [each for each in (await entries(database)).values() if each.status is Status.DRAFT]
     assert draft.audiences == ("managers",)
 

@@ -19,7 +19,7 @@ from tests.conversations.faq import (
     telegram_only,
 )
 
-WORDING = Strings()
+STRINGS = Strings()
 
 
 async def test_a_paraphrase_gets_the_answer_under_its_question(chat, database):
@@ -32,7 +32,7 @@ async def test_a_paraphrase_gets_the_answer_under_its_question(chat, database):
         ("code", "{done}"),
     ]
     assert answer.links == [("the portal", "https://it.example/reset?a=1&b=2")]
-    assert list(answer.buttons) == [WORDING.helpful_label, WORDING.unhelpful_label]
+    assert list(answer.buttons) == [STRINGS.helpful_label, STRINGS.unhelpful_label]
     assert not answer.previews
     (question,) = await logged(database)
     assert (question.outcome, question.entry_id) == (Outcome.ANSWER, PASSWORD.id)
@@ -44,13 +44,13 @@ async def test_a_mention_is_answered_beside_the_question(chat):
     answer = await chat.reply()
     assert PARKING.answer in answer.text
     assert (answer.chat, answer.thread or answer.replies_to) == (chat.channel, asked)
-    thanks = await chat.press(answer, WORDING.helpful_label)
+    thanks = await chat.press(answer, STRINGS.helpful_label)
     assert (thanks.chat, thanks.thread) == (chat.channel, answer.thread)
 
 
 async def test_picking_a_choice_gives_its_answer(chat, database):
     offer = await chat.ask(SHARED)
-    assert {GYM.question, CANTEEN.question, WORDING.none_label} <= set(offer.buttons)
+    assert {GYM.question, CANTEEN.question, STRINGS.none_label} <= set(offer.buttons)
     assert len(offer.buttons) <= 4
     assert await for_review(database) == [SHARED]
     assert CANTEEN.answer in (await chat.press(offer, CANTEEN.question)).text
@@ -63,11 +63,11 @@ async def test_typing_a_number_picks_a_choice(chat):
 
 
 async def test_what_did_not_help_goes_to_review(chat, database):
-    assert (await chat.ask(UNKNOWN)).text == WORDING.unknown
+    assert (await chat.ask(UNKNOWN)).text == STRINGS.unknown
     offer = await chat.ask(SHARED)
-    assert (await chat.press(offer, WORDING.none_label)).text == WORDING.noted
-    await chat.press(await chat.ask(PARKING.question), WORDING.unhelpful_label)
-    await chat.press(await chat.ask(PASSWORD.question), WORDING.helpful_label)
+    assert (await chat.press(offer, STRINGS.none_label)).text == STRINGS.noted
+    await chat.press(await chat.ask(PARKING.question), STRINGS.unhelpful_label)
+    await chat.press(await chat.ask(PASSWORD.question), STRINGS.helpful_label)
     assert await for_review(database) == [UNKNOWN, SHARED, PARKING.question]
     assert [question.feedback for question in await logged(database)] == [
         Feedback.NONE,
@@ -88,21 +88,21 @@ async def test_a_double_click_counts_once(chat):
 async def test_buttons_are_the_askers_and_made_up_ones_do_nothing(chat, database):
     await chat.ask("hello", chat.other)
     answer = await chat.ask(PARKING.question, chat=chat.channel)
-    refusal = await chat.press(answer, WORDING.unhelpful_label, chat.other)
-    assert refusal.text == WORDING.not_yours
+    refusal = await chat.press(answer, STRINGS.unhelpful_label, chat.other)
+    assert refusal.text == STRINGS.not_yours
     assert refusal.only_for == chat.other or refusal.chat == chat.direct(chat.other)
     for action in ("junk", "up:1:", "pick:99999999999999999999:ff"):
         chat.fake.press(answer, action, chat.other)
-        assert (await chat.reply()).text == WORDING.gone
+        assert (await chat.reply()).text == STRINGS.gone
     assert await for_review(database) == []
 
 
 @one_database
 async def test_small_talk_gets_a_short_reply_and_no_review(chat, database):
-    assert (await chat.ask("Hi there!")).text == WORDING.greeting
-    assert (await chat.ask("thanks a lot")).text == WORDING.welcome
+    assert (await chat.ask("Hi there!")).text == STRINGS.greeting
+    assert (await chat.ask("thanks a lot")).text == STRINGS.welcome
     for reply in (await chat.ask("help"), await chat.ask("", chat=chat.channel)):
-        assert reply.text == WORDING.help.replace("`", "")
+        assert reply.text == STRINGS.help.replace("`", "")
     assert await for_review(database) == []
 
 
@@ -113,14 +113,14 @@ async def test_an_edit_reaches_the_running_bot(chat, database):
     async with asyncio.timeout(20):
         while moved.answer not in (answer := await chat.ask(PARKING.question)).text:
             assert PARKING.answer in answer.text
-    assert (await chat.press(offer, GYM.question, chat.person)).text == WORDING.gone
+    assert (await chat.press(offer, GYM.question, chat.person)).text == STRINGS.gone
 
 
 @one_database
 async def test_an_empty_faq_knows_nothing_in_the_operators_words(platform, database_url, tmp_path):
-    wording = tmp_path / "wording.yaml"
-    wording.write_text("unknown: Keine **Ahnung**.")
-    async with running(platform, database_url, wording_file=wording) as chat:
+    strings = tmp_path / "wording.yaml"
+    strings.write_text("unknown: Keine **Ahnung**.")
+    async with running(platform, database_url, wording_file=strings) as chat:
         assert (await chat.ask(PASSWORD.question)).text == "Keine Ahnung."
 
 
@@ -130,7 +130,7 @@ async def test_a_slash_command_and_all_that_follows_are_private(chat):
     chat.fake.command(SHARED)
     offer = await chat.reply()
     answer = await chat.press(offer, GYM.question)
-    thanks = await chat.press(answer, WORDING.helpful_label)
+    thanks = await chat.press(answer, STRINGS.helpful_label)
     assert GYM.answer in answer.text
     assert {(sent.chat, sent.only_for) for sent in (offer, answer, thanks)} == {("C1", "U1")}
 
@@ -157,4 +157,4 @@ async def test_commands_replies_and_topics(chat):
         GYM.question, mention=False, **chat.under(first.id, chat.channel), thread="55"
     )
     assert GYM.answer in second.text
-    assert (await chat.press(second, WORDING.helpful_label)).thread == "55"
+    assert (await chat.press(second, STRINGS.helpful_label)).thread == "55"

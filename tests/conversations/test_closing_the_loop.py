@@ -23,27 +23,27 @@ class Curator:
 
     def __init__(self, chat, database):
         self.settings = Settings(**curating.settings_for(chat.name))
-        self.library = KnowledgeBase(database, self.settings.matcher_options)
-        self.policy = self.settings.policy()
+        self.knowledge = KnowledgeBase(database, self.settings.matcher_options)
+        self.config = self.settings.config()
         self._chat = chat
 
     async def answer(self, entry):
-        [group] = (await queue.page(self.library)).groups
-        plan = await settling.plan_answer(self.library, settling.Selection(group.id), entry, "me")
-        return await settling.settle(self.library, self.policy, plan)
+        [group] = (await queue.page(self.knowledge)).groups
+        plan = await settling.plan_answer(self.knowledge, settling.Selection(group.id), entry, "me")
+        return await settling.settle(self.knowledge, self.config, plan)
 
     async def edit(self, entry, **fields):
-        await self.library.commit(
+        await self.knowledge.commit(
             Change("me", "Edit", (replace(entry, **fields),), widens={entry.id})
         )
 
     async def delivered(self, action):
         """All that the bot sends because of `action`, and of a round of upkeep after it."""
-        await curating.drained(self._chat, self.library.database)
+        await curating.drained(self._chat, self.knowledge.database)
         before = len(self._chat.fake.sent)
         await action
-        await run_maintenance(self.library, self.policy)
-        await curating.drained(self._chat, self.library.database)
+        await run_maintenance(self.knowledge, self.config)
+        await curating.drained(self._chat, self.knowledge.database)
         return self._chat.fake.sent[before:]
 
 
@@ -70,7 +70,7 @@ async def test_askers_are_told_once_and_where_they_asked(chat, curator):
     assert by_chat.keys() == {chat.direct(chat.person), chat.channel}
     assert opening in (by_chat[chat.channel].thread, by_chat[chat.channel].replies_to)
     assert all(ANSWER in sent.text for sent in told)
-    again = notices.send_correction(curator.library, curator.policy, "chess", "me")
+    again = notices.send_correction(curator.knowledge, curator.config, "chess", "me")
     assert await curator.delivered(again) == []
 
 
@@ -83,10 +83,10 @@ async def test_no_notice_shows_an_answer_to_someone_who_may_not_see_it(chat, cur
     assert len(told) == 2
     assert [curating.is_private(chat, s, chat.person) for s in told if ANSWER in s.text] == [True]
 
-    await curator.edit((await curator.library.catalog()).stored["chess"].entry, variants=())
-    closed = replace((await curator.library.catalog()).stored["chess"].entry, answer="Spassky")
+    await curator.edit((await curator.knowledge.catalog()).stored["chess"].entry, variants=())
+    closed = replace((await curator.knowledge.catalog()).stored["chess"].entry, answer="Spassky")
     await curator.edit(closed, audiences=("board",))
-    correction = notices.send_correction(curator.library, curator.policy, "chess", "me")
+    correction = notices.send_correction(curator.knowledge, curator.config, "chess", "me")
     assert await curator.delivered(correction) == []
 
 
@@ -97,7 +97,7 @@ async def test_a_correction_reaches_each_receiver_once(chat, curator):
     await curator.edit(PARKING, answer="In the garage.")
 
     def correct():
-        return notices.send_correction(curator.library, curator.policy, PARKING.id, "me")
+        return notices.send_correction(curator.knowledge, curator.config, PARKING.id, "me")
 
     sent = await curator.delivered(correct())
     assert sorted(s.chat for s in sent) == sorted(map(chat.direct, (chat.person, chat.outsider)))
@@ -109,7 +109,7 @@ async def test_the_digest_reaches_only_curators_and_quotes_text_as_text(chat, cu
     await chat.ask(f"{UNKNOWN} *really* @channel")
     await curator.edit(PASSWORD, owner="IT", review_by=date(2020, 1, 1))
 
-    sent = await curator.delivered(digest.send_now(curator.library, curator.policy))
+    sent = await curator.delivered(digest.send_now(curator.knowledge, curator.config))
     own = [s for s in sent if s.chat == chat.direct(chat.curator)]
     assert {s.chat for s in sent} <= set(map(chat.direct, (chat.curator, chat.colleague)))
     overview, gap = own
@@ -125,13 +125,13 @@ async def test_erasure_takes_a_persons_groups_tests_and_claim_to_corrections(
     await curator.delivered(curator.answer(CHESS))
     await chat.rest()
     await chat.ask("Does my iguana need a lanyard?")
-    await queue.update_groups(curator.library)
-    assert len(await impact.check_corrections(curator.library)) == 1
+    await queue.update_groups(curator.knowledge)
+    assert len(await impact.check_corrections(curator.knowledge)) == 1
 
     await chat.ask("forget me")
     await curating.drained(chat, database)
-    assert (await queue.page(curator.library)).total == 0
-    assert await impact.check_corrections(curator.library) == []
+    assert (await queue.page(curator.knowledge)).total == 0
+    assert await impact.check_corrections(curator.knowledge) == []
     assert "iguana" not in await curating.everything_stored(database)
-    await curator.edit((await curator.library.catalog()).stored["chess"].entry, answer="Spassky")
-    assert await notices.misinformed(curator.library, "chess") == []
+    await curator.edit((await curator.knowledge.catalog()).stored["chess"].entry, answer="Spassky")
+    assert await notices.misinformed(curator.knowledge, "chess") == []

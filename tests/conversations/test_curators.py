@@ -29,8 +29,8 @@ from tests.conversations.faq import (
     telegram_only,
 )
 
-WORDING = Strings()
-SAVE, APPROVE = WORDING.save_label, WORDING.approve_label
+STRINGS = Strings()
+SAVE, APPROVE = STRINGS.save_label, STRINGS.approve_label
 USAGE = "add QUESTION | ANSWER"
 WIFI = "How do I join the wifi?", "The wifi password is Sunny2027"
 ADD = "add " + " | ".join(WIFI)
@@ -95,10 +95,10 @@ async def test_a_correction_reaches_those_who_got_the_old_answer_once(chat, monk
     assert await chat.rest() == []
 
     handle_everything_twice(monkeypatch)
-    chat.fake.press(saved, saved.buttons[WORDING.tell_label], chat.curator)
+    chat.fake.press(saved, saved.buttons[STRINGS.tell_label], chat.curator)
     both = [await chat.reply(), await chat.reply()]
     [notice] = [sent for sent in both if sent.chat == chat.direct(chat.person)]
-    assert WORDING.corrected in notice.text
+    assert STRINGS.corrected in notice.text
     assert "From seven." in notice.text
     assert await chat.rest() == []
 
@@ -107,18 +107,18 @@ async def test_the_second_of_two_corrections_is_a_conflict(chat, database):
     first = await chat.ask("correct gym | From seven.", chat.curator)
     second = await chat.ask("correct gym | From eight.", chat.colleague)
     await chat.press(first, SAVE, chat.curator)
-    assert (await chat.press(second, SAVE, chat.colleague)).text == WORDING.conflict
+    assert (await chat.press(second, SAVE, chat.colleague)).text == STRINGS.conflict
     assert (await entries(database))["gym"] == replace(GYM, answer="From seven.")
 
 
 async def test_a_draft_is_approved_only_as_it_was_seen(chat, database):
-    assert (await chat.ask("drafts", chat.curator)).text == WORDING.no_drafts
+    assert (await chat.ask("drafts", chat.curator)).text == STRINGS.no_drafts
     await put(database, DRAFT)
     stale = await chat.ask("drafts", chat.curator)
     assert DRAFT.answer in stale.text
     assert stale.mentions == []
     await put(database, replace(DRAFT, answer="Never."))
-    assert (await chat.press(stale, APPROVE, chat.curator)).text == WORDING.conflict
+    assert (await chat.press(stale, APPROVE, chat.curator)).text == STRINGS.conflict
 
     proposal = await chat.ask("correct bonus | In April.", chat.curator)
     fresh = await chat.press(proposal, SAVE, chat.curator)
@@ -148,7 +148,7 @@ async def test_mistakes_are_explained_and_questions_stay_questions(chat, databas
         ("add", USAGE),
         ("correct gym |", USAGE),
         (f"correct {SHARED} | Never.", "canteen: "),
-        (f"correct {UNKNOWN} | Fischer.", WORDING.which_entry),
+        (f"correct {UNKNOWN} | Fischer.", STRINGS.which_entry),
         ("correct mail | At ten.", "an answer for each value"),
         (f"add {'why ' * 600}? | Because.", "shorten it"),
         ("save", "inside a Slack thread"),
@@ -158,7 +158,7 @@ async def test_mistakes_are_explained_and_questions_stay_questions(chat, databas
         assert not reply.buttons
     assert USAGE not in (await chat.ask("help")).text
 
-    assert WORDING.unknown in (await chat.ask("add me to the chess club?", chat.curator)).text
+    assert STRINGS.unknown in (await chat.ask("add me to the chess club?", chat.curator)).text
     assert USAGE in (await chat.reply()).text
     assert await for_review(database) == ["add me to the chess club?"]
     await put(database, Entry("vpn", ("Add me to the VPN group?",), "Ask IT."))
@@ -181,7 +181,7 @@ async def test_nobody_else_can_curate(chat, database):
     for text, label in ((ADD, SAVE), ("drafts", APPROVE)):
         shown = await chat.ask(text, chat.curator, chat.channel)
         assert is_private(chat, shown, chat.curator) == (text == "drafts")
-        assert (await chat.press(shown, label)).text == WORDING.curators_only
+        assert (await chat.press(shown, label)).text == STRINGS.curators_only
     assert await entries(database) == before
 
 
@@ -227,7 +227,7 @@ async def test_saving_a_thread(platform, faq, database, database_url, monkeypatc
     await database.write(configuration.add_to_audience, "staff", "slack", "C1")
     async with staffed(platform, database_url) as chat:
         thread = chat.under(chat.say(WIFI[0], chat=chat.channel), chat.channel)
-        assert (await chat.ask("save", chat.curator, **thread)).text == WORDING.no_replies
+        assert (await chat.ask("save", chat.curator, **thread)).text == STRINGS.no_replies
         chat.say(WIFI[1], chat.other, **thread)
         chat.say("Thanks!", **thread)
         chat.fake.errors["conversations.replies"] = "missing_scope"

@@ -58,11 +58,11 @@ async def test_through_the_inbox(chat, database, monkeypatch):
 
 
 async def test_at_the_terminal_and_in_a_trial(faq, database):
-    desk = ChatService(KnowledgeBase(database, MatcherOptions()), BotConfig())
+    service = ChatService(KnowledgeBase(database, MatcherOptions()), BotConfig())
     text = f"My password is hunter22! {FAILS.question}"
     for asked in (FAILS.question, text):
-        typed = await desk.converse(Message("terminal", asked, "me", "1", asked))
-        tried = Simulator(await desk.responder()).ask(asked)
+        typed = await service.ask(Message("terminal", asked, "me", "1", asked))
+        tried = Simulator(await service.responder()).ask(asked)
         for response in (typed, tried):
             assert response.logged[-1].best_id == FAILS.id
             assert not any(word in q.text for q in response.logged for word in ("0002", "hunter"))

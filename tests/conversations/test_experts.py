@@ -30,8 +30,8 @@ from tests.conversations.faq import (
     telegram_only,
 )
 
-WORDING = Strings()
-ASK = WORDING.person_label
+STRINGS = Strings()
+ASK = STRINGS.person_label
 ANSWER = "Fischer did. The archive's password is Sunny2027, **really** <!channel> @everyone"
 RELAYED = "Fischer did. The archive's password is Sunny2027, really @channel @everyone"
 
@@ -69,24 +69,24 @@ async def answer(chat, post, text=ANSWER):
 async def test_from_question_to_entry_with_each_step_repeated(chat, database, monkeypatch):
     handle_everything_twice(monkeypatch)
     offer = await chat.ask(UNKNOWN)
-    assert WORDING.consent in offer.text
+    assert STRINGS.consent in offer.text
     for _ in range(2):
         chat.fake.press(offer, offer.buttons[ASK], chat.person)
     post, confirmation = await pair(chat, chat.experts)
     assert ("quote", UNKNOWN) in post.styled
     assert "Every reply to this message goes to the person who asked" in post.text
     assert "not a member" not in post.text
-    assert confirmation.text == WORDING.handed_over
+    assert confirmation.text == STRINGS.handed_over
     [question] = await logged(database)
     assert (question.feedback, question.review) == (Feedback.HANDED_OVER, ReviewStatus.OPEN)
 
     receipt, relayed = await answer(chat, post)
     assert relayed.chat == chat.direct(chat.person)
-    assert WORDING.from_expert in relayed.text
+    assert STRINGS.from_expert in relayed.text
     assert ("quote", RELAYED) in relayed.styled
     assert relayed.mentions == []
 
-    untitled = await chat.press(receipt, WORDING.draft_label, chat.curator)
+    untitled = await chat.press(receipt, STRINGS.draft_label, chat.curator)
     assert ("save: QUESTION" in untitled.text, "1972" in untitled.text) == (True, False)
     heading = "Who was the chess champion of 1972?"
     reply_to(chat, post, f"save: {heading}", chat.curator)
@@ -94,7 +94,7 @@ async def test_from_question_to_entry_with_each_step_repeated(chat, database, mo
     assert draft.mentions == []
     [new] = [entry for entry in (await entries(database)).values() if entry not in ENTRIES]
     assert (new.phrasings, new.answer, new.status) == ((heading, UNKNOWN), ANSWER, Status.DRAFT)
-    assert "is live" in (await chat.press(draft, WORDING.approve_label, chat.curator)).text
+    assert "is live" in (await chat.press(draft, STRINGS.approve_label, chat.curator)).text
     assert "Fischer" in (await chat.ask(UNKNOWN, chat.other)).text
     assert await chat.rest() == []
 
@@ -104,13 +104,13 @@ async def test_only_the_asker_consents_and_only_a_curator_drafts(chat, database)
     await chat.ask("hello", chat.other)
     await chat.ask("hello", chat.expert)
     offer = await chat.ask(UNKNOWN, chat=chat.channel)
-    assert (await chat.press(offer, ASK, chat.other)).text == WORDING.not_yours
+    assert (await chat.press(offer, ASK, chat.other)).text == STRINGS.not_yours
     await drained(chat, database)
     assert chat.experts not in [sent.chat for sent in chat.fake.sent]
 
     receipt, _ = await answer(chat, await hand_over(chat))
-    refusal = await chat.press(receipt, WORDING.draft_label, chat.expert)
-    assert refusal.text == WORDING.curators_only
+    refusal = await chat.press(receipt, STRINGS.draft_label, chat.expert)
+    assert refusal.text == STRINGS.curators_only
     assert tuple((await entries(database)).values()) == ENTRIES
 
 
@@ -118,10 +118,10 @@ async def test_only_the_asker_consents_and_only_a_curator_drafts(chat, database)
 async def test_voting_again_does_not_post_it_again(chat, database):
     given = await chat.ask(PASSWORD.question)
     for _ in range(2):
-        await chat.press(given, WORDING.helpful_label)
-        offer = await chat.press(given, WORDING.unhelpful_label)
+        await chat.press(given, STRINGS.helpful_label)
+        offer = await chat.press(given, STRINGS.unhelpful_label)
         if ASK not in offer.buttons:
-            offer = await chat.press(offer, WORDING.none_label)
+            offer = await chat.press(offer, STRINGS.none_label)
         chat.fake.press(offer, offer.buttons[ASK], chat.person)
         await drained(chat, database)
         await chat.rest()
@@ -150,7 +150,7 @@ async def test_the_reply_goes_under_a_question_asked_openly(chat):
 async def test_the_reply_is_private_where_outsiders_read(chat):
     _, relayed = await answer(chat, await hand_over(chat, place=chat.exposed))
     assert relayed.chat == chat.direct(chat.person)
-    assert WORDING.handed_over_direct in [sent.text for sent in chat.fake.sent]
+    assert STRINGS.handed_over_direct in [sent.text for sent in chat.fake.sent]
 
 
 @slack_only
@@ -172,7 +172,7 @@ async def test_experts_are_warned_of_an_outsider_who_cannot_answer_either(chat, 
     post = await hand_over(chat, person=chat.outsider)
     assert "not a member" in post.text
     reply_to(chat, post, "Spassky", chat.outsider)
-    assert (await chat.reply()).text == WORDING.members_only
+    assert (await chat.reply()).text == STRINGS.members_only
     await drained(chat, database)
     assert not any("Spassky" in sent.text for sent in chat.fake.sent)
 
@@ -194,7 +194,7 @@ async def test_in_any_mode_replies_are_sent_and_asides_are_not(
         reply_to(chat, post, "Correct", chat.curator)
         receipt, relayed = await pair(chat, chat.experts)
         assert ("quote", "Correct") in relayed.styled
-        assert "Draft" in (await chat.press(receipt, WORDING.draft_label, chat.curator)).text
+        assert "Draft" in (await chat.press(receipt, STRINGS.draft_label, chat.curator)).text
         assert await chat.rest() == []
 
 
@@ -208,14 +208,14 @@ async def test_no_copy_outlives_the_question(chat, database, how):
         await chat.ask("forget me")
     else:
         await database.write(retention.expire, time.time())
-    assert (await chat.press(receipt, WORDING.draft_label, chat.curator)).text == WORDING.withdrawn
+    assert (await chat.press(receipt, STRINGS.draft_label, chat.curator)).text == STRINGS.withdrawn
     await drained(chat, database)
     stored = await everything_stored(database)
     assert "chess" not in stored
     assert "Fischer" not in stored
     if how == "erased":
         reply_to(chat, post, "It was in Reykjavik.")
-        assert (await chat.reply()).text == WORDING.withdrawn
+        assert (await chat.reply()).text == STRINGS.withdrawn
 
 
 @pytest.mark.parametrize("how", ["erased", "expired"])
@@ -230,7 +230,7 @@ async def test_the_post_is_overwritten_too(platform, faq, database, database_url
             await chat.ask("forget me")
         else:
             await database.write(retention.expire, between)
-        await chat.fake.until(lambda: gone.text == WORDING.blanked)
+        await chat.fake.until(lambda: gone.text == STRINGS.blanked)
         await drained(chat, database)
         assert UNKNOWN in kept.text
         assert chat.fake.calls["chat.update"] + chat.fake.calls["editMessageText"] == 1

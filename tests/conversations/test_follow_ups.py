@@ -13,9 +13,9 @@ from tests.conversations.faq import for_review, logged, slack_only
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram
 
-WORDING = Strings()
+STRINGS = Strings()
 EXAMPLE = read_faq(str(files("corpus") / "example.yaml")).faq
-ASKS_BACK = (WORDING.choices, WORDING.needs_more)
+ASKS_BACK = (STRINGS.choices, STRINGS.needs_more)
 GYM_HOURS, GYM_PRICE, PARKING_PRICE = "6:00 to 22:00", "€15 a month", "€4 a day"
 
 
@@ -35,7 +35,7 @@ async def test_a_chain_is_followed_until_the_subject_changes(chat, database):
         ("when does the gym open", GYM_HOURS),
         ("and on Sundays?", "closed on Sundays"),
         ("how much is it?", GYM_PRICE),
-        ("who built it?", WORDING.unknown),
+        ("who built it?", STRINGS.unknown),
     ]:
         assert answer in (await chat.ask(text)).text, text
     *_, before, unanswered = await logged(database)
@@ -109,6 +109,6 @@ async def test_a_slot_is_asked_for_swapped_and_never_guessed(chat, database):
     assert "Rua do Exemplo" in (await chat.ask("and Lisbon?")).text
     assert "9:00 to 19:00" in (await chat.ask("when is reception open there?")).text
     unknown = await chat.ask("where is the Tokyo office?")
-    assert WORDING.unknown_value.format(slot="office") in unknown.text
+    assert STRINGS.unknown_value.format(slot="office") in unknown.text
     assert "Example Avenue" in (await chat.ask("NYC")).text
     assert await for_review(database) == ["where is the Tokyo office?"]

@@ -72,10 +72,10 @@ async def test_broadcast_replies_and_file_comments_are_answered(chat):
 async def test_mass_mentions_are_inert_wherever_they_are_quoted(chat, database):
     words = "<!channel> <!here> <@U2> @here @everyone"
     reply = await chat.ask(f"{words} {PARKING.question}", chat=chat.channel)
-    letter = OutgoingMessage(
+    outgoing = OutgoingMessage(
         chat.name, chat.channel, "", Reply("Asked:", heading=words, quote=words)
     )
-    await database.write(queues.push, queues.Queue.OUTBOX, outbox_rows([letter]))
+    await database.write(queues.push, queues.Queue.OUTBOX, outbox_rows([outgoing]))
     quoted = await chat.reply()
     assert words in quoted.text
     assert reply.mentions == quoted.mentions == []

@@ -9,7 +9,7 @@ from corpus.entries import Entry, Slot, SlotValue
 from tests.conversations.curating import drained, staffed
 from tests.conversations.faq import CANTEEN, GYM, SHARED, one_database, telegram_only
 
-WORDING = Strings()
+STRINGS = Strings()
 
 
 @telegram_only
@@ -20,10 +20,10 @@ async def test_a_direct_pick_is_not_corrected_in_the_group(platform, faq, databa
         for entry in (GYM, CANTEEN):
             assert entry.answer in (await chat.press(menu, entry.question)).text
         shown = await chat.ask(f"correct {CANTEEN.id} | The code is 1234.", chat.curator)
-        saved = await chat.press(shown, WORDING.save_label, chat.curator)
-        await chat.press(saved, WORDING.tell_label, chat.curator)
+        saved = await chat.press(shown, STRINGS.save_label, chat.curator)
+        await chat.press(saved, STRINGS.tell_label, chat.curator)
         await drained(chat, database)
-    told = [sent.chat for sent in chat.fake.sent if WORDING.corrected in sent.text]
+    told = [sent.chat for sent in chat.fake.sent if STRINGS.corrected in sent.text]
     assert told == [chat.direct(chat.person)]
 
 

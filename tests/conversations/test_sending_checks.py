@@ -46,7 +46,7 @@ from tests.conversations.faq import (
 from tests.conversations.test_closing_the_loop import CHESS, Curator
 from tests.conversations.test_experts import ANSWER, ASK, hand_over, reply_to
 
-WORDING = Strings()
+STRINGS = Strings()
 SECRET = "reset link"
 LEAVE = Entry(
     "leave", ("How much leave do I get?",), "25 days.", variants=(Variant("managers", "30 days."),)
@@ -109,7 +109,7 @@ class Office:
 
     async def blank(self):
         await drained(self.chat, self.database)
-        await experts.blank_erased(self.curator.library, self.curator.policy)
+        await experts.blank_erased(self.curator.knowledge, self.curator.config)
         await drained(self.chat, self.database)
 
 
@@ -173,7 +173,7 @@ async def test_an_entry_that_is_taken_away_meanwhile_is_not_sent(office):
     for question, put, remove in changes:
         await office.ask_held(question)
         await office.store(*put, remove=remove)
-        assert texts(await office.release()) == [WORDING.withheld]
+        assert texts(await office.release()) == [STRINGS.withheld]
     assert await for_review(office.database) == [question for question, _, _ in changes]
 
 
@@ -185,7 +185,7 @@ async def test_a_picked_answer_that_is_withheld_leaves_its_question_in_review(of
     office.chat.fake.press(menu, menu.buttons[GYM.question], office.chat.person)
     await office.held()
     await office.store(remove=(GYM.id,))
-    assert texts(await office.release()) == [WORDING.withheld]
+    assert texts(await office.release()) == [STRINGS.withheld]
     assert await for_review(office.database) == [SHARED]
 
 
@@ -206,7 +206,7 @@ async def test_changed_audiences_and_answers_count_at_once(office):
     await office.store(replace(GYM, answer="Ask us.", variants=(Variant("board", GYM.answer),)))
     [sent] = await office.release()
     assert sent.text.endswith("Ask us.")
-    assert await notices.misinformed(office.curator.library, GYM.id) == []
+    assert await notices.misinformed(office.curator.knowledge, GYM.id) == []
 
 
 @one_database
@@ -227,7 +227,7 @@ async def test_without_user_groups_nobody_gets_a_variant_that_may_not_be_theirs(
     await database.write(configuration.add_to_audience, "managers", "slack", "S1")
     fake.errors["usergroups.list"] = "missing_scope"
     async with running("slack", database_url, fake) as chat:
-        assert (await chat.ask(LEAVE.question)).text == WORDING.unverified
+        assert (await chat.ask(LEAVE.question)).text == STRINGS.unverified
         assert SECRET in (await chat.ask(PASSWORD.question)).text
     assert await for_review(database) == [LEAVE.question]
 
@@ -242,17 +242,17 @@ async def test_unknown_readers_do_not_put_the_askers_own_variant_in_doubt(office
 @one_database
 async def test_a_letter_waits_aside_while_its_reader_is_unknown(office, monkeypatch):
     monkeypatch.setattr(sending, "UNDECIDED_PAUSE_SECONDS", 0.02)
-    chat, known, failing = office.chat, Slack.standing, True
+    chat, known, failing = office.chat, Slack.sender, True
 
-    async def standing(platform, message):
+    async def sender(platform, message):
         found = await known(platform, message)
         return replace(found, groups=frozenset(), complete=False) if failing else found
 
     await office.ask_held(LEAVE.question)
-    monkeypatch.setattr(Slack, "standing", standing)
+    monkeypatch.setattr(Slack, "standing", sender)
     await asyncio.sleep(0.05)
     office.throttle.spared = None
-    assert (await chat.ask("hello")).text == WORDING.greeting
+    assert (await chat.ask("hello")).text == STRINGS.greeting
     failing = False
     assert "30 days" in (await chat.reply()).text
 
@@ -341,12 +341,12 @@ async def test_an_experts_chat_with_a_guest_gets_no_question_and_no_digest(offic
     chat.fake.press(offer, offer.buttons[ASK], chat.person)
     await office.store(replace(PASSWORD, review_by=date(2020, 1, 1)))
     await drained(chat, office.database)
-    await digest.send_now(office.curator.library, replace(office.curator.policy, curators=()))
+    await digest.send_now(office.curator.knowledge, replace(office.curator.config, curators=()))
     await drained(chat, office.database)
     assert [sent.text for sent in chat.fake.sent if sent.chat == chat.experts] == [
-        WORDING.not_shown
+        STRINGS.not_shown
     ]
-    assert WORDING.not_handed_over in texts(chat.fake.sent)
+    assert STRINGS.not_handed_over in texts(chat.fake.sent)
     assert await for_review(office.database) == [UNKNOWN]
 
 
@@ -356,9 +356,9 @@ async def test_a_curator_who_has_become_a_guest_gets_nothing(office):
     await chat.ask(UNKNOWN)
     await office.demote(chat.curator)
     for command in ("drafts", "login", "correct password | Ask me."):
-        assert (await chat.ask(command, chat.curator)).text == WORDING.curator_unverified
+        assert (await chat.ask(command, chat.curator)).text == STRINGS.curator_unverified
     sent = await office.curator.delivered(
-        digest.send_now(office.curator.library, office.curator.policy)
+        digest.send_now(office.curator.knowledge, office.curator.config)
     )
     assert {each.chat for each in sent} == {chat.direct(chat.colleague)}
 
@@ -367,7 +367,7 @@ async def test_a_curator_who_has_become_a_guest_gets_nothing(office):
 async def test_a_digests_quote_is_overwritten_when_its_question_is_erased(office):
     chat, curator = office.chat, office.curator
     await chat.ask(UNKNOWN)
-    await curator.delivered(digest.send_now(curator.library, curator.policy))
+    await curator.delivered(digest.send_now(curator.knowledge, curator.config))
     await office.blank()
     assert UNKNOWN in " ".join(texts(chat.fake.sent))
     await office.database.write(retention.erase_person, chat.name, chat.person)
@@ -381,13 +381,13 @@ async def test_a_notice_of_an_entry_that_is_a_draft_again_comes_when_it_is_live(
     await chat.ask(UNKNOWN)
     await office.hold()
     await curator.answer(replace(CHESS, phrasings=(UNKNOWN,), audiences=(PUBLIC,)))
-    await notices.tell_askers(curator.library, curator.policy)
+    await notices.tell_askers(curator.knowledge, curator.config)
     await office.held()
-    entry = (await curator.library.catalog()).stored["chess"].entry
+    entry = (await curator.knowledge.catalog()).stored["chess"].entry
     await office.store(replace(entry, status=Status.DRAFT))
     assert await office.release() == []
     publish = commits.Change("test", "Publish", (entry,), widens=frozenset({entry.id}))
-    [told] = await curator.delivered(curator.library.commit(publish))
+    [told] = await curator.delivered(curator.knowledge.commit(publish))
     assert "Fischer" in told.text
 
 

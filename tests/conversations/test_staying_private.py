@@ -17,7 +17,7 @@ from tests.conversations.test_experts import ASK, answer, pair
 
 pytestmark = one_database
 
-WORDING = Strings()
+STRINGS = Strings()
 MANAGERS = ("managers",)
 BONUS = Entry(
     "bonus",
@@ -58,8 +58,8 @@ def said_openly(chat):
 
 
 async def refuse_all(chat, reply):
-    while ASK not in reply.buttons and WORDING.none_label in reply.buttons:
-        reply = await chat.press(reply, WORDING.none_label)
+    while ASK not in reply.buttons and STRINGS.none_label in reply.buttons:
+        reply = await chat.press(reply, STRINGS.none_label)
     return reply
 
 
@@ -74,7 +74,7 @@ async def test_an_experts_reply_to_a_hidden_answer_comes_directly(chat, typed):
     if typed:
         reply = await chat.ask("no", chat=chat.channel)
     else:
-        reply = await chat.press(hidden, WORDING.unhelpful_label)
+        reply = await chat.press(hidden, STRINGS.unhelpful_label)
     _, relayed = await answer(chat, await post_of(chat, await refuse_all(chat, reply)))
     assert relayed.chat == chat.direct(chat.person)
     assert said_openly(chat) == []
@@ -98,11 +98,11 @@ async def test_what_follows_a_command_in_its_channel_stays_hidden(chat):
 async def test_later_notices_and_corrections_come_directly(chat, database):
     curator = Curator(chat, database)
     hidden = await chat.ask(BONUS.question, chat=chat.channel)
-    await refuse_all(chat, await chat.press(hidden, WORDING.unhelpful_label))
+    await refuse_all(chat, await chat.press(hidden, STRINGS.unhelpful_label))
     told = await curator.delivered(curator.answer(replace(CHESS, phrasings=(UNKNOWN,))))
-    await curator.edit((await curator.library.catalog()).stored["chess"].entry, answer="Spassky")
+    await curator.edit((await curator.knowledge.catalog()).stored["chess"].entry, answer="Spassky")
     told += await curator.delivered(
-        notices.send_correction(curator.library, curator.policy, "chess", "me")
+        notices.send_correction(curator.knowledge, curator.config, "chess", "me")
     )
     assert [sent.chat for sent in told] == [chat.direct(chat.person)] * 2
 
@@ -117,8 +117,8 @@ async def test_experts_never_see_a_heading_as_the_turn_before(chat):
 
 async def test_a_restricted_heading_cannot_be_handed_over(chat, database):
     guided = await chat.press(await chat.ask(BONUS.question), "Why")
-    vote = guided.buttons[WORDING.unhelpful_label]
-    last = await refuse_all(chat, await chat.press(guided, WORDING.unhelpful_label))
+    vote = guided.buttons[STRINGS.unhelpful_label]
+    last = await refuse_all(chat, await chat.press(guided, STRINGS.unhelpful_label))
     assert ASK not in last.buttons
     chat.fake.press(last, vote.replace("down", "person"), chat.person)  # as an old message has it
     await drained(chat, database)

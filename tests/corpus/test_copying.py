@@ -27,11 +27,11 @@ def contents(connection, leaving=("state", "workers", "roles")):
 
 
 async def filled(database):
-    library = KnowledgeBase(database, MatcherOptions())
-    await library.commit(Change("me", "Fill", FAQ.entries))
+    knowledge = KnowledgeBase(database, MatcherOptions())
+    await knowledge.commit(Change("me", "Fill", FAQ.entries))
     for text in ("When is payday?", "What are the fees?", "Who won the cup?"):
-        await ChatService(library, BotConfig()).converse(Message("slack", "D1", "U1", text, text))
-    return library
+        await ChatService(knowledge, BotConfig()).ask(Message("slack", "D1", "U1", text, text))
+    return knowledge
 
 
 async def test_a_backup_never_overwrites(database, tmp_path):

@@ -55,6 +55,6 @@ async def test_a_row_that_two_workers_answered_is_booked_once(database):
     (source,) = await database.write(queues.claim, Queue.INBOX, "a", "slack", (), 10)
     for _ in range(2):
         question = Question(new_question_id(), 0, "slack", "C1", "ada", "Hm?", Outcome.UNKNOWN)
-        await database.write(ledger.save, [TurnResult(source, [question], letters=[item("1")])])
+        await database.write(ledger.save, [TurnResult(source, [question], messages=[item("1")])])
     assert len(await database.read(log.where)) == 1
     assert await database.read(queues.length, Queue.OUTBOX) == 1

@@ -184,7 +184,7 @@ class FakeTelegram(FakeServer):
         try:
             if request.match_info["token"] != TOKEN or self.revoked:
                 raise _ApiError(401, "Unauthorized")
-            self._pace(method)
+            self._rate(method)
             result = await self._answer(method, body, request)
         except RejectedError as error:
             self.violations.append(str(error))
@@ -246,7 +246,7 @@ class FakeTelegram(FakeServer):
             item[1] = item[1] or time.monotonic()
         return [update for update, _ in batch]
 
-    def _pace(self, key, *limits):
+    def _rate(self, key, *limits):
         if wait := self._retry_after(key, *limits):
             raise _ApiError(429, f"Too Many Requests: retry after {wait}", retry_after=wait)
 
@@ -260,7 +260,7 @@ class FakeTelegram(FakeServer):
             raise _ApiError(403, "Forbidden: bot was blocked by the user")
         if not group and chat not in self.known:
             raise _ApiError(403, "Forbidden: bot can't initiate conversation with a user")
-        self._pace(chat, (chat, 20, 60) if group else (chat, 8, 4), ("all", 30, 1))
+        self._rate(chat, (chat, 20, 60) if group else (chat, 8, 4), ("all", 30, 1))
         sent = Sent(chat, str(next(self._message_ids)), thread=body.get("message_thread_id", ""))
         require(not sent.thread or (chat, sent.thread) in self.topics, "message thread not found")
         if quoted := json.loads(body.get("reply_parameters", "{}")):

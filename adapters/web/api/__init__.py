@@ -7,7 +7,7 @@ from adapters.web.visit import PageRequest, Route
 from corpus.errors import NotFoundError
 
 
-async def _unknown(visit: PageRequest) -> web.Response:
+async def _unknown(request: PageRequest) -> web.Response:
     raise NotFoundError("There is no such call. Check the path and the method.")
 
 

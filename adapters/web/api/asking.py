@@ -25,18 +25,18 @@ class AskBody(calls.Body):
 
 
 @routes.on("POST", "/api/ask", max_body=MEGABYTE)
-async def ask(visit: PageRequest) -> web.Response:
-    asked = await calls.body(visit, AskBody)
+async def ask(request: PageRequest) -> web.Response:
+    asked = await calls.body(request, AskBody)
     message_id = secrets.token_hex(8)
     # With no user, each question is a chat of its own: no memory, and no shared rate limit.
     chat = asked.audience if asked.user else message_id
-    response = await visit.desk.converse(
+    response = await request.service.ask(
         Message(calls.NAME, chat, asked.user, message_id, asked.text),
         asked.explain,
         SenderInfo(Membership.OUTSIDER if asked.audience == "public" else Membership.MEMBER),
     )
     if any(question.manner is TurnKind.MISSED for question in response.questions):
         raise HttpError(429, "This user is over RATE_LIMIT. Try again in a minute.")
-    reading = response.reading if asked.explain else None
-    explanation = {"explanation": explanation_json(reading)} if reading else {}
+    resolution = response.resolution if asked.explain else None
+    explanation = {"explanation": explanation_json(resolution)} if resolution else {}
     return calls.reply(response.summary() | explanation)

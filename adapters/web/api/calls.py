@@ -29,15 +29,15 @@ class Body(BaseModel):
 Parsed = TypeVar("Parsed", bound=BaseModel)
 
 
-def guarding(route: Route, settings: Settings, desk: ChatService) -> Handler:
-    async def handle(request: web.Request) -> web.Response:
+def guarding(route: Route, settings: Settings, service: ChatService) -> Handler:
+    async def handle(http: web.Request) -> web.Response:
         try:
-            _check_token(request, settings.api_token)
-            if (request.content_length or 0) > route.max_body:
+            _check_token(http, settings.api_token)
+            if (http.content_length or 0) > route.max_body:
                 raise too_large(route.max_body)
-            sized = request.clone(client_max_size=route.max_body)
+            sized = http.clone(client_max_size=route.max_body)
             return await route.handler(
-                PageRequest(sized, settings, desk, NAME, MultiDict(sized.query))
+                PageRequest(sized, settings, service, NAME, MultiDict(sized.query))
             )
         except web.HTTPRequestEntityTooLarge:
             return _failure(too_large(route.max_body))
@@ -53,26 +53,26 @@ def reply(value: object, status: int = 200) -> web.Response:
     return web.json_response(value, status=status, headers=headers, dumps=dumps)
 
 
-async def body(visit: PageRequest, model: type[Parsed]) -> Parsed:
+async def body(request: PageRequest, model: type[Parsed]) -> Parsed:
     try:
-        return model.model_validate_json(await visit.request.read() or b"{}")
+        return model.model_validate_json(await request.http.read() or b"{}")
     except ValidationError as error:
         problem = error.errors()[0]
         place = ".".join(map(str, problem["loc"]))[:100] or "The body"
         raise FaqtotumError(f"{place}: {problem['msg']}.") from None
 
 
-def window(visit: PageRequest, default: int, most: int = MAX_LIMIT) -> tuple[int, int]:
+def window(request: PageRequest, default: int, most: int = MAX_LIMIT) -> tuple[int, int]:
     """The offset and limit that were asked for."""
-    if not 1 <= (limit := visit.number("limit", default)) <= most:
+    if not 1 <= (limit := request.number("limit", default)) <= most:
         raise FaqtotumError(f"The limit must be from 1 to {most:,}. Page on with offset.")
-    return min(visit.number("offset"), _MAX_OFFSET), limit
+    return min(request.number("offset"), _MAX_OFFSET), limit
 
 
-def _check_token(request: web.Request, token: SecretStr | None) -> None:
+def _check_token(http: web.Request, token: SecretStr | None) -> None:
     if token is None:
         raise HttpError(404, "The API is off. Set API_TOKEN to turn it on.")
-    scheme, _, given = request.headers.get("Authorization", "").partition(" ")
+    scheme, _, given = http.headers.get("Authorization", "").partition(" ")
     matches = hmac.compare_digest(
         given.strip().encode(errors="replace"), token.get_secret_value().encode()
     )

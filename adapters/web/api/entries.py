@@ -35,51 +35,51 @@ class EntryBody(BaseModel):
 
 
 @routes.on("GET", "/api/entries")
-async def find(visit: PageRequest) -> web.Response:
-    offset, limit = calls.window(visit, 100)
-    found, total = await visit.database.read(catalog.find, visit.text("q"), offset, limit)
+async def find(request: PageRequest) -> web.Response:
+    offset, limit = calls.window(request, 100)
+    found, total = await request.database.read(catalog.find, request.text("q"), offset, limit)
     return calls.reply({"entries": [_as_json(stored) for stored in found], "total": total})
 
 
 @routes.on("GET", _ONE)
-async def get(visit: PageRequest) -> web.Response:
-    return calls.reply(_as_json(await visit.database.read(catalog.get, _named(visit))))
+async def get(request: PageRequest) -> web.Response:
+    return calls.reply(_as_json(await request.database.read(catalog.get, _named(request))))
 
 
 @routes.on("POST", "/api/entries")
-async def add(visit: PageRequest) -> web.Response:
-    sent = await calls.body(visit, EntryBody)
+async def add(request: PageRequest) -> web.Response:
+    sent = await calls.body(request, EntryBody)
     entry = replace(await _entry(sent), id=sent.id)
-    change = await visit.database.read(edits.add, visit.curator, entry, loose_links=True)
-    return await _store(visit, change, status=201)
+    change = await request.database.read(edits.add, request.curator, entry, loose_links=True)
+    return await _store(request, change, status=201)
 
 
 @routes.on("PUT", _ONE)
-async def put(visit: PageRequest) -> web.Response:
-    sent, entry_id = await calls.body(visit, EntryBody), _named(visit)
+async def put(request: PageRequest) -> web.Response:
+    sent, entry_id = await calls.body(request, EntryBody), _named(request)
     if sent.id not in ("", entry_id):
         raise FaqtotumError("The id in the body is not the one in the path. Leave it out.")
-    await visit.database.read(catalog.get, entry_id)
+    await request.database.read(catalog.get, entry_id)
     if not sent.revision:
         raise FaqtotumError("Send the revision that you read, so that no one's edit is lost.")
     entry = replace(await _entry(sent), id=entry_id)
     given = (sent.model_extra or {}).items()
     stated = {field_of(key) for key, value in given if value is not None and str(value).strip()}
-    change = await visit.database.read(
-        edits.edit, visit.curator, entry, sent.revision, asked=stated, loose_links=True
+    change = await request.database.read(
+        edits.edit, request.curator, entry, sent.revision, asked=stated, loose_links=True
     )
-    return await _store(visit, change, status=200)
+    return await _store(request, change, status=200)
 
 
 @routes.on("DELETE", _ONE)
-async def remove(visit: PageRequest) -> web.Response:
-    revision = visit.number("revision") if "revision" in visit.fields else None
-    change = await visit.database.read(edits.remove, visit.curator, _named(visit), revision)
-    return calls.reply({"change": await visit.library.commit(change)})
+async def remove(request: PageRequest) -> web.Response:
+    revision = request.number("revision") if "revision" in request.fields else None
+    change = await request.database.read(edits.remove, request.curator, _named(request), revision)
+    return calls.reply({"change": await request.knowledge.commit(change)})
 
 
-def _named(visit: PageRequest) -> str:
-    return UNSTORABLE.sub("", visit.request.match_info["id"])
+def _named(request: PageRequest) -> str:
+    return UNSTORABLE.sub("", request.http.match_info["id"])
 
 
 async def _entry(sent: EntryBody) -> Entry:
@@ -88,10 +88,10 @@ async def _entry(sent: EntryBody) -> Entry:
     return document.faq.entries[0]
 
 
-async def _store(visit: PageRequest, change: Change, status: int) -> web.Response:
-    notes = (await visit.database.read(consequences.of, change)).lines
+async def _store(request: PageRequest, change: Change, status: int) -> web.Response:
+    notes = (await request.database.read(consequences.of, change)).lines
     [entry] = change.put
-    revision = await visit.library.commit(change) or change.expected[entry.id]
+    revision = await request.knowledge.commit(change) or change.expected[entry.id]
     stored = _as_json(VersionedEntry(entry, revision))
     return calls.reply(stored | {"notes": notes} if notes else stored, status)
 

@@ -36,63 +36,65 @@ class AnswerBody(WordingsBody):
 
 
 @routes.on("GET", "/api/queue")
-async def groups(visit: PageRequest) -> web.Response:
-    if (kind := visit.text("kind") or ReviewStatus.OPEN) not in _KINDS:
+async def groups(request: PageRequest) -> web.Response:
+    if (kind := request.text("kind") or ReviewStatus.OPEN) not in _KINDS:
         raise FaqtotumError(f"The kind must be one of {', '.join(_KINDS)}.")
-    offset, limit = calls.window(visit, 20, most=100)
-    page = await queue.page(visit.library, ReviewStatus(kind), offset=offset, limit=limit)
-    shown = (asking for each in page.groups for asking in each.askings)
-    await queue.note_seen(visit.library, visit.curator, shown)
+    offset, limit = calls.window(request, 20, most=100)
+    page = await queue.page(request.knowledge, ReviewStatus(kind), offset=offset, limit=limit)
+    shown = (wording for each in page.groups for wording in each.wordings)
+    await queue.note_seen(request.knowledge, request.curator, shown)
     return calls.reply({"groups": list(map(group_json, page.groups)), "total": page.total})
 
 
 @routes.on("GET", _ONE)
-async def group(visit: PageRequest) -> web.Response:
-    found = await queue.group(visit.library, _id(visit), nearest=True)
-    await queue.note_seen(visit.library, visit.curator, found.askings)
+async def group(request: PageRequest) -> web.Response:
+    found = await queue.group(request.knowledge, _id(request), nearest=True)
+    await queue.note_seen(request.knowledge, request.curator, found.wordings)
     return calls.reply(details_json(found))
 
 
 @routes.on("POST", f"{_ONE}/answer")
-async def answer(visit: PageRequest) -> web.Response:
-    sent = await calls.body(visit, AnswerBody)
+async def answer(request: PageRequest) -> web.Response:
+    sent = await calls.body(request, AnswerBody)
     selection, entry = (
-        Selection(_id(visit), sent.keys),
+        Selection(_id(request), sent.keys),
         Entry("", (sent.question,), sent.answer, sent.topic),
     )
-    plan = await settling.plan_answer(visit.library, selection, entry, visit.curator)
-    return await _settle(visit, plan, sent.tell)
+    plan = await settling.plan_answer(request.knowledge, selection, entry, request.curator)
+    return await _settle(request, plan, sent.tell)
 
 
 @routes.on("POST", f"{_ONE}/link")
-async def link(visit: PageRequest) -> web.Response:
-    sent = await calls.body(visit, LinkBody)
-    selection, entry_id = Selection(_id(visit), sent.keys), UNSTORABLE.sub("", sent.entry)
-    plan = await settling.plan_link(visit.library, selection, entry_id, visit.curator)
-    return await _settle(visit, plan, sent.tell)
+async def link(request: PageRequest) -> web.Response:
+    sent = await calls.body(request, LinkBody)
+    selection, entry_id = Selection(_id(request), sent.keys), UNSTORABLE.sub("", sent.entry)
+    plan = await settling.plan_link(request.knowledge, selection, entry_id, request.curator)
+    return await _settle(request, plan, sent.tell)
 
 
 @routes.on("POST", f"{_ONE}/dismiss")
-async def dismiss(visit: PageRequest) -> web.Response:
-    sent = await calls.body(visit, WordingsBody)
-    done = await settling.dismiss(visit.library, Selection(_id(visit), sent.keys), visit.curator)
+async def dismiss(request: PageRequest) -> web.Response:
+    sent = await calls.body(request, WordingsBody)
+    done = await settling.dismiss(
+        request.knowledge, Selection(_id(request), sent.keys), request.curator
+    )
     figures = {"questions": done.questions, "unseen": done.unseen, "change": done.change}
     return calls.reply({"group": done.group_id} | figures)
 
 
 @routes.on("POST", f"{_ONE}/reopen")
-async def reopen(visit: PageRequest) -> web.Response:
-    number, count = await settling.reopen(visit.library, _id(visit), visit.curator)
+async def reopen(request: PageRequest) -> web.Response:
+    number, count = await settling.reopen(request.knowledge, _id(request), request.curator)
     return calls.reply({"questions": count, "change": number})
 
 
-def _id(visit: PageRequest) -> int:
-    return int(visit.request.match_info["id"])
+def _id(request: PageRequest) -> int:
+    return int(request.http.match_info["id"])
 
 
-async def _settle(visit: PageRequest, plan: SettlementPlan, tell: bool) -> web.Response:
-    notes = (await visit.database.read(consequences.of, plan.change)).lines
-    done = await settling.settle(visit.library, visit.desk.policy, plan, tell=tell)
+async def _settle(request: PageRequest, plan: SettlementPlan, tell: bool) -> web.Response:
+    notes = (await request.database.read(consequences.of, plan.change)).lines
+    done = await settling.settle(request.knowledge, request.service.config, plan, tell=tell)
     figures = {"questions": done.questions, "unseen": plan.unseen, "told": done.told}
     result = {"entry": done.entry.id, "added": done.added, "change": done.change} | figures
     return calls.reply(result | {"notes": notes} if notes else result)

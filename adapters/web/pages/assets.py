@@ -20,12 +20,12 @@ def _assets() -> dict[str, bytes]:
 
 
 @routes.on("GET", "/static/{name}", open=True)
-async def asset(visit: PageRequest) -> web.Response:
-    name = visit.request.match_info["name"]
+async def asset(request: PageRequest) -> web.Response:
+    name = request.http.match_info["name"]
     if name not in _assets():
         raise NotFoundError("There is no such file.")
     body = _assets()[name]
     headers = {"ETag": f'"{sha256(body).hexdigest()[:16]}"'}
-    if visit.request.headers.get("If-None-Match") == headers["ETag"]:
+    if request.http.headers.get("If-None-Match") == headers["ETag"]:
         return web.Response(status=304, headers=headers)
     return web.Response(body=body, content_type=_TYPES[name.rpartition(".")[2]], headers=headers)

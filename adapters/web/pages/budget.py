@@ -10,18 +10,18 @@ routes = Routes()
 
 
 @routes.on("GET", "/budget")
-async def current(visit: PageRequest, status: int = 200, problem: str = "") -> web.Response:
-    found = await budget.current(visit.library)
-    return await visit.page("budget.html", status, budget=found, problem=problem)
+async def current(request: PageRequest, status: int = 200, problem: str = "") -> web.Response:
+    found = await budget.current(request.knowledge)
+    return await request.page("budget.html", status, budget=found, problem=problem)
 
 
 @routes.on("POST", "/budget")
-async def set_budget(visit: PageRequest) -> web.Response:
+async def set_budget(request: PageRequest) -> web.Response:
     try:
-        share = None if visit.text("remove") else float(visit.text("percent")) / 100
-        await budget.set_budget(visit.library, share, visit.curator)
+        share = None if request.text("remove") else float(request.text("percent")) / 100
+        await budget.set_budget(request.knowledge, share, request.curator)
     except ValueError:
-        return await current(visit, 400, "Write the percentage as a number, such as 5.")
+        return await current(request, 400, "Write the percentage as a number, such as 5.")
     except FaqtotumError as error:
-        return await current(visit, 400, str(error))
-    return visit.redirect("/budget", f"The budget is {'removed' if share is None else 'set'}.")
+        return await current(request, 400, str(error))
+    return request.redirect("/budget", f"The budget is {'removed' if share is None else 'set'}.")

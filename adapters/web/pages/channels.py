@@ -17,12 +17,12 @@ _BUSIEST_SHOWN = 50
 
 
 @routes.on("GET", "/channels")
-async def channels(visit: PageRequest, status: int = 200, problem: str = "") -> web.Response:
-    current = await visit.database.read(configuration.load)
-    seen = await visit.database.read(chats.busiest, _BUSIEST_SHOWN)
+async def channels(request: PageRequest, status: int = 200, problem: str = "") -> web.Response:
+    current = await request.database.read(configuration.load)
+    seen = await request.database.read(chats.busiest, _BUSIEST_SHOWN)
     places = sorted({*current.modes, *seen} - current.moves.keys())
     members = [(name, place) for place, names in current.audiences.items() for name in names]
-    return await visit.page(
+    return await request.page(
         "channels.html",
         status,
         modes={place: current.mode(*place) for place in places},
@@ -32,27 +32,27 @@ async def channels(visit: PageRequest, status: int = 200, problem: str = "") -> 
 
 
 @routes.on("POST", "/channels")
-async def set_mode(visit: PageRequest) -> web.Response:
+async def set_mode(request: PageRequest) -> web.Response:
     try:
-        place, mode = chat_id(visit.text("chat")), visit.choice("mode", ChannelMode)
+        place, mode = chat_id(request.text("chat")), request.choice("mode", ChannelMode)
     except FaqtotumError as error:
-        return await channels(visit, 400, str(error))
+        return await channels(request, 400, str(error))
     setting = Setting(SettingKind.MODE, place, mode)
-    return await _save(visit, setting, f"{place[1]} is now in {mode} mode.")
+    return await _save(request, setting, f"{place[1]} is now in {mode} mode.")
 
 
 @routes.on("POST", "/audiences")
-async def set_membership(visit: PageRequest) -> web.Response:
+async def set_membership(request: PageRequest) -> web.Response:
     try:
-        name, place = audience_name(visit.text("name")), chat_id(visit.text("target"))
+        name, place = audience_name(request.text("name")), chat_id(request.text("target"))
     except FaqtotumError as error:
-        return await channels(visit, 400, str(error))
-    joins = not visit.text("remove")
+        return await channels(request, 400, str(error))
+    joins = not request.text("remove")
     notice = f"{place[1]} is {'now' if joins else 'no longer'} in the audience {name}."
-    return await _save(visit, Setting(SettingKind.MEMBERSHIP, (name, *place), joins), notice)
+    return await _save(request, Setting(SettingKind.MEMBERSHIP, (name, *place), joins), notice)
 
 
-async def _save(visit: PageRequest, setting: Setting, notice: str) -> web.Response:
-    number = await visit.library.commit(Change.of_setting(visit.curator, setting))
-    await visit.library.refresh_configuration()
-    return confirming.saved(visit, "/channels", number, notice)
+async def _save(request: PageRequest, setting: Setting, notice: str) -> web.Response:
+    number = await request.knowledge.commit(Change.of_setting(request.curator, setting))
+    await request.knowledge.refresh_configuration()
+    return confirming.saved(request, "/channels", number, notice)

@@ -41,108 +41,112 @@ class _EditorState:
 
 
 @routes.on("GET", "/entry")
-async def existing(visit: PageRequest) -> web.Response:
-    stored = await visit.database.read(catalog.get, visit.text("id"))
-    return await _show(visit, _EditorState(stored.entry, stored.revision))
+async def existing(request: PageRequest) -> web.Response:
+    stored = await request.database.read(catalog.get, request.text("id"))
+    return await _show(request, _EditorState(stored.entry, stored.revision))
 
 
 @routes.on("GET", "/entry/new")
-async def new(visit: PageRequest) -> web.Response:
-    return await _show(visit, _EditorState(Entry("", (visit.text("question"),))))
+async def new(request: PageRequest) -> web.Response:
+    return await _show(request, _EditorState(Entry("", (request.text("question"),))))
 
 
 @routes.on("POST", "/group/answer")
-async def for_group(visit: PageRequest) -> web.Response:
-    left_out = ticking.unticked(visit)
-    askings = (await ticking.shown_group(visit)).askings
-    heading = settling.open_heading(each for each in askings if each.key not in left_out)
-    return await _show(visit, _EditorState(Entry("", (heading,))))
+async def for_group(request: PageRequest) -> web.Response:
+    left_out = ticking.unticked(request)
+    wordings = (await ticking.shown_group(request)).wordings
+    heading = settling.open_heading(each for each in wordings if each.key not in left_out)
+    return await _show(request, _EditorState(Entry("", (heading,))))
 
 
 @routes.on("POST", "/entry")
-async def submit(visit: PageRequest) -> web.Response:
-    sheet = _EditorState(await asyncio.to_thread(read_entry, visit), visit.number("revision"))
-    if visit.text("more"):
-        return await _show(visit, sheet)
+async def submit(request: PageRequest) -> web.Response:
+    sheet = _EditorState(await asyncio.to_thread(read_entry, request), request.number("revision"))
+    if request.text("more"):
+        return await _show(request, sheet)
     try:
         if sheet.revision:
-            await _catch_up(visit, sheet)
-        return await _preview_or_save(visit, sheet)
+            await _catch_up(request, sheet)
+        return await _preview_or_save(request, sheet)
     except FaqtotumError as error:
-        return await _show(visit, sheet, status_of(error), str(error))
+        return await _show(request, sheet, status_of(error), str(error))
 
 
 @routes.on("POST", "/entry/remove")
-async def remove(visit: PageRequest) -> web.Response:
-    entry_id, revision = visit.text("id"), visit.number("revision")
-    change = await visit.database.read(edits.remove, visit.curator, entry_id, revision)
-    return await confirming.save_once_confirmed(visit, change, "/entries", verb="Remove")
+async def remove(request: PageRequest) -> web.Response:
+    entry_id, revision = request.text("id"), request.number("revision")
+    change = await request.database.read(edits.remove, request.curator, entry_id, revision)
+    return await confirming.save_once_confirmed(request, change, "/entries", verb="Remove")
 
 
 @routes.on("POST", "/entry/correction")
-async def send_correction(visit: PageRequest) -> web.Response:
-    entry_id = visit.text("id")
-    told = await notices.send_correction(visit.library, visit.desk.policy, entry_id, visit.curator)
+async def send_correction(request: PageRequest) -> web.Response:
+    entry_id = request.text("id")
+    told = await notices.send_correction(
+        request.knowledge, request.service.config, entry_id, request.curator
+    )
     notice = f"The correction is on its way to {people(told)}."
-    return visit.redirect(address("/entry", id=entry_id), notice)
+    return request.redirect(address("/entry", id=entry_id), notice)
 
 
-async def _catch_up(visit: PageRequest, sheet: _EditorState) -> None:
+async def _catch_up(request: PageRequest, sheet: _EditorState) -> None:
     """If someone else has saved meanwhile, merge their edit with this one."""
     mine = sheet.entry
-    stored = (await visit.library.catalog()).stored.get(mine.id)
+    stored = (await request.knowledge.catalog()).stored.get(mine.id)
     if stored and stored.revision == sheet.revision:
         return
-    base = await visit.database.read(revisions.entry_at, mine.id, sheet.revision)
+    base = await request.database.read(revisions.entry_at, mine.id, sheet.revision)
     sheet.revision = stored.revision if stored else 0
     sheet.overtaken = (base, stored.entry if stored else None)
     if stored and base:
         sheet.entry = merge_entries(base, mine, stored.entry)
 
 
-async def _preview_or_save(visit: PageRequest, sheet: _EditorState) -> web.Response:
-    check_form(visit, sheet.entry)
+async def _preview_or_save(request: PageRequest, sheet: _EditorState) -> web.Response:
+    check_form(request, sheet.entry)
     plan = None
-    if visit.text("group"):
-        selection = ticking.selection(visit)
-        plan = await settling.plan_answer(visit.library, selection, sheet.entry, visit.curator)
+    if request.text("group"):
+        selection = ticking.selection(request)
+        plan = await settling.plan_answer(
+            request.knowledge, selection, sheet.entry, request.curator
+        )
         change = plan.change
     elif sheet.revision:
         # The form shows every field, and the preview spells out who comes to see more.
-        change = await visit.database.read(
-            edits.edit, visit.curator, sheet.entry, sheet.revision, asked=FIELDS
+        change = await request.database.read(
+            edits.edit, request.curator, sheet.entry, sheet.revision, asked=FIELDS
         )
     else:
-        change = await visit.database.read(edits.add, visit.curator, sheet.entry)
+        change = await request.database.read(edits.add, request.curator, sheet.entry)
 
     sheet.previewed = sha256(repr(change.put).encode()).hexdigest()
-    if sheet.overtaken or visit.text("save") != sheet.previewed:
-        sheet.preview = await confirming.preview(visit, change)
-        return await _show(visit, sheet, 409 if sheet.overtaken else 200)
+    if sheet.overtaken or request.text("save") != sheet.previewed:
+        sheet.preview = await confirming.preview(request, change)
+        return await _show(request, sheet, 409 if sheet.overtaken else 200)
     if plan:
-        return await ticking.settle(visit, plan)
-    number = await visit.library.commit(change)
-    return confirming.saved(visit, address("/entry", id=change.put[0].id), number)
+        return await ticking.settle(request, plan)
+    number = await request.knowledge.commit(change)
+    return confirming.saved(request, address("/entry", id=change.put[0].id), number)
 
 
 async def _show(
-    visit: PageRequest, sheet: _EditorState, status: int = 200, problem: str = ""
+    request: PageRequest, sheet: _EditorState, status: int = 200, problem: str = ""
 ) -> web.Response:
-    entry, current = sheet.entry, await visit.library.catalog()
+    entry, current = sheet.entry, await request.knowledge.catalog()
     every = current.faq.entries
     related = chain((other for other in every if other.topic == entry.topic), every)
     targets = {other.id: other for other in islice(related, _SUGGESTED) if other.id != entry.id}
     used = (*entry.audiences, *(variant.audience for variant in entry.variants))
-    audiences = await visit.audiences()
+    audiences = await request.audiences()
     audiences |= {name: name for name in used if name and name not in audiences}
-    latest = await visit.database.read(history.recent, entry.id, 1) if entry.id else []
-    at_rest = visit.request.method != "POST" and sheet.revision and entry.status is Status.LIVE
-    group = await _waiting_group(visit)
-    if visit.text("group") and group is None:
+    latest = await request.database.read(history.recent, entry.id, 1) if entry.id else []
+    at_rest = request.http.method != "POST" and sheet.revision and entry.status is Status.LIVE
+    group = await _waiting_group(request)
+    if request.text("group") and group is None:
         problem = (
             "Someone else has dealt with these questions. You can still save this as an entry."
         )
-    return await visit.page(
+    return await request.page(
         "editor.html",
         status,
         sheet=sheet,
@@ -150,19 +154,19 @@ async def _show(
         problem=problem,
         theirs=between_entries(*sheet.overtaken) if sheet.overtaken else [],
         latest=next(iter(latest), None),
-        misinformed=len(await notices.misinformed(visit.library, entry.id)) if at_rest else 0,
+        misinformed=len(await notices.misinformed(request.knowledge, entry.id)) if at_rest else 0,
         topics=sorted({other.topic for other in every} - {""})[:_SUGGESTED],
         targets=targets,
         audiences=audiences,
         stored=current.stored,
         group=group,
-        unticked=ticking.unticked(visit),
+        unticked=ticking.unticked(request),
     )
 
 
-async def _waiting_group(visit: PageRequest) -> Group | None:
+async def _waiting_group(request: PageRequest) -> Group | None:
     with suppress(NotFoundError):
-        if visit.text("group"):
-            group = await ticking.shown_group(visit)
+        if request.text("group"):
+            group = await ticking.shown_group(request)
             return None if group.review is ReviewStatus.DISMISSED else group
     return None

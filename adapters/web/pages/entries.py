@@ -14,7 +14,7 @@ routes = Routes()
 
 
 @routes.on("GET", "/entries")
-async def entries(visit: PageRequest) -> web.Response:
+async def entries(request: PageRequest) -> web.Response:
     today = date.today()
     tests: dict[str, Callable[[Entry], bool]] = {
         "": lambda entry: True,
@@ -22,19 +22,21 @@ async def entries(visit: PageRequest) -> web.Response:
         "off": lambda entry: entry.status is Status.OFF,
         "due": lambda entry: entry.review_by is not None and entry.review_by <= today,
     }
-    every = (await visit.library.catalog()).faq.entries
+    every = (await request.knowledge.catalog()).faq.entries
     lists = {name: list(filter(test, every)) for name, test in tests.items()}
-    paging, words = Pagination.of(visit), visit.text("q").strip()
-    show = visit.text("show") if visit.text("show") in lists and not words else ""
+    pagination, words = Pagination.of(request), request.text("q").strip()
+    show = request.text("show") if request.text("show") in lists and not words else ""
     if words:
-        found, total = await visit.database.read(catalog.find, words, paging.offset, paging.size)
+        found, total = await request.database.read(
+            catalog.find, words, pagination.offset, pagination.size
+        )
         shown = [stored.entry for stored in found]
     else:
-        shown, total = list(paging.cut(lists[show])), len(lists[show])
-    return await visit.page(
+        shown, total = list(pagination.cut(lists[show])), len(lists[show])
+    return await request.page(
         "entries.html",
         entries=shown,
-        paging=paging.among(total),
+        pagination=pagination.among(total),
         words=words,
         show=show,
         counts={name: len(members) for name, members in lists.items()},

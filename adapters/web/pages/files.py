@@ -31,33 +31,33 @@ _MOST_PREVIEWED = 3_000
 
 
 @routes.on("GET", "/files")
-async def files(visit: PageRequest, status: int = 200, problem: str = "") -> web.Response:
-    return await visit.page("files.html", status, limit=MAX_BYTES // MEGABYTE, problem=problem)
+async def files(request: PageRequest, status: int = 200, problem: str = "") -> web.Response:
+    return await request.page("files.html", status, limit=MAX_BYTES // MEGABYTE, problem=problem)
 
 
 @routes.on("POST", "/files", max_body=MAX_BYTES + _FORM_BYTES)
-async def dry_run(visit: PageRequest) -> web.Response:
-    upload = visit.fields.get("file")
+async def dry_run(request: PageRequest) -> web.Response:
+    upload = request.fields.get("file")
     if not isinstance(upload, web.FileField):
-        return await files(visit, 400, "Choose a file to import.")
+        return await files(request, 400, "Choose a file to import.")
     name = UNSTORABLE.sub("", upload.filename)
     with upload.file:
         content = await asyncio.to_thread(upload.file.read)
-    return await _show_dry_run(visit, name, content)
+    return await _show_dry_run(request, name, content)
 
 
 async def _show_dry_run(
-    visit: PageRequest, name: str, content: bytes, problem: str = ""
+    request: PageRequest, name: str, content: bytes, problem: str = ""
 ) -> web.Response:
-    stored = await visit.library.catalog()
+    stored = await request.knowledge.catalog()
     try:
-        document, imported = await _import(visit, name, content, dry_run=True)
+        document, imported = await _import(request, name, content, dry_run=True)
     except FaqtotumError as error:
-        return await files(visit, status_of(error), str(error))
+        return await files(request, status_of(error), str(error))
     plan = imported.plan
-    change = change_of(plan, stored, [document], visit.curator)
+    change = change_of(plan, stored, [document], request.curator)
     small = sum(len(entry.phrasings) for entry in change.put) <= _MOST_PREVIEWED
-    return await visit.page(
+    return await request.page(
         "dry_run.html",
         name=name,
         version=stored.version,
@@ -68,43 +68,45 @@ async def _show_dry_run(
         held=list(import_report.held(plan)),
         missing=list(import_report.missing(plan)),
         shown=_LINES_SHOWN,
-        preview=await confirming.preview(visit, change, tried=small),
+        preview=await confirming.preview(request, change, tried=small),
         # The page carries the file, so that any process can take the next step and none stores it.
         packed=await asyncio.to_thread(_pack, content),
     )
 
 
 @routes.on("POST", "/files/import", max_body=2 * MAX_BYTES)
-async def import_file(visit: PageRequest) -> web.Response:
-    content = await asyncio.to_thread(lambda: _unpack(visit.text("packed")))
-    if visit.number("version") != (await visit.library.catalog()).version:
+async def import_file(request: PageRequest) -> web.Response:
+    content = await asyncio.to_thread(lambda: _unpack(request.text("packed")))
+    if request.number("version") != (await request.knowledge.catalog()).version:
         problem = "The FAQ has changed since that preview, so here is a new one."
-        return await _show_dry_run(visit, visit.text("name"), content, problem)
-    _, imported = await _import(visit, visit.text("name"), content, dry_run=False)
+        return await _show_dry_run(request, request.text("name"), content, problem)
+    _, imported = await _import(request, request.text("name"), content, dry_run=False)
     notice = f"Imported: {import_report.totals(imported.plan)}. {imported.warning or ''}".strip()
-    return confirming.saved(visit, "/entries", imported.change, notice)
+    return confirming.saved(request, "/entries", imported.change, notice)
 
 
 @routes.on("GET", "/files/export")
-async def export(visit: PageRequest) -> web.Response:
-    suffix = f".{visit.text('format')}"
-    _, content = await importing.export(visit.library, suffix)  # which refuses any other suffix
+async def export(request: PageRequest) -> web.Response:
+    suffix = f".{request.text('format')}"
+    _, content = await importing.export(request.knowledge, suffix)  # which refuses any other suffix
     disposition = f'attachment; filename="faq-{date.today()}{suffix}"'
     return web.Response(body=content, headers={"Content-Disposition": disposition})
 
 
 async def _import(
-    visit: PageRequest, name: str, content: bytes, *, dry_run: bool
+    request: PageRequest, name: str, content: bytes, *, dry_run: bool
 ) -> tuple[Document, ImportResult]:
-    columns = Columns(visit.text("question_column").strip(), visit.text("answer_column").strip())
+    columns = Columns(
+        request.text("question_column").strip(), request.text("answer_column").strip()
+    )
     document = await asyncio.to_thread(read_faq, name, content=content, columns=columns)
     return document, await import_documents(
-        visit.library,
+        request.knowledge,
         [document],
-        visit.curator,
-        replace_all=bool(visit.text("replace")),
-        remove_missing=not dry_run and bool(visit.text("remove_missing")),
-        overwrite=bool(visit.text("overwrite")),
+        request.curator,
+        replace_all=bool(request.text("replace")),
+        remove_missing=not dry_run and bool(request.text("remove_missing")),
+        overwrite=bool(request.text("overwrite")),
         dry_run=dry_run,
     )
 

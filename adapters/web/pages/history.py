@@ -14,42 +14,46 @@ _RETURNED_TO = ("/", "/channels", "/words")  # after the Undo button in a notice
 
 
 @routes.on("GET", "/history")
-async def changes(visit: PageRequest) -> web.Response:
-    paging, entry_id = Pagination.of(visit), visit.text("entry")
+async def changes(request: PageRequest) -> web.Response:
+    pagination, entry_id = Pagination.of(request), request.text("entry")
     # One more than fits tells whether there is another page.
-    latest = await visit.database.read(history.recent, entry_id, paging.offset + paging.size + 1)
-    shown = paging.cut(latest)
-    return await visit.page(
+    latest = await request.database.read(
+        history.recent, entry_id, pagination.offset + pagination.size + 1
+    )
+    shown = pagination.cut(latest)
+    return await request.page(
         "history.html",
         changes=shown,
-        subjects=await visit.database.read(revisions.subjects, [each.number for each in shown]),
-        stored=(await visit.library.catalog()).stored,
-        paging=paging.among(len(latest)),
+        subjects=await request.database.read(revisions.subjects, [each.number for each in shown]),
+        stored=(await request.knowledge.catalog()).stored,
+        pagination=pagination.among(len(latest)),
         only=entry_id,
     )
 
 
 @routes.on("GET", "/history/change")
-async def change(visit: PageRequest) -> web.Response:
-    paging, number = Pagination.of(visit, 20), visit.number("number")
-    past = await visit.database.read(revisions.details, number, paging.offset, paging.size)
-    return await visit.page(
+async def change(request: PageRequest) -> web.Response:
+    pagination, number = Pagination.of(request, 20), request.number("number")
+    past = await request.database.read(
+        revisions.details, number, pagination.offset, pagination.size
+    )
+    return await request.page(
         "change.html",
         change=past.change,
         past=past,
         edits=[(old, new, differences.between_entries(old, new)) for old, new in past.entries],
         words=differences.between_vocabularies(*past.vocabularies),
-        paging=paging.among(past.touched),
+        pagination=pagination.among(past.touched),
     )
 
 
 @routes.on("POST", "/history/undo")
-async def take_back(visit: PageRequest) -> web.Response:
-    plan = await undo.plan(visit.library, visit.curator, visit.number("number"))
+async def take_back(request: PageRequest) -> web.Response:
+    plan = await undo.plan(request.knowledge, request.curator, request.number("number"))
     # The button in a notice skips the preview, but not where more people would come to see things.
-    unread = plan.consequences.widenings and not visit.text("previewed")
-    if unread or not confirming.is_confirmed(visit):
+    unread = plan.consequences.widenings and not request.text("previewed")
+    if unread or not confirming.is_confirmed(request):
         verb = "Redo" if plan.past.is_undo else "Undo"
-        return await confirming.ask_to_confirm(visit, plan.change, "/history", verb=verb)
-    back = visit.text("from") if visit.text("from") in _RETURNED_TO else "/history"
-    return confirming.saved(visit, back, await undo.carry_out(visit.library, plan))
+        return await confirming.ask_to_confirm(request, plan.change, "/history", verb=verb)
+    back = request.text("from") if request.text("from") in _RETURNED_TO else "/history"
+    return confirming.saved(request, back, await undo.carry_out(request.knowledge, plan))

@@ -20,76 +20,82 @@ _FOUND_SHOWN = 10
 
 
 @routes.on("GET", "/")
-async def groups(visit: PageRequest) -> web.Response:
+async def groups(request: PageRequest) -> web.Response:
     show = (
-        visit.choice("show", ReviewStatus)
-        if visit.text("show") in ticking.QUEUES
+        request.choice("show", ReviewStatus)
+        if request.text("show") in ticking.QUEUES
         else ReviewStatus.OPEN
     )
-    paging = Pagination.of(visit, 10)
+    pagination = Pagination.of(request, 10)
     page = await queue.page(
-        visit.library,
+        request.knowledge,
         show,
-        offset=paging.offset,
-        limit=paging.size,
+        offset=pagination.offset,
+        limit=pagination.size,
         sample=_SAMPLE,
         nearest=show is ReviewStatus.OPEN,
     )
-    return await visit.page(
+    return await request.page(
         "queue.html",
         show=show,
         groups=page.groups,
-        totals={kind: (await visit.database.read(heads, kind, 0, 0))[1] for kind in ticking.QUEUES},
-        paging=paging.among(page.total),
-        stored=(await visit.library.catalog()).stored,
+        totals={
+            kind: (await request.database.read(heads, kind, 0, 0))[1] for kind in ticking.QUEUES
+        },
+        pagination=pagination.among(page.total),
+        stored=(await request.knowledge.catalog()).stored,
     )
 
 
 @routes.on("GET", "/group")
 @routes.on("POST", "/group")
-async def group(visit: PageRequest, status: int = 200, problem: str = "") -> web.Response:
+async def group(request: PageRequest, status: int = 200, problem: str = "") -> web.Response:
     """One group, with a search for its entry. Searching posts, to keep what is unticked."""
-    words = visit.text("q").strip()
-    found = (await visit.database.read(catalog.find, words, 0, _FOUND_SHOWN))[0] if words else []
-    return await visit.page(
+    words = request.text("q").strip()
+    found = (await request.database.read(catalog.find, words, 0, _FOUND_SHOWN))[0] if words else []
+    return await request.page(
         "group.html",
         status,
-        group=await ticking.shown_group(visit, nearest=True),
-        unticked=ticking.unticked(visit),
+        group=await ticking.shown_group(request, nearest=True),
+        unticked=ticking.unticked(request),
         words=words,
         found=[stored.entry for stored in found],
-        stored=(await visit.library.catalog()).stored,
+        stored=(await request.knowledge.catalog()).stored,
         problem=problem,
     )
 
 
 @routes.on("POST", "/group/attach")
-async def attach(visit: PageRequest) -> web.Response:
+async def attach(request: PageRequest) -> web.Response:
     try:
-        selection = ticking.selection(visit)
-        plan = await settling.plan_link(visit.library, selection, visit.text("to"), visit.curator)
-        if confirming.is_confirmed(visit):
-            return await ticking.settle(visit, plan)
+        selection = ticking.selection(request)
+        plan = await settling.plan_link(
+            request.knowledge, selection, request.text("to"), request.curator
+        )
+        if confirming.is_confirmed(request):
+            return await ticking.settle(request, plan)
     except FaqtotumError as error:
-        return await group(visit, status_of(error), str(error))
+        return await group(request, status_of(error), str(error))
     back = ticking.QUEUES.get(plan.review, "/")
-    return await confirming.ask_to_confirm(visit, plan.change, back, "attach.html", plan=plan)
+    return await confirming.ask_to_confirm(request, plan.change, back, "attach.html", plan=plan)
 
 
 @routes.on("POST", "/group/dismiss")
-async def dismiss(visit: PageRequest) -> web.Response:
-    done = await settling.dismiss(visit.library, ticking.selection(visit), visit.curator)
+async def dismiss(request: PageRequest) -> web.Response:
+    done = await settling.dismiss(request.knowledge, ticking.selection(request), request.curator)
     back = (
         ticking.QUEUES[ReviewStatus.SUGGESTED]
-        if visit.text("show") == ReviewStatus.SUGGESTED
+        if request.text("show") == ReviewStatus.SUGGESTED
         else "/"
     )
     notice = f"Dismissed {counted(done.questions, 'question')}."
-    return confirming.saved(visit, back, done.change, notice)
+    return confirming.saved(request, back, done.change, notice)
 
 
 @routes.on("POST", "/group/reopen")
-async def reopen(visit: PageRequest) -> web.Response:
-    number, count = await settling.reopen(visit.library, visit.number("number"), visit.curator)
+async def reopen(request: PageRequest) -> web.Response:
+    number, count = await settling.reopen(
+        request.knowledge, request.number("number"), request.curator
+    )
     notice = f"Put {counted(count, 'question')} back in the queue."
-    return confirming.saved(visit, "/", number, notice)
+    return confirming.saved(request, "/", number, notice)

@@ -14,15 +14,15 @@ _SPANS = (4, 12, 26, 52)  # weeks
 
 
 @routes.on("GET", "/report")
-async def figures(visit: PageRequest) -> web.Response:
-    weeks = visit.number("weeks") if visit.number("weeks") in _SPANS else 12
-    found = await report(visit.library, weeks)
-    return await visit.page(
+async def figures(request: PageRequest) -> web.Response:
+    weeks = request.number("weeks") if request.number("weeks") in _SPANS else 12
+    found = await report(request.knowledge, weeks)
+    return await request.page(
         "report.html",
         report=found,
         weeks=weeks,
         spans=_SPANS,
         mondays=[date.fromisoformat(line.name) for line in found.weeks],
         charts=charts,
-        stored=(await visit.library.catalog()).stored,
+        stored=(await request.knowledge.catalog()).stored,
     )

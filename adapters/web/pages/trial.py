@@ -17,22 +17,22 @@ routes = Routes()
 
 
 @routes.on("GET", "/try")
-async def trial(visit: PageRequest) -> web.Response:
-    question, before = visit.text("q").strip(), visit.text("before").strip()
-    audience, overheard = visit.text("audience") or MEMBERS, bool(visit.text("overheard"))
+async def trial(request: PageRequest) -> web.Response:
+    question, before = request.text("q").strip(), request.text("before").strip()
+    audience, overheard = request.text("audience") or MEMBERS, bool(request.text("overheard"))
     response = thresholds = None
     if question:
-        responder = await visit.desk.responder()
+        responder = await request.service.responder()
         seen = OUTSIDERS if audience == PUBLIC else INSIDERS | {audience}
         dialogue = Simulator(responder, overheard=overheard, access=Access(seen, seen))
         response = await asyncio.to_thread(_ask, dialogue, before, question)
         thresholds = responder.thresholds
-    return await visit.page(
+    return await request.page(
         "trial.html",
         question=question,
         before=before,
         audience=audience,
-        audiences=await visit.audiences(),
+        audiences=await request.audiences(),
         overheard=overheard,
         response=response,
         thresholds=thresholds,
@@ -40,9 +40,9 @@ async def trial(visit: PageRequest) -> web.Response:
 
 
 @routes.on("POST", "/markdown")
-async def preview(visit: PageRequest) -> web.Response:
+async def preview(request: PageRequest) -> web.Response:
     """The editor's live preview of an answer."""
-    source, typed = from_field(visit.text("source")), visit.text("text")
+    source, typed = from_field(request.text("source")), request.text("text")
     html = await asyncio.to_thread(
         lambda: markdown(edited(source[:MAX_ANSWER], typed[:MAX_ANSWER]))
     )

@@ -24,19 +24,23 @@ _ACTIONS: dict[str, tuple[str, Callable[[Vocabulary, str], Vocabulary]]] = {
 
 
 @routes.on("GET", "/words")
-async def words(visit: PageRequest, status: int = 200, problem: str = "") -> web.Response:
-    known = await visit.database.read(catalog.vocabulary)
-    paging = Pagination.of(visit, 100).among(max(len(known.synonyms), len(known.non_questions)))
-    return await visit.page("words.html", status, vocabulary=known, paging=paging, problem=problem)
+async def words(request: PageRequest, status: int = 200, problem: str = "") -> web.Response:
+    known = await request.database.read(catalog.vocabulary)
+    pagination = Pagination.of(request, 100).among(
+        max(len(known.synonyms), len(known.non_questions))
+    )
+    return await request.page(
+        "words.html", status, vocabulary=known, pagination=pagination, problem=problem
+    )
 
 
 @routes.on("POST", "/words")
-async def teach(visit: PageRequest) -> web.Response:
-    name = next((name for name in _ACTIONS if name in visit.fields), "synonyms")
+async def teach(request: PageRequest) -> web.Response:
+    name = next((name for name in _ACTIONS if name in request.fields), "synonyms")
     summary, alter = _ACTIONS[name]
     try:
-        altered = alter(await visit.database.read(catalog.vocabulary), visit.text(name))
+        altered = alter(await request.database.read(catalog.vocabulary), request.text(name))
     except FaqtotumError as error:
-        return await words(visit, status_of(error), str(error))
-    change = commits.Change(visit.curator, summary, vocabulary=altered)
-    return await save_once_confirmed(visit, change, "/words")
+        return await words(request, status_of(error), str(error))
+    change = commits.Change(request.curator, summary, vocabulary=altered)
+    return await save_once_confirmed(request, change, "/words")

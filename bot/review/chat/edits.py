@@ -21,100 +21,100 @@ from corpus.markdown import as_blocks
 from corpus.records import Outcome
 
 
-async def add(sitting: CuratorRequest, command: Command) -> Response:
-    wording = sitting.wording
-    for stored in await sitting.entries_asking(command.subject):
-        return sitting.say(about(wording.already_there, stored.entry), stored.entry)
-    change = await sitting.adding(Entry("", (command.subject,), command.answer))
+async def add(request: CuratorRequest, command: Command) -> Response:
+    strings = request.strings
+    for stored in await request.entries_asking(command.subject):
+        return request.say(about(strings.already_there, stored.entry), stored.entry)
+    change = await request.adding(Entry("", (command.subject,), command.answer))
     [entry] = change.put
-    nearest, answers = await _nearest(sitting, command.subject)
+    nearest, answers = await _nearest(request, command.subject)
     rivals = nearest if answers else []
     text = paragraphs(
-        about(wording.proposed_entry, entry), *(about(wording.answered_by, e) for e in rivals)
+        about(strings.proposed_entry, entry), *(about(strings.answered_by, e) for e in rivals)
     )
-    return await _propose(sitting, change, text, entry.answer, *rivals)
+    return await _propose(request, change, text, entry.answer, *rivals)
 
 
-async def correct(sitting: CuratorRequest, command: Command) -> Response:
-    wording = sitting.wording
-    meant, sure = await _meant(sitting, command.subject)
-    stored = (await sitting.library.catalog()).stored.get(meant[0].id) if sure else None
+async def correct(request: CuratorRequest, command: Command) -> Response:
+    strings = request.strings
+    meant, sure = await _meant(request, command.subject)
+    stored = (await request.knowledge.catalog()).stored.get(meant[0].id) if sure else None
     if stored is None:
         listed = "\n".join(f"{entry.id}: {title(entry)}" for entry in meant)
-        return Response((sitting.letter(Reply(wording.which_entry, quote=listed), *meant),))
+        return Response((request.reply_with(Reply(strings.which_entry, quote=listed), *meant),))
     old = stored.entry
     if old.slot:
-        return sitting.say(wording.has_values)
+        return request.say(strings.has_values)
     text = paragraphs(
-        about(wording.proposed_answer, old), wording.variants_stay if old.variants else ""
+        about(strings.proposed_answer, old), strings.variants_stay if old.variants else ""
     )
-    quote = fill(wording.old_and_new, old=as_blocks(old.answer), new=as_blocks(command.answer))
-    change = await sitting.editing(replace(old, answer=command.answer), stored.revision, "answer")
-    return await _propose(sitting, change, text, quote)
+    quote = fill(strings.old_and_new, old=as_blocks(old.answer), new=as_blocks(command.answer))
+    change = await request.editing(replace(old, answer=command.answer), stored.revision, "answer")
+    return await _propose(request, change, text, quote)
 
 
-async def save(sitting: CuratorRequest, action: CallbackData) -> Response:
-    library, wording = sitting.library, sitting.wording
-    proposal = await library.database.read(curation.get_proposal, action.question_id)
+async def save(request: CuratorRequest, action: CallbackData) -> Response:
+    knowledge, strings = request.knowledge, request.strings
+    proposal = await knowledge.database.read(curation.get_proposal, action.question_id)
     if proposal is None:
-        return sitting.say(wording.expired)
+        return request.say(strings.expired)
     entry = proposal.entry
-    present = (await library.catalog()).stored.get(entry.id)
+    present = (await knowledge.catalog()).stored.get(entry.id)
     if present is None or present.entry != entry:
         if proposal.revision:
-            change = await sitting.editing(entry, proposal.revision, "answer")
+            change = await request.editing(entry, proposal.revision, "answer")
         else:
-            change = await sitting.adding(entry)
+            change = await request.adding(entry)
         summary = f"{'Correct' if proposal.revision else 'Add'} {entry.id} in a chat"
-        number = await library.commit(replace(change, summary=summary))
+        number = await knowledge.commit(replace(change, summary=summary))
         present = VersionedEntry(entry, number or proposal.revision)
 
     if entry.status is not Status.LIVE:
-        return await drafts.as_saved(sitting, present)
-    reply = Reply(about(wording.saved, entry))
-    if people := len(await notices.misinformed(library, entry.id)):
-        text = paragraphs(reply.text, fill(wording.misinformed, count=people))
-        reply = Reply(text, buttons=one_button(wording.tell_label, ButtonKind.TELL, 0, entry))
-    return Response((sitting.letter(reply, entry),))
+        return await drafts.as_saved(request, present)
+    reply = Reply(about(strings.saved, entry))
+    if people := len(await notices.misinformed(knowledge, entry.id)):
+        text = paragraphs(reply.text, fill(strings.misinformed, count=people))
+        reply = Reply(text, buttons=one_button(strings.tell_label, ButtonKind.TELL, 0, entry))
+    return Response((request.reply_with(reply, entry),))
 
 
-async def tell(sitting: CuratorRequest, action: CallbackData) -> Response:
-    wording = sitting.wording
-    stored = await sitting.pressed_entry(action)
+async def tell(request: CuratorRequest, action: CallbackData) -> Response:
+    strings = request.strings
+    stored = await request.pressed_entry(action)
     if stored is None or stored.entry.status is not Status.LIVE:
-        return sitting.say(wording.expired)
+        return request.say(strings.expired)
     people = await notices.send_correction(
-        sitting.library, sitting.desk.policy, stored.entry.id, sitting.curator
+        request.knowledge, request.service.config, stored.entry.id, request.curator
     )
-    return sitting.say(
-        fill(wording.correction_sent, count=people) if people else wording.nobody_to_tell
+    return request.say(
+        fill(strings.correction_sent, count=people) if people else strings.nobody_to_tell
     )
 
 
 async def _propose(
-    sitting: CuratorRequest, change: Change, text: str, quote: str, *also_named: Entry
+    request: CuratorRequest, change: Change, text: str, quote: str, *also_named: Entry
 ) -> Response:
-    [entry], number = change.put, gate.number_of(sitting.message)
-    impact = await sitting.impact(change)
+    [entry], number = change.put, gate.number_of(request.message)
+    impact = await request.impact(change)
     proposal = VersionedEntry(entry, change.expected[entry.id])
-    await sitting.library.database.write(curation.propose, number, proposal)
-    button = one_button(sitting.wording.save_label, ButtonKind.SAVE, number)
+    await request.knowledge.database.write(curation.propose, number, proposal)
+    button = one_button(request.strings.save_label, ButtonKind.SAVE, number)
     reply = Reply(paragraphs(text, impact), title(entry), quote, button, quote_is_markdown=True)
-    return Response((sitting.letter(reply, entry, *also_named),))
+    return Response((request.reply_with(reply, entry, *also_named),))
 
 
-async def _meant(sitting: CuratorRequest, subject: str) -> tuple[list[Entry], bool]:
+async def _meant(request: CuratorRequest, subject: str) -> tuple[list[Entry], bool]:
     """The entries that an id or a question may stand for, and whether it surely is the first."""
-    if stored := (await sitting.library.catalog()).stored.get(subject.strip("`")):
+    if stored := (await request.knowledge.catalog()).stored.get(subject.strip("`")):
         return [stored.entry], True
-    if same := await sitting.entries_asking(subject):
+    if same := await request.entries_asking(subject):
         return [stored.entry for stored in same], len(same) == 1
-    return await _nearest(sitting, subject)
+    return await _nearest(request, subject)
 
 
-async def _nearest(sitting: CuratorRequest, question: str) -> tuple[list[Entry], bool]:
+async def _nearest(request: CuratorRequest, question: str) -> tuple[list[Entry], bool]:
     """The entry that answers the question or else the nearest ones, and which of the two it is."""
-    responder = await sitting.desk.responder()
+    responder = await request.service.responder()
     match = await asyncio.to_thread(
         responder.snapshot.matcher.match, question, thresholds=responder.thresholds
     )

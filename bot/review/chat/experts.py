@@ -23,61 +23,61 @@ _RECALLED = 150  # characters of the question, above its reply
 _FITS = 1400  # characters that any one message holds
 
 
-def with_consent(letter: OutgoingMessage, wording: Strings) -> OutgoingMessage:
+def with_consent(outgoing: OutgoingMessage, strings: Strings) -> OutgoingMessage:
     """Under the offer to ask a person, what accepting it discloses."""
-    reply = letter.reply
+    reply = outgoing.reply
     offers = (actions.parse(button.action) for row in reply.buttons for button in row)
     if not any(offer and offer.verb is ButtonKind.PERSON for offer in offers):
-        return letter
-    return replace(letter, reply=replace(reply, text=f"{reply.text}\n\n{wording.consent}"))
+        return outgoing
+    return replace(outgoing, reply=replace(reply, text=f"{reply.text}\n\n{strings.consent}"))
 
 
-async def post_question(desk: ChatService, question: Question, asker: SenderInfo) -> None:
-    database, for_member = desk.library.database, asker.rank is Membership.MEMBER
-    wording, quoted_id = desk.policy.wording, 0
+async def post_question(service: ChatService, question: Question, asker: SenderInfo) -> None:
+    database, for_member = service.knowledge.database, asker.membership is Membership.MEMBER
+    strings, quoted_id = service.config.strings, 0
     if question.understood or is_elliptic(question.text):
         before = await database.read(log.get, question.previous_id or 0)
         # A button's row holds an entry's heading, which the person never agreed to show.
         if before and before.manner is not TurnKind.GUIDED:
             quoted_id = before.id
-    platform, chat = gate.experts_chat(desk)
-    letter = OutgoingMessage(
+    platform, chat = gate.experts_chat(service)
+    outgoing = OutgoingMessage(
         platform,
         chat,
         "",
-        _post(wording, question.text, "" if for_member else wording.asker_is_outsider),
+        _post(strings, question.text, "" if for_member else strings.asker_is_outsider),
         ChatType.CHANNEL,
         tag=str(question.id),
         question_id=question.id,
         readership=Readership.EXPERTS,
         quotes=quoted_id,
     )
-    posts = post.outbox_rows([letter])
+    posts = post.outbox_rows([outgoing])
     await database.write(
         handovers.add, question.id, posts, quoted_id=quoted_id, for_member=for_member
     )
 
 
-async def blank_erased(library: KnowledgeBase, policy: BotConfig) -> None:
+async def blank_erased(knowledge: KnowledgeBase, config: BotConfig) -> None:
     """Overwrite what was posted of erased and expired questions: they are copies like any other."""
-    database = library.database
+    database = knowledge.database
     for place in await database.read(handovers.orphaned_posts):
-        blank = _overwriting(place, Reply(policy.wording.blanked))
+        blank = _overwriting(place, Reply(config.strings.blanked))
         await database.write(handovers.blank_post, place, post.outbox_rows([blank]))
     for posted in await database.read(handovers.outdated_quotes):
-        letters = post.outbox_rows(_without_turn_before(posted, policy.wording))
-        await database.write(handovers.drop_quote, posted.question.id, letters)
+        messages = post.outbox_rows(_without_turn_before(posted, config.strings))
+        await database.write(handovers.drop_quote, posted.question.id, messages)
 
 
-def _post(wording: Strings, question: str, warning: str) -> Reply:
-    text = f"{wording.for_experts}\n\n{warning}".strip()
-    return Reply(text, wording.for_experts_heading, question)
+def _post(strings: Strings, question: str, warning: str) -> Reply:
+    text = f"{strings.for_experts}\n\n{warning}".strip()
+    return Reply(text, strings.for_experts_heading, question)
 
 
-def _without_turn_before(posted: Posted, wording: Strings) -> Iterator[OutgoingMessage]:
+def _without_turn_before(posted: Posted, strings: Strings) -> Iterator[OutgoingMessage]:
     """The question alone, shared out over the messages that held both."""
-    warning = "" if posted.for_member else wording.asker_is_unknown
-    text, opening = posted.question.text, _post(wording, "", warning)
+    warning = "" if posted.for_member else strings.asker_is_unknown
+    text, opening = posted.question.text, _post(strings, "", warning)
     taken = len(opening.heading) + len(opening.text)
     share = max(math.ceil((taken + len(text)) / max(len(posted.posts), 1)), _FITS)
     start = 0
@@ -94,28 +94,32 @@ def _overwriting(place: Post, reply: Reply) -> OutgoingMessage:
 
 
 async def take_reply(
-    desk: ChatService, message: Message, expert: SenderInfo, question_id: int
+    service: ChatService, message: Message, expert: SenderInfo, question_id: int
 ) -> Response:
-    database, wording, case = desk.library.database, desk.policy.wording, Request(message)
+    database, strings, request = (
+        service.knowledge.database,
+        service.config.strings,
+        Request(message),
+    )
     if not message.text:  # an aside
         return Response()
-    if expert.rank is not Membership.MEMBER or not message.person:
-        return Response((case.letter(Reply(wording.members_only)),))
+    if expert.membership is not Membership.MEMBER or not message.person:
+        return Response((request.reply_with(Reply(strings.members_only)),))
     question = await database.read(log.get, question_id)
     if question is None:
-        return Response((case.letter(Reply(wording.withdrawn)),))
+        return Response((request.reply_with(Reply(strings.withdrawn)),))
 
     number = gate.number_of(message)
-    errand = replace(post.inbox_row(_errand(question, number)), question_id=question.id)
+    relay = replace(post.inbox_row(_relay(question, number)), question_id=question.id)
     await database.write(
-        curation.keep_reply, number, question.id, message.text, errand, commands.as_answer(message)
+        curation.keep_reply, number, question.id, message.text, relay, commands.as_answer(message)
     )
-    offer = (Button(wording.draft_label, str(CallbackData(ButtonKind.DRAFT, number))),)
-    receipt = Reply(wording.relayed, buttons=(offer,) if desk.policy.curators else ())
-    return Response((case.letter(receipt),))
+    offer = (Button(strings.draft_label, str(CallbackData(ButtonKind.DRAFT, number))),)
+    receipt = Reply(strings.relayed, buttons=(offer,) if service.config.curators else ())
+    return Response((request.reply_with(receipt),))
 
 
-def _errand(question: Question, reply_id: int) -> Message:
+def _relay(question: Question, reply_id: int) -> Message:
     """A reply goes by the asker's inbox, and so after any request of theirs to be forgotten."""
     code = str(CallbackData(ButtonKind.RELAY, reply_id))
     return Message(
@@ -128,22 +132,22 @@ def is_errand(message: Message) -> bool:
     return message.id == message.action and message.action.startswith(ButtonKind.RELAY)
 
 
-async def deliver_reply(desk: ChatService, errand: Message) -> Response:
-    action = actions.parse(errand.action)
+async def deliver_reply(service: ChatService, relay: Message) -> Response:
+    action = actions.parse(relay.action)
     reply_id = action.question_id if action else 0
-    found = await desk.library.database.read(curation.get_reply, reply_id)
+    found = await service.knowledge.database.read(curation.get_reply, reply_id)
     if found is None:
         return Response()
     question, words = found
-    wording = desk.policy.wording
+    strings = service.config.strings
     asked = " ".join(question.text[:_RECALLED].split()) + "…" * (len(question.text) > _RECALLED)
-    heading = fill(wording.from_expert_heading, question=asked)
-    reply = Reply(wording.from_expert, heading, words, quote_is_markdown=True)
-    for_member = await desk.library.database.read(handovers.is_for_member, question.id)
-    letter = replace(
+    heading = fill(strings.from_expert_heading, question=asked)
+    reply = Reply(strings.from_expert, heading, words, quote_is_markdown=True)
+    for_member = await service.knowledge.database.read(handovers.is_for_member, question.id)
+    outgoing = replace(
         post.later_message(question, reply),
         readership=Readership.MEMBERS if for_member else Readership.ANYONE,
         room=(MEMBERS,),
         relays=reply_id,
     )
-    return Response((letter,))
+    return Response((outgoing,))

@@ -20,32 +20,34 @@ from corpus import curation, handovers, queues
 _ASIDE = re.compile(r"[\s*_~]*([(\[]?aside[\s*_~]*[-:)\]\u2013\u2014]|@\w)", re.IGNORECASE)
 
 
-async def admit(desk: ChatService, message: Message) -> Message | None:
+async def admit(service: ChatService, message: Message) -> Message | None:
     """The message as it is stored, if it is one of these; None leaves it to the desk."""
-    if command_of(desk, message) or press_of(desk, message):
-        heard = _among_experts(desk, message) or desk.admit(message)
+    if command_of(service, message) or press_of(service, message):
+        heard = _among_experts(service, message) or service.admit(message)
         return sanitize(message, verbatim=True) if heard else None
-    if await question_replied_to(desk, message) is None:
+    if await question_replied_to(service, message) is None:
         return None
     # An aside is not stored, but must not be left to the desk, which would take it for a question.
     text = "" if _ASIDE.match(message.text) else message.text
     return sanitize(replace(message, text=text), verbatim=True)
 
 
-async def forget(desk: ChatService, deletion: MessageDeleted) -> None:
-    if _among_experts(desk, deletion):
-        await desk.library.database.write(curation.erase_reply, number_of(deletion))
+async def forget(service: ChatService, deletion: MessageDeleted) -> None:
+    if _among_experts(service, deletion):
+        await service.knowledge.database.write(curation.erase_reply, number_of(deletion))
 
 
-def is_curator(desk: ChatService, message: Message) -> bool:
-    return bool(message.person) and f"{message.platform}:{message.person}" in desk.policy.curators
+def is_curator(service: ChatService, message: Message) -> bool:
+    return (
+        bool(message.person) and f"{message.platform}:{message.person}" in service.config.curators
+    )
 
 
-def command_of(desk: ChatService, message: Message) -> Command | None:
-    command = commands.read(message) if is_curator(desk, message) else None
+def command_of(service: ChatService, message: Message) -> Command | None:
+    command = commands.read(message) if is_curator(service, message) else None
     if command is None:
         return None
-    among_experts = _among_experts(desk, message)
+    among_experts = _among_experts(service, message)
     if command.word is CommandName.SAVE and command.subject and among_experts:
         return command  # with or without a mention: it must not go to the asker
     # Replying addresses the bot on Telegram, where "Correct" may be an expert's whole answer.
@@ -53,26 +55,28 @@ def command_of(desk: ChatService, message: Message) -> Command | None:
     return command if message.addressed and (command.answer or not replying) else None
 
 
-def press_of(desk: ChatService, message: Message) -> CallbackData | None:
-    action = actions.parse(message.action) if is_curator(desk, message) else None
+def press_of(service: ChatService, message: Message) -> CallbackData | None:
+    action = actions.parse(message.action) if is_curator(service, message) else None
     return action if action and action.verb in CURATING else None
 
 
-async def question_replied_to(desk: ChatService, message: Message) -> int | None:
+async def question_replied_to(service: ChatService, message: Message) -> int | None:
     """The id of the question whose post to the experts this message replies to."""
     root = thread_root(message)
-    if message.action or not (root and _among_experts(desk, message)):
+    if message.action or not (root and _among_experts(service, message)):
         return None
     if message.addressed and not message.replies_to and commands.parse(message.text):
         return None  # the bot was named, so this is meant for it and not for the asker
     # Through the writer, so as to come after the tag of a post that has only just been sent.
-    tag = await desk.library.database.write(queues.tag_of, message.platform, message.chat, root)
+    tag = await service.knowledge.database.write(
+        queues.tag_of, message.platform, message.chat, root
+    )
     return handovers.question_in(tag)
 
 
-def experts_chat(desk: ChatService) -> tuple[str, str]:
-    platform, _, chat = desk.policy.experts_chat.partition(":")
-    return desk.library.configuration.current(platform, chat)
+def experts_chat(service: ChatService) -> tuple[str, str]:
+    platform, _, chat = service.config.experts_chat.partition(":")
+    return service.knowledge.configuration.current(platform, chat)
 
 
 def number_of(message: Message | MessageDeleted) -> int:
@@ -81,5 +85,7 @@ def number_of(message: Message | MessageDeleted) -> int:
     return int.from_bytes(blake2b(key.encode(), digest_size=7).digest())
 
 
-def _among_experts(desk: ChatService, message: Message | MessageDeleted) -> bool:
-    return desk.library.configuration.current(message.platform, message.chat) == experts_chat(desk)
+def _among_experts(service: ChatService, message: Message | MessageDeleted) -> bool:
+    return service.knowledge.configuration.current(message.platform, message.chat) == experts_chat(
+        service
+    )

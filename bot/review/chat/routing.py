@@ -25,96 +25,98 @@ _PRESSES = {
 
 
 async def respond(
-    desk: ChatService, message: Message, standing: SenderInfo, read_thread: ThreadReader
+    service: ChatService, message: Message, sender: SenderInfo, read_thread: ThreadReader
 ) -> Response:
     if experts.is_errand(message):
-        return await experts.deliver_reply(desk, message)
+        return await experts.deliver_reply(service, message)
     if message.verbatim:
         # Asked again, since the curators may have changed while the message waited.
-        if request := gate.command_of(desk, message) or gate.press_of(desk, message):
-            if standing.rank is not Membership.MEMBER:
-                refusal = Reply(desk.policy.wording.curator_unverified)
-                return Response((Request(message).letter(refusal, private=True),))
-            sitting = CuratorRequest(desk, message, standing)
-            return _for_curator(sitting, await _curate(sitting, request, read_thread))
-        if question_id := await gate.question_replied_to(desk, message):
-            return await experts.take_reply(desk, message, standing, question_id)
+        if command_or_press := gate.command_of(service, message) or gate.press_of(service, message):
+            if sender.membership is not Membership.MEMBER:
+                refusal = Reply(service.config.strings.curator_unverified)
+                return Response((Request(message).reply_with(refusal, private=True),))
+            request = CuratorRequest(service, message, sender)
+            return _for_curator(request, await _curate(request, command_or_press, read_thread))
+        if question_id := await gate.question_replied_to(service, message):
+            return await experts.take_reply(service, message, sender, question_id)
         message = sanitize(message)
-    return await _answer(desk, message, standing)
+    return await _answer(service, message, sender)
 
 
-async def _answer(desk: ChatService, message: Message, standing: SenderInfo) -> Response:
-    response, wording = await desk.respond(message, standing), desk.policy.wording
-    if not desk.policy.experts_chat and not desk.policy.curators:
+async def _answer(service: ChatService, message: Message, sender: SenderInfo) -> Response:
+    response, strings = await service.respond(message, sender), service.config.strings
+    if not service.config.experts_chat and not service.config.curators:
         return response
     for question in response.amended:
         if question.feedback is Feedback.HANDED_OVER:
-            await experts.post_question(desk, question, standing)
-    letters = [experts.with_consent(letter, wording) for letter in response.letters]
+            await experts.post_question(service, question, sender)
+    messages = [experts.with_consent(outgoing, strings) for outgoing in response.messages]
     unanswered = all(question.outcome is not Outcome.ANSWER for question in response.questions)
-    if unanswered and letters and _may_be_mistyped(desk, message):
-        letters.append(CuratorRequest(desk, message, standing).letter(Reply(wording.commands)))
-    return replace(response, letters=tuple(letters))
+    if unanswered and messages and _may_be_mistyped(service, message):
+        messages.append(
+            CuratorRequest(service, message, sender).reply_with(Reply(strings.commands))
+        )
+    return replace(response, messages=tuple(messages))
 
 
-def _may_be_mistyped(desk: ChatService, message: Message) -> bool:
-    curator = message.addressed and gate.is_curator(desk, message)
+def _may_be_mistyped(service: ChatService, message: Message) -> bool:
+    curator = message.addressed and gate.is_curator(service, message)
     return curator and commands.may_lack_its_bar(message.text)
 
 
-def _for_curator(sitting: CuratorRequest, response: Response) -> Response:
+def _for_curator(request: CuratorRequest, response: Response) -> Response:
     """When the letters are sent, they must still be a curator, and their chat no more open."""
-    room = tuple(sorted(sitting.room))
-    letters = (
-        replace(each, readership=Readership.CURATORS, room=room) for each in response.letters
+    room = tuple(sorted(request.room))
+    messages = (
+        replace(each, readership=Readership.CURATORS, room=room) for each in response.messages
     )
-    return replace(response, letters=tuple(letters))
+    return replace(response, messages=tuple(messages))
 
 
 async def _curate(
-    sitting: CuratorRequest, request: Command | CallbackData, read_thread: ThreadReader
+    request: CuratorRequest, command_or_press: Command | CallbackData, read_thread: ThreadReader
 ) -> Response:
     try:
-        if isinstance(request, CallbackData):
-            return await _PRESSES[request.verb](sitting, request)
-        return await _carry_out(sitting, request, read_thread)
+        if isinstance(command_or_press, CallbackData):
+            return await _PRESSES[command_or_press.verb](request, command_or_press)
+        return await _carry_out(request, command_or_press, read_thread)
     except StoreError:
         raise  # the caller waits for the database
     except ConflictError:
-        return sitting.say(sitting.wording.conflict)
+        return request.say(request.strings.conflict)
     except FaqtotumError as error:
-        sentence = fill(sitting.wording.not_done, reason=escape(str(error)))
+        sentence = fill(request.strings.not_done, reason=escape(str(error)))
         # It may name any entry.
-        return Response((Request(sitting.message).letter(Reply(sentence), private=True),))
+        return Response((Request(request.message).reply_with(Reply(sentence), private=True),))
 
 
 async def _carry_out(
-    sitting: CuratorRequest, command: Command, read_thread: ThreadReader
+    request: CuratorRequest, command: Command, read_thread: ThreadReader
 ) -> Response:
-    wording = sitting.wording
+    strings = request.strings
     if command.is_incomplete:
-        return sitting.say(paragraphs(wording.incomplete, wording.commands))
+        return request.say(paragraphs(strings.incomplete, strings.commands))
     match command.word:
         case CommandName.ADD:
-            return await edits.add(sitting, command)
+            return await edits.add(request, command)
         case CommandName.CORRECT:
-            return await edits.correct(sitting, command)
+            return await edits.correct(request, command)
         case CommandName.DRAFTS:
-            return await drafts.show(sitting, command)
+            return await drafts.show(request, command)
         case CommandName.SAVE:
-            return await drafts.save(sitting, command, read_thread)
+            return await drafts.save(request, command, read_thread)
         case CommandName.LOGIN:
-            return await _sign_in(sitting)
+            return await _sign_in(request)
         case CommandName.HELP:
-            return sitting.say(paragraphs(wording.help, wording.commands))
+            return request.say(paragraphs(strings.help, strings.commands))
 
 
-async def _sign_in(sitting: CuratorRequest) -> Response:
-    database, message, wording = sitting.library.database, sitting.message, sitting.wording
-    address = await sign_in.base_url(database, sitting.desk.policy.public_url)
-    link = await sign_in.make_link(database, address, sitting.curator)
-    reply = Reply(paragraphs(fill(wording.sign_in, minutes=sign_in.LINK_MINUTES), f"<{link}>"))
+async def _sign_in(request: CuratorRequest) -> Response:
+    database, message, strings = request.knowledge.database, request.message, request.strings
+    address = await sign_in.base_url(database, request.service.config.public_url)
+    link = await sign_in.make_link(database, address, request.curator)
+    reply = Reply(paragraphs(fill(strings.sign_in, minutes=sign_in.LINK_MINUTES), f"<{link}>"))
     if message.venue is ChatType.DIRECT:
-        return Response((sitting.letter(reply),))
-    direct = post.by_direct_message(sitting.letter(reply))
-    return Response((direct, Request(message).letter(Reply(wording.sign_in_sent))))
+        return Response((request.reply_with(reply),))
+    direct = post.by_direct_message(request.reply_with(reply))
+    return Response((direct, Request(message).reply_with(Reply(strings.sign_in_sent))))

@@ -21,17 +21,17 @@ from corpus.text import fold
 
 @dataclass(frozen=True, slots=True)
 class CuratorRequest:
-    desk: ChatService
+    service: ChatService
     message: Message
-    standing: SenderInfo
+    sender: SenderInfo
 
     @property
-    def library(self) -> KnowledgeBase:
-        return self.desk.library
+    def knowledge(self) -> KnowledgeBase:
+        return self.service.knowledge
 
     @property
-    def wording(self) -> Strings:
-        return self.desk.policy.wording
+    def strings(self) -> Strings:
+        return self.service.config.strings
 
     @property
     def curator(self) -> str:
@@ -39,46 +39,46 @@ class CuratorRequest:
 
     @property
     def room(self) -> frozenset[str]:
-        return access_of(self.message, self.standing, self.library.configuration).room
+        return access_of(self.message, self.sender, self.knowledge.configuration).room
 
-    def letter(self, reply: Reply, *named: Entry) -> OutgoingMessage:
+    def reply_with(self, reply: Reply, *named: Entry) -> OutgoingMessage:
         """Private unless everyone who reads the chat may see all of the entries that it names."""
         room = self.room
         hidden = MEMBERS not in room or not all(is_open_to(entry, room) for entry in named)
         shows = tuple(ShownEntry(entry.id) for entry in named)
-        return Request(self.message).letter(reply, private=hidden, shows=shows)
+        return Request(self.message).reply_with(reply, private=hidden, shows=shows)
 
     def say(self, sentence: str, *named: Entry) -> Response:
-        return Response((self.letter(Reply(sentence), *named),))
+        return Response((self.reply_with(Reply(sentence), *named),))
 
     async def adding(self, entry: Entry) -> Change:
-        return await self.library.database.read(edits.add, self.curator, entry)
+        return await self.knowledge.database.read(edits.add, self.curator, entry)
 
     async def editing(self, entry: Entry, seen_revision: int, field: str) -> Change:
         """`field` is the one that the curator's command or button is about."""
-        return await self.library.database.read(
+        return await self.knowledge.database.read(
             edits.edit, self.curator, entry, seen_revision, asked=[field]
         )
 
     async def impact(self, change: Change) -> str:
         """Figures only: the questions behind them may have been asked in private."""
-        found = await impact.preview(self.library, change)
+        found = await impact.preview(self.knowledge, change)
         figures = fill(
-            self.wording.impact,
+            self.strings.impact,
             answered=sum(shift.count for shift in found.answered),
             changed=sum(shift.count for shift in found.changed + found.reworded),
         )
-        lines = (await self.library.database.read(consequences.of, change)).lines
+        lines = (await self.knowledge.database.read(consequences.of, change)).lines
         return paragraphs(*map(escape, lines), figures)
 
     async def pressed_entry(self, action: CallbackData) -> VersionedEntry | None:
-        stored = (await self.library.catalog()).stored.values()
+        stored = (await self.knowledge.catalog()).stored.values()
         return next((each for each in stored if fingerprint(each.entry.id) == action.target), None)
 
     async def entries_asking(self, question: str) -> list[VersionedEntry]:
         """Those that have this very wording, drafts included."""
-        wording, stored = fold(question), (await self.library.catalog()).stored.values()
-        return [each for each in stored if wording in map(fold, each.entry.phrasings)]
+        strings, stored = fold(question), (await self.knowledge.catalog()).stored.values()
+        return [each for each in stored if strings in map(fold, each.entry.phrasings)]
 
 
 def about(sentence: str, entry: Entry) -> str:

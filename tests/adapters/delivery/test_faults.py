@@ -7,7 +7,7 @@ import aiosqlite
 import pytest
 from sqlalchemy import event
 
-from adapters.delivery import answering, intake, lease
+from adapters.delivery import answering, lease, receiver
 from bot import post
 from bot.desk import ChatService
 from bot.messages import Message
@@ -159,7 +159,7 @@ async def test_a_follow_up_outlasts_an_outage(faq, database_url, monkeypatch, te
             raise StoreError("locked")
         return await would_take_up(self, message)
 
-    monkeypatch.setattr(intake, "LOOK_SECONDS", 0.01)
+    monkeypatch.setattr(receiver, "LOOK_SECONDS", 0.01)
     async with running("slack", database_url) as chat:
         first = await chat.ask("How do I join the wifi?", chat=chat.channel)
         await chat.fake.settled()

@@ -37,7 +37,7 @@ async def test_erased_words_leave_the_file_too(sqlite_url, tmp_path):
         await chat.ask("and the nougat?")
         await chat.ask("Who waters the orchids?", chat.other)
         await chat.ask("forget me")
-        await database.scrub()
+        await database.checkpoint()
         stored = on_disk(tmp_path)
     assert b"orchids" in stored
     assert b"marzipan" not in stored

@@ -100,8 +100,8 @@ async def test_any_command_is_a_question_whose_buttons_stay_private(wire, slack)
     slack.command("a < b?", name="/helpdesk")
     (asked,) = await wire.heard()
     assert (asked.text, asked.venue) == ("a < b?", ChatType.COMMAND)
-    letter = OutgoingMessage("slack", "C1", "U1", Reply("Yes"), asked.venue, route=asked.route)
-    (sent,) = await wire.deliver(letter)
+    outgoing = OutgoingMessage("slack", "C1", "U1", Reply("Yes"), asked.venue, route=asked.route)
+    (sent,) = await wire.deliver(outgoing)
     slack.press(sent, "up")
     (press,) = await wire.heard()
     assert (press.action, press.venue) == ("up", ChatType.COMMAND)
@@ -112,8 +112,10 @@ async def test_any_command_is_a_question_whose_buttons_stay_private(wire, slack)
 
 @both_transports
 async def test_each_press_is_its_own_message(wire, slack):
-    letter = OutgoingMessage("slack", "C1", "U1", Reply("Yes"), ChatType.CHANNEL, replies_to="1.1")
-    (sent,) = await wire.deliver(letter)
+    outgoing = OutgoingMessage(
+        "slack", "C1", "U1", Reply("Yes"), ChatType.CHANNEL, replies_to="1.1"
+    )
+    (sent,) = await wire.deliver(outgoing)
     slack.press(sent, "up")
     slack.press(sent, "up")
     first, second = await wire.heard()

@@ -27,18 +27,18 @@ DIRECT = OutgoingMessage("slack", "DU1", "U1", Reply("Yes"), replies_to="1.1")
         (replace(OPEN, venue=ChatType.COMMAND), ("DU1", "", "")),
     ],
 )
-async def test_where_a_letter_goes(wire, slack, letter, place):
+async def test_where_a_letter_goes(wire, slack, outgoing, place):
     slack.members["C1"].add("U1")
-    (sent,) = await wire.deliver(letter)
+    (sent,) = await wire.deliver(outgoing)
     assert (sent.chat, sent.thread, sent.only_for) == place
 
 
 async def test_a_spent_response_url_gives_way_to_a_direct_message(wire, slack):
     slack.command("what?")
     (asked,) = await wire.heard()
-    letter = replace(OPEN, venue=ChatType.COMMAND, route=asked.route)
+    outgoing = replace(OPEN, venue=ChatType.COMMAND, route=asked.route)
     for _ in range(6):
-        await wire.deliver(letter)
+        await wire.deliver(outgoing)
     assert [(s.chat, s.only_for) for s in slack.sent] == [("C1", "U1")] * 5 + [("DU1", "")]
 
 

@@ -10,7 +10,7 @@ from adapters.slack.platform import Slack
 from bot.messages import Membership, SenderInfo
 from corpus import platform_state
 from corpus.errors import StoreError
-from tests.adapters.slack.test_standing import standing
+from tests.adapters.slack.test_standing import sender
 from tests.adapters.wired import connected, empty_database
 from tests.fakes.slack import FakeSlack
 
@@ -78,14 +78,14 @@ async def shared():
 async def test_every_process_knows_once_the_event_is_acknowledged(slack, shared, events, expected):
     async with connected(Slack, slack, shared) as other:
         async with connected(Slack, slack, shared) as hearer:
-            assert await standing(other, "U1", "C1") == MANAGER
+            assert await sender(other, "U1", "C1") == MANAGER
             for event in events:
                 assert await slack.emit(event)
-                await standing(other, "U2")
-            assert await standing(other, "U1", "C1") == expected
-            assert await standing(hearer, "U1", "C1") == expected
+                await sender(other, "U2")
+            assert await sender(other, "U1", "C1") == expected
+            assert await sender(hearer, "U1", "C1") == expected
         async with connected(Slack, slack, shared) as restarted:
-            assert await standing(restarted, "U1", "C1") == expected
+            assert await sender(restarted, "U1", "C1") == expected
 
 
 async def test_a_retried_old_event_does_not_reverse_a_demotion(slack, database):
@@ -94,7 +94,7 @@ async def test_a_retried_old_event_does_not_reverse_a_demotion(slack, database):
         await slack.emit(changed("U2", is_restricted=True) | {"event_ts": str(now)})
         await slack.emit(changed("U2") | {"event_ts": str(now - 60)}, attempt=2)
     async with connected(Slack, slack, database) as restarted:
-        assert await standing(restarted, "U2") == SenderInfo(Membership.OUTSIDER)
+        assert await sender(restarted, "U2") == SenderInfo(Membership.OUTSIDER)
 
 
 async def test_a_change_that_cannot_be_stored_is_not_acknowledged(slack, shared, monkeypatch):
@@ -105,19 +105,19 @@ async def test_a_change_that_cannot_be_stored_is_not_acknowledged(slack, shared,
     async with connected(Slack, slack, shared) as wire:
         monkeypatch.setattr(platform_state, "put", full)
         assert not await slack.emit(JOINS | {"user": "UGUEST"})
-        assert await standing(wire, "U1", "C1") == EXPOSED
+        assert await sender(wire, "U1", "C1") == EXPOSED
 
 
 async def test_changes_missed_while_the_socket_was_down_count_on_reconnecting(shared):
     async with FakeSlack() as slack, connected(Slack, slack, shared) as wire:
         slack.guests.add("UGUEST")
-        assert await standing(wire, "U1", "C1") == SenderInfo()
+        assert await sender(wire, "U1", "C1") == SenderInfo()
         slack.members["C1"].add("UGUEST")
         slack.drop_sockets()
         await slack.until(wire.platform.trouble)
         slack.say("back again")
         await wire.heard()
-        assert await standing(wire, "U1", "C1") == SenderInfo(outsiders_read=True)
+        assert await sender(wire, "U1", "C1") == SenderInfo(outsiders_read=True)
 
 
 async def test_a_crowd_shares_one_read(slack, shared, monkeypatch):
@@ -129,7 +129,7 @@ async def test_a_crowd_shares_one_read(slack, shared, monkeypatch):
 
     async with connected(Slack, slack, shared) as wire:
         monkeypatch.setattr(platform_state, "written_after", counting)
-        await asyncio.gather(*(standing(wire, "U1", "C1") for _ in range(300)))
+        await asyncio.gather(*(sender(wire, "U1", "C1") for _ in range(300)))
     assert reads.count("fact ") == 1
 
 

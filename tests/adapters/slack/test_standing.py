@@ -34,29 +34,29 @@ def skip_ahead(monkeypatch):
     return skip
 
 
-def standing(wire, person, chat=""):
+def sender(wire, person, chat=""):
     venue = ChatType.CHANNEL if chat else ChatType.DIRECT
-    return wire.platform.standing(Message("slack", chat or "D1", person, "1.1", venue=venue))
+    return wire.platform.sender_info(Message("slack", chat or "D1", person, "1.1", venue=venue))
 
 
 async def test_members_guests_and_other_organisations(wire):
-    assert await standing(wire, "U1") == await standing(wire, "UNEW") == MEMBER
-    assert await standing(wire, "U7") == SenderInfo(groups=frozenset({"S1"}))
+    assert await sender(wire, "U1") == await sender(wire, "UNEW") == MEMBER
+    assert await sender(wire, "U7") == SenderInfo(groups=frozenset({"S1"}))
     for person in ("UGUEST", "UOTHER", ""):
-        assert await standing(wire, person) == OUTSIDER
+        assert await sender(wire, person) == OUTSIDER
 
 
 async def test_outsiders_read_shared_channels_and_those_that_they_are_in(wire, slack):
     slack.shared.add("C2")
     slack.members["C3"] = slack.people | {"UGUEST"}
     slack.members["C4"] = {"U1", "UOTHER"}
-    found = [await standing(wire, "U1", chat) for chat in ("C1", "C2", "C3", "C4")]
+    found = [await sender(wire, "U1", chat) for chat in ("C1", "C2", "C3", "C4")]
     assert [each.outsiders_read for each in found] == [False, True, True, True]
 
 
 async def test_private_channels_and_group_messages_are_closed(wire, slack):
     slack.private.add("C2")
-    found = [await standing(wire, "U1", chat) for chat in ("C1", "C2", "G1")]
+    found = [await sender(wire, "U1", chat) for chat in ("C1", "C2", "G1")]
     assert found == [MEMBER, SenderInfo(closed=True), SenderInfo(closed=True)]
 
 
@@ -67,11 +67,11 @@ async def test_unknown_user_groups_are_not_taken_for_none(error, complete):
     slack = FakeSlack()
     slack.errors["usergroups.list"] = error
     async with wired(Slack, slack) as wire:
-        assert await standing(wire, "U1") == SenderInfo(complete=complete)
+        assert await sender(wire, "U1") == SenderInfo(complete=complete)
 
 
 async def test_a_crowd_costs_a_few_calls(wire, slack):
-    found = await asyncio.gather(*(standing(wire, f"U{n}", "C1") for n in range(8, 500)))
+    found = await asyncio.gather(*(sender(wire, f"U{n}", "C1") for n in range(8, 500)))
     assert set(found) == {MEMBER}
     assert slack.calls["users.info"] == 0
     assert slack.calls.total() <= 11
@@ -79,7 +79,7 @@ async def test_a_crowd_costs_a_few_calls(wire, slack):
 
 @pytest.mark.parametrize("change", ["joins", "demoted", "shared"])
 async def test_a_channel_that_opens_to_outsiders_counts_at_once(wire, slack, change):
-    assert await standing(wire, "U1", "C1") == MEMBER
+    assert await sender(wire, "U1", "C1") == MEMBER
     if change == "joins":
         slack.join("UGUEST", "C1")
     elif change == "demoted":
@@ -89,59 +89,59 @@ async def test_a_channel_that_opens_to_outsiders_counts_at_once(wire, slack, cha
         slack.shared.add("C1")
         slack.say("hello", "U1", "C1")
     await slack.settled()
-    assert (await standing(wire, "U1", "C1")).outsiders_read
-    assert await standing(wire, "U2") == (OUTSIDER if change == "demoted" else MEMBER)
+    assert (await sender(wire, "U1", "C1")).outsiders_read
+    assert await sender(wire, "U2") == (OUTSIDER if change == "demoted" else MEMBER)
 
 
 async def test_leaving_a_user_group_counts_at_once(wire, slack):
-    assert (await standing(wire, "U7")).groups
+    assert (await sender(wire, "U7")).groups
     slack.groups["S1"].remove("U7")
     await slack.emit({"type": "subteam_members_changed", "subteam_id": "S1"})
-    assert await standing(wire, "U7") == MEMBER
+    assert await sender(wire, "U7") == MEMBER
 
 
 async def test_a_change_with_no_event_counts_once_the_cache_expires(wire, slack, skip_ahead):
-    assert await standing(wire, "U1") == MEMBER
+    assert await sender(wire, "U1") == MEMBER
     slack.guests.add("U1")
     skip_ahead(lookups.FRESH_SECONDS + 1)
-    assert await standing(wire, "U1") == OUTSIDER
+    assert await sender(wire, "U1") == OUTSIDER
 
 
 async def test_a_brief_throttle_is_waited_out(wire, slack):
     slack.throttle("users.info", 0.5)
-    assert await standing(wire, "UNEW") == MEMBER
+    assert await sender(wire, "UNEW") == MEMBER
     assert slack.throttled == 1
 
 
 async def test_an_outage_demotes_nobody_until_it_has_lasted(wire, slack, skip_ahead, monkeypatch):
     monkeypatch.setattr(reading, "pause_after", lambda _: 0)
-    assert await standing(wire, "U1", "C1") == MEMBER
+    assert await sender(wire, "U1", "C1") == MEMBER
     slack.down = True
     skip_ahead(lookups.FRESH_SECONDS + 1)
-    assert await standing(wire, "U1", "C1") == MEMBER
+    assert await sender(wire, "U1", "C1") == MEMBER
     skip_ahead(lookups.USABLE_SECONDS + 1)
-    assert await standing(wire, "U1", "C1") == UNKNOWN
+    assert await sender(wire, "U1", "C1") == UNKNOWN
 
 
 async def test_a_failure_closes_the_door_but_is_soon_forgotten(wire, slack, skip_ahead):
     slack.errors = {"users.info": "user_not_visible", "conversations.members": "missing_scope"}
-    assert await standing(wire, "UNEW", "C1") == UNKNOWN
+    assert await sender(wire, "UNEW", "C1") == UNKNOWN
     slack.errors = {}
     skip_ahead(lookups.FAILURE_SECONDS + 1)
-    assert await standing(wire, "UNEW", "C1") == MEMBER
+    assert await sender(wire, "UNEW", "C1") == MEMBER
 
 
 async def test_an_outsider_who_speaks_is_known_to_read_the_channel(wire, slack):
-    assert await standing(wire, "U1", "C1") == MEMBER
-    await standing(wire, "UGUEST", "C1")
-    assert (await standing(wire, "U1", "C1")).outsiders_read
+    assert await sender(wire, "U1", "C1") == MEMBER
+    await sender(wire, "UGUEST", "C1")
+    assert (await sender(wire, "U1", "C1")).outsiders_read
 
 
 async def test_an_event_that_names_another_workspace_outranks_the_look_up(wire, slack):
     slack.say("hello", "U1", "C1", user_team="T2")
     slack.say("hello", "U2", "C1", user_team="T1")
     await slack.settled()
-    assert [await standing(wire, person) for person in ("U1", "U2")] == [OUTSIDER, MEMBER]
+    assert [await sender(wire, person) for person in ("U1", "U2")] == [OUTSIDER, MEMBER]
 
 
 @pytest.mark.parametrize(
@@ -163,5 +163,5 @@ async def test_a_simpler_server_is_trusted_as_far_as_it_can_tell(lacking, guests
     slack.user = lambda person: {"id": person, "is_restricted": person in guests}
     async with wired(Slack, slack) as wire:
         closed = "conversations.info" in lacking
-        assert await standing(wire, "U1", "C1") == SenderInfo(outsiders_read=exposed, closed=closed)
+        assert await sender(wire, "U1", "C1") == SenderInfo(outsiders_read=exposed, closed=closed)
     assert "Could not look up" not in caplog.text

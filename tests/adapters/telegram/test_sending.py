@@ -26,10 +26,10 @@ def message(person, chat):
         (replace(OPEN, chat="1", venue=ChatType.DIRECT), ("1", "", "")),
     ],
 )
-async def test_where_a_letter_goes(wire, telegram, letter, place):
+async def test_where_a_letter_goes(wire, telegram, outgoing, place):
     telegram.known.add("1")
     telegram.topics.add(("-100", "55"))
-    (sent,) = await wire.deliver(letter)
+    (sent,) = await wire.deliver(outgoing)
     assert (sent.chat, sent.thread, sent.replies_to) == place
 
 
@@ -41,7 +41,7 @@ async def test_a_private_letter_is_never_posted_openly(wire, telegram, person):
 
 
 async def test_groups_are_paced_slower_than_people(wire):
-    group, person = wire.platform.pace(OPEN), wire.platform.pace(replace(OPEN, private=True))
+    group, person = wire.platform.rate(OPEN), wire.platform.rate(replace(OPEN, private=True))
     assert group.burst + 60 * group.per_second <= 20
     assert person.per_second == 1
 
@@ -53,7 +53,7 @@ async def test_sends_and_the_allow_list_follow_a_group_that_moves(wire, telegram
     (sent,) = await wire.deliver(OPEN)
     assert (sent.chat, sent.replies_to) == ("-200", "")
     assert await wire.heard() == [ChatMoved("telegram", "-100", "-200")]
-    assert await wire.platform.standing(message("2", "-200")) == SenderInfo()
+    assert await wire.platform.sender_info(message("2", "-200")) == SenderInfo()
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ async def test_sends_and_the_allow_list_follow_a_group_that_moves(wire, telegram
         ("everyone", "2", "-300", SenderInfo(closed=True)),
     ],
 )
-def test_the_allow_list(allow, person, chat, standing):
+def test_the_allow_list(allow, person, chat, sender):
     access = Allowlist(allow)
     access.moved("-299", "-300")
-    assert access.standing(message(person, chat)) == standing
+    assert access.sender_info(message(person, chat)) == sender

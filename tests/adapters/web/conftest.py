@@ -16,12 +16,12 @@ def start(aiohttp_client, database):
 
     async def started(faq=FAQ, **overrides):
         settings = Settings(**{"curators": CURATOR, "api_token": TOKEN} | overrides)
-        desk = ChatService(KnowledgeBase(database, settings.matcher_options), settings.policy())
-        await desk.library.commit(Change("terminal:setup", "Load the FAQ", faq.entries))
+        service = ChatService(KnowledgeBase(database, settings.matcher_options), settings.config())
+        await service.knowledge.commit(Change("terminal:setup", "Load the FAQ", faq.entries))
         app = web.Application()
         app.router.add_post("/hook", _hook)
-        install(app, settings, desk)
-        return Site(await aiohttp_client(app), desk)
+        install(app, settings, service)
+        return Site(await aiohttp_client(app), service)
 
     return started
 

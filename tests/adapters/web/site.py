@@ -70,11 +70,11 @@ def _value(control):
 @dataclass
 class Site:
     client: TestClient
-    desk: ChatService
+    service: ChatService
 
     @property
     def database(self):
-        return self.desk.library.database
+        return self.service.knowledge.database
 
     async def open(self, path, headers=None, **query):
         response = await self.client.get(path, params=query or None, headers=headers)
@@ -92,7 +92,7 @@ class Site:
         return response.status, await response.json()
 
     async def entry(self, entry_id):
-        stored = (await self.desk.library.catalog()).stored.get(entry_id)
+        stored = (await self.service.knowledge.catalog()).stored.get(entry_id)
         return stored and stored.entry
 
     async def logged(self):

@@ -13,7 +13,7 @@ async def saved(page, **typed):
 
 async def test_a_stale_editor_does_not_bring_an_audience_back(site):
     wide = replace(await site.entry("payday"), audiences=("public", "members"))
-    await site.desk.library.commit(Change("me", "Open", (wide,), widens={"payday"}))
+    await site.service.knowledge.commit(Change("me", "Open", (wide,), widens={"payday"}))
     first, second = [await site.open("/entry", id="payday") for _ in range(2)]
     await saved(first, audience=["members"])
     await saved(second, owner="Payroll")

@@ -39,7 +39,7 @@ def database_url(sqlite_url):
 
 
 async def test_opening_and_saving_changes_no_field_of_any_entry(site):
-    await site.desk.library.commit(Change("terminal:other", "Add", (FULL,)))
+    await site.service.knowledge.commit(Change("terminal:other", "Add", (FULL,)))
     for entry in (FULL, *FAQ.entries):
         assert "Nothing changed" in (await save(await site.open("/entry", id=entry.id))).text
 
@@ -110,7 +110,7 @@ async def test_more_rows_keeps_the_form(site):
 async def test_a_conflict_is_shown_and_neither_edit_is_lost(site):
     preview = await (await site.open("/entry", id="payday")).press("Preview", answer="Mine.")
     theirs = replace(await site.entry("payday"), answer="Theirs.", owner="Payroll")
-    await site.desk.library.commit(Change("slack:U2", "Edit payday", (theirs,)))
+    await site.service.knowledge.commit(Change("slack:U2", "Edit payday", (theirs,)))
 
     conflict = await preview.press("Save")
     assert conflict.status == 409
@@ -174,7 +174,7 @@ async def test_an_imported_answer_outlasts_opening_and_a_small_edit(site):
     entry = Entry(
         "shares", ("Where?",), IMPORTED, audiences=("public",), variants=(Variant("members", odd),)
     )
-    await site.desk.library.commit(Change("terminal:other", "Add", (entry,)))
+    await site.service.knowledge.commit(Change("terminal:other", "Add", (entry,)))
     editor = await site.open("/entry", id="shares")
     assert "Nothing changed" in (await save(editor)).text
 

@@ -92,7 +92,9 @@ async def test_text_stays_text_on_every_page(site):
         owner=MARKUP,
     )
     words = Vocabulary(((MARKUP, "tag"),), (f"no {MARKUP}",))
-    number = await site.desk.library.commit(commits.Change(MARKUP, MARKUP, (entry,), (), words))
+    number = await site.service.knowledge.commit(
+        commits.Change(MARKUP, MARKUP, (entry,), (), words)
+    )
     (before,) = await site.asked(MARKUP, chat=MARKUP, venue=ChatType.CHANNEL)
     wrong = {"outcome": Outcome.ANSWER, "entry_id": MARKUP, "feedback": Feedback.UNHELPFUL}
     await site.asked(f"{MARKUP}?", previous_id=before, **wrong)

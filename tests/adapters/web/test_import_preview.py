@@ -5,7 +5,7 @@ async def test_the_preview_spells_out_access_and_offers_to_remove_lost_entries(s
     form = await site.open("/files")
     first = ROWS.format("hr", "hr") + "Sauna?,In the cellar,"
     await (await form.press("Preview", file=("faq.csv", first.encode()))).press("Import")
-    before = set((await site.desk.library.catalog()).stored)
+    before = set((await site.service.knowledge.catalog()).stored)
 
     dry = await form.press("Preview", file=("faq (1).csv", ROWS.format("public", "").encode()))
     opened, held, missing = dry.all(".warn .wordings")[:3]
@@ -13,4 +13,4 @@ async def test_the_preview_spells_out_access_and_offers_to_remove_lost_entries(s
     assert held.startswith("Entry 'raises' is a draft, because")
     assert missing == "sauna: Sauna?"
     await dry.press("Import", remove_missing="1")
-    assert before - set((await site.desk.library.catalog()).stored) == {"sauna"}
+    assert before - set((await site.service.knowledge.catalog()).stored) == {"sauna"}

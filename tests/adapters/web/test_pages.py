@@ -14,7 +14,7 @@ from tests.faqs import FAQ
 
 async def test_entries_are_searched_and_paged(site):
     many = tuple(Entry(f"room-{n}", (f"Where is room {n}?",), "Upstairs.") for n in range(60))
-    await site.desk.library.commit(Change("terminal:other", "Add rooms", many))
+    await site.service.knowledge.commit(Change("terminal:other", "Add rooms", many))
     first = await site.open("/entries", q="UPSTAIRS room")
     second = await site.open(first.soup.select_one("[rel=next]")["href"])
     assert first.all(".name") + second.all(".name") == [entry.question for entry in many]
@@ -24,7 +24,7 @@ async def test_entries_are_searched_and_paged(site):
 
 async def test_history_shows_who_changed_what_and_undoes_it(site):
     old = await site.entry("payday")
-    await site.desk.library.commit(
+    await site.service.knowledge.commit(
         Change("telegram:7", "Edit", (replace(old, answer="On the 1st."),))
     )
     history = await site.open("/history", entry="payday")
@@ -54,7 +54,7 @@ async def test_words_are_added_and_removed(site):
     page = await (await page.press("Add synonyms", synonyms="salary, wages, pay")).press("Save")
     page = await (await page.press("Add the message", non_question="lunch?")).press("Save")
     await (await page.press("Remove pay")).press("Save")
-    taught = (await site.desk.library.catalog()).vocabulary
+    taught = (await site.service.knowledge.catalog()).vocabulary
     assert taught == Vocabulary((("salary", "wages"),), ("lunch?",))
 
 
@@ -67,14 +67,14 @@ async def test_channel_modes_and_audiences_take_effect_at_once(site):
     assert (await page.press("Add to audience", name="Public", target="S1")).status == 400
     page = await page.press("Add to audience", name="Managers", target="S1")
 
-    set_now = site.desk.library.configuration
+    set_now = site.service.knowledge.configuration
     assert set_now.modes == {
         ("slack", "C7"): ChannelMode.LISTEN,
         ("telegram", "-100"): ChannelMode.OFF,
     }
     assert set_now.audiences == {("slack", "S1"): {"managers"}}
     await page.press("Remove S1")
-    assert not site.desk.library.configuration.audiences
+    assert not site.service.knowledge.configuration.audiences
 
 
 async def test_a_tried_question_is_explained_as_its_audience_and_not_logged(site):
@@ -98,13 +98,13 @@ async def test_an_import_is_previewed_then_made_and_can_be_undone(site):
     assert "skipped line 3" in dry.text
     assert "Would get “Is there a shower?”" in dry.text
     assert (await dry.press("Import", packed=dry.value("packed")[:-8])).status == 400
-    assert (await site.desk.library.catalog()).faq == FAQ
+    assert (await site.service.knowledge.catalog()).faq == FAQ
 
     done = await dry.press("Import")
-    (entry,) = (await site.desk.library.catalog()).faq.entries
+    (entry,) = (await site.service.knowledge.catalog()).faq.entries
     assert entry.answer == "Dusche im Erdgeschoß."
     await done.press("Undo")
-    assert set((await site.desk.library.catalog()).faq.entries) == set(FAQ.entries)
+    assert set((await site.service.knowledge.catalog()).faq.entries) == set(FAQ.entries)
 
 
 async def test_an_import_shows_conflicts_and_overwrites_only_on_request(site):
@@ -122,7 +122,7 @@ async def test_an_import_removes_nothing_that_its_preview_did_not_show(site):
     file = ("faq.csv", b"question,answer\nIs there a shower?,Yes.\n")
     dry = await (await site.open("/files")).press("Preview", file=file, replace="1")
     late = Entry("late", ("Is there a canteen?",), "No.")
-    await site.desk.library.commit(Change("slack:U2", "Add", (late,)))
+    await site.service.knowledge.commit(Change("slack:U2", "Add", (late,)))
     again = await dry.press("Import")
     assert "Is there a canteen? Removed" in again.text
     assert await site.entry("late") == late

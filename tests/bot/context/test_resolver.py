@@ -127,8 +127,8 @@ def test_a_faq_without_topics_is_followed_too(example):
 
 def test_a_matcher_without_an_encoder_is_followed_too(example_faq):
     snapshot = Snapshot.build(example_faq, MatcherOptions("fts"))
-    reading = snapshot.reader.read("how much does it cost?", [GYM])
-    assert reading.match.candidates[0].entry.id == "gym-price"
+    resolution = snapshot.resolver.read("how much does it cost?", [GYM])
+    assert resolution.match.candidates[0].entry.id == "gym-price"
 
 
 def test_every_stored_phrasing_gets_its_entry_whatever_came_before(example):
@@ -137,14 +137,14 @@ def test_every_stored_phrasing_gets_its_entry_whatever_came_before(example):
     for entry in plain:
         for text in set(entry.phrasings) - {"Who approves it?"}:
             before = chance.choice(plain)
-            reading = example.reader.read(text, [Turn(before.question, before.id)])
-            assert reading.match.candidates[0].entry == entry
-            assert not reading.needs_more
+            resolution = example.resolver.read(text, [Turn(before.question, before.id)])
+            assert resolution.match.candidates[0].entry == entry
+            assert not resolution.needs_more
 
 
 @pytest.mark.parametrize("text", ["why?", "is it any good?", "and at Christmas?", "who runs it?"])
 def test_a_follow_up_that_the_faq_lacks_never_gets_the_last_answer(example, text):
-    found = example.reader.read(text, [GYM]).match.candidates
+    found = example.resolver.read(text, [GYM]).match.candidates
     assert "gym-hours" not in [candidate.entry.id for candidate in found]
     assert all(candidate.confidence < example.matcher.thresholds.answer for candidate in found)
 
@@ -153,13 +153,16 @@ def test_a_follow_up_that_the_faq_lacks_never_gets_the_last_answer(example, text
     "text", ["how do I cancel it?", "how much?", "what about contractors?", "and laptops?"]
 )
 def test_an_ellipsis_with_nothing_before_it_needs_more(example, text):
-    assert example.reader.read(text, []).needs_more
+    assert example.resolver.read(text, []).needs_more
 
 
 def test_the_message_and_what_it_was_taken_for_are_both_kept(example):
-    reading = example.reader.read("how much is it?", [GYM], explain=True)
-    assert (reading.match.text, reading.understood) == ("how much is it?", "how much is the gym?")
-    assert next(iter(reading.topics)) == "gym"
+    resolution = example.resolver.read("how much is it?", [GYM], explain=True)
+    assert (resolution.match.text, resolution.understood) == (
+        "how much is it?",
+        "how much is the gym?",
+    )
+    assert next(iter(resolution.topics)) == "gym"
 
 
 def test_a_shared_phrasing_is_settled_though_no_phrasing_names_the_subject():
@@ -203,11 +206,11 @@ def test_nothing_of_a_hidden_entry_shows(example):
     hidden = {entry.id for entry in example.faq.entries if entry.topic in ("gym", "offices")}
     for turn, text in [(GYM, "how much is it?"), (GYM, "and parking?"), (LISBON, "and Berlin?")]:
         history = [replace(turn, text="when is that")]
-        reading = example.reader.read(text, history, Scope(frozenset(hidden)), explain=True)
-        assert not {"gym", "offices"} & set(reading.topics)
-        assert not hidden & {candidate.entry.id for candidate in reading.match.candidates}
-        assert "gym" not in reading.understood
-        assert "office" not in reading.understood
+        resolution = example.resolver.read(text, history, Scope(frozenset(hidden)), explain=True)
+        assert not {"gym", "offices"} & set(resolution.topics)
+        assert not hidden & {candidate.entry.id for candidate in resolution.match.candidates}
+        assert "gym" not in resolution.understood
+        assert "office" not in resolution.understood
 
 
 def test_an_edit_reaches_the_new_reader_and_leaves_the_old(example):
@@ -244,6 +247,6 @@ TURNS = st.builds(Turn, TEXTS, IDS, st.sampled_from(["", "Lisbon", "Atlantis"]))
 
 @given(text=TEXTS, history=st.lists(TURNS, max_size=5))
 def test_any_text_after_any_history_gives_a_sound_reading(example, text, history):
-    reading = example.reader.read(text, history, explain=True)
-    assert all(0 <= candidate.confidence <= 1 for candidate in reading.match.candidates)
-    assert reading.slot_value in ("", "Berlin", "Lisbon", "New York")
+    resolution = example.resolver.read(text, history, explain=True)
+    assert all(0 <= candidate.confidence <= 1 for candidate in resolution.match.candidates)
+    assert resolution.slot_value in ("", "Berlin", "Lisbon", "New York")

@@ -21,8 +21,11 @@ CLUB = (
 )
 
 
-def matcher(entries=CLUB, shelf=None, **vocabulary):
-    return build(Faq(tuple(entries), Vocabulary(**vocabulary)), MatcherOptions(shelf=shelf))
+def matcher(entries=CLUB, embedding_cache=None, **vocabulary):
+    return build(
+        Faq(tuple(entries), Vocabulary(**vocabulary)),
+        MatcherOptions(embedding_cache=embedding_cache),
+    )
 
 
 def answer(match):

@@ -22,10 +22,12 @@ def test_paraphrases_lie_closer_than_other_texts():
 
 
 def test_only_what_the_shelf_lacks_is_encoded(encoded):
-    shelf, steps = Shelf(), []
-    first = encode_all(load_encoder(), ["a", "b", "a"], shelf)
-    shelf.kept[DEFAULT_ENCODER, "b"] = b"cut short"
-    second = encode_all(load_encoder(), ["c", "b", "a"], shelf, lambda *step: steps.append(step))
+    embedding_cache, steps = Shelf(), []
+    first = encode_all(load_encoder(), ["a", "b", "a"], embedding_cache)
+    embedding_cache.kept[DEFAULT_ENCODER, "b"] = b"cut short"
+    second = encode_all(
+        load_encoder(), ["c", "b", "a"], embedding_cache, lambda *step: steps.append(step)
+    )
     assert encoded == ["a", "b", "c", "b"]
     assert steps == [(1, 2), (2, 2)]
     assert (second[1:] == first[1:]).all()

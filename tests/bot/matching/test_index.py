@@ -92,11 +92,11 @@ def test_an_faq_can_be_emptied_and_filled_again(club):
 
 
 def test_a_restart_encodes_nothing(encoded):
-    shelf = Shelf()
-    first = matcher(shelf=shelf, non_questions=("ship it",))
+    embedding_cache = Shelf()
+    first = matcher(embedding_cache=embedding_cache, non_questions=("ship it",))
     assert encoded
     encoded.clear()
-    second = matcher(shelf=shelf, non_questions=("ship it",))
+    second = matcher(embedding_cache=embedding_cache, non_questions=("ship it",))
     assert encoded == []
     assert summary(second.match("ticket price")) == summary(first.match("ticket price"))
 
@@ -112,7 +112,7 @@ def test_a_replaced_matcher_is_freed_without_the_garbage_collector():
     try:
         old = matcher()
         old.match("ticket price")
-        index = weakref.ref(old._judge.index)
+        index = weakref.ref(old._question_matcher.index)
         old = old.updated(Faq(CLUB[1:]))
         assert index() is None
     finally:

@@ -41,9 +41,11 @@ def test_a_question_without_letters_matches_nothing():
 
 
 def test_every_feature_outside_english_has_a_name():
-    judge = QuestionMatcher(Faq(GERMAN), MatcherOptions())
+    question_matcher = QuestionMatcher(Faq(GERMAN), MatcherOptions())
     evidence = extract_features(
-        judge.index, judge.space.query("Gehalt"), judge.index.view(EVERYTHING)
+        question_matcher.index,
+        question_matcher.space.query("Gehalt"),
+        question_matcher.index.view(EVERYTHING),
     )
     assert evidence.features.shape == (len(GERMAN), len(PLAIN_FEATURES))
 

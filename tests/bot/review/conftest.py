@@ -23,11 +23,11 @@ from tests.faqs import FAQ
 class Office:
     """A library with people who ask and a curator who settles."""
 
-    def __init__(self, library):
-        self.library = library
-        self.database = library.database
-        self.policy = BotConfig()
-        self.desk = ChatService(library, self.policy)
+    def __init__(self, knowledge):
+        self.knowledge = knowledge
+        self.database = knowledge.database
+        self.config = BotConfig()
+        self.service = ChatService(knowledge, self.config)
 
     async def log(self, text, person="U1", days_ago=0, **fields):
         """An unanswered question, whatever the matcher would make of it."""
@@ -41,58 +41,58 @@ class Office:
 
     async def ask(self, text, person="U1"):
         message = Message("slack", f"D{person}", person, str(new_question_id()), text)
-        return (await self.desk.converse(message)).questions[0]
+        return (await self.service.ask(message)).questions[0]
 
     async def press(self, verb, question):
         action = str(CallbackData(verb, question.id))
-        await self.desk.converse(
-            Message("slack", question.chat, question.person, "", action=action)
-        )
+        await self.service.ask(Message("slack", question.chat, question.person, "", action=action))
 
     async def groups(self, review=ReviewStatus.OPEN):
-        return (await queue.page(self.library, review, limit=None, sample=None)).groups
+        return (await queue.page(self.knowledge, review, limit=None, sample=None)).groups
 
     async def texts(self, review=ReviewStatus.OPEN):
-        return [{asking.text for asking in group.askings} for group in await self.groups(review)]
+        return [{wording.text for wording in group.wordings} for group in await self.groups(review)]
 
     async def selection(self, question):
         groups = (*await self.groups(), *await self.groups(ReviewStatus.SUGGESTED))
-        [group] = (g for g in groups if any(question.id in a.question_ids for a in g.askings))
+        [group] = (g for g in groups if any(question.id in a.question_ids for a in g.wordings))
         return settling.Selection(group.id)
 
     async def answer(self, question, text="On the roof.", **fields):
         entry = replace(Entry("", (), text), **fields)
-        plan = await settling.plan_answer(self.library, await self.selection(question), entry, "me")
-        return await settling.settle(self.library, self.policy, plan)
+        plan = await settling.plan_answer(
+            self.knowledge, await self.selection(question), entry, "me"
+        )
+        return await settling.settle(self.knowledge, self.config, plan)
 
     async def link(self, question, entry_id):
         plan = await settling.plan_link(
-            self.library, await self.selection(question), entry_id, "me"
+            self.knowledge, await self.selection(question), entry_id, "me"
         )
-        return await settling.settle(self.library, self.policy, plan)
+        return await settling.settle(self.knowledge, self.config, plan)
 
     async def dismiss(self, question):
-        return await settling.dismiss(self.library, await self.selection(question), "me")
+        return await settling.dismiss(self.knowledge, await self.selection(question), "me")
 
     async def undo(self, number=None, redo=False):
         return await undo.carry_out(
-            self.library, await undo.plan(self.library, "me", number, redo=redo)
+            self.knowledge, await undo.plan(self.knowledge, "me", number, redo=redo)
         )
 
     async def entry(self, entry_id):
-        return (await self.library.catalog()).stored[entry_id].entry
+        return (await self.knowledge.catalog()).stored[entry_id].entry
 
     async def edit(self, entry_id, **fields):
         changed = replace(await self.entry(entry_id), **fields)
-        return await self.library.commit(Change("me", "Edit", (changed,), widens={entry_id}))
+        return await self.knowledge.commit(Change("me", "Edit", (changed,), widens={entry_id}))
 
-    async def letters(self):
+    async def messages(self):
         rows = await self.database.read(lambda c: c.execute(outbox.select().order_by("id")).all())
         return [post.outgoing_in(QueueRow(**row._asdict())) for row in rows]
 
 
 @pytest.fixture
 async def office(database):
-    library = KnowledgeBase(database, MatcherOptions())
-    await library.commit(Change("me", "Import", FAQ.entries))
-    return Office(library)
+    knowledge = KnowledgeBase(database, MatcherOptions())
+    await knowledge.commit(Change("me", "Import", FAQ.entries))
+    return Office(knowledge)

@@ -55,13 +55,13 @@ def test_a_broken_budget_raises_the_threshold_without_a_promise():
 
 
 async def test_thresholds_follow_the_votes_and_end_with_the_matcher(office):
-    async def calibrated(library):
-        await library.refresh()
-        return (await ChatService(library, office.policy).responder()).calibrated
+    async def calibrated(knowledge):
+        await knowledge.refresh()
+        return (await ChatService(knowledge, office.config).responder()).calibrated
 
-    assert "too few" in (await budget.set_budget(office.library, 0.1, "me")).summary
+    assert "too few" in (await budget.set_budget(office.knowledge, 0.1, "me")).summary
     with pytest.raises(FaqtotumError):
-        await budget.set_budget(office.library, float("nan"), "me")
+        await budget.set_budget(office.knowledge, float("nan"), "me")
     votes = [(0.99, Feedback.HELPFUL)] * 100 + [(0.9305, Feedback.UNHELPFUL)] * 30
     answer = {"outcome": Outcome.ANSWER, "best_id": "payday", "entry_id": "payday"}
     rows = [
@@ -69,16 +69,16 @@ async def test_thresholds_follow_the_votes_and_end_with_the_matcher(office):
         for c, f in votes
     ]
     await office.database.write(log.add, rows)
-    assert "at most" in (await budget.recalibrate(office.library)).summary
-    thresholds = await calibrated(office.library)
+    assert "at most" in (await budget.recalibrate(office.knowledge)).summary
+    thresholds = await calibrated(office.knowledge)
     assert thresholds.answer == 0.931 <= thresholds.overheard
 
     for options in (MatcherOptions("fts"), MatcherOptions()):
-        library = KnowledgeBase(office.database, options)
-        assert await calibrated(library) is None
-        await run_maintenance(library, office.policy)
-        assert await calibrated(library) is None
-        assert (await budget.current(library)).calibration.confirmed == 0
+        knowledge = KnowledgeBase(office.database, options)
+        assert await calibrated(knowledge) is None
+        await run_maintenance(knowledge, office.config)
+        assert await calibrated(knowledge) is None
+        assert (await budget.current(knowledge)).calibration.confirmed == 0
 
 
 def test_a_broken_budget_is_not_mended_by_a_threshold_that_only_just_passes():

@@ -11,7 +11,7 @@ from bot.review.clustering import Clusters
 from bot.review.spaces import embedder_for, to_bytes, to_matrix
 from corpus.group_figures import Centroid
 
-SPACE = replace(embedder_for(MatcherOptions()), alike=0.7, lens=lambda rows: rows)
+SPACE = replace(embedder_for(MatcherOptions()), alike=0.7, projection=lambda rows: rows)
 
 
 def packed(rows):

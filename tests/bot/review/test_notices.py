@@ -29,29 +29,29 @@ async def test_recent_askers_are_told_once_where_they_asked(office):
     await office.database.write(configuration.set_mode, "slack", "C2", ChannelMode.OFF)
 
     done = await office.answer(asked)
-    await office.library.commit(await office.database.read(history.reversal, "me", done.change))
+    await office.knowledge.commit(await office.database.read(history.reversal, "me", done.change))
     assert (done.told, (await office.answer(asked)).told) == (3, 0)
-    await run_maintenance(office.library, office.policy)
-    letters = await office.letters()
-    assert [(each.person, each.chat, each.venue, each.replies_to) for each in letters] == [
+    await run_maintenance(office.knowledge, office.config)
+    messages = await office.messages()
+    assert [(each.person, each.chat, each.venue, each.replies_to) for each in messages] == [
         ("U1", "DU1", ChatType.DIRECT, ""),
         ("U2", "C1", ChatType.CHANNEL, "1.1"),
         ("U3", "C1", ChatType.COMMAND, ""),
     ]
-    assert "roof" not in repr(letters)
-    clearance = SendCheck(office.desk)
-    assert "roof" in (await clearance.clear(letters[1], SenderInfo(), as_of=0)).reply.text
+    assert "roof" not in repr(messages)
+    clearance = SendCheck(office.service)
+    assert "roof" in (await clearance.clear(messages[1], SenderInfo(), as_of=0)).reply.text
     with pytest.raises(WithheldError):
-        await clearance.clear(letters[1], SenderInfo(Membership.OUTSIDER), as_of=0)
+        await clearance.clear(messages[1], SenderInfo(Membership.OUTSIDER), as_of=0)
 
 
 async def test_a_draft_is_announced_when_it_goes_live(office):
     done = await office.answer(await office.log(SAUNA), status=Status.DRAFT)
-    await run_maintenance(office.library, office.policy)
-    assert await office.letters() == []
+    await run_maintenance(office.knowledge, office.config)
+    assert await office.messages() == []
     await office.edit(done.entry.id, status=Status.LIVE)
-    await run_maintenance(office.library, office.policy)
-    assert [letter.entry_id for letter in await office.letters()] == [done.entry.id]
+    await run_maintenance(office.knowledge, office.config)
+    assert [outgoing.entry_id for outgoing in await office.messages()] == [done.entry.id]
 
 
 async def test_nobody_is_sent_the_answer_that_they_voted_down(office):
@@ -64,46 +64,47 @@ async def test_a_correction_reaches_those_with_the_old_answer_once(office):
     for person in ("U1", "U1", "U2"):
         await office.ask("When is payday?", person)
     await office.edit("payday", topic="money")
-    assert await notices.misinformed(office.library, "payday") == []
+    assert await notices.misinformed(office.knowledge, "payday") == []
     await office.edit("payday", answer="On the 28th.")
     await office.ask("When is payday?", "U2")
     for expected in (1, 0):
         assert (
-            await notices.send_correction(office.library, office.policy, "payday", "me") == expected
+            await notices.send_correction(office.knowledge, office.config, "payday", "me")
+            == expected
         )
-    assert [letter.person for letter in await office.letters()] == ["U1"]
+    assert [outgoing.person for outgoing in await office.messages()] == ["U1"]
     await office.edit("payday", answer="On the 30th.")
-    assert await notices.send_correction(office.library, office.policy, "payday", "me") == 2
+    assert await notices.send_correction(office.knowledge, office.config, "payday", "me") == 2
 
 
 async def test_the_digest_goes_to_curators_once_a_week_and_its_quotes_can_be_erased(
     office, monkeypatch
 ):
-    policy = replace(office.policy, curators=frozenset({"telegram:7"}), experts_chat="slack:C9")
+    config = replace(office.config, curators=frozenset({"telegram:7"}), experts_chat="slack:C9")
     await office.log(SAUNA, "U1")
     await office.press(ButtonKind.DOWN, await office.ask("When is payday?", "U2"))
     await office.edit("wifi", review_by=date(2020, 1, 1), owner="*it*")
-    content = await digest.digest(office.library)
+    content = await digest.digest(office.knowledge)
     assert [(entry.id, votes) for entry, votes in content.voted_down] == [("payday", 1)]
-    await run_maintenance(office.library, policy)
-    assert await office.letters() == []
+    await run_maintenance(office.knowledge, config)
+    assert await office.messages() == []
 
     later = time.time() + digest.WEEK
     monkeypatch.setattr(time, "time", lambda: later)
     for _ in range(2):
-        await run_maintenance(office.library, policy)
-    overview, *gaps = await office.letters()
+        await run_maintenance(office.knowledge, config)
+    overview, *gaps = await office.messages()
     assert (overview.platform, overview.chat, overview.person) == ("telegram", "", "7")
     assert r"owner \*it\*" in overview.reply.text
     assert sorted(gap.reply.quote for gap in gaps) == [SAUNA, "When is payday?"]
     await office.database.write(retention.erase_person, "slack", "U1")
-    assert SAUNA not in repr(await office.letters())
+    assert SAUNA not in repr(await office.messages())
 
 
 async def test_experts_see_only_handed_over_questions_and_no_restricted_entry(office):
     await office.log(SAUNA)
     await office.log("Can I bring my dog?", feedback=Feedback.HANDED_OVER)
     await office.edit("bands", review_by=date(2020, 1, 1))
-    assert await digest.send_now(office.library, replace(office.policy, experts_chat="slack:C9"))
-    sent = repr(await office.letters())
+    assert await digest.send_now(office.knowledge, replace(office.config, experts_chat="slack:C9"))
+    sent = repr(await office.messages())
     assert ("dog" in sent, "sauna" in sent, "salary" in sent) == (True, False, False)

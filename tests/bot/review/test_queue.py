@@ -26,7 +26,7 @@ async def test_paraphrases_form_a_group_that_keeps_its_id(office):
         await office.log(text, f"U{number}")
         sauna, dog = await office.groups()
     assert (sauna.id, sauna.count, sauna.people) == (first.id, 4, 3)
-    assert [asking.count for asking in sauna.askings] == [2, 1, 1]
+    assert [wording.count for wording in sauna.wordings] == [2, 1, 1]
     assert dog.title == DOG
 
 
@@ -43,9 +43,9 @@ async def test_a_group_shows_the_turn_before_and_the_nearest_entries(office):
     before = await office.log("Is there a gym?", review=ReviewStatus.NONE)
     asked = await office.log("which day is payday", previous_id=before.id)
     group = await queue.group(
-        office.library, (await office.selection(asked)).group_id, nearest=True
+        office.knowledge, (await office.selection(asked)).group_id, nearest=True
     )
-    assert group.askings[0].before == "Is there a gym?"
+    assert group.wordings[0].before == "Is there a gym?"
     assert group.nearest[0].entry.id == "payday"
 
 
@@ -53,8 +53,8 @@ async def test_a_page_samples_large_groups_and_counts_them_whole(office):
     for number in range(5):
         await office.log(DOG, f"U{number}")
     await office.log(SAUNA[0])
-    page = await queue.page(office.library, limit=1, sample=2)
-    assert (page.total, page.groups[0].count, page.groups[0].askings[0].count) == (2, 5, 2)
+    page = await queue.page(office.knowledge, limit=1, sample=2)
+    assert (page.total, page.groups[0].count, page.groups[0].wordings[0].count) == (2, 5, 2)
 
 
 async def test_a_pick_turns_a_gap_into_a_suggestion(office):
@@ -68,7 +68,7 @@ async def test_a_pick_turns_a_gap_into_a_suggestion(office):
     assert [group.entry_id for group in await office.groups(ReviewStatus.SUGGESTED)] == ["payday"]
     assert asked.text not in (await office.entry("payday")).phrasings
 
-    await office.library.commit(Change("me", "Remove", remove=("payday",)))
+    await office.knowledge.commit(Change("me", "Remove", remove=("payday",)))
     assert await office.groups(ReviewStatus.SUGGESTED) == ()
 
 
@@ -94,7 +94,7 @@ async def test_erasure_takes_the_centre_at_once_and_the_counts_follow(office):
     await office.database.write(retention.expire, time.time() + 60)
     await office.log(DOG)
     with pytest.raises(NotFoundError):
-        await queue.group(office.library, group.id)
+        await queue.group(office.knowledge, group.id)
 
 
 async def test_two_processes_group_each_question_once(office, monkeypatch):
@@ -102,14 +102,14 @@ async def test_two_processes_group_each_question_once(office, monkeypatch):
     for number in range(18):
         await office.log((DOG, *SAUNA)[number % 4], f"U{number}")
     other = KnowledgeBase(office.database, MatcherOptions())
-    await asyncio.gather(queue.update_groups(other), queue.update_groups(office.library))
+    await asyncio.gather(queue.update_groups(other), queue.update_groups(office.knowledge))
     assert [group.count for group in await office.groups()] == [13, 5]
 
 
 async def test_grouping_needs_no_encoder_and_survives_a_change_of_matcher(office):
     await office.log(SAUNA[0])
     [group] = await office.groups()
-    office.library = KnowledgeBase(office.database, MatcherOptions("fts", "no/such-encoder"))
+    office.knowledge = KnowledgeBase(office.database, MatcherOptions("fts", "no/such-encoder"))
     for text in ("is there a saunna", DOG, "Где парковка?", "где парковка", "🙂", "x" * 40_000):
         await office.log(text)
     grouped = {found.id: found.count for found in await office.groups()}
@@ -134,7 +134,7 @@ async def test_a_dismissed_question_stays_dismissed_and_its_neighbours_do_not(of
     assert set().union(*await office.texts()) == others
 
     dismissed = (await office.groups(ReviewStatus.DISMISSED))[0]
-    assert await settling.reopen(office.library, dismissed.id, "me") == (4, 2)
+    assert await settling.reopen(office.knowledge, dismissed.id, "me") == (4, 2)
     assert dismissed.id in [group.id for group in await office.groups()]
 
 
@@ -148,7 +148,7 @@ async def test_a_refused_suggestion_is_not_made_again_and_hides_no_gap(office):
 
 async def test_a_confirmed_answer_is_encoded_once_for_all_previews(office):
     await office.log(DOG, review=ReviewStatus.NONE, feedback=Feedback.HELPFUL, entry_id="payday")
-    await queue.update_groups(office.library)
+    await queue.update_groups(office.knowledge)
     [example] = await office.database.read(evidence.confirmed, 10)
     assert len(example.vector) == 768
 

@@ -23,9 +23,9 @@ async def test_an_answered_group_is_answered_and_undo_brings_it_back(office):
     assert (done.questions, await office.groups()) == (2, ())
     assert (await office.ask("do we have a sauna")).entry_id == done.entry.id
 
-    await office.library.commit(await office.database.read(history.reversal, "me", done.change))
+    await office.knowledge.commit(await office.database.read(history.reversal, "me", done.change))
     assert await office.groups() == (group,)
-    assert await impact.check_corrections(office.library) == []
+    assert await impact.check_corrections(office.knowledge) == []
 
 
 @pytest.mark.parametrize(
@@ -50,11 +50,11 @@ async def test_unticked_and_unseen_wordings_stay_open(office):
         await office.log(text)
     [group] = await office.groups()
     await office.log("is there a sauna here")
-    selection = Selection(group.id, [a.key for a in group.askings if a.text == SAUNA])
-    plan = await settling.plan_link(office.library, selection, "gym-cost", "me")
-    assert (await settling.settle(office.library, office.policy, plan)).added == (SAUNA,)
+    selection = Selection(group.id, [a.key for a in group.wordings if a.text == SAUNA])
+    plan = await settling.plan_link(office.knowledge, selection, "gym-cost", "me")
+    assert (await settling.settle(office.knowledge, office.config, plan)).added == (SAUNA,)
     await settling.dismiss(
-        office.library, Selection(group.id, [a.key for a in group.askings]), "me"
+        office.knowledge, Selection(group.id, [a.key for a in group.wordings]), "me"
     )
     assert await office.texts() == [{"is there a sauna here"}]
     assert await office.texts(ReviewStatus.DISMISSED) == [{"do we have a sauna"}]
@@ -62,17 +62,17 @@ async def test_unticked_and_unseen_wordings_stay_open(office):
 
 async def test_a_conflict_changes_neither_the_faq_nor_the_queue(office):
     selection = await office.selection(await office.log(SAUNA))
-    link = await settling.plan_link(office.library, selection, "gym-cost", "me")
-    new = await settling.plan_answer(office.library, selection, Entry("s", (), "Yes."), "you")
+    link = await settling.plan_link(office.knowledge, selection, "gym-cost", "me")
+    new = await settling.plan_answer(office.knowledge, selection, Entry("s", (), "Yes."), "you")
     await office.edit("gym-cost", answer="Free.")
     with pytest.raises(ConflictError):
-        await settling.settle(office.library, office.policy, link)
+        await settling.settle(office.knowledge, office.config, link)
     assert await office.texts() == [{SAUNA}]
 
-    await settling.dismiss(office.library, selection, "me")
+    await settling.dismiss(office.knowledge, selection, "me")
     with pytest.raises(ConflictError):
-        await settling.settle(office.library, office.policy, new)
-    assert "s" not in (await office.library.catalog()).stored
+        await settling.settle(office.knowledge, office.config, new)
+    assert "s" not in (await office.knowledge.catalog()).stored
 
 
 async def test_a_voted_down_phrasing_moves_and_is_kept_as_a_test(office):
@@ -80,11 +80,11 @@ async def test_a_voted_down_phrasing_moves_and_is_kept_as_a_test(office):
     await office.press(ButtonKind.DOWN, asked)
     await office.link(asked, "bands")
     assert (await office.entry("payday")).phrasings == ("When is payday?",)
-    assert [trial.passed for trial in await impact.check_corrections(office.library)] == [True]
+    assert [trial.passed for trial in await impact.check_corrections(office.knowledge)] == [True]
 
     await office.edit("bands", phrasings=("What are the salary bands?",))
     await office.edit("payday", phrasings=("When is payday?", asked.text))
-    [trial] = await impact.check_corrections(office.library)
+    [trial] = await impact.check_corrections(office.knowledge)
     assert (trial.expected, trial.got, trial.passed) == ("bands", "payday", False)
 
 
@@ -93,17 +93,17 @@ async def test_the_preview_shows_gains_and_losses_and_saves_nothing(office):
     await office.log("Can I bring my dog to work?")
     for text in ("When is payday?", "Where can I park?", "How do I reset my password?"):
         await office.press(ButtonKind.UP, await office.ask(text))
-    before = await office.library.catalog()
+    before = await office.knowledge.catalog()
     put = (
         Entry("sauna", (SAUNA,), "Yes."),
         replace(await office.entry("payday"), status=Status.OFF),
         replace(await office.entry("parking-cost"), answer="Free."),
     )
-    found = await impact.preview(office.library, Change("me", "Try", put))
+    found = await impact.preview(office.knowledge, Change("me", "Try", put))
     assert [(shift.text, shift.after) for shift in found.answered] == [(SAUNA, "sauna")]
     assert found.changed == (AnswerChange("When is payday?", 1, "payday", ""),)
     assert [shift.text for shift in found.reworded] == ["Where can I park?"]
-    assert await office.library.catalog() == before
+    assert await office.knowledge.catalog() == before
 
 
 async def test_in_a_large_log_the_preview_asks_the_nearest(office, monkeypatch):
@@ -111,7 +111,9 @@ async def test_in_a_large_log_the_preview_asks_the_nearest(office, monkeypatch):
     monkeypatch.setattr(reach, "GROUPS", 3)
     for text in (SAUNA, "Can I bring my dog?", "Who is the CEO?", "Any coffee?", "Is it raining?"):
         await office.log(text)
-    found = await impact.preview(office.library, Change("me", "Try", (Entry("s", (SAUNA,), "Y"),)))
+    found = await impact.preview(
+        office.knowledge, Change("me", "Try", (Entry("s", (SAUNA,), "Y"),))
+    )
     assert (found.tried, [shift.text for shift in found.answered]) == (2, [SAUNA])
 
 
@@ -120,7 +122,7 @@ async def test_an_entrys_confirmed_answers_are_all_tried_however_old(office, mon
     monkeypatch.setattr(reach, "_READ", 1)
     for text in ("When is payday?", "How do I reset my password?"):
         await office.press(ButtonKind.UP, await office.ask(text))
-    found = await impact.preview(office.library, Change("me", "Try", remove=("payday",)))
+    found = await impact.preview(office.knowledge, Change("me", "Try", remove=("payday",)))
     assert (found.tried, found.changed) == (1, (AnswerChange("When is payday?", 1, "payday", ""),))
 
 
@@ -129,7 +131,7 @@ async def test_a_rule_is_tried_on_questions_that_are_far_from_its_entry(office, 
     for text in ("When is the party?", "Who pays for lunch?", "Does Zorblax bite?"):
         await office.log(text)
     ruled = replace(await office.entry("payday"), patterns=("* zorblax *",))
-    found = await impact.preview(office.library, Change("me", "Try", (ruled,)))
+    found = await impact.preview(office.knowledge, Change("me", "Try", (ruled,)))
     assert [shift.text for shift in found.answered] == ["Does Zorblax bite?"]
 
 
@@ -137,5 +139,5 @@ async def test_a_rule_is_tried_on_questions_that_are_far_from_its_entry(office, 
 async def test_removing_an_entry_reopens_its_questions(office, status):
     done = await office.answer(await office.log(SAUNA), status=status)
     assert await office.texts() == []
-    await office.library.commit(Change("me", "Remove", remove=(done.entry.id,)))
+    await office.knowledge.commit(Change("me", "Remove", remove=(done.entry.id,)))
     assert await office.texts() == [{SAUNA}]

@@ -17,7 +17,7 @@ async def test_a_dismissal_is_undone_with_its_repeats_and_redone(office):
     assert await office.texts() == []
     await office.undo()
     assert await office.texts() == [{SAUNA, "is there a SAUNA"}]
-    assert "payday" in (await office.library.catalog()).stored
+    assert "payday" in (await office.knowledge.catalog()).stored
     await office.undo(done.change, redo=True)
     assert (await office.texts(), len(await office.texts(ReviewStatus.DISMISSED))) == ([], 1)
 
@@ -42,7 +42,7 @@ async def test_an_attachment_that_adds_no_phrasing_can_be_undone(office):
 
 async def test_a_removed_draft_comes_back_with_those_who_wait_for_it(office):
     done = await office.answer(await office.log(SAUNA), status=Status.DRAFT)
-    await office.library.commit(Change("me", "Remove", remove=(done.entry.id,)))
+    await office.knowledge.commit(Change("me", "Remove", remove=(done.entry.id,)))
     assert await office.texts() == [{SAUNA}]
     await office.undo()
     assert await office.texts() == []
@@ -52,7 +52,7 @@ async def test_a_removed_draft_comes_back_with_those_who_wait_for_it(office):
 async def test_undo_never_overrules_a_later_decision(office):
     asked = await office.log(SAUNA)
     dismissed = await office.dismiss(asked)
-    await settling.reopen(office.library, dismissed.group_id, "me")
+    await settling.reopen(office.knowledge, dismissed.group_id, "me")
     await office.link(asked, "gym-cost")
     with pytest.raises(ConflictError, match="later change"):
         await office.undo(dismissed.change)
@@ -61,7 +61,7 @@ async def test_undo_never_overrules_a_later_decision(office):
 async def test_a_sent_correction_is_in_the_history_and_stops_a_bare_undo(office):
     await office.ask("When is payday?")
     edit = await office.edit("payday", answer="On the 1st.")
-    assert await notices.send_correction(office.library, office.policy, "payday", "me") == 1
+    assert await notices.send_correction(office.knowledge, office.config, "payday", "me") == 1
     with pytest.raises(FaqtotumError, match=r"Send the correction of payday.*stay sent"):
         await office.undo()
     assert await office.undo(edit)

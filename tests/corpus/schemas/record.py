@@ -24,7 +24,7 @@ from tests.conversations.curating import staffed
 from tests.faqs import FAQ
 
 
-async def converse(url):
+async def ask(url):
     async with staffed("slack", url) as chat:
         await chat.press(await chat.ask("When is payday?"), "👍 Helpful")
         await chat.ask("Are dogs allowed in the building?", chat.other)
@@ -39,16 +39,20 @@ async def converse(url):
 
 async def use(url):
     async with open_database(url) as database:
-        library = KnowledgeBase(database, MatcherOptions())
+        knowledge = KnowledgeBase(database, MatcherOptions())
         words = Vocabulary((("PTO", "leave"),), ("lunch?",))
         imported = {entry.id: entry for entry in FAQ.entries}
-        await library.commit(Change("terminal:me", "Import", FAQ.entries, (), words, {}, imported))
-        await converse(url)
+        await knowledge.commit(
+            Change("terminal:me", "Import", FAQ.entries, (), words, {}, imported)
+        )
+        await ask(url)
 
-        dogs = next(group for group in (await queue.page(library)).groups if "dogs" in group.title)
+        dogs = next(
+            group for group in (await queue.page(knowledge)).groups if "dogs" in group.title
+        )
         entry = Entry("dogs", (dogs.title,), "On Fridays.")
-        plan = await settling.plan_answer(library, settling.Selection(dogs.id), entry, "slack:U7")
-        await settling.settle(library, BotConfig(), plan)
+        plan = await settling.plan_answer(knowledge, settling.Selection(dogs.id), entry, "slack:U7")
+        await settling.settle(knowledge, BotConfig(), plan)
         await database.write(configuration.set_mode, "slack", "C1", ChannelMode.LISTEN)
         await database.write(configuration.add_to_audience, "managers", "slack", "S1")
         await database.write(configuration.move_chat, "telegram", "-1", "-1001")
