@@ -8,9 +8,9 @@ from adapters.settings import Settings
 from bot.library import KnowledgeBase
 from bot.messages import Event
 from corpus import configuration
-from corpus.database import open_database
-from corpus.entries import MEMBERS, PUBLIC
+from corpus.db.database import open_database
 from corpus.errors import FaqtotumError
+from corpus.faq.entries import MEMBERS, PUBLIC
 
 
 async def diagnose(settings: Settings) -> list[CheckResult]:

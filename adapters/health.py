@@ -7,10 +7,10 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from adapters.delivery.metrics import Metrics
-from corpus import queues
-from corpus.database import Database
+from corpus.db.database import Database
+from corpus.delivery import queues
+from corpus.delivery.queues import Queue
 from corpus.errors import StoreError
-from corpus.queues import Queue
 
 
 def health_routes(

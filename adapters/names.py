@@ -2,8 +2,8 @@
 
 import re
 
-from corpus.entries import MEMBERS, PUBLIC
 from corpus.errors import FaqtotumError
+from corpus.faq.entries import MEMBERS, PUBLIC
 from corpus.text import fold
 
 

@@ -2,7 +2,7 @@
 
 from adapters.platform import EventSink, Platform
 from adapters.settings import Settings
-from corpus.database import Database
+from corpus.db.database import Database
 
 
 def configured_platforms(

@@ -23,9 +23,9 @@ from bot.library import KnowledgeBase
 from bot.review.upkeep import run_maintenance
 from bot.sign_in import ADDRESS_OPTION
 from corpus import configuration, retention
-from corpus.database import open_database
+from corpus.db.database import open_database
+from corpus.db.locking import server_lock
 from corpus.errors import FaqtotumError, StoreError
-from corpus.exclusion import server_lock
 
 logger = logging.getLogger(__name__)
 

@@ -113,7 +113,7 @@ class Settings(BaseSettings):
         self._check_database_lasts()
 
     def _check_database_lasts(self) -> None:
-        from corpus import engines
+        from corpus.db import engines
 
         file = engines.sqlite_file(engines.parse_url(self.database_url.get_secret_value()))
         if file is None:

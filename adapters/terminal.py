@@ -23,8 +23,8 @@ from bot.cases import Response
 from bot.desk import ChatService
 from bot.library import KnowledgeBase
 from bot.messages import Message, Reply
-from corpus.commits import Change
-from corpus.records import TERMINAL
+from corpus.changes.commits import Change
+from corpus.questions.records import TERMINAL
 
 _STYLES = {"bold": "bold", "italic": "italic", "strike": "strike", "code": "cyan"}
 _NO_LINKS = re.compile(r"(?!)")  # not every terminal can follow one, so all are written out

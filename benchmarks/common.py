@@ -13,7 +13,7 @@ from bot.evaluation.trials import EvalQuestion, Prediction, predict
 from bot.matching.interface import MatcherOptions
 from bot.responder import Responder
 from bot.snapshot import Snapshot
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 from corpus.formats import read_faq
 
 Timer = Callable[[Sequence[EvalQuestion]], list[float]]

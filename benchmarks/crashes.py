@@ -5,7 +5,7 @@ import random
 from contextlib import AsyncExitStack, suppress
 
 from benchmarks import common, serving
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 from tests.fakes.crowd import Crowd
 from tests.fakes.process import ServeProcess
 

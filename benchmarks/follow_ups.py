@@ -16,9 +16,9 @@ from bot.evaluation.trials import EvalQuestion, Prediction, predict
 from bot.matching.interface import MatcherOptions
 from bot.responder import Responder
 from bot.snapshot import Snapshot
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 from corpus.formats import read_faq, read_table
-from corpus.records import Outcome
+from corpus.questions.records import Outcome
 from training.dialogues import LabelledTurn, dialogue_sets
 
 DIALOGUES = Path(__file__).with_name("dialogues")

@@ -19,8 +19,8 @@ from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.review import queue
 from bot.review.spaces import embedder_for
-from corpus.database import open_database
-from corpus.entries import Entry, Faq
+from corpus.db.database import open_database
+from corpus.faq.entries import Entry, Faq
 from corpus.formats import read_faq
 from tests.fakes.crowd import Crowd
 from tests.fakes.process import SCRIPT, ServeProcess

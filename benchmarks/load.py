@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks import common, serving
 from benchmarks.peer_environment import peer_python
 from bot.evaluation.measures import percentile
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 from tests.fakes.crowd import Crowd
 from tests.fakes.process import ServeProcess
 from tests.fakes.server import FakeServer

@@ -19,7 +19,7 @@ from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.messages import Message
 from bot.review import queue
-from corpus.database import open_database
+from corpus.db.database import open_database
 
 CAP_MB = 500
 MESSAGE_SIZES = (4_000, 40_000)

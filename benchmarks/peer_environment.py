@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 from platformdirs import user_cache_path
 
 from bot.evaluation.trials import EvalQuestion, Prediction
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 
 ROOT = Path(__file__).parent.parent
 _REQUIREMENTS = ROOT / "benchmarks" / "peer_requirements.txt"

@@ -16,8 +16,8 @@ from bot.matching.interface import MatcherOptions, Thresholds
 from bot.responder import Responder
 from bot.review.calibration import calibrate
 from bot.snapshot import Snapshot
-from corpus.evidence import STEPS, OutcomeCount
-from corpus.records import Feedback, Outcome
+from corpus.questions.records import Feedback, Outcome
+from corpus.review.labels import STEPS, OutcomeCount
 
 TRIALS = 200
 SETS = ("banking77/faq-10.csv", "clinc150/faq-5.csv", "near-miss/faq.csv")

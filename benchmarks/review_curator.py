@@ -28,12 +28,12 @@ from bot.matching.interface import MatcherOptions
 from bot.messages import Message
 from bot.responder import Responder
 from bot.review import queue, settling
-from corpus import log
-from corpus.commits import Change
-from corpus.database import open_database
-from corpus.entries import Faq
+from corpus.changes.commits import Change
+from corpus.db.database import open_database
+from corpus.faq.entries import Faq
 from corpus.formats import read_faq
-from corpus.records import Outcome, Question, ReviewStatus
+from corpus.questions import log
+from corpus.questions.records import Outcome, Question, ReviewStatus
 
 LOGGED = 3_000
 ACTIONS = 100

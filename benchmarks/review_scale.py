@@ -23,11 +23,11 @@ from bot.matching.interface import MatcherOptions
 from bot.messages import Message
 from bot.review import queue, report
 from bot.review.spaces import embedder_for
-from corpus import log
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 from corpus.formats import read_faq
-from corpus.groups import chunks
-from corpus.records import ChatType, Outcome, Question, ReviewStatus, first_id_at
+from corpus.questions import log
+from corpus.questions.records import ChatType, Outcome, Question, ReviewStatus, first_id_at
+from corpus.review.groups import chunks
 
 SPAN = 80 * 24 * 3600
 OPENINGS = ("", "hi, ", "quick question: ", "sorry, ")

@@ -12,9 +12,9 @@ from pathlib import Path
 from benchmarks import common
 from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
-from corpus.commits import Change
-from corpus.database import open_database
-from corpus.entries import Faq
+from corpus.changes.commits import Change
+from corpus.db.database import open_database
+from corpus.faq.entries import Faq
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram
 

@@ -8,8 +8,8 @@ from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.review import queue
 from bot.review.spaces import embedder_for
-from corpus.database import open_database
-from corpus.entries import Faq
+from corpus.db.database import open_database
+from corpus.faq.entries import Faq
 from tests.fakes.crowd import Crowd
 from tests.fakes.process import ServeProcess
 from tests.fakes.slack import FakeSlack

@@ -9,7 +9,7 @@ from benchmarks.common import load, parser, print_table
 from benchmarks.follow_ups import DIALOGUES, EXAMPLE
 from bot.context.keyword_index import KeywordIndex
 from bot.context.network import TopicNetwork, settled
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 from corpus.formats import read_faq, read_table
 
 # The entry that answers a query, its text, and the texts before it in its dialogue.

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from bot.actions import fingerprint
 from bot.messages import Membership, Message, SenderInfo, ShownEntry
 from corpus.configuration import Configuration
-from corpus.entries import INSIDERS, OUTSIDERS, Entry, Status
-from corpus.records import TERMINAL, ChatType
+from corpus.faq.entries import INSIDERS, OUTSIDERS, Entry, Status
+from corpus.questions.records import TERMINAL, ChatType
 
 
 @dataclass(frozen=True, slots=True)

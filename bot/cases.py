@@ -6,7 +6,14 @@ from typing import Any
 from bot.audiences import Access
 from bot.context.interface import Resolution
 from bot.messages import Message, OutgoingMessage, Reply, ShownEntry
-from corpus.records import ChatType, Outcome, Question, ReviewStatus, TurnKind, new_question_id
+from corpus.questions.records import (
+    ChatType,
+    Outcome,
+    Question,
+    ReviewStatus,
+    TurnKind,
+    new_question_id,
+)
 
 _UNANSWERED: dict[str, Any] = {"outcome": Outcome.UNKNOWN, "review": ReviewStatus.OPEN}
 

@@ -10,11 +10,13 @@ from bot.disclosure import SendDecision, SendRules
 from bot.messages import Membership, OutgoingMessage, Readership, Reply, SenderInfo
 from bot.replies import ReplyBuilder
 from bot.wording import fill
-from corpus import access_state, configuration, log
-from corpus.access_state import AccessState
-from corpus.batching import Batcher
-from corpus.entries import INSIDERS
-from corpus.records import ChatType, Question, TurnKind
+from corpus import configuration
+from corpus.db.batcher import Batcher
+from corpus.delivery import access_state
+from corpus.delivery.access_state import AccessState
+from corpus.faq.entries import INSIDERS
+from corpus.questions import log
+from corpus.questions.records import ChatType, Question, TurnKind
 
 
 class UndecidedError(Exception):

@@ -1,7 +1,7 @@
 """From a matcher's confidences to an outcome."""
 
 from bot.matching.interface import Match, Thresholds
-from corpus.records import Outcome
+from corpus.questions.records import Outcome
 
 MAX_CHOICES = 3
 # A choice with less than this share of the best one's confidence would only be noise.

@@ -21,8 +21,9 @@ from bot.messages import Event, Membership, Message, Reply, SenderInfo
 from bot.rate_limit import RateLimit, RateLimitResult
 from bot.responder import Responder
 from bot.wording import fill
-from corpus import ledger, queues
-from corpus.records import ChannelMode, ChatType, ReviewStatus, TurnKind
+from corpus import turns
+from corpus.delivery import queues
+from corpus.questions.records import ChannelMode, ChatType, ReviewStatus, TurnKind
 from corpus.text import UNSTORABLE
 
 
@@ -120,7 +121,7 @@ class ChatService:
         if await self._is_outdated(response):
             await self.knowledge.refresh()
             response = await self.respond(message, sender, explain)
-        await self.knowledge.database.write(ledger.save, [post.turn_result(message, response)])
+        await self.knowledge.database.write(turns.save, [post.turn_result(message, response)])
         return response
 
     def set_aside(self, message: Message, sender: SenderInfo) -> Response:

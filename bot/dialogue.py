@@ -9,8 +9,8 @@ from bot.examples import ExampleSecrets, holds_secret
 from bot.masking import clean
 from bot.messages import Message
 from bot.responder import Responder
-from corpus.entries import Faq
-from corpus.records import SPOKEN, TURNS_RECALLED, ChatType, Question
+from corpus.faq.entries import Faq
+from corpus.questions.records import SPOKEN, TURNS_RECALLED, ChatType, Question
 
 
 class Simulator:

@@ -6,10 +6,10 @@ from enum import Enum, auto
 from bot import post
 from bot.audiences import Access, access_of, answer_shown, is_open_to
 from bot.messages import Membership, OutgoingMessage, Readership, SenderInfo
-from corpus.catalog import Catalog
 from corpus.configuration import Configuration
-from corpus.entries import INSIDERS, Entry, Status
-from corpus.records import ChannelMode, ChatType
+from corpus.faq.catalog import Catalog
+from corpus.faq.entries import INSIDERS, Entry, Status
+from corpus.questions.records import ChannelMode, ChatType
 
 
 class SendDecision(Enum):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.cases import Request, Response
 from bot.messages import Reply
 from bot.wording import Strings
-from corpus.records import Outcome, Question, ReviewStatus, TurnKind
+from corpus.questions.records import Outcome, Question, ReviewStatus, TurnKind
 
 
 def without_doubtful(

@@ -10,7 +10,7 @@ from bot.messages import Button, OutgoingMessage, Reply
 from bot.replies import ReplyBuilder
 from bot.small_talk import ERASE, PLEASE, THANK_YOU, SmallTalk
 from bot.wording import Strings
-from corpus.records import Outcome, Question, TurnKind
+from corpus.questions.records import Outcome, Question, TurnKind
 
 _DATA = r"(data|info(rmation)?|details|history|messages|chats?|conversations?|records|logs?)"
 _MINE = (

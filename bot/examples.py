@@ -14,8 +14,8 @@ from bot.cases import Response
 from bot.library import KnowledgeBase
 from bot.masking import MASK, MAX_TEXT, clean
 from bot.messages import Message
-from corpus.entries import Entry, Faq
-from corpus.records import Question
+from corpus.faq.entries import Entry, Faq
+from corpus.questions.records import Question
 from corpus.text import UNSTORABLE, fold
 
 

@@ -8,13 +8,13 @@ from pathlib import PurePath
 from bot.library import KnowledgeBase
 from bot.masking import clean
 from bot.matching.interface import Progress
-from corpus import importing
-from corpus.catalog import Catalog
-from corpus.commits import Change
-from corpus.entries import Faq
+from corpus.changes.commits import Change
+from corpus.faq.catalog import Catalog
+from corpus.faq.entries import Faq
 from corpus.formats import Document, Suggestion
 from corpus.formats.export import export_faq
-from corpus.merging import ImportPlan, plan_import
+from corpus.imports import storage
+from corpus.imports.planning import ImportPlan, plan_import
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ async def import_documents(
     async def prepare() -> tuple[Catalog, ImportPlan]:
         stored = await knowledge.catalog()
         named = {revision for document in documents for revision in document.revisions}
-        past = await knowledge.database.read(importing.past, named, author, _summary(documents))
+        past = await knowledge.database.read(storage.past, named, author, _summary(documents))
         plan = await asyncio.to_thread(
             plan_import,
             documents,
@@ -51,7 +51,7 @@ async def import_documents(
             overwrite=overwrite,
         )
         masked = [Suggestion(entry, clean(text)) for entry, text in plan.suggestions]
-        unseen = await knowledge.database.read(importing.unseen, masked)
+        unseen = await knowledge.database.read(storage.unseen, masked)
         return stored, replace(plan, suggestions=tuple(unseen))
 
     stored, plan = await prepare()
@@ -71,7 +71,7 @@ async def import_documents(
         if (await knowledge.catalog()).version != stored.version:  # a curator was at work meanwhile
             stored, plan = await prepare()
     change = change_of(plan, stored, documents, author)
-    number = await knowledge.database.write(importing.commit, change, plan.suggestions, plan.files)
+    number = await knowledge.database.write(storage.commit, change, plan.suggestions, plan.files)
     if knowledge.ready:
         await knowledge.refresh()
     return ImportResult(plan, number, warning)
@@ -98,7 +98,7 @@ def change_of(
 
 async def export(knowledge: KnowledgeBase, suffix: str) -> tuple[Faq, bytes]:
     """The FAQ, and a file of it that knows its revision."""
-    faq, revision = await knowledge.database.read(importing.to_export)
+    faq, revision = await knowledge.database.read(storage.to_export)
     return faq, await asyncio.to_thread(export_faq, faq, suffix, revision)
 
 

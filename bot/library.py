@@ -7,12 +7,14 @@ from bot.matchers import build_matcher
 from bot.matching.interface import Matcher, MatcherOptions, Progress
 from bot.shelf import DbEmbeddingCache
 from bot.snapshot import Snapshot
-from corpus import catalog, commits, configuration
-from corpus.catalog import Catalog
-from corpus.commits import Change
+from corpus import configuration
+from corpus.changes import commits
+from corpus.changes.commits import Change
 from corpus.configuration import Configuration
-from corpus.database import Database
-from corpus.entries import Faq
+from corpus.db.database import Database
+from corpus.faq import catalog
+from corpus.faq.catalog import Catalog
+from corpus.faq.entries import Faq
 
 
 class KnowledgeBase:

@@ -4,8 +4,8 @@ from importlib import import_module
 
 from bot.matching.interface import Matcher, MatcherOptions
 from bot.papers.patterns.overlay import PatternOverlay
-from corpus.entries import Faq
 from corpus.errors import FaqtotumError
+from corpus.faq.entries import Faq
 
 # Each is a function of the FAQ and the options.
 _BUILDERS = {

@@ -8,10 +8,11 @@ from bot import actions
 from bot.cases import Request
 from bot.config import HistoryTtl
 from bot.messages import Message
-from corpus import log, queues
-from corpus.batching import Batcher
-from corpus.database import Database
-from corpus.records import TURNS_RECALLED, ChatType, Question, conversation_key
+from corpus.db.batcher import Batcher
+from corpus.db.database import Database
+from corpus.delivery import queues
+from corpus.questions import log
+from corpus.questions.records import TURNS_RECALLED, ChatType, Question, conversation_key
 
 
 def thread_root(message: Message) -> str:

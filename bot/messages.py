@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from corpus.records import ChatType
+from corpus.questions.records import ChatType
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,10 +7,10 @@ from bot.actions import ButtonKind, fingerprint
 from bot.desk import ChatService
 from bot.messages import OutgoingMessage, Readership, ShownEntry
 from bot.replies import title
-from corpus import log
-from corpus.catalog import Catalog
-from corpus.entries import INSIDERS
-from corpus.records import ChatType, Question, TurnKind
+from corpus.faq.catalog import Catalog
+from corpus.faq.entries import INSIDERS
+from corpus.questions import log
+from corpus.questions.records import ChatType, Question, TurnKind
 
 _UNMATCHED = "?"  # no answer's fingerprint, so the answer is written anew
 

@@ -8,10 +8,10 @@ from pydantic import TypeAdapter
 
 from bot.cases import Response
 from bot.messages import Message, OutgoingMessage, Reply
-from corpus.curation import relay_key
-from corpus.ledger import TurnResult
-from corpus.queues import QueueRow
-from corpus.records import ChatType, Question
+from corpus.delivery.queues import QueueRow
+from corpus.questions.records import ChatType, Question
+from corpus.review.curation import relay_key
+from corpus.turns import TurnResult
 
 _MESSAGE = TypeAdapter(Message)
 _LETTER = TypeAdapter(OutgoingMessage)

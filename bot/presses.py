@@ -9,8 +9,8 @@ from bot.masking import clean
 from bot.matching.interface import Scope
 from bot.messages import Reply
 from bot.replies import ReplyBuilder, title
-from corpus.entries import OUTSIDERS, Entry
-from corpus.records import ChatType, Feedback, Outcome, Question, ReviewStatus, TurnKind
+from corpus.faq.entries import OUTSIDERS, Entry
+from corpus.questions.records import ChatType, Feedback, Outcome, Question, ReviewStatus, TurnKind
 from corpus.text import fold
 
 

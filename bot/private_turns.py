@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.cases import Response
 from bot.replies import ReplyBuilder
 from bot.text.ellipsis import is_elliptic
-from corpus.records import ChatType, Outcome, Question, TurnKind
+from corpus.questions.records import ChatType, Outcome, Question, TurnKind
 
 
 def keep_private(builder: ReplyBuilder, response: Response) -> Response:

@@ -9,9 +9,9 @@ from bot.cases import Request
 from bot.messages import Button, OutgoingMessage, Reply, ShownEntry
 from bot.snapshot import Snapshot
 from bot.wording import Strings, fill
-from corpus.entries import INSIDERS, Entry, Slot
-from corpus.markdown import as_blocks, escape
-from corpus.records import Feedback, Outcome, Question, TurnKind
+from corpus.faq.entries import INSIDERS, Entry, Slot
+from corpus.markdown.plain_text import as_blocks, escape
+from corpus.questions.records import Feedback, Outcome, Question, TurnKind
 
 MAX_OPTIONS = 12  # further slot values can be typed
 

@@ -16,7 +16,7 @@ from bot.replies import ReplyBuilder
 from bot.small_talk import SmallTalk
 from bot.snapshot import Snapshot
 from bot.wording import Strings
-from corpus.records import Feedback, Outcome, Question, ReviewStatus, TurnKind
+from corpus.questions.records import Feedback, Outcome, Question, ReviewStatus, TurnKind
 from corpus.text import fold, terms
 
 FEW_WORDS = 4

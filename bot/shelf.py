@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 
-from corpus import vectors as embedding_cache
-from corpus.database import Database
+from corpus.db.database import Database
+from corpus.faq import embeddings as embedding_cache
 
 
 class DbEmbeddingCache:

@@ -3,10 +3,10 @@
 import secrets
 from collections.abc import Collection
 
-from corpus import configuration, passes
-from corpus.database import Database
+from corpus import configuration, sessions
+from corpus.db.database import Database
 from corpus.errors import FaqtotumError
-from corpus.passes import TokenKind
+from corpus.sessions import TokenKind
 
 PATH = "/sign-in"
 ADDRESS_OPTION = "web_address"  # where `serve` last listened on loopback
@@ -25,14 +25,14 @@ async def base_url(database: Database, public_url: str) -> str:
 async def make_link(database: Database, base_url: str, curator: str) -> str:
     """A link that signs `curator` (platform:person) in, once and within `LINK_MINUTES`."""
     key = secrets.token_urlsafe(32)
-    await database.write(passes.issue, TokenKind.LINK, key, curator, LINK_MINUTES * 60)
+    await database.write(sessions.issue, TokenKind.LINK, key, curator, LINK_MINUTES * 60)
     return f"{base_url.rstrip('/')}{PATH}?key={key}"
 
 
 async def open_session(database: Database, key: str) -> str | None:
     """Use up a link's key and return the new session's secret, or None if the key is no good."""
     session = secrets.token_urlsafe(32)
-    opened = await database.write(passes.exchange, key, session, SESSION_SECONDS)
+    opened = await database.write(sessions.exchange, key, session, SESSION_SECONDS)
     return session if opened else None
 
 
@@ -40,6 +40,6 @@ async def curator_of(
     database: Database, kind: TokenKind, secret: str, curators: Collection[str]
 ) -> str | None:
     """Whose link or session this is, as long as they are still a curator."""
-    holder = await database.read(passes.holder, kind, secret) if secret else None
+    holder = await database.read(sessions.holder, kind, secret) if secret else None
     # Whoever can run the CLI has the database itself, and needs no place on the list.
     return holder if holder and (holder.startswith("terminal:") or holder in curators) else None

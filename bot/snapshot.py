@@ -6,7 +6,7 @@ from bot.context.resolver import ContextResolver
 from bot.matchers import build_matcher
 from bot.matching.interface import Matcher, MatcherOptions, Scope
 from bot.matching.memo import Memo
-from corpus.entries import Entry, Faq
+from corpus.faq.entries import Entry, Faq
 
 _MAX_CACHED_SCOPES = 256
 

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from bot.library import KnowledgeBase
-from corpus import catalog, consequences, history
-from corpus.commits import Change
-from corpus.consequences import Consequences
-from corpus.history import PastChange
-from corpus.settings_changes import SettingKind
+from corpus.changes import consequences, history
+from corpus.changes.commits import Change
+from corpus.changes.consequences import Consequences
+from corpus.changes.history import PastChange
+from corpus.changes.setting_changes import SettingKind
+from corpus.faq import catalog
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,12 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, select, update
 
-from corpus import queues, revocations
-from corpus.records import ChannelMode
+from corpus import revocations
+from corpus.db.schema.base import replace_rows, upsert
+from corpus.db.schema.faq import audiences, channels, moves, options
+from corpus.delivery import queues
+from corpus.questions.records import ChannelMode
 from corpus.revocations import Revocation
-from corpus.schema.base import replace_rows, upsert
-from corpus.schema.catalog import audiences, channels, moves, options
 
 Place = tuple[str, str]  # a platform, and a chat or user group on it
 

@@ -4,12 +4,14 @@ import time
 
 from sqlalchemy import ColumnElement, Connection, and_, delete, select, update
 
-from corpus import groups, platform_state, queues, revocations
-from corpus.records import first_id_at
+from corpus import revocations
+from corpus.db.schema.delivery import inbox, marks, outbox
+from corpus.db.schema.escalations import expert_replies
+from corpus.db.schema.log import questions
+from corpus.delivery import platform_state, queues
+from corpus.questions.records import first_id_at
+from corpus.review import groups
 from corpus.revocations import Revocation, Times
-from corpus.schema.curation import expert_replies
-from corpus.schema.delivery import inbox, marks, outbox
-from corpus.schema.log import questions
 
 MARK_SECONDS = 7 * 24 * 3600  # Slack retries for a day at most, and Telegram keeps updates for one
 EXPIRY_CHUNK = 1_000

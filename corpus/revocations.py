@@ -8,8 +8,8 @@ from enum import StrEnum
 
 from sqlalchemy import Connection, select
 
-from corpus.schema.base import replace_rows
-from corpus.schema.catalog import revocations
+from corpus.db.schema.base import replace_rows
+from corpus.db.schema.faq import revocations
 
 Times = Mapping[str, float]  # key -> when that last happened
 

@@ -1,6 +1,6 @@
 """A small FAQ that uses every kind of entry."""
 
-from corpus.entries import PUBLIC, Entry, Faq, FollowUp, Slot, SlotValue, Status, Variant
+from corpus.faq.entries import PUBLIC, Entry, Faq, FollowUp, Slot, SlotValue, Status, Variant
 
 OFFICES = (SlotValue("Berlin", "Musterweg 1."), SlotValue("Lisbon", "Rua Um 2.", ("Lisboa",)))
 

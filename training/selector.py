@@ -24,7 +24,7 @@ from bot.matching import weights
 from bot.matching.encoder import Floats
 from bot.matching.interface import EVERYTHING, MatcherOptions
 from bot.text.ellipsis import parse
-from corpus.records import TURNS_RECALLED
+from corpus.questions.records import TURNS_RECALLED
 from training.dialogues import DialogueSet
 from training.dialogues.generated import training_sets
 

@@ -7,7 +7,7 @@ import typer
 from adapters.cli import shell
 from adapters.names import audience_name, chat_id
 from corpus.errors import NotFoundError
-from corpus.records import ChannelMode
+from corpus.questions.records import ChannelMode
 from corpus.text import fold
 
 if TYPE_CHECKING:
@@ -35,8 +35,8 @@ def _current() -> "Configuration":
 
 def _set(kind: str, key: tuple[str, ...], value: str | bool) -> bool:
     """Whether that changed anything."""
-    from corpus.commits import Change
-    from corpus.settings_changes import Setting, SettingKind
+    from corpus.changes.commits import Change
+    from corpus.changes.setting_changes import Setting, SettingKind
 
     change = Change.of_setting(shell.author(), Setting(SettingKind(kind), key, value))
     return shell.with_knowledge(lambda knowledge: knowledge.commit(change)) is not None

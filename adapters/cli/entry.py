@@ -8,8 +8,8 @@ import typer
 
 from adapters.cli import review_output, shell
 from adapters.group_json import counted
-from corpus.entries import Entry, Faq, Status
 from corpus.errors import FaqtotumError
+from corpus.faq.entries import Entry, Faq, Status
 
 if TYPE_CHECKING:
     from bot.library import KnowledgeBase
@@ -61,14 +61,15 @@ def add(
     dry_run: shell.DryRunOption = False,
 ) -> None:
     """Add an entry."""
-    from corpus import editing, edits
+    from adapters.cli import entry_options
+    from corpus.changes import edits
 
-    edit = editing.Edit.picked_from(locals())
+    edit = entry_options.Edit.picked_from(locals())
     if not question:
         raise FaqtotumError("An entry needs a question: give --question and --answer.")
 
     async def run(knowledge: "KnowledgeBase") -> None:
-        new = editing.apply(edit, Entry(entry_id, ()))
+        new = entry_options.apply(edit, Entry(entry_id, ()))
         change = await knowledge.database.read(edits.add, shell.author(), new)
         await review_output.save(knowledge, change, dry_run=dry_run)
 
@@ -96,16 +97,18 @@ def edit(
     dry_run: shell.DryRunOption = False,
 ) -> None:
     """Change an entry. Audiences, follow-ups, keywords and patterns replace those that it had."""
-    from corpus import catalog, editing, edits
-    from corpus.three_way import changed_fields
+    from adapters.cli import entry_options
+    from corpus.changes import edits
+    from corpus.faq import catalog
+    from corpus.faq.three_way_merge import changed_fields
 
-    wanted = editing.Edit.picked_from(locals())
-    if wanted == editing.Edit():
+    wanted = entry_options.Edit.picked_from(locals())
+    if wanted == entry_options.Edit():
         raise FaqtotumError("Say what to change, such as --answer. See `entry edit --help`.")
 
     async def run(knowledge: "KnowledgeBase") -> None:
         old = await knowledge.database.read(catalog.get, entry_id)
-        new = editing.apply(wanted, old.entry)
+        new = entry_options.apply(wanted, old.entry)
         change = await knowledge.database.read(
             edits.edit, shell.author(), new, old.revision, asked=changed_fields(old.entry, new)
         )
@@ -133,7 +136,7 @@ def remove(
     """Remove an entry. `faqtotum undo` brings it back."""
 
     async def run(knowledge: "KnowledgeBase") -> None:
-        from corpus import edits
+        from corpus.changes import edits
 
         change = await knowledge.database.read(edits.remove, shell.author(), entry_id)
         await review_output.save(knowledge, change, dry_run=dry_run)
@@ -147,7 +150,7 @@ def list_entries(
     as_json: shell.JsonOption = False,
 ) -> None:
     """List the entries."""
-    from corpus import catalog
+    from corpus.faq import catalog
 
     search = " ".join(words or ())
     found, _ = shell.with_knowledge(lambda knowledge: knowledge.database.read(catalog.find, search))
@@ -165,7 +168,7 @@ def show(
     entry_id: Annotated[str, typer.Argument(metavar="ID")], as_json: shell.JsonOption = False
 ) -> None:
     """Show all of an entry, in the form that `import` reads."""
-    from corpus import catalog
+    from corpus.faq import catalog
     from corpus.formats.native import to_data, to_yaml
 
     found = shell.with_knowledge(

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from bot.library import KnowledgeBase
     from bot.matching.interface import MatcherOptions
     from bot.snapshot import Snapshot
-    from corpus.entries import Faq
+    from corpus.faq.entries import Faq
 
 commands = typer.Typer()
 

@@ -42,9 +42,9 @@ def import_files(
     answer_column: Annotated[str, typer.Option(help=_COLUMN.format("answers"))] = "",
 ) -> None:
     """Add or update entries from a spreadsheet, a page or another product's export."""
-    from bot import import_report
     from bot.importing import import_documents
     from corpus.formats import Columns, read_example, read_faqs
+    from corpus.imports import summary
 
     if not files and not example:
         raise FaqtotumError("Name a file to import, or try the example FAQ with --example.")
@@ -73,11 +73,11 @@ def import_files(
     else:
         ending = "The FAQ is unchanged."
     lines = [
-        *import_report.findings(documents),
-        *(import_report.difference(plan) if dry_run else ()),
-        *import_report.warnings(plan),
+        *summary.findings(documents),
+        *(summary.difference(plan) if dry_run else ()),
+        *summary.warnings(plan),
         *filter(None, [imported.warning]),
-        f"{import_report.totals(plan)}. {ending}",
+        f"{summary.totals(plan)}. {ending}",
     ]
     shell.say("\n".join(lines))
 

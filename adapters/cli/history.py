@@ -22,7 +22,7 @@ def history(
     limit: Annotated[int, typer.Option(min=1, max=1_000_000)] = 50,
 ) -> None:
     """List what curators have done, and when."""
-    from corpus.history import recent
+    from corpus.changes.history import recent
 
     changes = shell.with_knowledge(
         lambda knowledge: knowledge.database.read(recent, entry_id, limit)

@@ -51,12 +51,12 @@ def doctor() -> None:
 @commands.command()
 def forget(person: Annotated[str, typer.Argument(help="Such as slack:U0123ABC.")]) -> None:
     """Erase everything that one person has asked."""
-    from corpus import ledger
+    from corpus import turns
 
     platform, person_id = person.split(":", 1) if person.startswith(_LOCAL) else chat_id(person)
 
     async def erase(knowledge: "KnowledgeBase") -> int:
-        erased = await knowledge.database.write(ledger.erase_person, platform, person_id)
+        erased = await knowledge.database.write(turns.erase_person, platform, person_id)
         await knowledge.database.checkpoint()
         return erased
 
@@ -66,7 +66,7 @@ def forget(person: Annotated[str, typer.Argument(help="Such as slack:U0123ABC.")
 @commands.command()
 def backup(file: Path) -> None:
     """Copy the whole database to a new file. Safe while the bot runs."""
-    from corpus import copying
+    from corpus.backup import copying
 
     shell.with_knowledge(lambda knowledge: copying.back_up(knowledge.database, file), create=False)
     shell.say(f"Backed up to {file}.")
@@ -81,7 +81,7 @@ def restore(
     ] = None,
 ) -> None:
     """Put a backup in the database's place. Safe while the bot runs."""
-    from corpus import restoring
+    from corpus.backup import restoring
 
     done = shell.with_knowledge(
         lambda knowledge: restoring.restore(
@@ -109,8 +109,8 @@ def restore(
 @commands.command()
 def move(url: Annotated[str, typer.Argument(help="An empty database: postgresql://…")]) -> None:
     """Copy this SQLite installation, whole, to PostgreSQL. Stop the bot first."""
-    from corpus import copying
-    from corpus.database import open_database
+    from corpus.backup import copying
+    from corpus.db.database import open_database
 
     async def run(knowledge: "KnowledgeBase") -> None:
         async with open_database(url) as target:

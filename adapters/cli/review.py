@@ -10,9 +10,9 @@ from adapters.cli import replay, report, shell
 from adapters.cli import review_output as output
 from adapters.cli.shell import say
 from adapters.group_json import counted, details_json, group_json, people
-from corpus.entries import MEMBERS, Entry, Status
 from corpus.errors import FaqtotumError
-from corpus.records import ReviewStatus
+from corpus.faq.entries import MEMBERS, Entry, Status
+from corpus.questions.records import ReviewStatus
 
 if TYPE_CHECKING:
     from bot.library import KnowledgeBase
@@ -119,7 +119,7 @@ def answer(
 
     async def run(knowledge: "KnowledgeBase") -> None:
         from bot.review import settling
-        from corpus.private_phrasings import is_untitled
+        from corpus.faq.private_phrasings import is_untitled
 
         selection = settling.Selection(group_id, without=without or ())
         plan = await settling.plan_answer(knowledge, selection, entry, shell.author())
@@ -208,7 +208,7 @@ async def _carry_out(
     knowledge: "KnowledgeBase", plan: "SettlementPlan", tell: bool, dry_run: bool
 ) -> None:
     from bot.review import impact, settling
-    from corpus import consequences
+    from corpus.changes import consequences
 
     lines = (await knowledge.database.read(consequences.of, plan.change)).lines
     if dry_run:

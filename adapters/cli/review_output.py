@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 from adapters.cli.shell import say, say_lines, say_rows
 from adapters.group_json import counted, people
-from corpus.records import ReviewStatus
+from corpus.questions.records import ReviewStatus
 
 if TYPE_CHECKING:
     from bot.library import KnowledgeBase
     from bot.review.impact import Impact
     from bot.review.queue import Group, Wording
-    from corpus.commits import Change
+    from corpus.changes.commits import Change
 
 _WORDINGS_LISTED = 3
 _SHIFTS_SHOWN = 20
@@ -85,7 +85,7 @@ def _heading(group: "Group") -> str:
 
 async def save(knowledge: "KnowledgeBase", change: "Change", *, dry_run: bool = False) -> None:
     """Store a change and say so; or, in a dry run, show what it would do."""
-    from corpus import consequences
+    from corpus.changes import consequences
 
     lines = (await knowledge.database.read(consequences.of, change)).lines
     if dry_run:

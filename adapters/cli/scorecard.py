@@ -9,7 +9,7 @@ from bot.evaluation.audit import Audit
 from bot.evaluation.measures import Confusion
 from bot.evaluation.plot import text_plot
 from bot.evaluation.report import EvalReport
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 
 if TYPE_CHECKING:
     from bot.review.impact import RegressionCheck

@@ -42,7 +42,7 @@ def with_knowledge(
     import asyncio
 
     from bot.library import KnowledgeBase
-    from corpus.database import open_database
+    from corpus.db.database import open_database
 
     chosen = chosen or settings()
 

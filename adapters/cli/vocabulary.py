@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from adapters.cli import review_output, shell
-from corpus import vocabulary
-from corpus.entries import Vocabulary
+from corpus.faq import vocabulary
+from corpus.faq.entries import Vocabulary
 
 if TYPE_CHECKING:
     from bot.library import KnowledgeBase
@@ -20,13 +20,14 @@ commands.add_typer(non_question, name="non-question")
 
 
 def _current() -> Vocabulary:
-    from corpus import catalog
+    from corpus.faq import catalog
 
     return shell.with_knowledge(lambda knowledge: knowledge.database.read(catalog.vocabulary))
 
 
 def _change(summary: str, alter: Callable[[Vocabulary], Vocabulary]) -> None:
-    from corpus import catalog, commits
+    from corpus.changes import commits
+    from corpus.faq import catalog
 
     async def run(knowledge: "KnowledgeBase") -> None:
         altered = alter(await knowledge.database.read(catalog.vocabulary))

@@ -20,11 +20,11 @@ def login(
 ) -> None:
     """Print a one-time link to the review page."""
     from bot import sign_in
-    from corpus import passes
+    from corpus import sessions
 
     if revoke:
         shell.with_knowledge(
-            lambda knowledge: knowledge.database.write(passes.revoke_all), create=False
+            lambda knowledge: knowledge.database.write(sessions.revoke_all), create=False
         )
         shell.say("Everyone is signed out of the review page.")
         return

@@ -13,11 +13,12 @@ from bot import post
 from bot.desk import ChatService
 from bot.messages import Message
 from bot.review.chat.routing import respond
-from corpus import ledger, queues
-from corpus.batching import Batcher
+from corpus import turns
+from corpus.db.batcher import Batcher
+from corpus.delivery import queues
+from corpus.delivery.queues import Queue, QueueRow
 from corpus.errors import FaqtotumError
-from corpus.ledger import TurnResult
-from corpus.queues import Queue, QueueRow
+from corpus.turns import TurnResult
 
 logger = logging.getLogger(__name__)
 
@@ -76,6 +77,6 @@ class InboxWorker:
 
     async def _save_many(self, results: list[TurnResult]) -> list[None]:
         self._on_saved()  # first: its claim then follows in the same transaction
-        await self._database.write(ledger.save, results)
+        await self._database.write(turns.save, results)
         await gather_if_busy(self._service.backlog)
         return [None] * len(results)

@@ -10,10 +10,11 @@ from bot.desk import ChatService
 from bot.matching.text import looks_like_question
 from bot.messages import ChatMoved, Event, Message, MessageDeleted
 from bot.review.chat import gate
-from corpus import configuration, queues, retention
-from corpus.batching import Batcher
+from corpus import configuration, retention
+from corpus.db.batcher import Batcher
+from corpus.delivery import queues
+from corpus.delivery.queues import QueueRow
 from corpus.errors import StoreError
-from corpus.queues import QueueRow
 
 logger = logging.getLogger(__name__)
 

@@ -8,10 +8,11 @@ from contextlib import suppress
 
 from adapters.delivery.lease import Lease
 from adapters.delivery.patience import RETRY_SECONDS, retry_on_outage
-from corpus import ledger, queues
-from corpus.database import Database
+from corpus import turns
+from corpus.db.database import Database
+from corpus.delivery import queues
+from corpus.delivery.queues import Queue, QueueRow
 from corpus.errors import StoreError
-from corpus.queues import Queue, QueueRow
 
 logger = logging.getLogger(__name__)
 
@@ -110,4 +111,4 @@ class PartitionedConsumer:
             await self._handle(item)
         except Exception:
             logger.exception("Gave up on row %d of the %s.", item.id, self._queue.value)
-            await retry_on_outage(lambda: self._database.write(ledger.give_up, self._queue, item))
+            await retry_on_outage(lambda: self._database.write(turns.give_up, self._queue, item))

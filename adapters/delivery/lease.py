@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 
-from corpus import workers
-from corpus.database import Database
+from corpus.db.database import Database
+from corpus.delivery import workers
 from corpus.errors import StoreError
 
 logger = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from adapters.delivery.metrics import Metrics
 from adapters.delivery.patience import every, retry_on_outage
 from adapters.platform import Platform, TransientError
 from bot.desk import ChatService
-from corpus.queues import Queue
+from corpus.delivery.queues import Queue
 
 logger = logging.getLogger(__name__)
 

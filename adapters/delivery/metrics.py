@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from corpus.records import Question
+from corpus.questions.records import Question
 
 
 class Metrics:

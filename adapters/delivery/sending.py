@@ -19,9 +19,10 @@ from bot import old_letters, post
 from bot.clearance import SendCheck, UndecidedError, WithheldError, depends_on_readers
 from bot.desk import ChatService
 from bot.messages import OutgoingMessage, SenderInfo
-from corpus import ledger, queues
-from corpus.batching import Batcher
-from corpus.queues import Queue, QueueRow
+from corpus import turns
+from corpus.db.batcher import Batcher
+from corpus.delivery import queues
+from corpus.delivery.queues import Queue, QueueRow
 
 logger = logging.getLogger(__name__)
 
@@ -84,7 +85,7 @@ class OutboxWorker:
             logger.warning("A reply on %s was not delivered: %s", item.platform, error)
             self._metrics.sent(item.platform, "refused")
             instead = post.outbox_rows(error.instead if isinstance(error, WithheldError) else ())
-            withhold = partial(ledger.withhold, answers=bool(queued.shows), news_of=queued.entry_id)
+            withhold = partial(turns.withhold, answers=bool(queued.shows), news_of=queued.entry_id)
             await retry_on_outage(lambda: self._database.write(withhold, item, instead))
 
     async def _send_part(

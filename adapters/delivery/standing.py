@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from adapters.platform import Platform
 from bot.messages import Message, SenderInfo
-from corpus.records import ChatType
+from corpus.questions.records import ChatType
 
 
 async def look_up_sender(platform: Platform, message: Message) -> SenderInfo:

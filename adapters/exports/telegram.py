@@ -15,7 +15,7 @@ from adapters.exports.json_stream import JsonStream
 from adapters.markup import typed
 from bot.messages import Message
 from corpus.errors import FaqtotumError
-from corpus.records import ChatType
+from corpus.questions.records import ChatType
 
 MAX_BYTES = 500_000_000
 _TOPIC_MESSAGES = 5

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 
-from corpus.links import TOKEN, completed
+from corpus.markdown.links import TOKEN, completed
 
 Style = Literal["bold", "italic", "strike", "code"]
 Frame = Literal["", "quote", "pre"]

@@ -9,9 +9,9 @@ from string import punctuation
 from adapters.markup import typed
 from adapters.markup.spans import Span, merged, plain
 from bot.review.chat import commands
-from corpus.escaping import MARKUP, SEPARATOR, Marked, joined
-from corpus.links import is_address
-from corpus.markdown import from_marked, visible
+from corpus.markdown.escaping import MARKUP, SEPARATOR, Marked, joined
+from corpus.markdown.links import is_address
+from corpus.markdown.plain_text import from_marked, visible
 
 _MARKS = (("bold", "**"), ("italic", "*"), ("strike", "~~"))
 _TOKENS = {"U": "@", "W": "@", "C": "#", "G": "#", "S": "!subteam^"}

@@ -12,9 +12,9 @@ from sqlalchemy import Connection
 from adapters.slack import facts
 from adapters.slack.facts import Fact, FactKind
 from adapters.slack.incoming import NAME
-from corpus import gaps
-from corpus.batching import Batcher
-from corpus.database import Database
+from corpus.db.batcher import Batcher
+from corpus.db.database import Database
+from corpus.delivery import gaps
 from corpus.errors import StoreError
 
 REPORT_SECONDS = 10

@@ -19,10 +19,11 @@ from adapters.slack import history
 from adapters.slack.api import Json, SlackApi
 from adapters.slack.incoming import NAME
 from bot.messages import Event, Message
-from corpus import chats, gaps
-from corpus.database import Database
+from corpus.db.database import Database
+from corpus.delivery import gaps
+from corpus.delivery.gaps import Gap
 from corpus.errors import StoreError
-from corpus.gaps import Gap
+from corpus.review import active_chats
 
 CHATS_A_MINUTE = 40  # Slack allows 50 calls; the rest are for people who write meanwhile
 CHATS_AT_ONCE = 20  # their messages are put in order together, and the progress is stored
@@ -117,7 +118,7 @@ class CatchUp:
             channels += [chat["id"] for chat in await history.conversations(self._api, kind)]
         listed = await history.conversations(self._api, "im")
         direct = [chat["id"] for chat in listed if history.changed_at(chat) >= since]
-        direct += await self._database.read(chats.latest_direct, NAME)
+        direct += await self._database.read(active_chats.latest_direct, NAME)
         direct += [chat["id"] for chat in listed]
         return channels, list(dict.fromkeys(direct))
 

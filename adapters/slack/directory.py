@@ -15,9 +15,9 @@ from adapters.slack.membership import belongs
 from adapters.slack.names import NameCache, is_public, person_name, refill
 from adapters.slack.reading import pages, read
 from bot.messages import Membership, Message, SenderInfo
-from corpus.database import Database
+from corpus.db.database import Database
 from corpus.errors import StoreError
-from corpus.records import ChatType
+from corpus.questions.records import ChatType
 
 _WAIT_SECONDS = 8
 _ROSTER_WAIT_SECONDS = 2  # a large workspace takes minutes; people are looked up singly meanwhile

@@ -13,10 +13,10 @@ from sqlalchemy import Connection
 
 from adapters.slack.incoming import NAME
 from adapters.slack.lookups import FRESH_SECONDS, USABLE_SECONDS
-from corpus import platform_state
-from corpus.batching import Batcher
-from corpus.database import Database
-from corpus.platform_state import StateNote
+from corpus.db.batcher import Batcher
+from corpus.db.database import Database
+from corpus.delivery import platform_state
+from corpus.delivery.platform_state import StateNote
 
 LIFETIME_SECONDS = 2 * USABLE_SECONDS  # by then no list from before the event is in use
 _PREFIX = "fact "

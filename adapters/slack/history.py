@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from adapters.platform import PermanentError
 from adapters.slack.api import Json, SlackApi
 from adapters.slack.reading import pages
-from corpus.gaps import Gap
+from corpus.delivery.gaps import Gap
 
 CHANNEL_TYPES = ("public_channel", "private_channel", "mpim")
 # Only a thread's first message tells of new replies, so this many earlier ones are looked at.

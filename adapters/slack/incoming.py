@@ -12,7 +12,7 @@ from adapters.slack.api import Json
 from adapters.slack.formatting import spans_of, unescaped
 from bot.messages import Event, Message, MessageDeleted
 from bot.review.chat import commands
-from corpus.records import ChatType
+from corpus.questions.records import ChatType
 
 NAME = "slack"
 

@@ -14,7 +14,7 @@ from adapters.markup.spans import Span, plain
 from adapters.platform import Payload, PermanentError
 from adapters.slack.api import Json, SlackApi
 from bot.messages import OutgoingMessage
-from corpus.records import ChatType
+from corpus.questions.records import ChatType
 
 # Together these keep a message's blocks under the 13,000 characters that Slack has refused.
 LIMITS = Limits(

@@ -19,7 +19,7 @@ from adapters.slack.reading import pages
 from adapters.slack.receiver import StoreFirstMiddleware
 from adapters.slack.socket_mode import SocketMode
 from bot.messages import Membership, Message, OutgoingMessage, SenderInfo
-from corpus.database import Database
+from corpus.db.database import Database
 from corpus.errors import FaqtotumError
 
 _CHANNEL_PACE = Rate(per_second=1, burst=3)

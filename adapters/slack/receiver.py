@@ -18,7 +18,7 @@ from adapters.slack.catch_up import CatchUp
 from adapters.slack.directory import Directory
 from adapters.slack.membership import facts_in
 from bot.messages import Event, Message
-from corpus.database import Database
+from corpus.db.database import Database
 from corpus.errors import StoreError
 
 log = logging.getLogger(__name__)

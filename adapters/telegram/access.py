@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.messages import Membership, Message, SenderInfo
-from corpus.records import ChatType
+from corpus.questions.records import ChatType
 
 
 class Allowlist:

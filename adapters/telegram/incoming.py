@@ -10,7 +10,7 @@ from adapters.markup import typed, writing
 from adapters.markup.spans import Span, Style
 from bot.messages import ChatMoved, Event, Message
 from bot.review.chat import commands
-from corpus.records import ChatType
+from corpus.questions.records import ChatType
 
 NAME = "telegram"
 UPDATES = ("message", "callback_query")

@@ -7,7 +7,7 @@ from adapters.markup.html import to_html
 from adapters.markup.pages import Chunk, Limits, split_reply
 from adapters.platform import Payload
 from bot.messages import OutgoingMessage
-from corpus.records import ChatType
+from corpus.questions.records import ChatType
 
 LIMITS = Limits(
     size=4096,

@@ -14,8 +14,8 @@ from operator import eq
 from urllib.parse import quote, unquote
 
 from adapters.markup.spans import code_lines, from_markdown
-from corpus.links import TOKEN
-from corpus.markdown import from_plain
+from corpus.markdown.links import TOKEN
+from corpus.markdown.plain_text import from_plain
 
 _PIECE = re.compile(
     r"\\(?P<escaped>[!-/:-@\[-`{-~]|\n(?![ \t]*(?:\n|\Z)))"

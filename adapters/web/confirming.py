@@ -10,11 +10,11 @@ from adapters.web.differences import Difference, between_entries, between_vocabu
 from adapters.web.visit import PageRequest
 from bot.review import impact
 from bot.review.impact import Impact
-from corpus import consequences
-from corpus.catalog import Catalog
-from corpus.commits import Change
-from corpus.consequences import Consequences
-from corpus.entries import Entry
+from corpus.changes import consequences
+from corpus.changes.commits import Change
+from corpus.changes.consequences import Consequences
+from corpus.faq.catalog import Catalog
+from corpus.faq.entries import Entry
 
 _EDITS_SHOWN = 20
 

@@ -9,7 +9,7 @@ from typing import Literal
 from adapters.markup.mentions import named
 from adapters.markup.spans import from_markdown, plain
 from adapters.web.answer_text import editable
-from corpus.entries import Entry, Vocabulary
+from corpus.faq.entries import Entry, Vocabulary
 
 # The comparison takes quadratic time, so longer texts are compared line by line.
 _MOST_WORDS = 600

@@ -7,7 +7,8 @@ from itertools import zip_longest
 
 from adapters.web.answer_text import edited, from_field
 from adapters.web.visit import PageRequest
-from corpus.entries import (
+from corpus.errors import FaqtotumError
+from corpus.faq.entries import (
     INSIDERS,
     MEMBERS,
     OUTSIDERS,
@@ -18,7 +19,6 @@ from corpus.entries import (
     Status,
     Variant,
 )
-from corpus.errors import FaqtotumError
 from corpus.text import distinct
 
 

@@ -15,7 +15,7 @@ from adapters.web.visit import PageRequest, Route
 from bot import sign_in
 from bot.desk import ChatService
 from corpus.errors import FaqtotumError
-from corpus.passes import TokenKind
+from corpus.sessions import TokenKind
 
 _HEADERS = {
     # Not no-store, with which the Back button would lose a form that was sent.

@@ -8,7 +8,7 @@ from adapters.web.visit import PageRequest
 from bot.review import queue, settling
 from bot.review.queue import Group
 from bot.review.settling import Selection, SettlementPlan
-from corpus.records import ReviewStatus
+from corpus.questions.records import ReviewStatus
 
 _SAMPLE = 300  # questions, on a page that has only one group
 

@@ -17,9 +17,9 @@ from adapters.settings import Settings
 from adapters.web.rendering import render
 from bot.desk import ChatService
 from bot.library import KnowledgeBase
-from corpus.database import Database
-from corpus.entries import MEMBERS, PUBLIC
+from corpus.db.database import Database
 from corpus.errors import FaqtotumError
+from corpus.faq.entries import MEMBERS, PUBLIC
 from corpus.text import UNSTORABLE
 
 Choice = TypeVar("Choice", bound=StrEnum)

@@ -22,7 +22,7 @@ from bot.matching.interface import MatcherOptions, Scope
 from bot.papers import english
 from bot.papers.caesar.features import PairFeatures
 from bot.papers.nlu.paraphraser import Paraphraser
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 
 DEVELOPMENT = ("clinc150/faq-1.csv", "banking77/faq-5.csv", "hwu64/faq-10.csv")
 QUESTIONS = 600  # from each

@@ -5,7 +5,7 @@ from bot.evaluation.measures import measure
 from bot.evaluation.trials import EvalQuestion
 from bot.matchers import MATCHER_NAMES
 from bot.matching.interface import MatcherOptions
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 
 SETS = ("office", "devtool", "covid-en", "mattress")
 

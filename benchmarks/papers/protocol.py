@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.common import load
 from bot.evaluation.trials import EvalQuestion, Prediction
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 
 PHRASINGS = 9
 OFF_TOPIC = 100

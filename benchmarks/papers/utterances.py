@@ -11,7 +11,7 @@ from benchmarks.common import parser, print_table, run
 from bot.evaluation.trials import EvalQuestion, Prediction
 from bot.matchers import MATCHER_NAMES
 from bot.matching.interface import MatcherOptions
-from corpus.entries import Entry, Faq
+from corpus.faq.entries import Entry, Faq
 
 UTTERANCES = 18
 # Where the paper's measure misfired, the table shows no right sentence. These targets are

@@ -22,7 +22,7 @@ from bot.matching.language import MULTILINGUAL_ENCODER
 from bot.matching.lens import Projection, ResidualProjection
 from bot.matching.lexicon import english_lexicon
 from bot.matching.space import Embedder
-from corpus.entries import Entry
+from corpus.faq.entries import Entry
 
 INTENT_SETS = ("banking77", "clinc150", "hwu64")
 PARTS = ("lexicon", "remarks", "adapter", "verdict", "plain")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from benchmarks.training.written import Domain
 from bot.matching.lexicon import english_lexicon
 from bot.text import english
-from corpus.entries import Entry
+from corpus.faq.entries import Entry
 from corpus.text import terms
 
 _PAIRS = (

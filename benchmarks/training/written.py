@@ -7,7 +7,7 @@ A line starts with its kind: `Q` an entry's question, `A` its answer, `+` other 
 from dataclasses import dataclass
 from pathlib import Path
 
-from corpus.entries import Entry
+from corpus.faq.entries import Entry
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ from bot.matching.interface import Candidate
 from bot.matching.lexicon import english_lexicon
 from bot.text.ellipsis import PRICES, parse, sought
 from bot.text.english import NEGATIONS, keywords
-from corpus.entries import Entry
+from corpus.faq.entries import Entry
 from corpus.text import terms
 
 # Of the matcher's word features, here computed for the message as it was typed.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.context.keyword_index import KeywordIndex
 from bot.context.network import TopicNetwork, TopicTree
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from bot.matching.interface import EVERYTHING, Candidate, Match, Matcher, Scope,
 from bot.matching.text import sentences
 from bot.text.ellipsis import MAX_ELLIPTIC, parse
 from bot.text.tokens import without_final_mark
-from corpus.entries import Entry, Faq
+from corpus.faq.entries import Entry, Faq
 from corpus.text import terms
 
 # The share of a stored phrasing's words that a neighbour must hold to take it from its entry.

@@ -19,7 +19,7 @@ from bot.context.tagger import (
 from bot.text.ellipsis import parse
 from bot.text.english import DETERMINERS, FUNCTION_WORDS, keywords
 from bot.text.tokens import TOKEN, TextSpan, tokenize
-from corpus.entries import Entry, Slot
+from corpus.faq.entries import Entry, Slot
 
 _LABEL = "value"
 _EXAMPLES = 200

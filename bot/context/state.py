@@ -9,7 +9,7 @@ from bot.context.network import TopicNetwork, settled
 from bot.matching.interface import Scope
 from bot.text.ellipsis import Sentence, parse, sought
 from bot.text.noun_phrases import NounPhrase
-from corpus.entries import Entry
+from corpus.faq.entries import Entry
 
 # Only so much of an earlier turn is read.
 MAX_RECALLED = 300

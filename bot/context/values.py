@@ -10,7 +10,7 @@ from bot.context.slots import Mention, ValueFinder, filled, finder, placeholder
 from bot.matching.interface import Candidate, Match, Scope, Thresholds
 from bot.text.ellipsis import Sentence, parse
 from bot.text.english import keywords
-from corpus.entries import Entry
+from corpus.faq.entries import Entry
 
 # A value is looked for in this much of a text.
 MAX_SEARCHED = 1000

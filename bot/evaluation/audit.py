@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.evaluation.folds import as_asked, phrasing_folds, testable, wording
 from bot.matching.interface import Matcher, Progress, Scope
-from corpus.entries import INSIDERS, Entry, Faq
+from corpus.faq.entries import INSIDERS, Entry, Faq
 
 # Each fold updates the matcher, at a cost that grows with the FAQ. Within this budget of
 # folds × phrasings, up to 300 phrasings are left out strictly one at a time.

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from bot.evaluation.trials import EvalQuestion, Prediction
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 from corpus.formats import FormatError, read_table
 from corpus.formats.export import delimited
 

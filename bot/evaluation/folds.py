@@ -7,7 +7,7 @@ from bot.evaluation.trials import EvalQuestion, Prediction, predict
 from bot.matching.interface import Progress
 from bot.responder import Responder
 from bot.snapshot import Snapshot
-from corpus.entries import INSIDERS, Entry, Faq
+from corpus.faq.entries import INSIDERS, Entry, Faq
 from corpus.text import fold
 
 

@@ -8,7 +8,7 @@ from bot.cases import Response
 from bot.dialogue import Simulator
 from bot.matching.interface import Progress
 from bot.responder import Responder
-from corpus.records import Feedback, Outcome, TurnKind
+from corpus.questions.records import Feedback, Outcome, TurnKind
 
 
 @dataclass(frozen=True, slots=True)

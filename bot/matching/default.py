@@ -11,7 +11,7 @@ from bot.matching.text import MAX_MESSAGE, looks_like_question, sentences, witho
 from bot.matching.wording import profile_of
 from bot.text import english
 from bot.text.ellipsis import MAX_ELLIPTIC, is_elliptic, parse, sought
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 from corpus.text import terms
 
 _MOST_QUESTIONS = 3  # in one message; any after them are passed on together, unanswered

@@ -14,7 +14,7 @@ from bot.matching.memo import Memo
 from bot.matching.space import Embedder, Query, carried_over
 from bot.matching.wording import CommonTermWeights, gist, profile_of
 from bot.text.tokens import without_final_mark
-from corpus.entries import Entry
+from corpus.faq.entries import Entry
 from corpus.search import SearchIndex
 from corpus.text import fold, terms
 

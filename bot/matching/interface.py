@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from corpus.entries import Entry, Faq
+from corpus.faq.entries import Entry, Faq
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 

@@ -16,7 +16,7 @@ from bot.matching.spelling import Speller, with_acronym
 from bot.matching.verdict import load_verdict
 from bot.matching.vocabulary import NonQuestions, Synonyms
 from bot.matching.wording import EXPLAINED, wording_of
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 from corpus.text import fold
 
 MAX_QUESTION = 1000  # characters; the encoder reads no further

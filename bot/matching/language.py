@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.matching.encoder import Encoder, load_encoder
 from bot.matching.interface import DEFAULT_ENCODER
 from bot.matching.lexicon import english_lexicon
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 from corpus.text import terms
 
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

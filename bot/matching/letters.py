@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from bot.matching.encoder import Floats
 from bot.matching.wording import gist
 from bot.text.ngrams import hashed_ngrams
-from corpus.entries import Entry
+from corpus.faq.entries import Entry
 from corpus.text import terms
 
 Runs = NDArray[np.uint16]

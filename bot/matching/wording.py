@@ -14,7 +14,7 @@ from rapidfuzz.distance import Indel
 from bot.matching.encoder import Floats
 from bot.matching.lexicon import DIMENSIONS, Lexicon, LexiconWord, has_digit
 from bot.text import english
-from corpus.entries import Entry
+from corpus.faq.entries import Entry
 from corpus.text import terms
 
 FEATURES = (

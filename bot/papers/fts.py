@@ -2,7 +2,7 @@
 
 from bot.matching.interface import Matcher, MatcherOptions, Scope, Thresholds
 from bot.papers.ranking import Method, PaperMatcher, ScoreCalibration, Scored
-from corpus.entries import Entry, Faq
+from corpus.faq.entries import Entry, Faq
 from corpus.search import SearchIndex
 
 SOFT_FILTER = 10

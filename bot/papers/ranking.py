@@ -14,7 +14,7 @@ from bot.matching.interface import (
     Thresholds,
     best_candidates,
 )
-from corpus.entries import Entry, Faq
+from corpus.faq.entries import Entry, Faq
 from corpus.text import fold
 
 

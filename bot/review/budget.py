@@ -7,10 +7,11 @@ from dataclasses import asdict, dataclass, replace
 from bot.library import KnowledgeBase, thresholds_option
 from bot.review import calibration
 from bot.review.calibration import CONFIDENCE, ThresholdChoice
-from corpus import configuration, evidence
-from corpus.commits import Change
+from corpus import configuration
+from corpus.changes.commits import Change
+from corpus.changes.setting_changes import BUDGET_OPTION, Setting, SettingKind
 from corpus.errors import FaqtotumError
-from corpus.settings_changes import BUDGET_OPTION, Setting, SettingKind
+from corpus.review import labels
 
 RENEW_SECONDS = 3600
 _EVIDENCE = 200_000  # the latest questions
@@ -74,7 +75,7 @@ async def recalibrate(knowledge: KnowledgeBase) -> Budget:
     found, thresholds = ThresholdChoice(0), None
     if share is not None:
         own = (await knowledge.snapshot()).matcher.thresholds
-        cells = await knowledge.database.read(evidence.cells, since, _EVIDENCE)
+        cells = await knowledge.database.read(labels.cells, since, _EVIDENCE)
         found = await asyncio.to_thread(
             calibration.calibrate, cells, share, own.answer, min(own.choices, own.answer)
         )

@@ -14,8 +14,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from corpus.evidence import STEPS, OutcomeCount
-from corpus.records import Feedback, ReviewStatus
+from corpus.questions.records import Feedback, ReviewStatus
+from corpus.review.labels import STEPS, OutcomeCount
 
 CONFIDENCE = 0.95
 MIN_VERDICTS = 20

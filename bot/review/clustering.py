@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from bot.matching.encoder import Floats
 from bot.review.spaces import GroupEmbedder, to_matrix
-from corpus.group_figures import Centroid
-from corpus.groups import chunks
+from corpus.review.group_stats import Centroid
+from corpus.review.groups import chunks
 
 Ints = NDArray[np.int64]
 

@@ -12,10 +12,10 @@ from bot.replies import title
 from bot.review import queue, report
 from bot.review.queue import Group
 from bot.review.report import UsageRow
-from corpus import evidence, handovers, notices, tallies
-from corpus.entries import INSIDERS, Entry, Status
-from corpus.markdown import escape
-from corpus.records import ChatType
+from corpus.faq.entries import INSIDERS, Entry, Status
+from corpus.markdown.plain_text import escape
+from corpus.questions.records import ChatType
+from corpus.review import handovers, labels, sent_notices, weekly_stats
 
 WEEK = 7 * 24 * 3600
 _HOUR = 8  # on Monday, in UTC
@@ -40,7 +40,7 @@ class Digest:
 async def digest(knowledge: KnowledgeBase) -> Digest:
     gaps = await queue.page(knowledge, limit=_SHOWN)
     entries = {entry.id: entry for entry in (await knowledge.catalog()).faq.entries}
-    votes = await knowledge.database.read(evidence.down_votes, time.time() - WEEK)
+    votes = await knowledge.database.read(labels.down_votes, time.time() - WEEK)
     due = [
         entry
         for entry in entries.values()
@@ -87,17 +87,17 @@ def gap_line(group: Group) -> str:
 
 async def send_if_due(knowledge: KnowledgeBase, config: BotConfig) -> None:
     """Once a week, from the first Monday on which the bot has run before."""
-    week = tallies.week_of(time.time() - _HOUR * 3600)
-    last = await knowledge.database.read(notices.digest_week)
+    week = weekly_stats.week_of(time.time() - _HOUR * 3600)
+    last = await knowledge.database.read(sent_notices.digest_week)
     if last is None or last < week:
         messages = [] if last is None else messages_of(await digest(knowledge), config)
-        await knowledge.database.write(notices.send_digest, week, outbox_rows(messages))
+        await knowledge.database.write(sent_notices.send_digest, week, outbox_rows(messages))
 
 
 async def send_now(knowledge: KnowledgeBase, config: BotConfig) -> int:
     """Queue the digest out of turn, and return to how many chats."""
     messages = messages_of(await digest(knowledge), config)
-    await knowledge.database.write(notices.push_unerased, outbox_rows(messages))
+    await knowledge.database.write(sent_notices.push_unerased, outbox_rows(messages))
     return len({(outgoing.platform, outgoing.chat, outgoing.person) for outgoing in messages})
 
 

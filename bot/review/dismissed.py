@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from bot.matching.encoder import Floats
 from bot.review.spaces import GroupEmbedder, to_matrix
 from bot.text.english import NEGATIONS, keywords, word_set
-from corpus import group_figures
-from corpus.database import Database
-from corpus.group_figures import Centroid, Exemplar
-from corpus.groups import chunks
+from corpus.db.database import Database
+from corpus.review import group_stats
+from corpus.review.group_stats import Centroid, Exemplar
+from corpus.review.groups import chunks
 from corpus.text import fold, terms
 
 _COMPARED = 500  # wordings of one group
@@ -37,7 +37,7 @@ class DismissedGroups:
         matrix = to_matrix(vectors)
         suspects = await asyncio.to_thread(self._suspects, matrix)
         for ids in chunks(list(suspects), 20):
-            members = await self._database.read(group_figures.exemplars, ids, _COMPARED)
+            members = await self._database.read(group_stats.exemplars, ids, _COMPARED)
             for group_id, exemplars in members.items():
                 rows = suspects[group_id]
                 asked = [texts[row] for row in rows]

@@ -8,10 +8,10 @@ from bot.review import clustering
 from bot.review.clustering import Clusters
 from bot.review.dismissed import DismissedGroups
 from bot.review.spaces import GroupEmbedder, embedder_for, to_bytes
-from corpus import filing, group_figures, groups
-from corpus.filing import Placement, Unfiled
-from corpus.group_figures import Centroid, GroupStats
-from corpus.records import ReviewStatus
+from corpus.questions.records import ReviewStatus
+from corpus.review import assignments, group_stats, groups
+from corpus.review.assignments import Placement, Unfiled
+from corpus.review.group_stats import Centroid, GroupStats
 from corpus.text import fold
 
 
@@ -25,9 +25,9 @@ class Grouper:
 
     async def run(self) -> None:
         more = True
-        while more and (batch := await self._database.read(filing.unfiled, clustering.BATCH)):
+        while more and (batch := await self._database.read(assignments.unfiled, clustering.BATCH)):
             stored = [
-                await self._database.write(filing.file, chunk)
+                await self._database.write(assignments.file, chunk)
                 for chunk in groups.chunks(await self._place(batch), 250)
             ]
             if not all(stored):
@@ -64,9 +64,9 @@ class Grouper:
 
     async def _place_suggestions(self, batch: Sequence[Unfiled]) -> list[Placement]:
         entry_ids = sorted({each.entry_id for each in batch})
-        refusals = await self._database.read(filing.refused_suggestions, entry_ids)
+        refusals = await self._database.read(assignments.refused_suggestions, entry_ids)
         refused = {(entry_id, fold(text)) for entry_id, text in refusals}
-        homes = await self._database.write(filing.suggestion_groups, entry_ids)
+        homes = await self._database.write(assignments.suggestion_groups, entry_ids)
         return [
             Placement(each, ReviewStatus.NONE, None, None)
             if (each.entry_id, fold(each.text)) in refused
@@ -105,18 +105,18 @@ class Grouper:
         for _ in range(2):
             await self._recount()
             found = await self._database.read(
-                group_figures.leading_centres, review, clustering.MAX_GROUPS
+                group_stats.leading_centres, review, clustering.MAX_GROUPS
             )
             if not (foreign := [each.id for each in found if each.space != self._space.name]):
                 break
             for chunk in groups.chunks(foreign, 50):
-                await self._database.write(group_figures.drop_vectors, chunk)
+                await self._database.write(group_stats.drop_vectors, chunk)
         return [c for c in found if c.space == self._space.name and len(c.vector) == size]
 
     async def _recount(self) -> None:
-        while recounts := await self._database.read(group_figures.recount, 250):
+        while recounts := await self._database.read(group_stats.recount, 250):
             made = await asyncio.to_thread(_centres_of, self._space, recounts)
-            await self._database.write(group_figures.store, recounts, self._space.name, made)
+            await self._database.write(group_stats.store, recounts, self._space.name, made)
 
 
 def _centres_of(space: GroupEmbedder, recounts: Sequence[GroupStats]) -> dict[int, bytes]:

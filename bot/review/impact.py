@@ -14,9 +14,9 @@ from bot.responder import Responder
 from bot.review import queue
 from bot.review.queue import stands_alone
 from bot.review.reach import LoggedWording, scope_of
-from corpus import evidence
-from corpus.commits import Change
-from corpus.entries import INSIDERS
+from corpus.changes.commits import Change
+from corpus.faq.entries import INSIDERS
+from corpus.review import labels
 from corpus.text import fold
 
 ASKED_AGAIN = 300  # the most wordings of each kind, open and confirmed
@@ -96,7 +96,7 @@ async def check_corrections(knowledge: KnowledgeBase) -> list[RegressionCheck]:
     """Ask every wording that a curator has settled, while its entry is live."""
     await queue.update_groups(knowledge)
     responder = await _responder(knowledge)
-    settled = await knowledge.database.read(evidence.corrections)
+    settled = await knowledge.database.read(labels.corrections)
     latest = {fold(text): (text, entry_id) for text, entry_id in settled}
     tests = [
         (text, entry_id)

@@ -11,12 +11,14 @@ from bot.config import BotConfig
 from bot.library import KnowledgeBase
 from bot.messages import OutgoingMessage, Reply
 from bot.post import later_message, outbox_rows
-from corpus import catalog, commits, notices
-from corpus.catalog import VersionedEntry
-from corpus.commits import Change
-from corpus.entries import Entry, Status
+from corpus.changes import commits
+from corpus.changes.commits import Change
 from corpus.errors import FaqtotumError
-from corpus.records import ChannelMode, ChatType, Question, TurnKind
+from corpus.faq import catalog
+from corpus.faq.catalog import VersionedEntry
+from corpus.faq.entries import Entry, Status
+from corpus.questions.records import ChannelMode, ChatType, Question, TurnKind
+from corpus.review import sent_notices
 
 REACH_SECONDS = 14 * 24 * 3600
 _PLATFORMS = ("slack", "telegram")  # nobody waits at a terminal or an API for a later answer
@@ -28,11 +30,11 @@ Person = tuple[str, str]
 async def tell_askers(knowledge: KnowledgeBase, config: BotConfig) -> dict[str, int]:
     """Tell those whose settled question has a live entry. Returns how many, by entry."""
     told = {}
-    for entry_id in await knowledge.database.read(notices.awaited_entries):
+    for entry_id in await knowledge.database.read(sent_notices.awaited_entries):
         stored = (await knowledge.catalog()).stored.get(entry_id)
         if stored is None or stored.entry.status is not Status.LIVE:
             continue
-        waiting = await knowledge.database.read(notices.awaiting, entry_id)
+        waiting = await knowledge.database.read(sent_notices.awaiting, entry_id)
         current, _ = await _receivers(knowledge, stored)
         askers = await _reachable(knowledge, (q for q in waiting if _person(q) not in current))
         ids = [question.id for question in waiting]
@@ -67,9 +69,9 @@ async def _receivers(
 ) -> tuple[set[Person], list[Question]]:
     """Who has the entry's present answer, and which questions got an earlier one."""
     entry, since = stored.entry, time.time() - REACH_SECONDS
-    versions = await knowledge.database.read(notices.versions, entry.id)
+    versions = await knowledge.database.read(sent_notices.versions, entry.id)
     current, outdated = set(), []
-    for question, revision in await knowledge.database.read(notices.receipts, entry.id, since):
+    for question, revision in await knowledge.database.read(sent_notices.receipts, entry.id, since):
         if question.settled_id not in ("", entry.id):  # another entry is the correction
             continue
         then = versions.get(revision, entry)
@@ -121,7 +123,7 @@ async def _send(
 ) -> int:
     messages = outbox_rows(_outgoing(question, stored.entry.id, sentence) for question in askers)
     return await knowledge.database.write(
-        notices.send, stored.entry.id, stored.revision, messages, told
+        sent_notices.send, stored.entry.id, stored.revision, messages, told
     )
 
 

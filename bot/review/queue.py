@@ -11,10 +11,11 @@ from bot.masking import MASK
 from bot.matching.interface import Candidate, Matcher
 from bot.review.grouping import Grouper
 from bot.text.ellipsis import is_elliptic
-from corpus import groups, settlements
+from corpus.changes import settlements
 from corpus.errors import NotFoundError
-from corpus.groups import GroupMember, GroupSummary
-from corpus.records import Feedback, ReviewStatus
+from corpus.questions.records import Feedback, ReviewStatus
+from corpus.review import groups
+from corpus.review.groups import GroupMember, GroupSummary
 from corpus.text import fold, terms
 
 _NEAREST = 3

@@ -9,13 +9,13 @@ from bot.library import KnowledgeBase
 from bot.matching.encoder import Floats
 from bot.review import clustering
 from bot.review.spaces import GroupEmbedder, embedder_for, to_matrix
-from corpus import evidence, group_figures
-from corpus.catalog import Catalog
-from corpus.commits import Change
-from corpus.entries import Entry
-from corpus.evidence import LabelledQuestion
-from corpus.group_figures import Centroid
-from corpus.records import ReviewStatus
+from corpus.changes.commits import Change
+from corpus.faq.catalog import Catalog
+from corpus.faq.entries import Entry
+from corpus.questions.records import ReviewStatus
+from corpus.review import group_stats, labels
+from corpus.review.group_stats import Centroid
+from corpus.review.labels import LabelledQuestion
 from corpus.text import fold
 
 GROUPS = 60  # the open ones whose questions are read
@@ -48,14 +48,14 @@ async def scope_of(knowledge: KnowledgeBase, catalog: Catalog, change: Change) -
     steered = frozenset(key for key, (old, new) in edits.items() if _bare(old) != _bare(new))
 
     centres = await database.read(
-        group_figures.leading_centres, ReviewStatus.OPEN, clustering.MAX_GROUPS
+        group_stats.leading_centres, ReviewStatus.OPEN, clustering.MAX_GROUPS
     )
     near = await asyncio.to_thread(_nearest_groups, space, centres, targets)
-    gaps = await database.read(evidence.unanswered, near, _READ)
-    confirmed = await database.read(evidence.confirmed, _READ)
+    gaps = await database.read(labels.unanswered, near, _READ)
+    confirmed = await database.read(labels.confirmed, _READ)
     if steered:  # however long ago their answers were confirmed
         recent = {example.id for example in confirmed}
-        own = await database.read(evidence.confirmed, _READ, sorted(steered)[:_MAX_TARGETS])
+        own = await database.read(labels.confirmed, _READ, sorted(steered)[:_MAX_TARGETS])
         confirmed += [example for example in own if example.id not in recent]
     right = await asyncio.to_thread(_ranked, space, confirmed, targets)
     return ImpactScope(

@@ -17,11 +17,11 @@ from bot.review.clustering import Clusters
 from bot.review.exchanges import Exchange, exchanges_in
 from bot.review.queue import stands_alone
 from bot.review.spaces import GroupEmbedder, embedder_for
-from corpus.catalog import Catalog
-from corpus.commits import Change
-from corpus.entries import Entry, Status
-from corpus.markdown import from_plain
-from corpus.records import Outcome, Question, TurnKind
+from corpus.changes.commits import Change
+from corpus.faq.catalog import Catalog
+from corpus.faq.entries import Entry, Status
+from corpus.markdown.plain_text import from_plain
+from corpus.questions.records import Outcome, Question, TurnKind
 from corpus.text import IdMaker, fold
 
 _REPLIES_DRAFTED = 3

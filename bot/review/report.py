@@ -8,8 +8,8 @@ from datetime import date
 
 from bot.library import KnowledgeBase
 from bot.review import queue
-from corpus import tallies
-from corpus.tallies import Facet
+from corpus.review import weekly_stats
+from corpus.review.weekly_stats import Facet
 
 MAX_WEEKS = 520
 NO_TOPIC = "(no topic)"
@@ -46,12 +46,12 @@ class UsageReport:
 async def report(knowledge: KnowledgeBase, weeks: int = 12) -> UsageReport:
     """The figures of this week and those before it, `weeks` in all."""
     await queue.update_groups(knowledge)
-    last = tallies.week_of(time.time())
+    last = weekly_stats.week_of(time.time())
     mondays = range(last - 7 * (max(1, min(weeks, MAX_WEEKS)) - 1), last + 1, 7)
     read = knowledge.database.read
-    by_week = await read(tallies.totals, Facet.CHAT, mondays[0], by_week=True)
-    by_chat = await read(tallies.totals, Facet.CHAT, mondays[0])
-    by_entry = await read(tallies.totals, Facet.ENTRY, mondays[0])
+    by_week = await read(weekly_stats.totals, Facet.CHAT, mondays[0], by_week=True)
+    by_chat = await read(weekly_stats.totals, Facet.CHAT, mondays[0])
+    by_entry = await read(weekly_stats.totals, Facet.ENTRY, mondays[0])
     stored = (await knowledge.catalog()).stored
 
     def topic(entry_id: str) -> str:

@@ -10,12 +10,13 @@ from bot.config import BotConfig
 from bot.library import KnowledgeBase
 from bot.review import notices, queue
 from bot.review.queue import Group, Wording
-from corpus import catalog, edits, private_phrasings, settlements
-from corpus.commits import Change
-from corpus.entries import Entry
+from corpus.changes import edits, settlements
+from corpus.changes.commits import Change
+from corpus.changes.settlements import Seen
 from corpus.errors import FaqtotumError, NotFoundError
-from corpus.records import ReviewStatus
-from corpus.settlements import Seen
+from corpus.faq import catalog, private_phrasings
+from corpus.faq.entries import Entry
+from corpus.questions.records import ReviewStatus
 from corpus.text import distinct, fold
 
 MAX_NEW_PHRASINGS = 100  # from one group; its other wordings are kept as tests

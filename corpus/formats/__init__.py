@@ -9,7 +9,7 @@ from typing import Protocol, cast
 from corpus.formats.document import Document, DocumentBuilder, Suggestion
 from corpus.formats.fields import FieldError
 from corpus.formats.source import WORKBOOKS, FormatError, Source, SourceKind, open_source
-from corpus.formats.tables import Columns, Record, read_table
+from corpus.formats.tabular.rows import Columns, Record, read_table
 
 __all__ = [
     "Columns",
@@ -33,15 +33,35 @@ class Format(Protocol):
 
 # The first module to claim a source reads it. They load only when they are tried.
 _FORMATS = {
-    SourceKind.TABLE: ("azure", "qnabot", "corpus_table"),
+    SourceKind.TABLE: ("products.azure", "products.qnabot", "tabular.faq_table"),
     SourceKind.DATA: (
-        *("native", "azure", "qnabot", "botpress", "dialogflow", "rasa", "chatterbot"),
-        *("schema_org", "objects"),
+        *(
+            "native",
+            "products.azure",
+            "products.qnabot",
+            "products.botpress",
+            "products.dialogflow",
+            "products.rasa",
+            "products.chatterbot",
+        ),
+        *("pages.schema_org", "tabular.records"),
     ),
-    SourceKind.BUNDLE: ("azure", "dialogflow", "rasa", "bundle"),
-    SourceKind.HTML: ("html",),
-    SourceKind.MARKDOWN: ("qna", "rasa", "plain", "markdown"),
-    SourceKind.TEXT: ("scripts", "rules", "qna", "html", "plain", "markdown"),
+    SourceKind.BUNDLE: ("products.azure", "products.dialogflow", "products.rasa", "bundle"),
+    SourceKind.HTML: ("pages.html",),
+    SourceKind.MARKDOWN: (
+        "products.bot_framework",
+        "products.rasa",
+        "pages.qa_text",
+        "pages.markdown",
+    ),
+    SourceKind.TEXT: (
+        "products.keyword_scripts",
+        "products.rule_scripts",
+        "products.bot_framework",
+        "pages.html",
+        "pages.qa_text",
+        "pages.markdown",
+    ),
 }
 
 
@@ -58,7 +78,9 @@ def read_faq(
 def read_faqs(sources: Iterable[str | Path], columns: Columns | None = None) -> list[Document]:
     """Read several. The files of a Rasa project are only an FAQ together, and give one document."""
     opened = [open_source(source) for source in sources]
-    rasa = [s for s in opened if s.kind is not SourceKind.BUNDLE and _format("rasa").claims(s)]
+    rasa = [
+        s for s in opened if s.kind is not SourceKind.BUNDLE and _format("products.rasa").claims(s)
+    ]
     if len(rasa) > 1:
         project = Source(", ".join(source.name for source in rasa), b"", suffix=".zip")
         project.members = {str(number): source for number, source in enumerate(rasa)}
@@ -94,7 +116,7 @@ def read_into(source: Source, reading: DocumentBuilder) -> bool:
         line = source.text.count("\n", 0, source.text.index("\0")) + 1
         raise source.error("it holds a NUL character. Save it as UTF-8 text.", f"line {line}")
     if reading.columns != Columns() and source.kind in (SourceKind.TABLE, SourceKind.TEXT):
-        names = ("corpus_table",)
+        names = ("tabular.faq_table",)
     for module in map(_format, names):
         if module.claims(source):
             module.read(source, reading)

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from corpus.access import widening
-from corpus.entries import BLANK, FIELDS, Entry, Faq, FollowUp, Status, Vocabulary
 from corpus.errors import FaqtotumError
+from corpus.faq.access import widening
+from corpus.faq.entries import BLANK, FIELDS, Entry, Faq, FollowUp, Status, Vocabulary
+from corpus.faq.validation import check_entry
 from corpus.formats.source import FormatError
-from corpus.formats.tables import Columns
+from corpus.formats.tabular.rows import Columns
 from corpus.text import IdMaker, distinct, fold, trim
-from corpus.validation import check_entry
 
 TEMPLATE = "its answer holds template code. Rewrite it, then make it live"
 ACCESS = ("status", "audiences")  # left blank, these take a default that nobody has asked for

@@ -6,15 +6,15 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from corpus.entries import Entry, Faq
 from corpus.errors import FaqtotumError
-from corpus.formats import exact
-from corpus.formats.corpus_table import CORE_COLUMNS
+from corpus.faq.entries import Entry, Faq
+from corpus.formats import exact_values
 from corpus.formats.document import REVISION
 from corpus.formats.fields import KEYS, to_entry
-from corpus.formats.grouping import LISTS, split
 from corpus.formats.native import as_yaml, exported, to_export
-from corpus.formats.sheets import FORMULA
+from corpus.formats.tabular.faq_table import CORE_COLUMNS
+from corpus.formats.tabular.row_groups import LISTS, split
+from corpus.formats.tabular.sheets import FORMULA
 
 SUFFIXES = (".yaml", ".yml", ".json", ".csv", ".tsv", ".xlsx")
 _MAX_XLSX_CELL = 32_767
@@ -37,7 +37,7 @@ def export_faq(faq: Faq, suffix: str, revision: str = "") -> bytes:
     rows += [{"synonyms": _cell("synonyms", list(group))} for group in faq.vocabulary.synonyms]
     rows += [{"non_question": text} for text in faq.vocabulary.non_questions]
     header = list(dict.fromkeys([*CORE_COLUMNS, *(column for row in rows for column in row)]))
-    header.sort(key=lambda column: column in (REVISION, exact.KEY))
+    header.sort(key=lambda column: column in (REVISION, exact_values.KEY))
     table = [header, *([row.get(column, "") for column in header] for row in rows)]
     return (
         _xlsx(table) if suffix == ".xlsx" else delimited(table, "\t" if suffix == ".tsv" else ",")
@@ -47,7 +47,7 @@ def export_faq(faq: Faq, suffix: str, revision: str = "") -> bytes:
 def _rows(entry: Entry) -> Iterator[dict[str, str]]:
     """Every row repeats the entry's settings, so that deleting one cannot open the entry up."""
     values = exported(entry)
-    entry, _ = exact.for_export(entry)
+    entry, _ = exact_values.for_export(entry)
     for name in ("phrasings", "answer", "variants", "slot"):
         values.pop(name, None)
     shared = {KEYS.get(name, name): _cell(name, value) for name, value in values.items()}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from datetime import date
 from typing import Any
 
-from corpus.entries import BLANK, Entry, FollowUp, Slot, SlotValue, Status, Variant
+from corpus.faq.entries import BLANK, Entry, FollowUp, Slot, SlotValue, Status, Variant
 from corpus.text import fold, trim
 
 _YES = ("true", "yes", "y", "1", "on")

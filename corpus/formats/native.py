@@ -5,13 +5,13 @@ from typing import Any
 
 import yaml
 
-from corpus.entries import FIELDS, Entry, Faq
-from corpus.formats import exact
+from corpus.faq.entries import FIELDS, Entry, Faq
+from corpus.formats import exact_values
 from corpus.formats.document import ACCESS, REVISION, DocumentBuilder
 from corpus.formats.fields import KEYS, FieldError, texts, to_entry, to_mapping
+from corpus.formats.json_yaml import as_dict, as_list, as_text, place_of
 from corpus.formats.source import Source
-from corpus.formats.structured import as_dict, as_list, as_text, place_of
-from corpus.formats.tables import column_key
+from corpus.formats.tabular.rows import column_key
 
 _SECTIONS = ("entries", "synonyms", "non_questions")
 _FIELD_OF = {
@@ -20,7 +20,7 @@ _FIELD_OF = {
     **dict.fromkeys(("question", "q"), "phrasings"),
     "a": "answer",
     "category": "topic",
-    column_key(exact.KEY): exact.KEY,
+    column_key(exact_values.KEY): exact_values.KEY,
 }
 
 
@@ -40,7 +40,7 @@ def read(source: Source, into: DocumentBuilder) -> None:
         place = place_of(item, number)
         try:
             values = _by_field(item)
-            stored_as = values.pop(exact.KEY, "")
+            stored_as = values.pop(exact_values.KEY, "")
             entry = to_entry(values)
             into.add(
                 place,
@@ -48,7 +48,7 @@ def read(source: Source, into: DocumentBuilder) -> None:
                 stated=FIELDS,
                 written=[name for name in ACCESS if values.get(name) not in (None, "")],
                 revision=as_text(data.get(REVISION)),
-                exact=exact.unedited_fields(entry, stored_as),
+                exact=exact_values.unedited_fields(entry, stored_as),
             )
         except FieldError as error:
             raise into.error(place, str(error)) from error
@@ -121,10 +121,10 @@ def to_export(faq: Faq, revision: str) -> dict[str, Any]:
 
 def exported(entry: Entry) -> dict[str, Any]:
     """Its fields. Access is spelled out, since a blank cannot ask to open an entry up."""
-    tidy, stored_as = exact.for_export(entry)
+    tidy, stored_as = exact_values.for_export(entry)
     values = to_mapping(tidy) | {"status": tidy.status.value, "audiences": list(tidy.audiences)}
     values = {name: values[name] for name in ("id", *FIELDS) if name in values}
-    return values | {exact.KEY: stored_as} if stored_as else values
+    return values | {exact_values.KEY: stored_as} if stored_as else values
 
 
 def to_yaml(faq: Faq) -> str:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from corpus.formats.sheets import Sheet
+    from corpus.formats.tabular.sheets import Sheet
 
 MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 200_000_000
@@ -97,13 +97,13 @@ class Source:
 
     @cached_property
     def data(self) -> Any:
-        from corpus.formats.structured import parse
+        from corpus.formats.json_yaml import parse
 
         return parse(self)
 
     @cached_property
     def sheets(self) -> "list[Sheet]":
-        from corpus.formats.sheets import read_sheets
+        from corpus.formats.tabular.sheets import read_sheets
 
         return read_sheets(self)
 

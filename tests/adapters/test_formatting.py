@@ -21,7 +21,7 @@ from adapters.web.rendering import markdown as on_page
 from bot.messages import Reply
 from bot.review.chat import commands
 from corpus.formats import read_faq
-from corpus.markdown import as_blocks
+from corpus.markdown.plain_text import as_blocks
 from tests.adapters.test_markup import both, on_slack, on_telegram
 from tests.fakes.slack import BOT
 from tests.fakes.slack_blocks import element, rich_text, section

@@ -6,7 +6,7 @@ from adapters.platform import PermanentError
 from adapters.slack.platform import Slack
 from adapters.telegram.platform import Telegram
 from bot.messages import OutgoingMessage, Reply
-from corpus.records import ChatType
+from corpus.questions.records import ChatType
 from tests.adapters.wired import wired
 from tests.fakes.server import require
 from tests.fakes.slack import FakeSlack

@@ -4,7 +4,7 @@ from adapters.platform import PermanentError, TransientError
 from adapters.slack.platform import Slack
 from adapters.telegram.platform import Telegram
 from bot.messages import OutgoingMessage, Reply
-from corpus.records import ChatType
+from corpus.questions.records import ChatType
 from tests.adapters.wired import Wired, wired
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram

@@ -9,7 +9,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from adapters.settings import Settings
-from corpus.database import open_database
+from corpus.db.database import open_database
 
 _EMPTY = bytearray()
 

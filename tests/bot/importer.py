@@ -7,10 +7,10 @@ import pytest
 from bot import importing
 from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
-from corpus import catalog
-from corpus.commits import Change
-from corpus.database import open_database
-from corpus.entries import INSIDERS, Status
+from corpus.changes.commits import Change
+from corpus.db.database import open_database
+from corpus.faq import catalog
+from corpus.faq.entries import INSIDERS, Status
 from tests.corpus.formats.samples import read
 
 

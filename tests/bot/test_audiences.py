@@ -14,8 +14,8 @@ from bot.messages import Membership, Message, SenderInfo
 from bot.responder import Responder
 from bot.snapshot import Snapshot
 from corpus.configuration import Configuration
-from corpus.entries import Entry, Faq, FollowUp, Slot, SlotValue, Variant
-from corpus.records import SPOKEN, ChatType
+from corpus.faq.entries import Entry, Faq, FollowUp, Slot, SlotValue, Variant
+from corpus.questions.records import SPOKEN, ChatType
 
 AUDIENCES = ("public", "members", "managers", "finance")
 CONFIGURATION = Configuration(

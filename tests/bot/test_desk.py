@@ -7,10 +7,13 @@ from bot.desk import ChatService
 from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.messages import Membership, Message, SenderInfo
-from corpus import commits, configuration, log, retention, vectors
-from corpus.commits import Change
-from corpus.entries import Entry
-from corpus.records import ChannelMode, ChatType
+from corpus import configuration, retention
+from corpus.changes import commits
+from corpus.changes.commits import Change
+from corpus.faq import embeddings
+from corpus.faq.entries import Entry
+from corpus.questions import log
+from corpus.questions.records import ChannelMode, ChatType
 from tests.faqs import FAQ
 
 
@@ -69,15 +72,15 @@ async def test_a_chat_that_moved_keeps_its_mode_and_audience_under_either_id(ser
 
 async def test_vectors_of_removed_phrasings_are_dropped(service, database):
     await service.knowledge.snapshot()
-    needed = await database.read(vectors.unused, "", [])
+    needed = await database.read(embeddings.unused, "", [])
     await service.knowledge.commit(Change("test", "Add", (Entry("cat", ("Whose cat?",), "Mine."),)))
     await service.knowledge.commit(Change("test", "Remove", remove=("cat",)))
-    assert len(await database.read(vectors.unused, "", [])) > len(needed) > 0
+    assert len(await database.read(embeddings.unused, "", [])) > len(needed) > 0
 
     restarted = KnowledgeBase(database, MatcherOptions())
     await restarted.snapshot()
     await restarted.embedding_cache.drop_unused()
-    assert set(await database.read(vectors.unused, "", [])) == set(needed)
+    assert set(await database.read(embeddings.unused, "", [])) == set(needed)
 
 
 async def test_a_follow_up_that_only_a_user_group_can_have_is_taken_up(service, database):

@@ -9,8 +9,8 @@ from bot.matching.interface import MatcherOptions
 from bot.messages import Message
 from bot.responder import Responder
 from bot.snapshot import Snapshot
-from corpus.entries import Entry, Faq
-from corpus.records import ChatType, ReviewStatus
+from corpus.faq.entries import Entry, Faq
+from corpus.questions.records import ChatType, ReviewStatus
 from tests.bot.test_responder import pressed, said
 from tests.faqs import FAQ
 

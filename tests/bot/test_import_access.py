@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot import import_report
-from corpus.entries import OUTSIDERS, Entry, Status, Variant
+from corpus.faq.entries import OUTSIDERS, Entry, Status, Variant
+from corpus.imports import summary
 from tests.bot.importer import faq  # noqa: F401
 
 # ruff: noqa: F811
@@ -12,7 +12,7 @@ RESTRICTIONS = [{"audiences": ("hr",)}, {"status": Status.DRAFT}, {"status": Sta
 
 
 def report(plan):
-    return "\n".join(import_report.warnings(plan))
+    return "\n".join(summary.warnings(plan))
 
 
 @pytest.mark.parametrize("number", ["1", "Q1"])

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from corpus.database import open_database
-from corpus.entries import OUTSIDERS, Entry, Faq, Status
+from corpus.db.database import open_database
+from corpus.faq.entries import OUTSIDERS, Entry, Faq, Status
 from corpus.formats.export import export_faq
-from corpus.markdown import from_plain
+from corpus.markdown.plain_text import from_plain
 from tests.bot.importer import Importer, faq  # noqa: F401
 
 # ruff: noqa: F811

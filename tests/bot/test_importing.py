@@ -3,7 +3,7 @@ from dataclasses import replace
 from bot.importing import import_documents
 from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
-from corpus.commits import Change
+from corpus.changes.commits import Change
 from tests.corpus.formats.samples import read
 
 

@@ -10,10 +10,12 @@ from bot.desk import ChatService
 from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.messages import Message, SenderInfo
-from corpus import commits, configuration, log
-from corpus.commits import Change
-from corpus.entries import Entry, FollowUp
-from corpus.records import ChatType
+from corpus import configuration
+from corpus.changes import commits
+from corpus.changes.commits import Change
+from corpus.faq.entries import Entry, FollowUp
+from corpus.questions import log
+from corpus.questions.records import ChatType
 from tests.conversations.faq import one_database
 
 pytestmark = one_database

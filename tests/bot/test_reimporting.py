@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from corpus import copying, restoring
-from corpus.commits import Change
-from corpus.database import open_database
-from corpus.entries import Entry, Faq, Status, Vocabulary
+from corpus.backup import copying, restoring
+from corpus.changes.commits import Change
+from corpus.db.database import open_database
+from corpus.faq.entries import Entry, Faq, Status, Vocabulary
 from corpus.formats.export import export_faq
 from tests.bot.importer import Importer, faq  # noqa: F401
 from tests.faqs import FAQ

@@ -11,8 +11,8 @@ from bot.messages import Message
 from bot.responder import Responder
 from bot.snapshot import Snapshot
 from bot.wording import Strings
-from corpus.entries import INSIDERS, OUTSIDERS, Entry, Faq
-from corpus.records import ChatType, Feedback, Outcome, ReviewStatus, TurnKind
+from corpus.faq.entries import INSIDERS, OUTSIDERS, Entry, Faq
+from corpus.questions.records import ChatType, Feedback, Outcome, ReviewStatus, TurnKind
 from tests.faqs import FAQ
 
 SAYS = Strings()

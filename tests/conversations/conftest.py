@@ -1,6 +1,6 @@
 import pytest
 
-from corpus import commits
+from corpus.changes import commits
 from tests.conversations.driver import running
 from tests.conversations.faq import ENTRIES
 

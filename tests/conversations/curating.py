@@ -6,9 +6,10 @@ from contextlib import asynccontextmanager
 from sqlalchemy import select
 
 from adapters.delivery import answering
-from corpus import catalog, queues
-from corpus.queues import Queue
-from corpus.schema import metadata
+from corpus.db.schema import metadata
+from corpus.delivery import queues
+from corpus.delivery.queues import Queue
+from corpus.faq import catalog
 from tests.conversations.driver import running
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram

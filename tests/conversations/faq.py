@@ -2,9 +2,9 @@
 
 import pytest
 
-from corpus import log
-from corpus.entries import PUBLIC, Entry
-from corpus.records import ReviewStatus
+from corpus.faq.entries import PUBLIC, Entry
+from corpus.questions import log
+from corpus.questions.records import ReviewStatus
 
 slack_only = pytest.mark.parametrize("platform", ["slack"])
 telegram_only = pytest.mark.parametrize("platform", ["telegram"])

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.wording import Strings
-from corpus.records import TurnKind
+from corpus.questions.records import TurnKind
 from tests.conversations.driver import running
 from tests.conversations.faq import (
     PARKING,

@@ -3,8 +3,9 @@
 import pytest
 
 from bot.wording import Strings
-from corpus import commits, configuration
-from corpus.entries import Entry, Status
+from corpus import configuration
+from corpus.changes import commits
+from corpus.faq.entries import Entry, Status
 from tests.conversations.curating import drained, entries, is_private, staffed
 from tests.conversations.faq import PARKING, one_database, telegram_only
 from tests.conversations.test_experts import hand_over, pair, reply_to

@@ -2,8 +2,8 @@ import asyncio
 from dataclasses import replace
 
 from bot.wording import Strings
-from corpus import commits
-from corpus.records import Feedback, Outcome
+from corpus.changes import commits
+from corpus.questions.records import Feedback, Outcome
 from tests.conversations.driver import running
 from tests.conversations.faq import (
     CANTEEN,

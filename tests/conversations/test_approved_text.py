@@ -3,9 +3,9 @@
 import pytest
 
 from bot import post
-from corpus import commits
-from corpus.entries import Entry
-from corpus.markdown import from_plain
+from corpus.changes import commits
+from corpus.faq.entries import Entry
+from corpus.markdown.plain_text import from_plain
 from tests.conversations.curating import everything_stored, staffed
 from tests.conversations.faq import one_database
 from tests.conversations.test_experts import hand_over, pair

@@ -1,7 +1,7 @@
 import pytest
 
 from corpus import configuration
-from corpus.records import ChannelMode, TurnKind
+from corpus.questions.records import ChannelMode, TurnKind
 from tests.conversations.driver import running
 from tests.conversations.faq import GYM, PARKING, SHARED, UNKNOWN, for_review, logged, slack_only
 

@@ -9,8 +9,8 @@ from adapters.settings import Settings
 from bot.library import KnowledgeBase
 from bot.review import digest, impact, notices, queue, settling
 from bot.review.upkeep import run_maintenance
-from corpus.commits import Change
-from corpus.entries import PUBLIC, Entry, Variant
+from corpus.changes.commits import Change
+from corpus.faq.entries import PUBLIC, Entry, Variant
 from tests.conversations import curating
 from tests.conversations.faq import PARKING, PASSWORD, UNKNOWN
 

@@ -7,8 +7,9 @@ import pytest
 from bot import sign_in
 from bot.review.chat.commands import Command, CommandName, parse
 from bot.wording import Strings
-from corpus import commits, configuration, history
-from corpus.entries import Entry, Slot, SlotValue, Status
+from corpus import configuration
+from corpus.changes import commits, history
+from corpus.faq.entries import Entry, Slot, SlotValue, Status
 from tests.conversations.curating import (
     drained,
     entries,

@@ -2,7 +2,7 @@ import aiohttp
 import pytest
 
 from bot.wording import Strings
-from corpus.records import TurnKind
+from corpus.questions.records import TurnKind
 from tests.conversations.driver import running
 from tests.conversations.faq import GYM, PARKING, PASSWORD, for_review, logged, one_database
 from tests.fakes.slack import FakeSlack

@@ -10,9 +10,10 @@ from bot.library import KnowledgeBase
 from bot.masking import MASK
 from bot.matching.interface import MatcherOptions
 from bot.messages import Message
-from corpus import commits, queues
-from corpus.entries import Entry
-from corpus.schema import metadata
+from corpus.changes import commits
+from corpus.db.schema import metadata
+from corpus.delivery import queues
+from corpus.faq.entries import Entry
 from tests.conversations.faq import for_review, logged, one_database
 
 pytestmark = one_database

@@ -7,8 +7,8 @@ import pytest
 from adapters import service
 from bot.wording import Strings
 from corpus import configuration, retention
-from corpus.entries import Status
-from corpus.records import ChannelMode, Feedback, ReviewStatus
+from corpus.faq.entries import Status
+from corpus.questions.records import ChannelMode, Feedback, ReviewStatus
 from tests.conversations.curating import (
     cast,
     drained,

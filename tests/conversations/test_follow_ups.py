@@ -5,9 +5,9 @@ from importlib.resources import files
 import pytest
 
 from bot.wording import Strings
-from corpus import commits
+from corpus.changes import commits
 from corpus.formats import read_faq
-from corpus.records import Feedback
+from corpus.questions.records import Feedback
 from tests.conversations.driver import SlackChat, TelegramChat, running, serving
 from tests.conversations.faq import for_review, logged, slack_only
 from tests.fakes.slack import FakeSlack

@@ -8,7 +8,7 @@ import pytest
 from bot.messages import OutgoingMessage, Reply
 from bot.post import outbox_rows
 from bot.responder import Responder
-from corpus import queues
+from corpus.delivery import queues
 from corpus.errors import FaqtotumError
 from tests.conversations.driver import TelegramChat, running, serving
 from tests.conversations.faq import (

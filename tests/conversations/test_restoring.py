@@ -1,7 +1,7 @@
 """A restore under the running bot."""
 
 from adapters import service
-from corpus import copying, restoring
+from corpus.backup import copying, restoring
 from tests.conversations.curating import drained, staffed
 from tests.conversations.faq import one_database, slack_only
 from tests.conversations.test_experts import answer, hand_over

@@ -4,8 +4,8 @@ from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.review import notices
 from bot.wording import Strings
-from corpus import commits
-from corpus.entries import Entry, Slot, SlotValue
+from corpus.changes import commits
+from corpus.faq.entries import Entry, Slot, SlotValue
 from tests.conversations.curating import drained, staffed
 from tests.conversations.faq import CANTEEN, GYM, SHARED, one_database, telegram_only
 

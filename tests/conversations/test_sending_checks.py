@@ -17,12 +17,14 @@ from adapters.telegram.platform import Telegram
 from bot.review import digest, notices
 from bot.review.chat import experts
 from bot.wording import Strings
-from corpus import commits, configuration, queues, retention
-from corpus.entries import PUBLIC, Entry, Status, Variant
-from corpus.queues import Queue
-from corpus.records import ChannelMode
-from corpus.schema.curation import handovers
-from corpus.schema.delivery import outbox
+from corpus import configuration, retention
+from corpus.changes import commits
+from corpus.db.schema.delivery import outbox
+from corpus.db.schema.escalations import handovers
+from corpus.delivery import queues
+from corpus.delivery.queues import Queue
+from corpus.faq.entries import PUBLIC, Entry, Status, Variant
+from corpus.questions.records import ChannelMode
 from tests.conversations.curating import (
     cast,
     drained,

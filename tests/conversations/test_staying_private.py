@@ -7,8 +7,9 @@ import pytest
 from adapters import service
 from bot.review import notices
 from bot.wording import Strings
-from corpus import commits, configuration
-from corpus.entries import Entry, FollowUp, Slot, SlotValue
+from corpus import configuration
+from corpus.changes import commits
+from corpus.faq.entries import Entry, FollowUp, Slot, SlotValue
 from tests.conversations.curating import cast, drained, is_private, settings_for, stand_in
 from tests.conversations.driver import running
 from tests.conversations.faq import PARKING, UNKNOWN, for_review, one_database

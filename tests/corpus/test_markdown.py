@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapters.markup.spans import from_markdown, plain
-from corpus.markdown import escape, from_plain
+from corpus.markdown.plain_text import escape, from_plain
 from tests.plain_texts import AWKWARD, PIECES, plain_texts
 
 

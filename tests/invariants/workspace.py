@@ -16,8 +16,10 @@ from pathlib import Path
 from typer.testing import CliRunner
 
 from adapters.cli.main import app
-from corpus import catalog, configuration, log
+from corpus import configuration
 from corpus.errors import FaqtotumError
+from corpus.faq import catalog
+from corpus.questions import log
 from tests.conversations.curating import drained
 
 GROUP = "S0MANAGERS"

@@ -11,7 +11,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from corpus.entries import Entry, Faq
+from corpus.faq.entries import Entry, Faq
 
 _TURN = re.compile(r"(.+) ([<>]) (\S+)")
 

@@ -8,7 +8,7 @@ from benchmarks.training.written import Domain, written_domains
 from bot.text.ellipsis import parse
 from bot.text.english import PREPOSITIONS, keywords
 from bot.text.tokens import tokenize
-from corpus.entries import Entry, Faq
+from corpus.faq.entries import Entry, Faq
 from training.dialogues import DialogueSet, LabelledTurn, dialogue_sets
 
 _LEFT_OUT = 0.3  # of an FAQ's entries, so that their questions have no answer

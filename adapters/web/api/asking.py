@@ -12,7 +12,7 @@ from adapters.web.visit import MEGABYTE, PageRequest, Routes
 from bot.evaluation.explanation import explanation_json
 from bot.masking import MAX_TEXT
 from bot.messages import Membership, Message, SenderInfo
-from corpus.records import TurnKind
+from corpus.questions.records import TurnKind
 
 routes = Routes()
 

@@ -10,11 +10,12 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from adapters.web.api import calls
 from adapters.web.visit import PageRequest, Routes
-from corpus import catalog, consequences, edits
-from corpus.catalog import VersionedEntry
-from corpus.commits import Change
-from corpus.entries import Entry, Faq
+from corpus.changes import consequences, edits
+from corpus.changes.commits import Change
 from corpus.errors import FaqtotumError
+from corpus.faq import catalog
+from corpus.faq.catalog import VersionedEntry
+from corpus.faq.entries import Entry, Faq
 from corpus.formats import read_faq
 from corpus.formats.native import field_of, to_data
 from corpus.text import UNSTORABLE

@@ -7,10 +7,10 @@ from adapters.web.api import calls
 from adapters.web.visit import PageRequest, Routes
 from bot.review import queue, settling
 from bot.review.settling import Selection, SettlementPlan
-from corpus import consequences
-from corpus.entries import Entry
+from corpus.changes import consequences
 from corpus.errors import FaqtotumError
-from corpus.records import ReviewStatus
+from corpus.faq.entries import Entry
+from corpus.questions.records import ReviewStatus
 from corpus.text import UNSTORABLE
 
 routes = Routes()

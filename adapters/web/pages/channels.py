@@ -5,11 +5,12 @@ from aiohttp import web
 from adapters.names import audience_name, chat_id
 from adapters.web import confirming
 from adapters.web.visit import PageRequest, Routes
-from corpus import chats, configuration
-from corpus.commits import Change
+from corpus import configuration
+from corpus.changes.commits import Change
+from corpus.changes.setting_changes import Setting, SettingKind
 from corpus.errors import FaqtotumError
-from corpus.records import ChannelMode
-from corpus.settings_changes import Setting, SettingKind
+from corpus.questions.records import ChannelMode
+from corpus.review import active_chats
 
 routes = Routes()
 
@@ -19,7 +20,7 @@ _BUSIEST_SHOWN = 50
 @routes.on("GET", "/channels")
 async def channels(request: PageRequest, status: int = 200, problem: str = "") -> web.Response:
     current = await request.database.read(configuration.load)
-    seen = await request.database.read(chats.busiest, _BUSIEST_SHOWN)
+    seen = await request.database.read(active_chats.busiest, _BUSIEST_SHOWN)
     places = sorted({*current.modes, *seen} - current.moves.keys())
     members = [(name, place) for place, names in current.audiences.items() for name in names]
     return await request.page(

@@ -18,11 +18,12 @@ from adapters.web.rendering import address
 from adapters.web.visit import PageRequest, Routes
 from bot.review import notices, settling
 from bot.review.queue import Group
-from corpus import catalog, edits, history, revisions
-from corpus.entries import FIELDS, Entry, Status
+from corpus.changes import edits, history, revisions
 from corpus.errors import FaqtotumError, NotFoundError
-from corpus.records import ReviewStatus
-from corpus.three_way import merge_entries
+from corpus.faq import catalog
+from corpus.faq.entries import FIELDS, Entry, Status
+from corpus.faq.three_way_merge import merge_entries
+from corpus.questions.records import ReviewStatus
 
 routes = Routes()
 

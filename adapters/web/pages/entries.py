@@ -7,8 +7,8 @@ from aiohttp import web
 
 from adapters.web.paging import Pagination
 from adapters.web.visit import PageRequest, Routes
-from corpus import catalog
-from corpus.entries import Entry, Status
+from corpus.faq import catalog
+from corpus.faq.entries import Entry, Status
 
 routes = Routes()
 

@@ -12,13 +12,14 @@ from adapters.web import confirming
 from adapters.web.differences import Difference, between_entries
 from adapters.web.problems import status_of
 from adapters.web.visit import MEGABYTE, PageRequest, Routes
-from bot import import_report, importing
+from bot import importing
 from bot.importing import ImportResult, change_of, import_documents
-from corpus.entries import BLANK
-from corpus.entry_merging import Conflict
 from corpus.errors import FaqtotumError
+from corpus.faq.entries import BLANK
 from corpus.formats import Columns, Document, read_faq
 from corpus.formats.source import MAX_BYTES
+from corpus.imports import summary
+from corpus.imports.field_merge import Conflict
 from corpus.text import UNSTORABLE
 
 routes = Routes()
@@ -63,10 +64,10 @@ async def _show_dry_run(
         version=stored.version,
         problem=problem,
         plan=plan,
-        findings=list(import_report.findings([document])),
+        findings=list(summary.findings([document])),
         conflicts=[(each.entry, _disputed(each)) for each in plan.conflicts[:_CONFLICTS_SHOWN]],
-        held=list(import_report.held(plan)),
-        missing=list(import_report.missing(plan)),
+        held=list(summary.held(plan)),
+        missing=list(summary.missing(plan)),
         shown=_LINES_SHOWN,
         preview=await confirming.preview(request, change, tried=small),
         # The page carries the file, so that any process can take the next step and none stores it.
@@ -81,7 +82,7 @@ async def import_file(request: PageRequest) -> web.Response:
         problem = "The FAQ has changed since that preview, so here is a new one."
         return await _show_dry_run(request, request.text("name"), content, problem)
     _, imported = await _import(request, request.text("name"), content, dry_run=False)
-    notice = f"Imported: {import_report.totals(imported.plan)}. {imported.warning or ''}".strip()
+    notice = f"Imported: {summary.totals(imported.plan)}. {imported.warning or ''}".strip()
     return confirming.saved(request, "/entries", imported.change, notice)
 
 

@@ -6,7 +6,7 @@ from adapters.web import confirming, differences
 from adapters.web.paging import Pagination
 from adapters.web.visit import PageRequest, Routes
 from bot import undo
-from corpus import history, revisions
+from corpus.changes import history, revisions
 
 routes = Routes()
 

@@ -8,10 +8,10 @@ from adapters.web.paging import Pagination
 from adapters.web.problems import status_of
 from adapters.web.visit import PageRequest, Routes
 from bot.review import queue, settling
-from corpus import catalog
 from corpus.errors import FaqtotumError
-from corpus.groups import page as heads
-from corpus.records import ReviewStatus
+from corpus.faq import catalog
+from corpus.questions.records import ReviewStatus
+from corpus.review.groups import page as heads
 
 routes = Routes()
 

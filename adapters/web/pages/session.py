@@ -4,7 +4,7 @@ from aiohttp import web
 
 from adapters.web.visit import PageRequest, Routes
 from bot import sign_in
-from corpus import passes
+from corpus import sessions
 
 routes = Routes()
 
@@ -32,7 +32,7 @@ async def enter(request: PageRequest) -> web.Response:
 
 @routes.on("POST", "/sign-out")
 async def leave(request: PageRequest) -> web.Response:
-    await request.database.write(passes.revoke, request.session)
+    await request.database.write(sessions.revoke, request.session)
     response = request.redirect(sign_in.PATH, "You are signed out.")
     request.set_cookie(response, request.session_cookie, "", seconds=0)
     response.headers["Clear-Site-Data"] = '"cache"'
@@ -42,7 +42,7 @@ async def leave(request: PageRequest) -> web.Response:
 async def _invited(request: PageRequest) -> str | None:
     curators = request.service.config.curators
     return await sign_in.curator_of(
-        request.database, passes.TokenKind.LINK, request.text("key"), curators
+        request.database, sessions.TokenKind.LINK, request.text("key"), curators
     )
 
 

@@ -10,8 +10,8 @@ from adapters.web.visit import PageRequest, Routes
 from bot.audiences import Access
 from bot.cases import Response
 from bot.dialogue import Simulator
-from corpus.entries import INSIDERS, MEMBERS, OUTSIDERS, PUBLIC
-from corpus.validation import MAX_ANSWER
+from corpus.faq.entries import INSIDERS, MEMBERS, OUTSIDERS, PUBLIC
+from corpus.faq.validation import MAX_ANSWER
 
 routes = Routes()
 

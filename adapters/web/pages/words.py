@@ -8,9 +8,10 @@ from adapters.web.confirming import save_once_confirmed
 from adapters.web.paging import Pagination
 from adapters.web.problems import status_of
 from adapters.web.visit import PageRequest, Routes
-from corpus import catalog, commits, vocabulary
-from corpus.entries import Vocabulary
+from corpus.changes import commits
 from corpus.errors import FaqtotumError
+from corpus.faq import catalog, vocabulary
+from corpus.faq.entries import Vocabulary
 
 routes = Routes()
 

@@ -12,7 +12,7 @@ from bot.papers.caesar.classifier import ParaphraseSvm, shipped, train
 from bot.papers.caesar.features import CaesarSentence, PairFeatures, compare
 from bot.papers.fts import FullTextRanker
 from bot.papers.ranking import Method, PaperMatcher, ScoreCalibration, Scored
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 
 # Of each kind. Fewer teach too little, and more only make training slow.
 MIN_PAIRS = 30

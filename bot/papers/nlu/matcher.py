@@ -17,7 +17,7 @@ from bot.papers.nlu.classifier import Features, IntentClassifier, IntentExample
 from bot.papers.nlu.features import Use, svm_features
 from bot.papers.nlu.paraphraser import Paraphrase, Paraphraser
 from bot.papers.ranking import Method, PaperMatcher, ScoreCalibration, Scored
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 
 # An SVM's weights take intents times features, so a larger topic becomes several domains.
 MAX_INTENTS = 500

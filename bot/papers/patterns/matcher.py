@@ -22,7 +22,7 @@ from bot.matching.interface import (
 from bot.papers import english
 from bot.papers.patterns.rules import WEIGHT_SCORE, PatternRules, leaders
 from bot.papers.ranking import Method, PaperMatcher, ScoreCalibration, Scored
-from corpus.entries import Entry, Faq
+from corpus.faq.entries import Entry, Faq
 
 
 class KeywordRanker:

@@ -12,7 +12,7 @@ from bot.matching.interface import (
     best_candidates,
 )
 from bot.papers.patterns.rules import WEIGHT_SCORE, PatternRules, leaders
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 from corpus.text import fold
 
 

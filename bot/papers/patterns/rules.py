@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from bot.matching.interface import Scope
 from bot.papers.patterns.scanner import Scanner
-from corpus.entries import Entry, Faq
 from corpus.errors import FaqtotumError
-from corpus.patterns import Either, Macro, Part, Pattern, Sign, comparable, parse_pattern
+from corpus.faq.entries import Entry, Faq
+from corpus.faq.patterns import Either, Macro, Part, Pattern, Sign, comparable, parse_pattern
 
 WEIGHT_SCORE = "pattern"  # what an explanation calls the weight of the pattern that fits
 

@@ -8,7 +8,7 @@ is proportional to the pattern's length times the message's, whatever either hol
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 
-from corpus.patterns import Either, Macro, Part, Pattern, Sign, comparable
+from corpus.faq.patterns import Either, Macro, Part, Pattern, Sign, comparable
 
 Macros = Mapping[str, Sequence[str]]  # a term, and the terms that mean the same
 

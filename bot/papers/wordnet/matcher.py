@@ -8,7 +8,7 @@ from bot.matching.interface import MAX_CANDIDATES, Matcher, MatcherOptions, Scop
 from bot.papers.ranking import Method, PaperMatcher, ScoreCalibration, Scored
 from bot.papers.wordnet.database import wordnet
 from bot.papers.wordnet.sentences import Sentences
-from corpus.entries import Faq
+from corpus.faq.entries import Faq
 
 
 class SimilarityRanker:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bot.messages import Message
-from corpus.markdown import from_plain
+from corpus.markdown.plain_text import from_plain
 
 
 class CommandName(StrEnum):

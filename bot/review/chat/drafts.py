@@ -11,13 +11,15 @@ from bot.replies import title
 from bot.review.chat.commands import Command, as_answer
 from bot.review.chat.sitting import CuratorRequest, about, one_button, paragraphs
 from bot.wording import fill
-from corpus import curation, history, private_phrasings, settlements
-from corpus.catalog import VersionedEntry
-from corpus.entries import INSIDERS, MEMBERS, Entry, Status
+from corpus.changes import history, settlements
 from corpus.errors import ConflictError, FaqtotumError
-from corpus.markdown import as_blocks, escape
-from corpus.private_phrasings import is_untitled
-from corpus.records import ChatType, Question, ReviewStatus
+from corpus.faq import private_phrasings
+from corpus.faq.catalog import VersionedEntry
+from corpus.faq.entries import INSIDERS, MEMBERS, Entry, Status
+from corpus.faq.private_phrasings import is_untitled
+from corpus.markdown.plain_text import as_blocks, escape
+from corpus.questions.records import ChatType, Question, ReviewStatus
+from corpus.review import curation
 from corpus.text import fold, trim
 
 # Given a chat and a thread, what people wrote there. Raises `FaqtotumError`.

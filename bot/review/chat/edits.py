@@ -13,12 +13,12 @@ from bot.review.chat import drafts, gate
 from bot.review.chat.commands import Command
 from bot.review.chat.sitting import CuratorRequest, about, one_button, paragraphs
 from bot.wording import fill
-from corpus import curation
-from corpus.catalog import VersionedEntry
-from corpus.commits import Change
-from corpus.entries import Entry, Status
-from corpus.markdown import as_blocks
-from corpus.records import Outcome
+from corpus.changes.commits import Change
+from corpus.faq.catalog import VersionedEntry
+from corpus.faq.entries import Entry, Status
+from corpus.markdown.plain_text import as_blocks
+from corpus.questions.records import Outcome
+from corpus.review import curation
 
 
 async def add(request: CuratorRequest, command: Command) -> Response:

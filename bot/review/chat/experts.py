@@ -14,10 +14,11 @@ from bot.messages import Button, Membership, Message, OutgoingMessage, Readershi
 from bot.review.chat import commands, gate
 from bot.text.ellipsis import is_elliptic
 from bot.wording import Strings, fill
-from corpus import curation, handovers, log
-from corpus.entries import MEMBERS
-from corpus.handovers import Post, Posted
-from corpus.records import ChatType, Question, TurnKind
+from corpus.faq.entries import MEMBERS
+from corpus.questions import log
+from corpus.questions.records import ChatType, Question, TurnKind
+from corpus.review import curation, handovers
+from corpus.review.handovers import Post, Posted
 
 _RECALLED = 150  # characters of the question, above its reply
 _FITS = 1400  # characters that any one message holds

@@ -14,7 +14,8 @@ from bot.memory import thread_root
 from bot.messages import Message, MessageDeleted
 from bot.review.chat import commands
 from bot.review.chat.commands import Command, CommandName
-from corpus import curation, handovers, queues
+from corpus.delivery import queues
+from corpus.review import curation, handovers
 
 # In bold, italics or brackets too. "Aside from that" is an answer.
 _ASIDE = re.compile(r"[\s*_~]*([(\[]?aside[\s*_~]*[-:)\]\u2013\u2014]|@\w)", re.IGNORECASE)

@@ -13,8 +13,8 @@ from bot.review.chat.drafts import ThreadReader
 from bot.review.chat.sitting import CuratorRequest, paragraphs
 from bot.wording import fill
 from corpus.errors import ConflictError, FaqtotumError, StoreError
-from corpus.markdown import escape
-from corpus.records import ChatType, Feedback, Outcome
+from corpus.markdown.plain_text import escape
+from corpus.questions.records import ChatType, Feedback, Outcome
 
 _PRESSES = {
     ButtonKind.DRAFT: drafts.from_reply,

@@ -11,11 +11,11 @@ from bot.library import KnowledgeBase
 from bot.messages import Button, Message, OutgoingMessage, Reply, SenderInfo, ShownEntry
 from bot.review import impact
 from bot.wording import Strings, fill
-from corpus import consequences, edits
-from corpus.catalog import VersionedEntry
-from corpus.commits import Change
-from corpus.entries import MEMBERS, Entry
-from corpus.markdown import escape
+from corpus.changes import consequences, edits
+from corpus.changes.commits import Change
+from corpus.faq.catalog import VersionedEntry
+from corpus.faq.entries import MEMBERS, Entry
+from corpus.markdown.plain_text import escape
 from corpus.text import fold
 
 

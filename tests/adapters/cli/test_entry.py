@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from corpus import log
-from corpus.database import open_database
-from corpus.records import Outcome, Question, new_question_id
+from corpus.db.database import open_database
+from corpus.questions import log
+from corpus.questions.records import Outcome, Question, new_question_id
 
 
 @pytest.fixture

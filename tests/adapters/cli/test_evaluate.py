@@ -8,7 +8,7 @@ import pytest
 from adapters.cli.explanation import explanation_json, show_explanation
 from bot.context.interface import Resolution
 from bot.matching.interface import Candidate, Match
-from corpus.entries import Entry
+from corpus.faq.entries import Entry
 from corpus.formats import read_table
 
 FAQ = """id,question,answer

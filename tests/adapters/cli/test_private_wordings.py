@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from corpus import log
-from corpus.database import open_database
-from corpus.records import ChatType, Outcome, Question, ReviewStatus, new_question_id
+from corpus.db.database import open_database
+from corpus.questions import log
+from corpus.questions.records import ChatType, Outcome, Question, ReviewStatus, new_question_id
 from tests.conversations.faq import one_database
 
 pytestmark = one_database

@@ -12,11 +12,14 @@ from bot import post
 from bot.desk import ChatService
 from bot.messages import Message
 from bot.responder import Responder
-from corpus import configuration, engines, log, queues, workers
-from corpus.database import Database, open_database
+from corpus import configuration
+from corpus.db import engines
+from corpus.db.database import Database, open_database
+from corpus.delivery import queues, workers
+from corpus.delivery.queues import Queue
 from corpus.errors import StoreError
-from corpus.queues import Queue
-from corpus.records import ReviewStatus, TurnKind
+from corpus.questions import log
+from corpus.questions.records import ReviewStatus, TurnKind
 from tests.conversations.driver import running
 
 

@@ -4,11 +4,13 @@ import time
 from sqlalchemy import select
 
 from adapters.logs import SafeFormatter
-from corpus import log, queues, retention
-from corpus.database import open_database
-from corpus.queues import Queue, QueueRow
-from corpus.records import Outcome, Question, first_id_at
-from corpus.schema import metadata
+from corpus import retention
+from corpus.db.database import open_database
+from corpus.db.schema import metadata
+from corpus.delivery import queues
+from corpus.delivery.queues import Queue, QueueRow
+from corpus.questions import log
+from corpus.questions.records import Outcome, Question, first_id_at
 from tests.conversations.driver import running
 
 

@@ -8,8 +8,9 @@ import pytest
 from sqlalchemy import text
 
 from adapters.delivery.sending import IN_FLIGHT
-from corpus import commits, log
-from corpus.database import open_database
+from corpus.changes import commits
+from corpus.db.database import open_database
+from corpus.questions import log
 from tests.fakes.crowd import Crowd
 from tests.fakes.process import ServeProcess
 from tests.fakes.slack import FakeSlack

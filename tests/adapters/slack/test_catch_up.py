@@ -10,10 +10,13 @@ from adapters.delivery import line
 from adapters.slack import attendance, catch_up
 from adapters.slack.platform import Slack
 from bot.wording import Strings
-from corpus import commits, copying, gaps, log, queues, restoring
-from corpus.database import open_database
+from corpus.backup import copying, restoring
+from corpus.changes import commits
+from corpus.db.database import open_database
+from corpus.delivery import gaps, queues
+from corpus.delivery.queues import Queue
 from corpus.errors import StoreError
-from corpus.queues import Queue
+from corpus.questions import log
 from tests.adapters.wired import connected, empty_database
 from tests.conversations.driver import serving
 from tests.fakes.slack import FakeSlack
@@ -110,7 +113,7 @@ async def test_a_full_disk_loses_no_question_and_a_command_is_told(slack, store,
         slack.say(WIFI, "U2")
         (answer,) = await slack.until(lambda: slack.sent)
         with monkeypatch.context() as patch:
-            patch.setattr("corpus.engines.lock_for_writing", full)
+            patch.setattr("corpus.db.engines.lock_for_writing", full)
             slack.say(PAYDAY)
             slack.command(PAYDAY)
             slack.press(answer, "any", "U2")

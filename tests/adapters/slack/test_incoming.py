@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from adapters.markup.spans import from_markdown, plain
 from adapters.slack.incoming import to_event, to_message
 from bot.messages import MessageDeleted, OutgoingMessage, Reply
-from corpus.records import ChatType
+from corpus.questions.records import ChatType
 from tests.fakes.slack import BOT
 
 both_transports = pytest.mark.parametrize("wire", ["socket", "http"], indirect=True)

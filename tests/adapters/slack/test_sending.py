@@ -4,7 +4,7 @@ import pytest
 
 from adapters.platform import PermanentError, TransientError
 from bot.messages import OutgoingMessage, Reply
-from corpus.records import ChatType
+from corpus.questions.records import ChatType
 
 OPEN = OutgoingMessage("slack", "C1", "U1", Reply("Yes"), ChatType.CHANNEL, replies_to="1.1")
 PRIVATE = replace(OPEN, private=True)

@@ -8,7 +8,7 @@ import pytest
 from adapters.slack import facts
 from adapters.slack.platform import Slack
 from bot.messages import Membership, SenderInfo
-from corpus import platform_state
+from corpus.delivery import platform_state
 from corpus.errors import StoreError
 from tests.adapters.slack.test_standing import sender
 from tests.adapters.wired import connected, empty_database

@@ -6,7 +6,7 @@ import pytest
 from adapters.slack import lookups, reading
 from adapters.slack.platform import Slack
 from bot.messages import Membership, Message, SenderInfo
-from corpus.records import ChatType
+from corpus.questions.records import ChatType
 from tests.adapters.wired import wired
 from tests.fakes.slack import FakeSlack
 

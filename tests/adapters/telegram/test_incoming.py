@@ -1,7 +1,7 @@
 import pytest
 
 from bot.messages import OutgoingMessage, Reply
-from corpus.records import ChatType
+from corpus.questions.records import ChatType
 from tests.fakes.server import Sent
 
 both_transports = pytest.mark.parametrize("wire", ["polling", "webhook"], indirect=True)

@@ -5,7 +5,7 @@ import pytest
 from adapters.platform import PermanentError
 from adapters.telegram.access import Allowlist
 from bot.messages import ChatMoved, Membership, Message, OutgoingMessage, Reply, SenderInfo
-from corpus.records import ChatType
+from corpus.questions.records import ChatType
 
 OPEN = OutgoingMessage("telegram", "-100", "1", Reply("Yes"), ChatType.CHANNEL, replies_to="9")
 

@@ -5,7 +5,7 @@ from adapters.settings import Settings
 from adapters.web.app import install
 from bot.desk import ChatService
 from bot.library import KnowledgeBase
-from corpus.commits import Change
+from corpus.changes.commits import Change
 from tests.adapters.web.site import CURATOR, TOKEN, Site
 from tests.faqs import FAQ
 

@@ -9,8 +9,8 @@ from bs4 import BeautifulSoup
 
 from bot import sign_in
 from bot.desk import ChatService
-from corpus import log
-from corpus.records import Outcome, Question, ReviewStatus, new_question_id
+from corpus.questions import log
+from corpus.questions.records import Outcome, Question, ReviewStatus, new_question_id
 
 CURATOR = "slack:U1"
 TOKEN = "a-token-for-the-tests"

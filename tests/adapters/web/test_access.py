@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from corpus import configuration
-from corpus.commits import Change
+from corpus.changes.commits import Change
 from tests.conversations.faq import one_database
 
 pytestmark = one_database

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from adapters.markup.spans import from_markdown, plain
 from adapters.web.answer_text import editable, edited
-from corpus.markdown import from_plain
+from corpus.markdown.plain_text import from_plain
 from tests.plain_texts import AWKWARD, PIECES, plain_texts
 
 IMPORTED = (

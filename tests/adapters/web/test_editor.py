@@ -4,9 +4,9 @@ from datetime import date
 import pytest
 
 from adapters.markup.spans import from_markdown, plain
-from corpus.commits import Change
-from corpus.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant
-from corpus.records import Feedback, Outcome, ReviewStatus
+from corpus.changes.commits import Change
+from corpus.faq.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant
+from corpus.questions.records import Feedback, Outcome, ReviewStatus
 from tests.adapters.web.test_answer_text import IMPORTED
 from tests.faqs import FAQ
 from tests.plain_texts import AWKWARD

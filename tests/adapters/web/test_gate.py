@@ -6,9 +6,9 @@ from aiohttp.test_utils import make_mocked_request
 
 from adapters.web import pages
 from adapters.web.gate import _is_local
-from corpus import commits
-from corpus.entries import Entry, FollowUp, Slot, SlotValue, Variant, Vocabulary
-from corpus.records import ChatType, Feedback, Outcome, ReviewStatus
+from corpus.changes import commits
+from corpus.faq.entries import Entry, FollowUp, Slot, SlotValue, Variant, Vocabulary
+from corpus.questions.records import ChatType, Feedback, Outcome, ReviewStatus
 
 MARKUP = '"><img src=x onerror=alert(1)></textarea><script>alert(1)</script>'
 

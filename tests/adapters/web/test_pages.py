@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 
 from adapters.web import pages
 from adapters.web.differences import between_entries
-from corpus.commits import Change
-from corpus.entries import Entry, Vocabulary
+from corpus.changes.commits import Change
+from corpus.faq.entries import Entry, Vocabulary
 from corpus.formats import read_faq
-from corpus.records import ChannelMode, ChatType, Feedback, Outcome, ReviewStatus
+from corpus.questions.records import ChannelMode, ChatType, Feedback, Outcome, ReviewStatus
 from tests.faqs import FAQ
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from corpus.records import Feedback, ReviewStatus
+from corpus.questions.records import Feedback, ReviewStatus
 
 SHOWERS = ("Is there a shower in the office?", "does the office have a shower")
 TOWELS = "Is there a shower with towels in the office?"

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from adapters.cli.main import app
 from bot import sign_in
 from corpus import configuration
-from corpus.schema.web import passes
+from corpus.db.schema.sessions import passes
 
 
 async def test_a_link_survives_previews_and_then_works_once(start):

@@ -1,6 +1,6 @@
 from bot.dialogue import Simulator
 from bot.responder import Responder
-from corpus.records import Outcome
+from corpus.questions.records import Outcome
 
 
 def answers(snapshot, texts):

@@ -7,7 +7,7 @@ from bot.context.keyword_index import KeywordIndex
 from bot.context.network import LEAK, TOPIC_ALPHA, TopicNetwork, noisy_or, settled
 from bot.context.outline import outline
 from bot.matching.interface import Scope
-from corpus.entries import Entry, Faq, Vocabulary
+from corpus.faq.entries import Entry, Faq, Vocabulary
 
 
 def network(*entries):

@@ -9,7 +9,7 @@ from bot.context.interface import Turn
 from bot.context.resolver import ContextResolver
 from bot.matching.interface import MatcherOptions, Scope
 from bot.snapshot import Snapshot
-from corpus.entries import Entry, Faq, Status
+from corpus.faq.entries import Entry, Faq, Status
 from tests.bot.context.dialogues import answers
 
 GYM = Turn("When is the gym open?", "gym-hours")

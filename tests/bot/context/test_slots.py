@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from benchmarks.slots import f1
 from bot.context.tagger import Gazetteer, SlotSpan, TaggedSentence, spans, train
 from bot.context.values import value_for
-from corpus.entries import Entry, Slot, SlotValue
+from corpus.faq.entries import Entry, Slot, SlotValue
 
 
 def entry(name, phrasings, *values):

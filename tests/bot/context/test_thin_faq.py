@@ -6,7 +6,7 @@ from bot.dialogue import Simulator
 from bot.matching.interface import MatcherOptions
 from bot.responder import Responder
 from bot.snapshot import Snapshot
-from corpus.entries import Entry, Faq, Slot, SlotValue
+from corpus.faq.entries import Entry, Faq, Slot, SlotValue
 from tests.bot.context.dialogues import answers
 
 QUESTIONS = {

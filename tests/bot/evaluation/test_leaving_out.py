@@ -8,7 +8,7 @@ from bot.evaluation.audit import Audit, Duplicate, audit
 from bot.matchers import build_matcher
 from bot.matching.interface import MatcherOptions
 from bot.snapshot import Snapshot
-from corpus.entries import Entry, Faq, Status
+from corpus.faq.entries import Entry, Faq, Status
 from tests.faqs import FAQ
 
 WORDINGS = st.lists(st.sampled_from(["a", "A?", "b", "c", "d", "e"]), min_size=1, unique=True)

@@ -10,7 +10,7 @@ from bot.evaluation.plot import svg_plot, text_plot
 from bot.evaluation.report import EvalReport, Requirement
 from bot.evaluation.trials import EvalQuestion, Prediction
 from corpus.errors import FaqtotumError
-from corpus.records import Outcome
+from corpus.questions.records import Outcome
 
 ANSWER, CHOICES, UNKNOWN = Outcome
 

@@ -6,7 +6,7 @@ from bot.evaluation.trials import EvalQuestion, predict
 from bot.matching.interface import MatcherOptions
 from bot.responder import Responder
 from bot.snapshot import Snapshot
-from corpus.records import Outcome
+from corpus.questions.records import Outcome
 from tests.faqs import FAQ
 
 FEES = "What are the fees?"

@@ -1,8 +1,8 @@
 from bot.decision import decide, worth_offering
 from bot.matching.default import build
 from bot.matching.interface import MatcherOptions, Thresholds
-from corpus.entries import Entry, Faq, Vocabulary
-from corpus.records import Outcome
+from corpus.faq.entries import Entry, Faq, Vocabulary
+from corpus.questions.records import Outcome
 
 BAR = Thresholds()
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.entries import Entry
+from corpus.faq.entries import Entry
 from tests.bot.matching.faqs import CLUB, answer, matcher, offered
 
 STORY = "The rehearsal last night was lovely, the weather held and we all went out afterwards. "

@@ -10,8 +10,8 @@ from bot.matching.default import build
 from bot.matching.encoder import encode_all, load_encoder, unit_rows
 from bot.matching.interface import DEFAULT_ENCODER, MatcherOptions
 from bot.matching.lens import PROBES, MeanCentering, unrelated
-from corpus.entries import Faq
 from corpus.errors import FaqtotumError
+from corpus.faq.entries import Faq
 from tests.bot.matching.faqs import CLUB, Shelf
 
 

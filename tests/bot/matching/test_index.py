@@ -9,7 +9,7 @@ from itertools import product
 import pytest
 
 from bot.matching.interface import Scope
-from corpus.entries import Entry, Faq, Vocabulary
+from corpus.faq.entries import Entry, Faq, Vocabulary
 from tests.bot.matching.faqs import CLUB, Shelf, answer, matcher
 
 SECRET = Entry("secret", ("What is project Falconet?", "How much is a ticket?"), "A merger.")

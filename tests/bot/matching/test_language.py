@@ -1,7 +1,7 @@
 import pytest
 
 from bot.matching.language import unreadable_warning
-from corpus.entries import Entry, Faq
+from corpus.faq.entries import Entry, Faq
 from tests.bot.matching.faqs import CLUB, answer, matcher, offered
 
 FOREIGN = {

@@ -4,7 +4,7 @@ from bot.matching.evidence import PLAIN_FEATURES, extract_features
 from bot.matching.interface import EVERYTHING, MatcherOptions, Scope
 from bot.matching.judge import QuestionMatcher
 from bot.matching.letters import FEATURES, CharNgramTfidf
-from corpus.entries import Entry, Faq
+from corpus.faq.entries import Entry, Faq
 from tests.bot.matching.faqs import answer, matcher, offered
 
 GERMAN = (

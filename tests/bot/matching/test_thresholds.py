@@ -6,9 +6,10 @@ from bot.dialogue import Simulator
 from bot.matching.interface import MatcherOptions, Thresholds
 from bot.responder import Responder
 from bot.snapshot import Snapshot
-from corpus import evidence, log
-from corpus.entries import Entry, Faq
-from corpus.records import Outcome
+from corpus.faq.entries import Entry, Faq
+from corpus.questions import log
+from corpus.questions.records import Outcome
+from corpus.review import labels
 from tests.bot.matching.faqs import CLUB
 
 LOW = Thresholds(answer=0.21)
@@ -66,5 +67,5 @@ def test_a_message_is_split_at_the_threshold_in_force(snapshot):
 async def test_the_budget_counts_only_what_a_threshold_decided(snapshot, database):
     asked = ["have I paid my invoice?", "how do I cancel it?", "what do tickets cost?"]
     await database.write(log.add, [ask(snapshot, None, text)[0] for text in asked])
-    cells = await database.read(evidence.cells, 0, 10)
+    cells = await database.read(labels.cells, 0, 10)
     assert [(cell.answered, cell.total) for cell in cells] == [(True, 1)]

@@ -13,7 +13,7 @@ from bot.papers.caesar import genesis
 from bot.papers.caesar.classifier import GAMMA, ParaphraseSvm, shipped, train
 from bot.papers.caesar.features import CaesarSentence, compare
 from bot.papers.caesar.matcher import train_on_faq
-from corpus.entries import Entry, Faq
+from corpus.faq.entries import Entry, Faq
 
 NOUNS = ["apple", "bridge", "camel", "desert", "engine", "forest", "garden", "harbor", "island"]
 

@@ -14,9 +14,9 @@ from bot.matchers import MATCHER_NAMES, build_matcher
 from bot.matching.interface import EVERYTHING, MatcherOptions, Scope
 from bot.responder import Responder
 from bot.snapshot import Snapshot
-from corpus.entries import Entry, Faq, Slot, SlotValue
 from corpus.errors import FaqtotumError
-from corpus.records import Outcome
+from corpus.faq.entries import Entry, Faq, Slot, SlotValue
+from corpus.questions.records import Outcome
 
 PASSWORD = Entry("password", ("How do I reset my password?", "I forgot my password"), "A", "it")
 PRINTER = Entry("printer", ("Where is the printer?", "How do I print a page?"), "B", "it")

@@ -10,7 +10,7 @@ from bot.papers.nlu import phrases
 from bot.papers.nlu.classifier import IntentClassifier, IntentExample
 from bot.papers.nlu.features import crf_features, crf_record, svm_features
 from bot.papers.nlu.paraphraser import Paraphrase, Paraphraser
-from corpus.entries import Entry, Faq, Vocabulary
+from corpus.faq.entries import Entry, Faq, Vocabulary
 
 needs_wordnet = pytest.mark.usefixtures("wordnet")
 

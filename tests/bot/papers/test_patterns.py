@@ -11,9 +11,9 @@ from bot.matching.interface import MatcherOptions, Scope
 from bot.papers.patterns.scanner import Scanner
 from bot.responder import Responder
 from bot.snapshot import Snapshot
-from corpus.entries import Entry, Faq, Vocabulary
-from corpus.patterns import from_script, parse_pattern
-from corpus.records import Outcome
+from corpus.faq.entries import Entry, Faq, Vocabulary
+from corpus.faq.patterns import from_script, parse_pattern
+from corpus.questions.records import Outcome
 
 
 def fits(pattern, text):

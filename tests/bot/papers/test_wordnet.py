@@ -11,8 +11,8 @@ from bot.papers import english
 from bot.papers.wordnet import database
 from bot.papers.wordnet.sentences import Sentences
 from bot.papers.wordnet.words import WordSimilarity
-from corpus.entries import Faq
 from corpus.errors import FaqtotumError
+from corpus.faq.entries import Faq
 
 needs_wordnet = pytest.mark.usefixtures("wordnet")
 

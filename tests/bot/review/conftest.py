@@ -11,12 +11,12 @@ from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.messages import Message
 from bot.review import queue, settling
-from corpus import log
-from corpus.commits import Change
-from corpus.entries import Entry
-from corpus.queues import QueueRow
-from corpus.records import Outcome, Question, ReviewStatus, new_question_id
-from corpus.schema.delivery import outbox
+from corpus.changes.commits import Change
+from corpus.db.schema.delivery import outbox
+from corpus.delivery.queues import QueueRow
+from corpus.faq.entries import Entry
+from corpus.questions import log
+from corpus.questions.records import Outcome, Question, ReviewStatus, new_question_id
 from tests.faqs import FAQ
 
 

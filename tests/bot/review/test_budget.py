@@ -8,10 +8,10 @@ from bot.matching.interface import MatcherOptions
 from bot.review import budget
 from bot.review.calibration import calibrate, needed
 from bot.review.upkeep import run_maintenance
-from corpus import log
 from corpus.errors import FaqtotumError
-from corpus.evidence import OutcomeCount
-from corpus.records import Feedback, Outcome, Question, new_question_id
+from corpus.questions import log
+from corpus.questions.records import Feedback, Outcome, Question, new_question_id
+from corpus.review.labels import OutcomeCount
 
 
 def cell(step, feedback, total):

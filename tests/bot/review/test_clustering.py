@@ -9,7 +9,7 @@ from bot.matching.interface import MatcherOptions
 from bot.review import clustering
 from bot.review.clustering import Clusters
 from bot.review.spaces import embedder_for, to_bytes, to_matrix
-from corpus.group_figures import Centroid
+from corpus.review.group_stats import Centroid
 
 SPACE = replace(embedder_for(MatcherOptions()), alike=0.7, projection=lambda rows: rows)
 

@@ -9,9 +9,10 @@ from bot.clearance import SendCheck, WithheldError
 from bot.messages import Membership, SenderInfo
 from bot.review import digest, notices
 from bot.review.upkeep import run_maintenance
-from corpus import configuration, history, retention
-from corpus.entries import Status
-from corpus.records import ChannelMode, ChatType, Feedback, TurnKind
+from corpus import configuration, retention
+from corpus.changes import history
+from corpus.faq.entries import Status
+from corpus.questions.records import ChannelMode, ChatType, Feedback, TurnKind
 
 SAUNA = "Is there a sauna?"
 

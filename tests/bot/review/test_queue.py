@@ -7,12 +7,14 @@ import pytest
 from bot.library import KnowledgeBase
 from bot.matching.interface import MatcherOptions
 from bot.review import clustering, queue, settling
-from corpus import evidence, filing, log, retention
-from corpus.commits import Change
+from corpus import retention
+from corpus.changes.commits import Change
+from corpus.db.schema.review import centres
 from corpus.errors import NotFoundError
-from corpus.filing import Placement
-from corpus.records import Feedback, ReviewStatus
-from corpus.schema.review import centres
+from corpus.questions import log
+from corpus.questions.records import Feedback, ReviewStatus
+from corpus.review import assignments, labels
+from corpus.review.assignments import Placement
 
 SAUNA = ("Is there a sauna?", "do we have a sauna", "is there a sauna in the building?")
 DOG = "Can I bring my dog to work?"
@@ -74,10 +76,10 @@ async def test_a_pick_turns_a_gap_into_a_suggestion(office):
 
 async def test_a_vote_during_grouping_is_not_overwritten(office):
     asked = await office.log(DOG)
-    [seen] = await office.database.read(filing.unfiled, 10)
+    [seen] = await office.database.read(assignments.unfiled, 10)
     await office.database.write(log.amend, [replace(asked, review=ReviewStatus.NONE)])
     assert not await office.database.write(
-        filing.file, [Placement(seen, ReviewStatus.OPEN, None, None)]
+        assignments.file, [Placement(seen, ReviewStatus.OPEN, None, None)]
     )
     assert await office.groups() == ()
 
@@ -149,7 +151,7 @@ async def test_a_refused_suggestion_is_not_made_again_and_hides_no_gap(office):
 async def test_a_confirmed_answer_is_encoded_once_for_all_previews(office):
     await office.log(DOG, review=ReviewStatus.NONE, feedback=Feedback.HELPFUL, entry_id="payday")
     await queue.update_groups(office.knowledge)
-    [example] = await office.database.read(evidence.confirmed, 10)
+    [example] = await office.database.read(labels.confirmed, 10)
     assert len(example.vector) == 768
 
 

@@ -3,7 +3,7 @@ import time
 from bot.actions import ButtonKind
 from bot.review.report import UsageRow, report
 from corpus import retention
-from corpus.records import ChatType, Feedback, Outcome, ReviewStatus, TurnKind
+from corpus.questions.records import ChatType, Feedback, Outcome, ReviewStatus, TurnKind
 
 
 async def test_silence_is_no_success_and_a_later_vote_moves_the_count(office):

@@ -6,11 +6,11 @@ from bot.actions import ButtonKind
 from bot.review import impact, reach, settling
 from bot.review.impact import AnswerChange
 from bot.review.settling import Selection
-from corpus import history
-from corpus.commits import Change
-from corpus.entries import Entry, Status
+from corpus.changes import history
+from corpus.changes.commits import Change
 from corpus.errors import ConflictError, FaqtotumError
-from corpus.records import ReviewStatus
+from corpus.faq.entries import Entry, Status
+from corpus.questions.records import ReviewStatus
 
 SAUNA = "Is there a sauna?"
 

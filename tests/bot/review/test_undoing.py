@@ -1,12 +1,12 @@
 import pytest
 
 from bot.review import notices, settling
-from corpus import history
-from corpus.commits import Change
-from corpus.entries import Status
+from corpus.changes import history
+from corpus.changes.commits import Change
 from corpus.errors import ConflictError, FaqtotumError
-from corpus.notices import awaited_entries
-from corpus.records import ReviewStatus
+from corpus.faq.entries import Status
+from corpus.questions.records import ReviewStatus
+from corpus.review.sent_notices import awaited_entries
 
 SAUNA = "Is there a sauna?"
 

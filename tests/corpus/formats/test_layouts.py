@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from corpus.entries import FollowUp, Status
+from corpus.faq.entries import FollowUp, Status
 from tests.corpus.formats.samples import entries, zipped
 
 FAQ = [("Why is it?", "So it is."), ("How is it?", "Thus it is.")]

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from corpus.entries import Status
+from corpus.faq.entries import Status
 from corpus.formats.source import FormatError
 from tests.corpus.formats.samples import read
 

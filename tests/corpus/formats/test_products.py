@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from corpus.entries import FollowUp, Status
+from corpus.faq.entries import FollowUp, Status
 from corpus.formats import FormatError, Suggestion, read_faq, read_faqs
 from tests.corpus.formats.samples import entries, pairs, read, workbook, zipped
 

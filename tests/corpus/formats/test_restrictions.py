@@ -2,7 +2,7 @@
 
 import pytest
 
-from corpus.entries import Status
+from corpus.faq.entries import Status
 from tests.corpus.formats.samples import entries, read, workbook, zipped
 
 LIVE, DRAFT = Status.LIVE, Status.DRAFT

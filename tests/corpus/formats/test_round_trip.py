@@ -9,13 +9,13 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from corpus.entries import Entry, Faq, FollowUp, Slot, SlotValue, Status, Variant, Vocabulary
 from corpus.errors import FaqtotumError
+from corpus.faq.entries import Entry, Faq, FollowUp, Slot, SlotValue, Status, Variant, Vocabulary
+from corpus.faq.validation import check_entry
 from corpus.formats import FormatError, read_example
 from corpus.formats.export import export_faq
 from corpus.formats.fields import to_mapping
 from corpus.text import distinct, fold
-from corpus.validation import check_entry
 from tests.corpus.formats.samples import entries, read
 
 AWKWARD = [

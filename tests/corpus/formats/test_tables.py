@@ -1,8 +1,8 @@
 import pytest
 
-from corpus.entries import FollowUp, Slot, SlotValue, Status
+from corpus.faq.entries import FollowUp, Slot, SlotValue, Status
 from corpus.formats import FormatError, read_table
-from corpus.markdown import from_plain
+from corpus.markdown.plain_text import from_plain
 from tests.corpus.formats.samples import entries, open_document, pairs, read, workbook
 
 CAFE = [("Where is the café?", "Upstairs, by Zoë’s desk"), ("Is it free?", "It costs £2")]

@@ -1,0 +1,103 @@
+"""Changing some fields of an entry, as typed on one line each."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from datetime import datetime
+from typing import Any, Self
+
+from corpus.errors import FaqtotumError, NotFoundError
+from corpus.faq.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant
+from corpus.faq.private_phrasings import is_untitled
+from corpus.text import fold, trim
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """None leaves a field as it is."""
+
+    question: Sequence[str] | None = None
+    remove_question: Sequence[str] | None = None
+    answer: str | None = None
+    topic: str | None = None
+    status: Status | None = None
+    audience: Sequence[str] | None = None
+    variant: Sequence[str] | None = None  # AUDIENCE=ANSWER
+    follow_up: Sequence[str] | None = None  # ID or ID=LABEL
+    follow_up_only: bool | None = None
+    slot: str | None = None
+    value: Sequence[str] | None = None  # VALUE|ALIAS|ALIAS=ANSWER
+    keyword: Sequence[str] | None = None
+    pattern: Sequence[str] | None = None
+    owner: str | None = None
+    review_by: datetime | None = None
+
+    @classmethod
+    def picked_from(cls, values: Mapping[str, Any]) -> Self:
+        return cls(**{field.name: values.get(field.name) for field in fields(cls)})
+
+
+def apply(edit: Edit, entry: Entry) -> Entry:
+    changed: dict[str, Any] = {
+        "phrasings": _phrasings(edit, entry),
+        "answer": edit.answer,
+        "topic": edit.topic,
+        "status": edit.status,
+        "audiences": edit.audience and tuple(edit.audience),
+        "variants": edit.variant and _variants(edit.variant, entry),
+        "follow_ups": edit.follow_up and _follow_ups(edit.follow_up),
+        "follow_up_only": edit.follow_up_only,
+        "keywords": edit.keyword and tuple(edit.keyword),
+        "patterns": edit.pattern and tuple(edit.pattern),
+        "owner": edit.owner,
+        "review_by": edit.review_by and edit.review_by.date(),
+    }
+    given = {name: value for name, value in changed.items() if value is not None}
+    return replace(entry, **given, slot=_slot(edit, entry))
+
+
+def _phrasings(edit: Edit, entry: Entry) -> tuple[str, ...]:
+    by_wording = {fold(text): text for text in entry.phrasings}
+    for text in edit.remove_question or ():
+        if by_wording.pop(fold(text), None) is None:
+            raise NotFoundError(f"Entry {entry.id!r} has no phrasing {text!r}. See `entry show`.")
+    if not all(text.strip() for text in edit.question or ()):
+        raise FaqtotumError("That is a blank question: write one.")
+    if edit.question and is_untitled(entry):
+        by_wording.pop(fold(entry.question), None)
+        return (*edit.question, *by_wording.values())
+    return (*by_wording.values(), *(edit.question or ()))
+
+
+def _halves(text: str, form: str) -> tuple[str, str]:
+    name, equals, rest = text.partition("=")
+    if not (equals and name.strip()):
+        raise FaqtotumError(f"{text[:60]!r} is not of the form {form}.")
+    return name.strip(), trim(rest)
+
+
+def _variants(typed: Sequence[str], entry: Entry) -> tuple[Variant, ...]:
+    answers = {variant.audience: variant.answer for variant in entry.variants}
+    for text in typed:
+        audience, answer = _halves(text, "AUDIENCE=ANSWER")
+        answers[fold(audience)] = answer
+    return tuple(Variant(audience, answer) for audience, answer in answers.items() if answer)
+
+
+def _follow_ups(typed: Sequence[str]) -> tuple[FollowUp, ...]:
+    halves = (text.partition("=") for text in typed if text)
+    return tuple(FollowUp(entry_id, label) for entry_id, _, label in halves)
+
+
+def _slot(edit: Edit, entry: Entry) -> Slot | None:
+    name = edit.slot if edit.slot is not None else entry.slot.name if entry.slot else ""
+    if not name:
+        if edit.value:
+            raise FaqtotumError("A value needs a slot: name it with --slot.")
+        return None
+    values = {fold(known.value): known for known in (entry.slot.values if entry.slot else ())}
+    for text in edit.value or ():
+        names, answer = _halves(text, "VALUE=ANSWER")
+        value, *aliases = (part.strip() for part in names.split("|"))
+        before = values.get(fold(value), SlotValue(value, ""))
+        values[fold(value)] = SlotValue(value, answer, tuple(aliases) or before.aliases)
+    return Slot(name, tuple(known for known in values.values() if known.answer))

@@ -1,0 +1,1 @@
+"""Changing the FAQ: edits, commits, the history and undo."""

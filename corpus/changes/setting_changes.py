@@ -1,0 +1,99 @@
+"""Curators' settings as part of a change: a channel's mode, an audience's member, the budget."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete
+
+from corpus import configuration
+from corpus.db.schema.faq import channels
+from corpus.errors import ConflictError
+from corpus.questions.records import ChannelMode
+
+BUDGET_OPTION = "error budget"
+
+Value = str | float | bool | None
+
+
+class SettingKind(StrEnum):
+    MODE = "mode"  # key: platform, chat. Value: the mode, or None for the default
+    MEMBERSHIP = "membership"  # key: audience, platform, chat or user group. Value: true or false
+    BUDGET = "budget"  # no key. Value: the share, or None
+
+
+class Setting(NamedTuple):
+    kind: SettingKind
+    key: tuple[str, ...]
+    value: Value
+
+    @property
+    def widens(self) -> bool:
+        return self.kind is SettingKind.MEMBERSHIP and bool(self.value)
+
+    def __str__(self) -> str:
+        match self.kind:
+            case SettingKind.MODE:
+                return f"Put {':'.join(self.key)} in {self.value or ChannelMode.MENTION} mode"
+            case SettingKind.MEMBERSHIP:
+                name, place = self.key[0], ":".join(self.key[1:])
+                if self.value:
+                    return f"Add {place} to the audience {name}"
+                return f"Take {place} out of the audience {name}"
+            case SettingKind.BUDGET:
+                if self.value is None:
+                    return "Remove the error budget"
+                return f"Set the error budget to {float(self.value) * 100:.3g}%"
+
+
+Record = tuple[str, tuple[str, ...], Value, Value]  # kind, key, value before, value after
+
+
+def apply(connection: Connection, settings: Iterable[Setting]) -> list[Record]:
+    """Store the settings, and return a record of those that changed."""
+    records: list[Record] = []
+    for setting in settings:
+        old = _read(connection, setting)
+        if old != setting.value:
+            _write(connection, setting)
+            records.append((setting.kind, setting.key, old, setting.value))
+    return records
+
+
+def before(connection: Connection, number: int, records: Iterable[Record]) -> tuple[Setting, ...]:
+    """The settings that take back change `number`, which made these records."""
+    settings = []
+    for kind, key, old, made in records:
+        setting = Setting(SettingKind(kind), tuple(key), old)
+        if _read(connection, setting) != made:
+            raise ConflictError(
+                f"That setting has changed since change {number}. Undo the later change first."
+            )
+        settings.append(setting)
+    return tuple(settings)
+
+
+def _read(connection: Connection, setting: Setting) -> Value:
+    current = configuration.load(connection)
+    match setting.kind:
+        case SettingKind.MODE:
+            return current.modes.get(current.current(*setting.key))
+        case SettingKind.MEMBERSHIP:
+            return setting.key[0] in current.audiences_of(*setting.key[1:])
+        case SettingKind.BUDGET:
+            return current.options.get(BUDGET_OPTION)
+
+
+def _write(connection: Connection, setting: Setting) -> None:
+    match setting:
+        case (SettingKind.MODE, (platform, chat), None):
+            _, chat = configuration.load(connection).current(platform, chat)
+            connection.execute(delete(channels).filter_by(platform=platform, chat=chat))
+        case (SettingKind.MODE, (platform, chat), mode):
+            configuration.set_mode(connection, platform, chat, ChannelMode(str(mode)))
+        case (SettingKind.MEMBERSHIP, key, True):
+            configuration.add_to_audience(connection, *key)
+        case (SettingKind.MEMBERSHIP, key, _):
+            configuration.remove_from_audience(connection, *key)
+        case (SettingKind.BUDGET, _, share):
+            configuration.set_option(connection, BUDGET_OPTION, share)

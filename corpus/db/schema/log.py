@@ -1,0 +1,67 @@
+"""The question log. Whatever copies a question's words must cascade from its row."""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    false,
+    text,
+)
+
+from corpus.db.schema.base import Id, metadata, text_column
+
+JUDGED = text("(feedback != '' OR settled_id != '')")  # by the asker or a curator
+_GROUPED = text("group_id IS NOT NULL")
+
+questions = Table(
+    "questions",
+    metadata,
+    Column("id", Id, primary_key=True, autoincrement=False),
+    Column("asked_at", Double, nullable=False),
+    text_column("platform"),
+    text_column("chat"),
+    text_column("thread"),
+    text_column("person", index=True),
+    text_column("message_id"),
+    text_column("conversation"),  # platform, chat, thread and person as one key
+    text_column("venue"),
+    text_column("manner"),
+    text_column("text"),
+    text_column("understood"),
+    Column("previous_id", BigInteger),
+    text_column("outcome"),
+    text_column("best_id"),
+    Column("confidence", Double, nullable=False),
+    Column("offer_only", Boolean, nullable=False, server_default=false()),
+    Column("choices", JSON, nullable=False),
+    text_column("entry_id"),
+    Column("revision", Integer, nullable=False),
+    text_column("slot_value"),
+    text_column("feedback"),
+    text_column("review"),
+    text_column("settled_id"),
+    Column("private", Boolean, nullable=False, server_default=false()),
+    Column("replied_privately", Boolean, nullable=False, server_default=false()),
+    # Review takes in each new or changed row: it counts it for the report, and groups it.
+    Column("filed", Boolean, nullable=False, default=False, onupdate=False),
+    text_column("counted_as", default=""),
+    Column("group_id", Integer),
+    Column("vector", LargeBinary),
+    Index("ix_unfiled", "id", sqlite_where=text("filed = 0"), postgresql_where=text("NOT filed")),
+    Index("ix_judged", "id", sqlite_where=JUDGED, postgresql_where=JUDGED),
+    Index(
+        "ix_members",
+        *("group_id", "review", "id", "person", "asked_at"),
+        sqlite_where=_GROUPED,
+        postgresql_where=_GROUPED,
+    ),
+    Index(None, "conversation", "id"),
+    Index(None, "message_id"),
+    Index(None, "thread", sqlite_where=text("thread != ''"), postgresql_where=text("thread != ''")),
+)

@@ -1,0 +1,1 @@
+"""What `serve` stores for its own work: the inbox, the outbox and its processes."""

@@ -1,0 +1,1 @@
+"""FAQ pages in HTML, Markdown and plain text."""

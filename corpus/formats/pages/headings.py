@@ -1,0 +1,235 @@
+"""Find what could be a question in a web page, and the stretch of page that follows each."""
+
+import copy
+import re
+from collections.abc import Iterator
+
+from bs4 import BeautifulSoup, Tag
+from bs4.element import PageElement
+
+from corpus.formats.pages.outline import HEADINGS, LABEL, Mark
+from corpus.formats.to_markdown import NEVER_SHOWN
+
+_BLOCKS = {*HEADINGS, "p", "div", "li", "ul", "ol", "dl", "dt", "dd", "table", "tr", "td", "th"}
+_BLOCKS |= {"pre", "blockquote", "section", "article", "details", "summary", "hr", "body", "main"}
+_AROUND = re.compile(
+    r"((site|page|main|global|md|wy)[-_]?)?(footer|nav|navbar|navigation|sidebar|sphinxsidebar|"
+    r"breadcrumbs?|toc|table-of-contents|pagination|cookie[-_]\w+|headerlink|hash-link|"
+    r"header-anchor|mw-editsection|sr-only|visually-hidden|linenos|material-(icons|symbols)[\w-]*)"
+    r"([-_](area|wrap|wrapper|container|widgets?))?",
+    re.I,
+)
+_QUESTION_CLASS = re.compile(
+    r"question|(faq|accordion|toggle|tab|panel)[-_]*(item[-_]*)?"
+    r"(q\b|title|head|button|toggle|trigger|label)",
+    re.I,
+)
+_TO_TOP = re.compile(
+    r"\W*(((back|return|go) )?(to )?(the )?(top|contents|toc|index)( of \w+)?)?\W*", re.I
+)
+_ICON = re.compile(r"\s*[+−⌄⌃›❯▼▾▲▴▶►▸➕]\s*")  # of an accordion
+_MAX_QUESTION = 400
+
+
+def text_of(element: PageElement) -> str:
+    return " ".join(element.get_text().replace("\u200b", "").split())
+
+
+def content_of(page: BeautifulSoup) -> Tag:
+    """The page without navigation, footers and permalinks."""
+    main = page.find("main") or page.find(role="main") or page
+    for unseen in main.find_all(NEVER_SHOWN):
+        # An unclosed head holds the body.
+        if unseen.name != "head" or not unseen.find(_BLOCKS):
+            unseen.extract()
+    length = len(main.get_text())
+    for element in main.find_all(_is_around):
+        if len(element.get_text()) < 0.8 * length or element.name in ("nav", "footer"):
+            element.extract()
+    return main
+
+
+def _is_around(element: Tag) -> bool:
+    if element.name == "a" and str(element.get("href")).startswith("#"):
+        return bool(_TO_TOP.fullmatch(text_of(element))) and not element.find("img")
+    names = list(element.get_attribute_list("class"))
+    if element.name in ("div", "ul", "table"):  # a heading's id only repeats its words
+        names += element.get_attribute_list("id")
+    return (
+        element.name in ("nav", "footer")
+        or _is_icon(element)
+        or element.get("role") in ("navigation", "contentinfo", "search", "banner")
+        or (element.name == "aside" and not element.find_parent(["article", "section", "details"]))
+        or (element.name not in ("html", "body") and any(map(_AROUND.fullmatch, names)))
+    )
+
+
+def _is_icon(element: Tag) -> bool:
+    """An accordion's sign, which opens or ends its line; "Ctrl + C" keeps its own."""
+    hidden = element.name != "div" and element.get("aria-hidden") == "true"
+    if element.name not in ("span", "i", "div") or not (
+        hidden or _ICON.fullmatch(element.string or "")
+    ):
+        return False
+    sides = (element.previous_siblings, element.next_siblings)
+    is_between = all(any(map(text_of, side)) for side in sides)
+    return not is_between and not element.find_parent(["pre", "code", "p", "td"])
+
+
+def find_marks(content: Tag) -> list[Mark]:
+    """The possible questions, nested as the headings, terms and summaries nest them."""
+    roots: list[Mark] = []
+    open_marks: list[Mark] = []
+    last = None
+    for mark in _walk(content):
+        if mark is None:
+            if last:
+                last.filled = True
+            continue
+        for depth, outer in enumerate(open_marks):
+            if outer.style in ("dt", "summary") and not _holds(outer, mark):
+                del open_marks[depth:]  # with any heading inside its answer
+        while open_marks and not _holds(open_marks[-1], mark):
+            open_marks.pop()
+        (open_marks[-1].children if open_marks else roots).append(mark)
+        open_marks.append(last := mark)
+    return roots
+
+
+def _holds(outer: Mark, inner: Mark) -> bool:
+    if outer.style == "summary":
+        return any(parent is outer.element.parent for parent in inner.element.parents)
+    if outer.style == "dt":
+        definitions = inner.element.find_parents("dd")
+        return any(dd.find_previous_sibling("dt") is outer.element for dd in definitions)
+    return outer.style in HEADINGS and (inner.style not in HEADINGS or inner.style > outer.style)
+
+
+def _walk(element: Tag) -> Iterator[Mark | None]:
+    """Marks in reading order, and None for other content."""
+    line_start = element.name in _BLOCKS or element.parent is None
+    for child in list(element.children):
+        if child.parent is not element:  # it has become part of a line
+            continue
+        if not isinstance(child, Tag) and not child.get_text().strip():
+            continue
+        if mark := _mark(child, line_start):
+            yield mark
+        elif isinstance(child, Tag) and child.name not in ("pre", "img"):
+            yield from _walk(child)
+        else:
+            yield None
+        if isinstance(child, Tag) and (child.name == "br" or child.name in _BLOCKS):
+            line_start = True
+        elif child.get_text().strip():
+            line_start = False
+
+
+def _mark(node: PageElement, line_start: bool) -> Mark | None:
+    if isinstance(node, Tag):
+        if style := _own_style(node):
+            text = text_of(node).strip("¶#+▼▶►▸ ") if style != "dt" else text_of(node)
+            return Mark(node, style, text) if text and len(text) <= 3 * _MAX_QUESTION else None
+        if node.name in _BLOCKS or node.name == "br" or node.find(_BLOCKS):
+            return None
+    return _line_mark(node) if line_start else None
+
+
+def _own_style(element: Tag) -> str:
+    if element.name in (*HEADINGS, "dt", "summary"):
+        return element.name
+    names = " ".join(element.get_attribute_list("class"))
+    if element.has_attr("aria-expanded") or _QUESTION_CLASS.search(names):
+        blocks = [
+            b for b in element.find_all(_BLOCKS) if not b.find(_BLOCKS) and b.get_text(strip=True)
+        ]
+        alone = not blocks or text_of(blocks[0]) == text_of(element).strip("+ ")
+        if alone and len(text_of(element)) <= _MAX_QUESTION and not element.find([*HEADINGS, "dt"]):
+            return "styled"
+    return ""
+
+
+def _line_mark(first: PageElement) -> Mark | None:
+    """A line that is bold, starts with a bold question, or is a question and nothing more."""
+    line = [first]
+    for sibling in first.next_siblings:
+        if isinstance(sibling, Tag) and (sibling.name == "br" or sibling.name in _BLOCKS):
+            break
+        line.append(sibling)
+    strings = [s for node in line for s in (node.strings if isinstance(node, Tag) else [node])]
+    strings = [s for s in strings if s.get_text().strip()]
+    text = " ".join("".join(node.get_text() for node in line).split())
+    if not text or all(_is_link(string) for string in strings):  # a table of contents
+        return None
+    lead = text_of(first)
+    if all(s.find_parent(["b", "strong"]) or s.get_text().strip() in "?.:" for s in strings):
+        style = "bold"
+    elif getattr(first, "name", "") in ("b", "strong") and lead.endswith(("?", "？")):
+        style, line, text = "bold", [first], lead
+    elif LABEL.match(text):
+        style = "labelled"
+    elif _opens_numbered_item(first, text):
+        style = "item"
+    elif text.endswith(("?", "？")):
+        style = "line"
+    else:
+        return None
+    if len(text) > _MAX_QUESTION:
+        return None
+    wrapper = first.wrap(Tag(name="span"))
+    wrapper.extend(line[1:])
+    return Mark(wrapper, style, text)
+
+
+def _opens_numbered_item(first: PageElement, text: str) -> bool:
+    items = first.find_parents("li")
+    if len(items) != 1 or not items[0].find_parent("ol"):
+        return False
+    whole = text_of(items[0])
+    return whole.startswith(text) and whole != text
+
+
+def _is_link(string: PageElement) -> bool:
+    link = string.find_parent("a", href=True)
+    if link is None or link.has_attr("data-toggle") or link.has_attr("data-bs-toggle"):
+        return False
+    return not re.match(r"#[0!]?$|javascript:", str(link["href"]))  # these open an accordion
+
+
+def stretch(mark: Mark, end: Tag | None, *, last: bool) -> Tag:
+    """A copy of what follows the mark, up to `end` or the close of its own container."""
+    holds_end = {id(parent) for parent in end.parents} if end else set()
+    taken = Tag(name="div")
+
+    def take(nodes: Iterator[PageElement]) -> bool:
+        for node in nodes:
+            if node is end:
+                return False
+            if isinstance(node, Tag) and id(node) in holds_end:
+                return take(iter(node.contents))
+            taken.append(copy.copy(node))
+        return True
+
+    at = mark.element
+    while take(at.next_siblings) and (parent := at.parent):
+        closes = parent.name in ("details", "dl") or (last and parent.name in _BLOCKS - {"p"})
+        if closes and taken.get_text(strip=True):
+            break
+        if parent.name in _BLOCKS:
+            loose = [node.extract() for node in list(taken.contents)]
+            taken.append(paragraph := Tag(name="div"))
+            paragraph.extend(loose)
+        at = parent
+    for button in taken.find_all("button", string=re.compile(r"(?i)^\s*copy( code)?\s*$")):
+        button.extract()
+    for cell in taken.find_all(["tbody", "tr", "td"]):
+        if not cell.find_parent("table"):  # of a table that only lays out the page
+            cell.name = "div"
+    return taken
+
+
+def line_of(element: Tag) -> str:
+    for tag in (element, *element.parents):
+        if line := tag.get("data-line") or tag.sourceline:
+            return f"line {line}"
+    return ""

@@ -1,0 +1,71 @@
+"""The Q&A export of Botpress 11 and 12."""
+
+from collections import Counter
+from typing import Any
+
+from corpus.faq.entries import Entry, Status
+from corpus.formats.access_columns import restriction_in
+from corpus.formats.document import TEMPLATE, DocumentBuilder
+from corpus.formats.json_yaml import as_dict, as_list, as_text, as_texts, get
+from corpus.formats.source import Source
+
+_READ = ("id", "questions", "answers", "answer", "enabled")
+
+
+def claims(source: Source) -> bool:
+    return any(
+        get(item, "data", "questions") or (get(item, "questions") and get(item, "action"))
+        for item in _items(source)
+    )
+
+
+def read(source: Source, into: DocumentBuilder) -> None:
+    from corpus.formats.to_markdown import tidy
+
+    items = _items(source)
+    elements = {f"#!{get(e, 'id')}": e for e in as_list(get(source.data, "contentElements"))}
+    languages = Counter(
+        language
+        for item in items
+        for language, questions in as_dict(get(item, "data", "questions")).items()
+        if questions
+    )
+    for number, item in enumerate(items, 1):
+        place, data = f"item {number}", get(item, "data") or item
+        questions, answers = get(data, "questions"), get(data, "answers") or get(data, "answer")
+        own = [
+            name
+            for name, _ in languages.most_common()
+            if get(questions, name) and get(answers, name)
+        ]
+        language = own[0] if own else ""
+        for other in own[1:]:
+            into.leave_out(f"the translations into “{other}”")
+        answers = as_texts(get(answers, language) or answers)
+        if len(answers) > 1:
+            into.leave_out("alternative answers; the first is kept", place)
+        if get(data, "redirectFlow"):
+            into.leave_out("redirects to flows", place)
+        answer = answers[0] if answers and get(data, "action") != "redirect" else ""
+        if answer.startswith("#!"):
+            answer = as_text(get(elements.get(answer), "formData", f"text${language}"))
+        contexts = as_texts(get(data, "contexts") or get(data, "category"))
+        entry = Entry(
+            as_text(get(item, "id")),
+            as_texts(get(questions, language) or questions),
+            tidy(answer),
+            topic=next((name for name in contexts if name != "global"), ""),
+            status=Status.OFF if get(data, "enabled") in (False, "false") else Status.LIVE,
+        )
+        hold = restriction_in(data, *_READ) or restriction_in(item, "data", *_READ)
+        into.add(
+            place,
+            entry,
+            stated=("topic", "status"),
+            written=("status",) if get(data, "enabled") is not None else (),
+            hold=TEMPLATE if "{{" in answer else hold,
+        )
+
+
+def _items(source: Source) -> list[Any]:
+    return as_list(get(source.data, "qnas") or source.data)

@@ -1,0 +1,147 @@
+"""A Dialogflow ES agent, as exported to a ZIP or unpacked, or one downloaded intent."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from corpus.faq.entries import Entry, FollowUp, Status
+from corpus.formats.access_columns import restriction_in
+from corpus.formats.answer_text import to_markdown
+from corpus.formats.document import TEMPLATE, DocumentBuilder
+from corpus.formats.json_yaml import as_list, as_text, as_texts, get
+from corpus.formats.source import Source, SourceKind
+from corpus.text import IdMaker
+
+_INTENT = re.compile(r"(.*/)?intents/[^/]+\.json")
+_PHRASES = re.compile(r"(.*)_usersays_([\w-]+)\.json")
+_REFERENCE = re.compile(r"(?<!\w)\$[A-Za-z_]|\$\{|(?<![\w/])#[A-Za-z][\w-]*\.[A-Za-z]")
+_TEXT = ("0", "message")
+_CARDS = ("1", "basic_card")
+_READ = ("name", "responses", "usersays", "followupintents", "mldisabled", "liveagenthandoff")
+
+
+def claims(source: Source) -> bool:
+    if source.kind is SourceKind.DATA:
+        return get(source.data, "userSays") is not None
+    files = source.members.items()
+    return any(_INTENT.fullmatch(path) and b'"responses"' in file.content for path, file in files)
+
+
+def read(source: Source, into: DocumentBuilder) -> None:
+    files = source.members if source.kind is SourceKind.BUNDLE else {"intents/intent.json": source}
+    agent = next(
+        (f.data for path, f in files.items() if re.fullmatch(r"(.*/)?agent\.json", path)), None
+    )
+    spoken = [found[2] for path in files if (found := _PHRASES.fullmatch(path))]
+    language = as_text(get(agent, "language")).lower() or max(spoken, key=spoken.count, default="")
+    for other in sorted(set(spoken) - {language}):
+        into.leave_out(f"the translations into “{other}”")
+    intents = {
+        path: file.data
+        for path, file in files.items()
+        if _INTENT.fullmatch(path) and not _PHRASES.fullmatch(path)
+    }
+    ids = IdMaker(())
+    named = [(ids.make(as_text(get(intent, "name"))), intent) for intent in intents.values()]
+    waiting = [(name, _lower(get(i, "contexts"))) for name, i in named if get(i, "contexts")]
+    for path, (name, intent) in zip(intents, named, strict=True):
+        phrases = files.get(f"{path.removesuffix('.json')}_usersays_{language}.json")
+        said = as_list(phrases.data if phrases else get(intent, "userSays"))
+        opened = _opened_contexts(intent)
+        children = [
+            FollowUp(other) for other, needed in waiting if needed <= opened and other != name
+        ]
+        _add(name, intent, tuple(_phrasings(said)), language, children, into)
+    for path, file in files.items():
+        if re.search(rf"entities/.*_entries_{re.escape(language)}\.json$", path):
+            for entity in as_list(file.data):
+                terms = as_texts(get(entity, "synonyms"))
+                into.synonyms.append([term for term in terms if not re.search(r"[@\\\[]", term)])
+
+
+def _lower(names: Any) -> set[str]:
+    return {name.lower() for name in as_texts(names)}
+
+
+def _opened_contexts(intent: Any) -> set[str]:
+    responses = as_list(get(intent, "responses"))
+    contexts = [c for response in responses for c in as_list(get(response, "affectedContexts"))]
+    return _lower([get(c, "name") for c in contexts if get(c, "lifespan") != "0"])
+
+
+def _phrasings(said: list[Any]) -> Iterator[str]:
+    for phrase in said:
+        parts = [get(part, "text") for part in as_list(get(phrase, "data"))]
+        text = "".join(part for part in parts if isinstance(part, str))
+        yield re.sub(r"@[\w.-]+:([\w-]+)", r"\1", text) if get(phrase, "isTemplate") else text
+
+
+def _add(
+    name: str,
+    intent: Any,
+    phrasings: tuple[str, ...],
+    language: str,
+    buttons: list[FollowUp],
+    into: DocumentBuilder,
+) -> None:
+    from corpus.formats.to_markdown import with_image
+
+    place = f"intent {as_text(get(intent, 'name'))}"
+    if get(intent, "fallbackIntent"):  # its phrases are examples of what should not match
+        into.skip(place, "it is a fallback")
+        return
+    response = (as_list(get(intent, "responses")) or [None])[0]
+    messages = [
+        m
+        for m in as_list(get(response, "messages"))
+        if as_text(get(m, "lang")).lower() in (language, "") or not language
+    ]
+    general = [
+        m for m in messages if not get(m, "platform") and (_said(m) or get(m, "type") not in _TEXT)
+    ]
+    if not any(map(_said, general)):
+        platform = next((get(m, "platform") for m in messages if _said(m)), None)
+        general = [m for m in messages if get(m, "platform") == platform] or [response]
+    if any(
+        _said(m) or get(m, "payload") for m in messages if m not in general or get(m, "payload")
+    ):
+        into.leave_out("custom payloads and responses for single platforms", place)
+    paragraphs = []
+    for message in general:
+        if len(_said(message)) > 1:
+            into.leave_out("variants of a response; the first is kept", place)
+        paragraphs.append(
+            with_image(to_markdown("".join(_said(message)[:1])), as_text(get(message, "imageUrl")))
+        )
+    for message in messages:
+        chips = [get(chip, "title") for chip in as_list(get(message, "suggestions"))]
+        buttons += [FollowUp(reply, reply) for reply in as_texts(get(message, "replies") or chips)]
+    answer = "\n\n".join(filter(None, paragraphs))
+    hold = "a webhook had a part in its answer" if get(intent, "webhookUsed") else ""
+    if any(get(parameter, "required") for parameter in as_list(get(response, "parameters"))):
+        hold = "it first asked the person for parameters"
+    entry = Entry(
+        name,
+        phrasings,
+        answer,
+        status=Status.OFF if as_text(get(intent, "priority")).startswith("-") else Status.LIVE,
+        follow_up_only=bool(get(intent, "contexts")),
+    )
+    hold = TEMPLATE if _REFERENCE.search(answer) else hold
+    into.add(
+        place,
+        entry,
+        stated=("status", "follow_ups", "follow_up_only"),
+        written=("status",),
+        hold=hold or restriction_in(intent, *_READ),
+        buttons=buttons,
+    )
+
+
+def _said(message: Any) -> tuple[str, ...]:
+    """A message's variants, of which the agent picks one."""
+    if get(message, "type") in _CARDS:
+        parts = as_texts([get(message, key) for key in ("title", "subtitle", "formattedText")])
+        return as_texts("\n".join(parts))
+    spoken = get(message, "displayText") or get(message, "textToSpeech")
+    return as_texts(get(message, "speech") or spoken)

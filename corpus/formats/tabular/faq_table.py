@@ -1,0 +1,153 @@
+"""A table with a row for each phrasing: the corpus CSV, and any sheet of questions and answers."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from corpus.formats.access_columns import needs_a_yes
+from corpus.formats.answer_text import to_markdown
+from corpus.formats.document import REVISION, DocumentBuilder
+from corpus.formats.fields import PLACEHOLDER
+from corpus.formats.source import WORKBOOKS, Source
+from corpus.formats.tabular.headers import Layout, find_layout
+from corpus.formats.tabular.row_groups import RowGrouper
+from corpus.formats.tabular.rows import Record, body, check_size, column_key
+from corpus.formats.tabular.sheets import Row, Sheet, has_links
+
+CORE_COLUMNS = ["id", "question", "answer", "topic"]
+_FRACTION = re.compile(r"-?\d+\.\d+")
+_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+")
+_TICKED = ("enabled", "active", "published")  # under these, a blank among ticks is a no
+_INLINE_TAG = re.compile(r"<(/?)(p|b|i|strong|em|span|h\d)(?:\s[^<>=]*=[^<>]*)?>", re.I)
+
+
+def claims(source: Source) -> bool:
+    return True
+
+
+def read(source: Source, into: DocumentBuilder) -> None:
+    read_sheets(source, source.sheets, into)
+    if has_links(source):
+        into.leave_out("links behind a cell's text; write the address in the cell")
+
+
+def read_sheets(
+    source: Source, sheets: list[Sheet], into: DocumentBuilder, *, markdown: bool = False
+) -> None:
+    """`markdown` says that the answers are that already."""
+    sheets = [sheet for sheet in sheets if sheet.rows]
+    layouts = [(s, layout) for s in sheets if not s.hidden and (layout := find_layout(s, into))]
+    # Beside a sheet with a header, a bare two-column one is more likely notes or settings.
+    layouts = [pair for pair in layouts if pair[1].header is not None] or layouts
+    if sheets and not layouts:
+        place, cells = max(sheets[0].rows[:5], key=lambda row: sum(map(bool, row.cells)))
+        found = ", ".join(f"“{' '.join(cell.split())[:30]}”" for cell in cells[:12] if cell)
+        raise into.error(
+            place,
+            f"cannot tell which columns hold the questions and the answers among {found}. Head "
+            "them question and answer, or name them with --question-column and --answer-column.",
+        )
+    for sheet in sheets:
+        if all(sheet is not used for used, _ in layouts):
+            why = "it is hidden" if sheet.hidden else "no question and answer columns"
+            into.skip(f"sheet {sheet.name}", why)
+    into.is_table = True
+    grouping = RowGrouper(into)
+    numbered: dict[str, Sheet] = {}
+    for sheet, layout in layouts:
+        named = len(layouts) > 1 and not re.fullmatch(r"\w+ ?\d+|", sheet.name)
+        for record, phrasings, unread in _records(source, sheet, layout, into, markdown):
+            if named:
+                record.cells.setdefault("topic", sheet.name)
+            if record["id"].isdecimal() and numbered.setdefault(record["id"], sheet) is not sheet:
+                record.cells["id"] = ""  # each sheet counts from 1
+            grouping.file(record, phrasings, [*unread, ("sheet", sheet.name)])
+    grouping.finish()
+
+
+def _records(
+    source: Source, sheet: Sheet, layout: Layout, into: DocumentBuilder, markdown: bool
+) -> Iterator[tuple[Record, list[str], list[tuple[str, str]]]]:
+    """Each row, its phrasings, and the cells that are not understood, with their headers."""
+    rows, heading = sheet.rows, []
+    check_size(source, len(rows), len(layout.roles))
+    if layout.header is not None:
+        rows, heading = list(body(source, sheet, layout.header)), rows[layout.header].cells
+    roles = _meant(layout.roles, rows)
+    unread = {}
+    for index, role in enumerate(roles):
+        name = "".join(heading[index : index + 1]).strip() or str(index + 1)
+        doubtful = not role or column_key(name) in _TICKED
+        if doubtful and any(_cell(row, index) for row in rows):
+            unread[index] = name
+            if not role:
+                into.leave_out(f"the column “{name}”")
+    ticked = {index for index, name in unread.items() if needs_a_yes(name)}
+    # Our own columns promise Markdown, which must come back exactly as it was exported.
+    verbatim = heading[: len(CORE_COLUMNS)] == CORE_COLUMNS or REVISION in roles
+    answers = heading[roles.index("answer")] if heading else ""
+    markdown = markdown or "markdown" in column_key(answers)
+    for row in rows:
+        place, cells = row
+        pairs = list(zip(roles, cells, strict=False))
+        record = Record(place, dict(pairs))
+        if not verbatim and not markdown:
+            record.cells["answer"] = to_markdown(record.cells.get("answer", ""), source.url)
+        elif not verbatim:
+            from corpus.formats.to_markdown import tidy
+
+            record.cells["answer"] = tidy(record["answer"], source.url)
+        if not verbatim and source.suffix in WORKBOOKS and _FRACTION.fullmatch(record["answer"]):
+            into.leave_out("number formats, so that 15% reads 0.15; check these answers", place)
+        phrasings = [text for role, cell in pairs if role == "question" for text in _asked(cell)]
+        for role, cell in pairs:
+            if role == "alternative":
+                phrasings += re.split(r"[|;\n]", cell)
+        if not verbatim:
+            phrasings = [_untagged(text) for text in phrasings]
+        others = [(unread[i], cell) for i in unread if (cell := _cell(row, i)) or i in ticked]
+        yield record, [text for text in phrasings if text.strip()], others
+
+
+def _cell(row: Row, index: int) -> str:
+    return "".join(row.cells[index : index + 1]).strip()
+
+
+def _meant(roles: list[str], rows: list[Row]) -> list[str]:
+    """Leave out "Question #", which only counts, a "Published" that holds dates, and "value"
+    where the table has no slots.
+    """
+    asked = {
+        index: " ".join(_cell(row, index) for row in rows)
+        for index, role in enumerate(roles)
+        if role == "question"
+    }
+    worded = [index for index, text in asked.items() if re.search(r"[^\W\dQq]", text)]
+    unread = asked.keys() - worded if worded else set()
+    if "status" in roles:
+        index = roles.index("status")
+        filled = [cell for row in rows if (cell := _cell(row, index))]
+        if filled and all(map(_DATE.match, filled)):
+            unread.add(index)
+    has_slots = "slot" in roles or any(map(PLACEHOLDER.search, asked.values()))
+    return [
+        "" if index in unread or (role == "slot_value" and not has_slots) else role
+        for index, role in enumerate(roles)
+    ]
+
+
+def _untagged(question: str) -> str:
+    """A question that was copied out of a web page, as plain text."""
+    closed = {name.lower() for closes, name in _INLINE_TAG.findall(question) if closes}
+    opened = {name.lower() for closes, name in _INLINE_TAG.findall(question) if not closes}
+    paired = opened & closed
+    if not paired:
+        return question
+    question = _INLINE_TAG.sub(lambda tag: "" if tag[2].lower() in paired else tag[0], question)
+    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), question)
+
+
+def _asked(cell: str) -> list[str]:
+    """Several whole questions in one cell, or else one that wraps."""
+    lines = cell.strip().split("\n")
+    return lines if all(line.rstrip().endswith(("?", "？")) for line in lines) else [cell]

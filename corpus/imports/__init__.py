@@ -1,0 +1,1 @@
+"""Merging a file's entries with the stored FAQ."""

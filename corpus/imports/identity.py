@@ -1,0 +1,201 @@
+"""Tell which stored entry, if any, each entry of a file is."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from corpus.faq.entries import BLANK, FIELDS, Entry
+from corpus.formats.document import Document, Origin, Suggestion, is_mere
+from corpus.formats.source import FormatError
+from corpus.imports import editions
+from corpus.imports.past import ImportHistory
+from corpus.text import IdMaker, fold
+
+
+class Incoming(NamedTuple):
+    entry: Entry  # under its stored id
+    origin: Origin
+    file: str
+    row_phrasings: tuple[str, ...]  # with those of any entry that shares its rows
+
+
+class _Likeness(NamedTuple):
+    """Evidence that two entries are one, weightiest first."""
+
+    share: float  # of the file entry's phrasings
+    same_answer: bool
+    same_topic: bool
+    same_id: bool
+
+
+def is_serial(entry_id: str) -> bool:
+    """A bare number: every file has a 1, and rows get renumbered, so it proves little."""
+    return entry_id.isdecimal()
+
+
+def identify(
+    documents: Sequence[Document],
+    current: Mapping[str, Entry],
+    past: ImportHistory,
+    whole: bool,
+) -> tuple[dict[str, Incoming], list[Suggestion]]:
+    """The files' entries and suggestions, under the ids that they have or will get here."""
+    bases = past.bases
+    known = {
+        name: [entry for entry in (current.get(name), bases.get(name)) if entry]
+        for name in {**current, **bases}
+    }
+    reserved = {name for document in documents for name in _own_ids(document, past)}
+    ids = IdMaker([*known, *(name for document in documents for name in document.origins)])
+    incoming: dict[str, Incoming] = {}
+    earlier: dict[Entry, str] = {}  # what the files so far hold, which a later one may repeat
+    suggestions = []
+    for document in documents:
+        entries = document.faq.entries
+        own = _own_ids(document, past)
+        free = {n: v for n, v in known.items() if n in own or not (n in incoming or n in reserved)}
+        repeats = {
+            entry.id: earlier[content]
+            for entry in entries
+            if entry.id not in own and (content := _content(entry)) in earlier
+        }
+        foreign = editions.held_by_others(document.name, past.files)
+        renamed = _recognise(document, own, free, foreign, whole) | repeats
+        for entry in entries:
+            clashes = entry.id in known or entry.id in incoming or entry.id in reserved
+            if entry.id not in renamed:
+                renamed[entry.id] = (
+                    ids.make(entry.question) if clashes and entry.id not in own else entry.id
+                )
+        unclaimed = (free.keys() & bases.keys() & current.keys()) - set(renamed.values())
+        absent = {fold(bases[name].question): bases[name] for name in sorted(unclaimed)}
+        for entry in (entry for entry in entries if entry.id not in repeats):
+            origin = document.origins[entry.id]
+            links = (replace(f, entry=renamed.get(f.entry, f.entry)) for f in entry.follow_ups)
+            moved = replace(entry, id=renamed[entry.id], follow_ups=tuple(links))
+            earlier[_content(entry)] = moved.id
+            for part in [moved] if origin.named else _kept_apart(moved, absent):
+                first = incoming.setdefault(
+                    part.id, Incoming(part, origin, document.name, entry.phrasings)
+                )
+                if first.entry != part:
+                    problem = f"{first.file} has another entry with the id {part.id}."
+                    raise FormatError(document.name, f"{problem} Change one id.", origin.place)
+        suggestions += [Suggestion(renamed[name], text) for name, text in document.suggestions]
+    return incoming, list(dict.fromkeys(suggestions))
+
+
+def _own_ids(document: Document, past: ImportHistory) -> set[str]:
+    """The ids that say which entry is meant. In an export of this database, numbers do too."""
+    return {
+        name
+        for name, origin in document.origins.items()
+        if origin.named and (not is_serial(name) or past.exported(origin.revision, name))
+    }
+
+
+def _content(entry: Entry) -> Entry:
+    return replace(entry, id="")
+
+
+def _kept_apart(entry: Entry, absent: dict[str, Entry]) -> Iterator[Entry]:
+    """Two entries whose rows now share an answer stay two, so that each gets the new answer."""
+    rest = {fold(text): text for text in entry.phrasings}
+    for key in list(rest):
+        old = absent.get(key)
+        if old and old.topic == entry.topic and (keys := set(map(fold, old.phrasings))) < set(rest):
+            del absent[key]
+            taken = tuple(rest.pop(each) for each in list(rest) if each in keys)
+            yield replace(entry, id=old.id, phrasings=taken)
+    yield replace(entry, phrasings=tuple(rest.values()))
+
+
+def _recognise(
+    document: Document,
+    own_ids: set[str],
+    known: Mapping[str, Sequence[Entry]],
+    foreign: set[str],
+    whole: bool,
+) -> dict[str, str]:
+    """Ids in the file -> stored ids.
+
+    `known` gives each stored entry as it is and as it was imported, and `foreign` names those of
+    other files. `whole` says that the file replaces the FAQ, and so is about the same things.
+    """
+    entries = document.faq.entries
+    named = {entry.id for entry in entries if document.origins[entry.id].named}
+    pairs = {name: name for name in own_ids if name in known}
+    free = {name: versions for name, versions in known.items() if name not in pairs}
+    sought = [entry for entry in entries if entry.id not in own_ids]
+
+    firm: list[tuple[str, str]] = []
+    doubtful: list[tuple[str, str]] = []
+    for likeness, entry, name in _candidates(sought, free):
+        # "How much is it?" under another topic, with another answer, is likely another entry.
+        agrees = (
+            likeness.same_answer
+            or likeness.same_topic
+            or (likeness.share * len(entry.phrasings) > 1.5)
+        )
+        if name in foreign and not likeness.share:
+            agrees = False  # any department's file may say "Ask at the front desk."
+        (firm if agrees else doubtful).append((entry.id, name))
+    for name in (entry.id for entry in sought if entry.id in named and entry.id in free):
+        if _is_only_the_files(free[name], document.origins[name]):
+            doubtful.append((name, name))
+
+    taken = set(pairs.values())
+
+    def pair(candidates: list[tuple[str, str]]) -> None:
+        for own, stored in candidates:
+            if own not in pairs and stored not in taken:
+                pairs[own] = stored
+                taken.add(stored)
+
+    pair(firm)
+    in_doubt = {own for own, stored in doubtful if own not in pairs and stored not in taken}
+    if whole or len(pairs) >= max(len(in_doubt), len(entries) / 2):  # a new edition of one file
+        pair(doubtful)
+    return pairs
+
+
+def _is_only_the_files(versions: Sequence[Entry], origin: Origin) -> bool:
+    """Whether another question can take its number and inherit nothing, such as its audience."""
+    unstated = set(FIELDS) - origin.stated
+    as_imported = len(versions) == 2 and versions[0] == versions[1]
+    return as_imported and all(getattr(versions[0], f) == getattr(BLANK, f) for f in unstated)
+
+
+def _candidates(
+    sought: list[Entry], known: Mapping[str, Collection[Entry]]
+) -> list[tuple[_Likeness, Entry, str]]:
+    """Pairs that share a phrasing or a telling answer, most alike first."""
+    holders: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for name, versions in known.items() if sought else ():
+        for key in (key for version in versions for key in _keys(version)):
+            holders[key].add(name)
+    found = []
+    for entry in sought:
+        shared = Counter[str]()
+        for key in _keys(entry):
+            for name in holders.get(key, ()):
+                shared[name] += key[0] == "phrasing"
+        for name in sorted(shared):
+            likeness = _Likeness(
+                shared[name] / len(entry.phrasings),
+                any(entry.answer == old.answer for old in known[name]),
+                any(
+                    not (entry.topic and old.topic) or entry.topic == old.topic
+                    for old in known[name]
+                ),
+                entry.id == name,
+            )
+            found.append((likeness, entry, name))
+    return sorted(found, key=lambda candidate: candidate[0], reverse=True)
+
+
+def _keys(entry: Entry) -> Iterator[tuple[str, ...]]:
+    yield from (("phrasing", fold(text)) for text in entry.phrasings)
+    if not is_mere(entry.answer):
+        yield ("answer", entry.topic, entry.answer)

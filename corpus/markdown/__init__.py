@@ -1,0 +1,1 @@
+"""Writing Markdown that shows exactly the given text."""

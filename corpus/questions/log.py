@@ -1,0 +1,150 @@
+"""The question log, which is also the bot's memory of each conversation."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import fields
+
+from pydantic import TypeAdapter
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    and_,
+    bindparam,
+    case,
+    func,
+    insert,
+    literal_column,
+    or_,
+    select,
+    update,
+)
+
+from corpus.db.schema.log import questions
+from corpus.questions.records import (
+    SPOKEN,
+    TURNS_RECALLED,
+    Feedback,
+    Question,
+    ReviewStatus,
+    TurnKind,
+    conversation_key,
+    first_id_at,
+)
+
+_FIELDS = tuple(field.name for field in fields(Question) if field.name != "vector")
+_AMENDED = ("choices", "entry_id", "revision", "slot_value", "feedback", "review")
+_QUESTION = TypeAdapter(Question)
+_COLUMNS = questions.c[_FIELDS]
+_SPOKEN = questions.c.manner.in_(SPOKEN)
+
+_INSERT = insert(questions)
+_AMEND = update(questions).where(questions.c.id == bindparam("question"))
+_RANKED = (
+    select(
+        questions.c.id,
+        func.row_number()
+        .over(partition_by=questions.c.conversation, order_by=questions.c.id.desc())
+        .label("age"),
+    )
+    .where(questions.c.conversation.in_(bindparam("keys", expanding=True)))
+    .where(questions.c.id >= bindparam("first"), _SPOKEN)
+    .subquery()
+)
+_RECALL = (
+    select(*_COLUMNS)
+    .where(questions.c.id.in_(select(_RANKED.c.id).where(_RANKED.c.age <= TURNS_RECALLED)))
+    .order_by(questions.c.id)
+)
+
+
+def add(connection: Connection, new: Sequence[Question]) -> None:
+    if new:
+        rows = [
+            {name: getattr(question, name) for name in _FIELDS}
+            | {"conversation": _key(question)}
+            | {"vector": question.vector if question.review else None}
+            for question in new
+        ]
+        connection.execute(_INSERT, rows)
+
+
+def amend(connection: Connection, changed: Sequence[Question]) -> None:
+    """Store what came of questions afterwards: a pick or a vote."""
+    if changed:
+        rows = [{name: getattr(q, name) for name in _AMENDED} | {"question": q.id} for q in changed]
+        connection.execute(_AMEND, rows)
+        # Never unset: the sender may have set it since the question was read.
+        hidden = [
+            {"question": q.id, "replied_privately": True} for q in changed if q.replied_privately
+        ]
+        if hidden:
+            connection.execute(_AMEND, hidden)
+
+
+def mark_replied_privately(connection: Connection, question_id: int) -> None:
+    connection.execute(_AMEND, {"question": question_id, "replied_privately": True})
+
+
+def set_revision(connection: Connection, question: Question) -> None:
+    connection.execute(_AMEND, {"question": question.id, "revision": question.revision})
+
+
+def reopen(connection: Connection, question_id: int) -> None:
+    """An answer or a menu was kept from the person, whatever led to it."""
+    manner = case(
+        (questions.c.feedback.not_in((Feedback.NONE, Feedback.PICKED)), questions.c.manner),
+        (questions.c.manner == TurnKind.OVERHEARD, TurnKind.SHADOW.value),
+        else_=TurnKind.MISSED.value,
+    )
+    connection.execute(
+        update(questions)
+        .where(questions.c.id == question_id, questions.c.settled_id == "")
+        .where(questions.c.review != ReviewStatus.DISMISSED)
+        .values(manner=manner, review=ReviewStatus.OPEN)
+    )
+
+
+def mark_missed(connection: Connection, question_id: int, message_id: str) -> None:
+    """The reply to this message never reached the person, so the question goes to review."""
+    connection.execute(
+        update(questions)
+        .where(questions.c.id == question_id, questions.c.manner == TurnKind.ASKED)
+        .where(questions.c.feedback == Feedback.NONE, questions.c.settled_id == "")
+        .where(questions.c.message_id == message_id, questions.c.review != ReviewStatus.DISMISSED)
+        .values(manner=TurnKind.MISSED, review=ReviewStatus.OPEN)
+    )
+
+
+def where(
+    connection: Connection, *conditions: ColumnElement[bool], limit: int | None = None
+) -> list[Question]:
+    """The questions that meet the conditions, oldest first."""
+    query = select(*_COLUMNS).where(*conditions).order_by(questions.c.id).limit(limit)
+    return [_QUESTION.validate_python(row._asdict()) for row in connection.execute(query)]
+
+
+def get(connection: Connection, question_id: int) -> Question | None:
+    return next(iter(where(connection, questions.c.id == question_id)), None)
+
+
+def recall(
+    connection: Connection, keys: Collection[str], since: float
+) -> dict[str, list[Question]]:
+    """The last turns of each conversation, oldest first."""
+    turns = defaultdict(list)
+    for row in connection.execute(_RECALL, {"keys": list(keys), "first": first_id_at(since)}):
+        question = _QUESTION.validate_python(row._asdict())
+        turns[_key(question)].append(question)
+    return turns
+
+
+def in_thread(connection: Connection, platform: str, chat: str, root: str) -> list[Question]:
+    """Everyone's questions in a thread, with the one that opened it."""
+    # The second test of `thread` lets the database use its partial index.
+    inside = and_(questions.c.thread == root, questions.c.thread != literal_column("''"))
+    place = (questions.c.platform == platform, questions.c.chat == chat)
+    return where(connection, or_(inside, questions.c.message_id == root), *place, _SPOKEN)
+
+
+def _key(question: Question) -> str:
+    return conversation_key(question.platform, question.chat, question.thread, question.person)

@@ -1,0 +1,1 @@
+"""What review stores: groups, counts, hand-overs and notices."""

@@ -1,0 +1,126 @@
+"""Taking in new and changed questions: each is counted for the report, and put in its group."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, bindparam, or_, select, update
+
+from corpus.db.schema import review as tables
+from corpus.db.schema.log import questions
+from corpus.questions.records import ReviewStatus
+from corpus.review import groups, weekly_stats
+from corpus.review.group_stats import WHOLE_TEXT
+
+
+class Unfiled(NamedTuple):
+    id: int
+    text: str  # made whole
+    review: str
+    entry_id: str
+    group_id: int | None
+    vector: bytes | None
+    judged: bool  # by a vote or a curator, so that impact previews look at it
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    question: Unfiled
+    review: str
+    group_id: int | None
+    vector: bytes | None
+
+
+_UNFILED = select(
+    questions.c.id,
+    WHOLE_TEXT,
+    *questions.c["review", "entry_id", "group_id", "vector"],
+    or_(questions.c.feedback != "", questions.c.settled_id != ""),
+).where(~questions.c.filed)
+_FILE = update(questions).where(questions.c.id == bindparam("question")).values(filed=True)
+
+
+def unfiled(connection: Connection, limit: int) -> list[Unfiled]:
+    """The oldest questions to take in. One that no longer fits its group comes without it."""
+    query = _UNFILED.order_by(questions.c.id).limit(limit)
+    found = list(map(Unfiled._make, connection.execute(query)))
+    kinds = _kinds(connection, {question.group_id for question in found})
+    return [
+        each if _fits(each, kinds.get(each.group_id)) else each._replace(group_id=None)
+        for each in found
+    ]
+
+
+def file(connection: Connection, placements: Sequence[Placement]) -> bool:
+    """Store the placements. False if some were overtaken by a vote, a curator or a process."""
+    ids = [each.question.id for each in placements]
+    query = select(*weekly_stats.COUNTED, *questions.c["id", "review", "group_id"], WHOLE_TEXT)
+    rows = connection.execute(query.where(questions.c.id.in_(ids), ~questions.c.filed))
+    now = {row.id: row for row in rows}
+    kinds = _kinds(connection, {each.group_id for each in placements})
+    valid = [
+        (each, row)
+        for each in placements
+        if (row := now.get(each.question.id))
+        and (row.id, row[-1], row.review, row.entry_id) == each.question[:4]
+        and (
+            each.group_id is None
+            or _fits(each.question._replace(review=each.review), kinds.get(each.group_id))
+        )
+    ]
+    if not valid:
+        return False
+    if left := [row.id for each, row in valid if row.group_id not in (None, each.group_id)]:
+        groups.forget(connection, questions.c.id.in_(left))
+    groups.mark_stale(connection, {each.group_id for each, _ in valid if each.group_id})
+    labels = weekly_stats.count(connection, [row for _, row in valid])
+    connection.execute(
+        _FILE,
+        [
+            {"question": each.question.id, "review": each.review, "counted_as": label}
+            | {"group_id": each.group_id, "vector": each.vector}
+            for (each, _), label in zip(valid, labels, strict=True)
+        ],
+    )
+    return len(valid) == len(placements)
+
+
+def suggestion_groups(connection: Connection, entry_ids: Sequence[str]) -> dict[str, int]:
+    """Each entry's group of suggested phrasings, made where there is none."""
+    table = tables.groups
+    query = select(*table.c["entry_id", "id"]).filter_by(review=ReviewStatus.SUGGESTED)
+    found = {row[0]: row[1] for row in connection.execute(query.where(_of(entry_ids)))}
+    new = [entry_id for entry_id in entry_ids if entry_id not in found]
+    return found | dict(
+        zip(new, groups.create(connection, ReviewStatus.SUGGESTED, new), strict=True)
+    )
+
+
+def refused_suggestions(connection: Connection, entry_ids: Sequence[str]) -> list[tuple[str, str]]:
+    """Entry ids, with wordings that a curator has refused as their phrasings."""
+    query = (
+        select(tables.groups.c.entry_id, questions.c.text)
+        .join(questions, groups.MEMBERSHIP)
+        .where(tables.groups.c.review == ReviewStatus.DISMISSED, _of(entry_ids))
+    )
+    return [(entry_id, text) for entry_id, text in connection.execute(query.distinct())]
+
+
+def _of(entry_ids: Sequence[str]) -> ColumnElement[bool]:
+    return tables.groups.c.entry_id.in_(entry_ids)
+
+
+def _kinds(connection: Connection, ids: set[int | None]) -> dict[int | None, tuple[str, str]]:
+    if not (known := ids - {None}):
+        return {}
+    table = tables.groups
+    query = select(*table.c["id", "review", "entry_id"]).where(table.c.id.in_(known))
+    return {row.id: (row.review, row.entry_id) for row in connection.execute(query)}
+
+
+def _fits(question: Unfiled, kind: tuple[str, str] | None) -> bool:
+    if kind is None:
+        return False
+    if question.review == ReviewStatus.SETTLED:  # keeps the id, to return to after an undo
+        return True
+    return kind[0] == question.review and kind[1] in ("", question.entry_id)

@@ -1,0 +1,110 @@
+"""What the log shows about which answers are right."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, Integer, cast, func, or_, select
+
+from corpus.db.schema.log import JUDGED, questions
+from corpus.questions.records import Feedback, Outcome, ReviewStatus, TurnKind, first_id_at
+from corpus.review.group_stats import WHOLE_TEXT
+
+STEPS = 1000  # confidences are compared in thousandths
+
+
+class LabelledQuestion(NamedTuple):
+    id: int
+    text: str  # made whole
+    entry_id: str  # the right one; blank for a question that is still open
+    vector: bytes | None
+
+
+class OutcomeCount(NamedTuple):
+    """How many logged questions are alike in all that the error budget looks at."""
+
+    step: int
+    answered: bool
+    feedback: str
+    review: str
+    given_best: bool
+    settled_best: bool | None  # None unless a curator has named the right entry
+    total: int
+
+
+_SETTLED = questions.c.settled_id != ""
+_RIGHT = func.coalesce(func.nullif(questions.c.settled_id, ""), questions.c.entry_id)
+
+
+def confirmed(
+    connection: Connection, limit: int, among: Sequence[str] = ()
+) -> list[LabelledQuestion]:
+    """The latest questions whose right entry a curator or an up-vote has named.
+
+    With `among`, only those of these entries.
+    """
+    query = select(questions.c.id, WHOLE_TEXT, _RIGHT, questions.c.vector).where(
+        JUDGED,
+        or_(_SETTLED, questions.c.feedback == Feedback.HELPFUL),
+        questions.c.manner != TurnKind.GUIDED,
+    )
+    query = query.where(_RIGHT.in_(among)) if among else query
+    rows = connection.execute(query.order_by(questions.c.id.desc()).limit(limit))
+    return [LabelledQuestion(*row) for row in rows]
+
+
+def corrections(connection: Connection) -> list[tuple[str, str]]:
+    """Each settled wording with its entry, oldest first."""
+    query = (
+        select(WHOLE_TEXT.label("whole"), questions.c.settled_id)
+        .where(JUDGED, _SETTLED)
+        .group_by("whole", questions.c.settled_id)
+        .order_by(func.max(questions.c.id))
+    )
+    return [(text, entry_id) for text, entry_id in connection.execute(query)]
+
+
+def cells(connection: Connection, since: float, limit: int) -> list[OutcomeCount]:
+    """The latest questions that were put to the bot and that a threshold decided, counted."""
+    column = questions.c
+    scaled = column.confidence * STEPS
+    # PostgreSQL's cast rounds, and SQLite's cuts off.
+    step = cast(func.floor(scaled) if connection.dialect.name != "sqlite" else scaled, Integer)
+    latest = (
+        select(
+            step.label("step"),
+            (column.outcome == Outcome.ANSWER).label("answered"),
+            *column["feedback", "review"],
+            (column.entry_id == column.best_id).label("given_best"),
+            (func.nullif(column.settled_id, "") == column.best_id).label("settled_best"),
+        )
+        .where(
+            column.id >= first_id_at(since), column.manner == TurnKind.ASKED, column.best_id != ""
+        )
+        .where(~column.offer_only)
+        .order_by(column.id.desc())
+        .limit(limit)
+        .subquery()
+    )
+    query = select(latest, func.count()).group_by(*latest.c)
+    return [OutcomeCount(*row) for row in connection.execute(query)]
+
+
+def unanswered(connection: Connection, group_ids: list[int], limit: int) -> list[LabelledQuestion]:
+    """The latest open questions of these groups."""
+    query = select(questions.c.id, WHOLE_TEXT, questions.c.vector).where(
+        questions.c.group_id.in_(group_ids), questions.c.review == ReviewStatus.OPEN
+    )
+    rows = connection.execute(query.order_by(questions.c.id.desc()).limit(limit))
+    return [LabelledQuestion(question_id, text, "", vector) for question_id, text, vector in rows]
+
+
+def down_votes(connection: Connection, since: float) -> list[tuple[str, int]]:
+    """Entries with how often their answer was refused, the most often first."""
+    refused = questions.c.feedback.in_((Feedback.UNHELPFUL, Feedback.HANDED_OVER))
+    query = (
+        select(questions.c.entry_id, func.count())
+        .where(JUDGED, refused, questions.c.id >= first_id_at(since), questions.c.entry_id != "")
+        .group_by(questions.c.entry_id)
+        .order_by(func.count().desc(), questions.c.entry_id)
+    )
+    return [(entry_id, votes) for entry_id, votes in connection.execute(query)]
