@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from adapters.platform import CheckResult
 from adapters.platforms import configured_platforms
 from adapters.settings import Settings
-from bot.library import KnowledgeBase
+from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.messages import Event
 from corpus import configuration
 from corpus.db.database import open_database

@@ -18,10 +18,10 @@ from adapters.health import health_routes
 from adapters.platforms import configured_platforms
 from adapters.settings import Settings
 from adapters.web.app import install
-from bot.desk import ChatService
-from bot.library import KnowledgeBase
-from bot.review.upkeep import run_maintenance
-from bot.sign_in import ADDRESS_OPTION
+from bot.chat.service import ChatService
+from bot.curators.sign_in import ADDRESS_OPTION
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.maintenance import run_maintenance
 from corpus import configuration, retention
 from corpus.db.database import open_database
 from corpus.db.locking import server_lock

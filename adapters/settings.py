@@ -8,7 +8,7 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from bot.matching.interface import DEFAULT_ENCODER, MatcherOptions
+from bot.matching.types import DEFAULT_ENCODER, MatcherOptions
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
@@ -134,7 +134,7 @@ class Settings(BaseSettings):
 
     def config(self) -> "BotConfig":
         from bot.config import BotConfig, HistoryTtl
-        from bot.wording import load_strings
+        from bot.strings import load_strings
 
         return BotConfig(
             load_strings(self.wording_file),

@@ -17,12 +17,12 @@ from adapters.cli.shell import author, printable, user
 from adapters.markup.pages import reachable
 from adapters.markup.spans import from_markdown
 from adapters.settings import Settings
-from bot import actions
-from bot.actions import ButtonKind
-from bot.cases import Response
-from bot.desk import ChatService
-from bot.library import KnowledgeBase
+from bot.chat.service import ChatService
+from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.messages import Message, Reply
+from bot.responder import callback_data
+from bot.responder.callback_data import ButtonKind
+from bot.responder.request import Response
 from corpus.changes.commits import Change
 from corpus.questions.records import TERMINAL
 
@@ -68,7 +68,7 @@ def _unlisted_options(reply: Reply) -> list[str]:
         button.label
         for row in reply.buttons
         for button in row
-        if (action := actions.parse(button.action))
+        if (action := callback_data.parse(button.action))
         and action.verb in (ButtonKind.NEXT, ButtonKind.VALUE)
     ]
 
@@ -90,7 +90,7 @@ async def run_demo(knowledge: KnowledgeBase, settings: Settings) -> None:
 
     from adapters import hosting
     from adapters.web.app import install
-    from bot import sign_in
+    from bot.curators import sign_in
     from corpus.formats import read_example
 
     faq = read_example().faq

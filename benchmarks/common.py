@@ -8,11 +8,11 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from bot.evaluation.files import read_trials
-from bot.evaluation.trials import EvalQuestion, Prediction, predict
-from bot.matching.interface import MatcherOptions
-from bot.responder import Responder
-from bot.snapshot import Snapshot
+from bot.evaluation.datasets import read_trials
+from bot.evaluation.predictions import EvalQuestion, Prediction, predict
+from bot.knowledge.snapshot import Snapshot
+from bot.matching.types import MatcherOptions
+from bot.responder.responder import Responder
 from corpus.faq.entries import Faq
 from corpus.formats import read_faq
 

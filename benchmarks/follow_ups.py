@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from benchmarks.common import against, load, machine, parser, print_table
 from bot.context.resolver import ContextResolver
-from bot.dialogue import Simulator
-from bot.evaluation.measures import measure
-from bot.evaluation.trials import EvalQuestion, Prediction, predict
-from bot.matching.interface import MatcherOptions
-from bot.responder import Responder
-from bot.snapshot import Snapshot
+from bot.evaluation.metrics import measure
+from bot.evaluation.predictions import EvalQuestion, Prediction, predict
+from bot.knowledge.snapshot import Snapshot
+from bot.matching.types import MatcherOptions
+from bot.responder.responder import Responder
+from bot.responder.simulator import Simulator
 from corpus.faq.entries import Faq
 from corpus.formats import read_faq, read_table
 from corpus.questions.records import Outcome

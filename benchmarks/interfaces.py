@@ -15,10 +15,10 @@ from statistics import median
 from adapters.settings import Settings
 from benchmarks import common, pages, review_scale, serving
 from benchmarks.pages import Timings
-from bot.library import KnowledgeBase
-from bot.matching.interface import MatcherOptions
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.matching.types import MatcherOptions
 from bot.review import queue
-from bot.review.spaces import embedder_for
+from bot.review.embeddings import embedder_for
 from corpus.db.database import open_database
 from corpus.faq.entries import Entry, Faq
 from corpus.formats import read_faq

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks import common, serving
 from benchmarks.peer_environment import peer_python
-from bot.evaluation.measures import percentile
+from bot.evaluation.metrics import percentile
 from corpus.faq.entries import Faq
 from tests.fakes.crowd import Crowd
 from tests.fakes.process import ServeProcess

@@ -13,10 +13,10 @@ from pathlib import Path
 
 from benchmarks.capped import Cost, run_capped
 from benchmarks.common import machine, print_table
+from bot.chat.service import ChatService
 from bot.config import BotConfig
-from bot.desk import ChatService
-from bot.library import KnowledgeBase
-from bot.matching.interface import MatcherOptions
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.matching.types import MatcherOptions
 from bot.messages import Message
 from bot.review import queue
 from corpus.db.database import open_database

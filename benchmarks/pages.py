@@ -10,10 +10,10 @@ from aiohttp.test_utils import TestClient, TestServer
 
 from adapters.settings import Settings
 from adapters.web.app import install
-from bot import sign_in
+from bot.chat.service import ChatService
 from bot.config import BotConfig
-from bot.desk import ChatService
-from bot.library import KnowledgeBase
+from bot.curators import sign_in
+from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.review import queue
 
 REPEATS = 7

@@ -12,12 +12,12 @@ from benchmarks import common
 from benchmarks.common import Timer, against, print_table
 from benchmarks.peer_environment import Peer
 from benchmarks.quality import TABLE, set_name
-from bot.evaluation.measures import curve, measure, percentile
-from bot.evaluation.trials import EvalQuestion
+from bot.evaluation.metrics import curve, measure, percentile
+from bot.evaluation.predictions import EvalQuestion
+from bot.knowledge.snapshot import Snapshot
 from bot.matching.encoder import load_encoder
-from bot.matching.interface import MatcherOptions
-from bot.responder import Responder
-from bot.snapshot import Snapshot
+from bot.matching.types import MatcherOptions
+from bot.responder.responder import Responder
 
 TIMED = 300  # questions of each set
 OURS, ENCODER = "faqtotum", "its encoder alone"

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from platformdirs import user_cache_path
 
-from bot.evaluation.trials import EvalQuestion, Prediction
+from bot.evaluation.predictions import EvalQuestion, Prediction
 from corpus.faq.entries import Faq
 
 ROOT = Path(__file__).parent.parent

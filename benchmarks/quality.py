@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.common import against, load, machine, parser, print_table, run
-from bot.evaluation.measures import calibration, measure
-from bot.evaluation.trials import Prediction
-from bot.matching.interface import MatcherOptions
+from bot.evaluation.metrics import calibration, measure
+from bot.evaluation.predictions import Prediction
+from bot.matching.types import MatcherOptions
 
 
 class Targets(NamedTuple):

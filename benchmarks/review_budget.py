@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from statistics import mean
 
 from benchmarks.common import against, load, machine, parser, print_table
-from bot.evaluation.measures import curve
-from bot.evaluation.trials import Prediction, predict
-from bot.matching.interface import MatcherOptions, Thresholds
-from bot.responder import Responder
-from bot.review.calibration import calibrate
-from bot.snapshot import Snapshot
+from bot.evaluation.metrics import curve
+from bot.evaluation.predictions import Prediction, predict
+from bot.knowledge.snapshot import Snapshot
+from bot.matching.types import MatcherOptions, Thresholds
+from bot.responder.responder import Responder
+from bot.review.risk_control import calibrate
 from corpus.questions.records import Feedback, Outcome
 from corpus.review.labels import STEPS, OutcomeCount
 

@@ -17,16 +17,16 @@ from dataclasses import replace
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import against, load, machine, parser, print_table
-from bot.actions import ButtonKind, CallbackData, fingerprint
-from bot.cases import Request
+from bot.chat.service import ChatService
 from bot.config import BotConfig
-from bot.desk import ChatService
-from bot.evaluation.measures import curve, measure
-from bot.evaluation.trials import EvalQuestion, predict
-from bot.library import KnowledgeBase
-from bot.matching.interface import MatcherOptions
+from bot.evaluation.metrics import curve, measure
+from bot.evaluation.predictions import EvalQuestion, predict
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.matching.types import MatcherOptions
 from bot.messages import Message
-from bot.responder import Responder
+from bot.responder.callback_data import ButtonKind, CallbackData, fingerprint
+from bot.responder.request import Request
+from bot.responder.responder import Responder
 from bot.review import queue, settling
 from corpus.changes.commits import Change
 from corpus.db.database import open_database

@@ -15,14 +15,14 @@ from statistics import median
 
 from benchmarks.common import against, load, machine, parser, print_table
 from benchmarks.review_curator import scratch_library
+from bot.chat.service import ChatService
 from bot.config import BotConfig
-from bot.desk import ChatService
-from bot.evaluation.measures import percentile
-from bot.library import KnowledgeBase
-from bot.matching.interface import MatcherOptions
+from bot.evaluation.metrics import percentile
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.matching.types import MatcherOptions
 from bot.messages import Message
-from bot.review import queue, report
-from bot.review.spaces import embedder_for
+from bot.review import queue, usage
+from bot.review.embeddings import embedder_for
 from corpus.faq.entries import Faq
 from corpus.formats import read_faq
 from corpus.questions import log
@@ -97,7 +97,7 @@ async def pages(
             await queue.update_groups(knowledge)
             calls += [
                 partial(queue.page, knowledge, nearest=True),
-                partial(report.report, knowledge),
+                partial(usage.report, knowledge),
             ]
         rounds = [[await seconds(call) for call in calls] for _ in range(25)]
         return [1000 * median(times) for times in zip(*rounds, strict=True)]

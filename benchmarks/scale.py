@@ -17,13 +17,13 @@ from adapters.settings import Settings
 from benchmarks import common
 from benchmarks.common import against, print_table
 from benchmarks.peer_environment import Peer
-from bot.dialogue import Simulator
-from bot.evaluation.measures import percentile
-from bot.evaluation.trials import EvalQuestion
-from bot.library import KnowledgeBase
+from bot.evaluation.metrics import percentile
+from bot.evaluation.predictions import EvalQuestion
+from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.matching.encoder import load_encoder
-from bot.matching.interface import MatcherOptions
-from bot.responder import Responder
+from bot.matching.types import MatcherOptions
+from bot.responder.responder import Responder
+from bot.responder.simulator import Simulator
 from corpus.changes.commits import Change
 from corpus.db.database import open_database
 from corpus.faq.entries import Faq

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from benchmarks.common import against, parser, print_table
-from bot.context.tagger import TaggedSentence, spans, train
+from bot.context.slots.crf import TaggedSentence, spans, train
 
 
 def examples(file: Path) -> list[TaggedSentence]:

@@ -4,10 +4,10 @@ import asyncio
 import time
 
 from benchmarks import common, load, review_scale, serving
-from bot.library import KnowledgeBase
-from bot.matching.interface import MatcherOptions
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.matching.types import MatcherOptions
 from bot.review import queue
-from bot.review.spaces import embedder_for
+from bot.review.embeddings import embedder_for
 from corpus.db.database import open_database
 from corpus.faq.entries import Faq
 from tests.fakes.crowd import Crowd

@@ -8,7 +8,7 @@ from statistics import fmean
 from benchmarks.common import load, parser, print_table
 from benchmarks.follow_ups import DIALOGUES, EXAMPLE
 from bot.context.keyword_index import KeywordIndex
-from bot.context.network import TopicNetwork, settled
+from bot.context.topic_network import TopicNetwork, settled
 from corpus.faq.entries import Faq
 from corpus.formats import read_faq, read_table
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from bot.wording import Strings
+from bot.strings import Strings
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,7 +28,9 @@ class Message:
     verbatim: bool = False  # `text` is an answer in the making, whose secrets are not masked
     markdown: str = ""  # formatted `text`, or the part after a command's bar; only if `verbatim`
     recovered: bool = False  # read from the chat's history, so later ones may have come first
-    examples: tuple[str, ...] = ()  # for each mask in `text`, what `bot.examples` knows it by
+    examples: tuple[
+        str, ...
+    ] = ()  # for each mask in `text`, what `bot.responder.example_secrets` knows it by
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +108,7 @@ class Readership(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class OutgoingMessage:
-    """A reply, where it goes, and who may read it. `bot.clearance` holds it to that when sent."""
+    """A reply, where it goes, and who may read it. `bot.chat.send_check` holds it to that when sent."""
 
     platform: str
     chat: str  # blank: the direct chat with `person`

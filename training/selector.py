@@ -13,16 +13,16 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 
 from bot.context.features import FEATURES, extract_features
-from bot.context.interface import Turn
 from bot.context.keyword_index import KeywordIndex
-from bot.context.network import TopicNetwork
 from bot.context.rewriter import rewrites, stands_alone
 from bot.context.selector import contenders, is_taken_as_whole
 from bot.context.state import DialogueState
-from bot.matchers import build_matcher
+from bot.context.topic_network import TopicNetwork
+from bot.context.types import Turn
+from bot.knowledge.matchers import build_matcher
 from bot.matching import weights
 from bot.matching.encoder import Floats
-from bot.matching.interface import EVERYTHING, MatcherOptions
+from bot.matching.types import EVERYTHING, MatcherOptions
 from bot.text.ellipsis import parse
 from corpus.questions.records import TURNS_RECALLED
 from training.dialogues import DialogueSet

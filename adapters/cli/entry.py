@@ -12,7 +12,7 @@ from corpus.errors import FaqtotumError
 from corpus.faq.entries import Entry, Faq, Status
 
 if TYPE_CHECKING:
-    from bot.library import KnowledgeBase
+    from bot.knowledge.knowledge_base import KnowledgeBase
 
 commands = typer.Typer()
 entry = typer.Typer(no_args_is_help=True, help="Add, edit, remove and show entries.")

@@ -20,9 +20,9 @@ from adapters.group_json import counted
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from bot.library import KnowledgeBase
-    from bot.matching.interface import MatcherOptions
-    from bot.snapshot import Snapshot
+    from bot.knowledge.knowledge_base import KnowledgeBase
+    from bot.knowledge.snapshot import Snapshot
+    from bot.matching.types import MatcherOptions
     from corpus.faq.entries import Faq
 
 commands = typer.Typer()
@@ -67,12 +67,12 @@ def evaluate(
 ) -> None:
     """Score an FAQ file on test questions, without touching the database."""
     from adapters.cli.scorecard import show_report
-    from bot.evaluation.files import predictions_csv, read_trials
-    from bot.evaluation.folds import cross_validate
+    from bot.evaluation.cross_validation import cross_validate
+    from bot.evaluation.datasets import predictions_csv, read_trials
     from bot.evaluation.plot import svg_plot
+    from bot.evaluation.predictions import predict
     from bot.evaluation.report import EvalReport, Requirement
-    from bot.evaluation.trials import predict
-    from bot.responder import Responder
+    from bot.responder.responder import Responder
 
     bars = [Requirement.parse(text) for text in fail_under or ()]
     if max_false_answers is not None:
@@ -168,14 +168,14 @@ def _read(source: str) -> "Faq":
 
 
 def _snapshot(faq: "Faq", options: "MatcherOptions") -> "Snapshot":
-    from bot.snapshot import Snapshot
+    from bot.knowledge.snapshot import Snapshot
 
     with progress_bar("Reading the FAQ") as progress:
         return Snapshot.build(faq, replace(options, progress=progress))
 
 
 def _cross_validation_note(faq: "Faq") -> str:
-    from bot.evaluation.folds import testable
+    from bot.evaluation.cross_validation import testable
 
     note = (
         "Cross-validation: each phrasing was asked with itself left out, and each entry's "

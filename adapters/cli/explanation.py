@@ -3,7 +3,7 @@
 from textwrap import fill
 
 from adapters.cli.shell import say
-from bot.context.interface import Resolution
+from bot.context.types import Resolution
 from bot.evaluation.explanation import explanation_json
 
 __all__ = ["explanation_json", "show_explanation"]

@@ -10,8 +10,8 @@ from adapters.group_json import counted
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from bot.importing import ImportResult
-    from bot.library import KnowledgeBase
+    from bot.knowledge.importing import ImportResult
+    from bot.knowledge.knowledge_base import KnowledgeBase
 
 commands = typer.Typer()
 
@@ -42,7 +42,7 @@ def import_files(
     answer_column: Annotated[str, typer.Option(help=_COLUMN.format("answers"))] = "",
 ) -> None:
     """Add or update entries from a spreadsheet, a page or another product's export."""
-    from bot.importing import import_documents
+    from bot.knowledge.importing import import_documents
     from corpus.formats import Columns, read_example, read_faqs
     from corpus.imports import summary
 
@@ -87,7 +87,7 @@ def export(
     file: Annotated[Path, typer.Argument(help="Ends in .yaml, .json, .csv, .tsv or .xlsx.")],
 ) -> None:
     """Write the whole FAQ, drafts included, to a file that imports as the same FAQ."""
-    from bot import importing
+    from bot.knowledge import importing
 
     faq, content = shell.with_knowledge(lambda knowledge: importing.export(knowledge, file.suffix))
     if not faq.entries and file.exists():

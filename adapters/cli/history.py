@@ -10,8 +10,8 @@ from adapters.cli import review_output, shell
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from bot.library import KnowledgeBase
-    from bot.undo import UndoPlan
+    from bot.knowledge.knowledge_base import KnowledgeBase
+    from bot.review.undo import UndoPlan
 
 commands = typer.Typer()
 
@@ -64,7 +64,7 @@ def redo(
 async def _take_back(
     knowledge: "KnowledgeBase", number: int | None, *, redo: bool, dry_run: bool
 ) -> None:
-    from bot import undo
+    from bot.review import undo
 
     plan = await undo.plan(knowledge, shell.author(), number, redo=redo)
     if dry_run:

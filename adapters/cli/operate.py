@@ -11,7 +11,7 @@ from adapters.group_json import counted
 from adapters.names import chat_id
 
 if TYPE_CHECKING:
-    from bot.library import KnowledgeBase
+    from bot.knowledge.knowledge_base import KnowledgeBase
 
 commands = typer.Typer()
 

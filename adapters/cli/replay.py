@@ -12,7 +12,7 @@ from adapters.cli.shell import say
 from adapters.group_json import counted, people
 
 if TYPE_CHECKING:
-    from bot.library import KnowledgeBase
+    from bot.knowledge.knowledge_base import KnowledgeBase
     from bot.review.replay import Replay
 
 commands = typer.Typer()

@@ -12,8 +12,8 @@ from adapters.group_json import counted
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from bot.library import KnowledgeBase
-    from bot.review.report import UsageRow
+    from bot.knowledge.knowledge_base import KnowledgeBase
+    from bot.review.usage import UsageRow
 
 commands = typer.Typer()
 
@@ -28,7 +28,7 @@ def report(
     """Show what became of the questions, by week, topic and channel."""
 
     async def run(knowledge: "KnowledgeBase") -> None:
-        from bot.review.report import report
+        from bot.review.usage import report
 
         found = await report(knowledge, weeks)
         if as_json:

@@ -15,7 +15,7 @@ from corpus.faq.entries import MEMBERS, Entry, Status
 from corpus.questions.records import ReviewStatus
 
 if TYPE_CHECKING:
-    from bot.library import KnowledgeBase
+    from bot.knowledge.knowledge_base import KnowledgeBase
     from bot.review.settling import SettlementPlan
 
 commands = typer.Typer()

@@ -8,7 +8,7 @@ from adapters.group_json import counted, people
 from corpus.questions.records import ReviewStatus
 
 if TYPE_CHECKING:
-    from bot.library import KnowledgeBase
+    from bot.knowledge.knowledge_base import KnowledgeBase
     from bot.review.impact import Impact
     from bot.review.queue import Group, Wording
     from corpus.changes.commits import Change

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from adapters.cli.shell import say
 from adapters.group_json import counted
 from bot.evaluation.audit import Audit
-from bot.evaluation.measures import Confusion
+from bot.evaluation.metrics import Confusion
 from bot.evaluation.plot import text_plot
 from bot.evaluation.report import EvalReport
 from corpus.faq.entries import Faq

@@ -12,8 +12,8 @@ import typer
 
 if TYPE_CHECKING:
     from adapters.settings import Settings
-    from bot.library import KnowledgeBase
-    from bot.matching.interface import Progress
+    from bot.knowledge.knowledge_base import KnowledgeBase
+    from bot.matching.types import Progress
 
 Result = TypeVar("Result")
 
@@ -41,7 +41,7 @@ def with_knowledge(
     """Open the configured database, run `action`, and close it."""
     import asyncio
 
-    from bot.library import KnowledgeBase
+    from bot.knowledge.knowledge_base import KnowledgeBase
     from corpus.db.database import open_database
 
     chosen = chosen or settings()

@@ -7,8 +7,8 @@ import typer
 from adapters.cli import shell
 
 if TYPE_CHECKING:
-    from bot.cases import Response
-    from bot.library import KnowledgeBase
+    from bot.knowledge.knowledge_base import KnowledgeBase
+    from bot.responder.request import Response
 
 commands = typer.Typer()
 

@@ -9,7 +9,7 @@ from adapters.cli import shell
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from bot.context.outline import Node
+    from bot.context.topic_outline import Node
 
 commands = typer.Typer()
 
@@ -22,7 +22,7 @@ def topics(
     """Show the topic network: topics, mid-topics, and each entry's keywords."""
     from dataclasses import asdict
 
-    from bot.context.outline import outline
+    from bot.context.topic_outline import outline
 
     faq = shell.with_knowledge(lambda knowledge: knowledge.catalog()).faq
     roots = [root for root in outline(faq) if not name or root.name.casefold() == name.casefold()]

@@ -10,7 +10,7 @@ from corpus.faq import vocabulary
 from corpus.faq.entries import Vocabulary
 
 if TYPE_CHECKING:
-    from bot.library import KnowledgeBase
+    from bot.knowledge.knowledge_base import KnowledgeBase
 
 commands = typer.Typer()
 synonym = typer.Typer(no_args_is_help=True, help="Terms that mean the same.")

@@ -7,7 +7,7 @@ import typer
 from adapters.cli import shell
 
 if TYPE_CHECKING:
-    from bot.library import KnowledgeBase
+    from bot.knowledge.knowledge_base import KnowledgeBase
 
 commands = typer.Typer()
 
@@ -19,7 +19,7 @@ def login(
     ] = False,
 ) -> None:
     """Print a one-time link to the review page."""
-    from bot import sign_in
+    from bot.curators import sign_in
     from corpus import sessions
 
     if revoke:

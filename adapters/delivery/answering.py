@@ -9,10 +9,10 @@ from adapters.delivery.metrics import Metrics
 from adapters.delivery.patience import gather_if_busy, retry_on_outage
 from adapters.delivery.standing import look_up_sender
 from adapters.platform import PermanentError, Platform, TransientError
-from bot import post
-from bot.desk import ChatService
+from bot.chat import serialization
+from bot.chat.service import ChatService
+from bot.dispatcher import respond
 from bot.messages import Message
-from bot.review.chat.routing import respond
 from corpus import turns
 from corpus.db.batcher import Batcher
 from corpus.delivery import queues
@@ -54,7 +54,7 @@ class InboxWorker:
             return await self._answer(item)
 
     async def _answer(self, item: QueueRow) -> None:
-        message = post.incoming_in(item)
+        message = serialization.incoming_in(item)
         sender = await look_up_sender(self._platform, message)
         try:
             if item.progress >= LONE_ATTEMPTS:
@@ -62,11 +62,15 @@ class InboxWorker:
             response = await retry_on_outage(
                 lambda: respond(self._service, message, sender, self._read_thread)
             )
-            await retry_on_outage(lambda: self._save(post.turn_result(message, response, item)))
+            await retry_on_outage(
+                lambda: self._save(serialization.turn_result(message, response, item))
+            )
         except Exception:
             logger.exception("A message could not be answered, and was set aside for review.")
             response = self._service.set_aside(message, sender)
-            await retry_on_outage(lambda: self._save(post.turn_result(message, response, item)))
+            await retry_on_outage(
+                lambda: self._save(serialization.turn_result(message, response, item))
+            )
         self._metrics.answered(item.platform, response.logged, time.time() - item.made_at)
 
     async def _read_thread(self, chat: str, thread: str) -> list[Message]:

@@ -5,11 +5,11 @@ import logging
 from collections.abc import Callable, Sequence
 
 from adapters.delivery.patience import gather_if_busy, retry_on_outage
-from bot import post
-from bot.desk import ChatService
-from bot.matching.text import looks_like_question
+from bot.chat import serialization
+from bot.chat.service import ChatService
+from bot.curators import filters
 from bot.messages import ChatMoved, Event, Message, MessageDeleted
-from bot.review.chat import gate
+from bot.text.sentences import looks_like_question
 from corpus import configuration, retention
 from corpus.db.batcher import Batcher
 from corpus.delivery import queues
@@ -55,15 +55,15 @@ class Receiver:
         match event:
             case MessageDeleted(platform, chat, message_id):
                 await self._database.write(retention.erase_message, platform, chat, message_id)
-                await gate.forget(self._service, event)
+                await filters.forget(self._service, event)
             case ChatMoved(platform, chat, new_chat):
                 await self._database.write(configuration.move_chat, platform, chat, new_chat)
                 await self._service.knowledge.refresh_configuration()
-            case Message() if message := await gate.admit(self._service, event):
-                await self._store(post.inbox_row(message))
+            case Message() if message := await filters.admit(self._service, event):
+                await self._store(serialization.inbox_row(message))
             case Message() if message := self._service.admit(event):
                 if self._service.is_taken_up(message):
-                    item = post.inbox_row(message)
+                    item = serialization.inbox_row(message)
                     await asyncio.gather(self._service.note_reply(message), self._store(item))
                 else:
                     await self._overhear(message)
@@ -90,7 +90,7 @@ class Receiver:
             logger.exception("The responder failed on overheard talk, which is ignored.")
             return
         if wanted:
-            await self._store(post.inbox_row(message))
+            await self._store(serialization.inbox_row(message))
 
     async def _store_many(self, items: list[QueueRow]) -> list[None]:
         for platform in {item.platform for item in items}:

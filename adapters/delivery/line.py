@@ -9,7 +9,7 @@ from adapters.delivery.lease import Lease
 from adapters.delivery.metrics import Metrics
 from adapters.delivery.patience import every, retry_on_outage
 from adapters.platform import Platform, TransientError
-from bot.desk import ChatService
+from bot.chat.service import ChatService
 from corpus.delivery.queues import Queue
 
 logger = logging.getLogger(__name__)

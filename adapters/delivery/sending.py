@@ -15,9 +15,9 @@ from adapters.delivery.metrics import Metrics
 from adapters.delivery.patience import retry_on_outage
 from adapters.delivery.standing import look_up_sender
 from adapters.platform import PermanentError, Platform, Rate, TransientError
-from bot import old_letters, post
-from bot.clearance import SendCheck, UndecidedError, WithheldError, depends_on_readers
-from bot.desk import ChatService
+from bot.chat import outbox_upgrade, serialization
+from bot.chat.send_check import SendCheck, UndecidedError, WithheldError, depends_on_readers
+from bot.chat.service import ChatService
 from bot.messages import OutgoingMessage, SenderInfo
 from corpus import turns
 from corpus.db.batcher import Batcher
@@ -66,11 +66,11 @@ class OutboxWorker:
         )
 
     async def __call__(self, item: QueueRow) -> None:
-        outgoing = queued = post.outgoing_in(item)
+        outgoing = queued = serialization.outgoing_in(item)
         try:
             if not queued.described:
                 outgoing = queued = await retry_on_outage(
-                    lambda: old_letters.described(self._service, queued)
+                    lambda: outbox_upgrade.described(self._service, queued)
                 )
             while True:
                 sent, parts_left = await self._send_part(item, outgoing)
@@ -84,7 +84,9 @@ class OutboxWorker:
         except (PermanentError, WithheldError) as error:
             logger.warning("A reply on %s was not delivered: %s", item.platform, error)
             self._metrics.sent(item.platform, "refused")
-            instead = post.outbox_rows(error.instead if isinstance(error, WithheldError) else ())
+            instead = serialization.outbox_rows(
+                error.instead if isinstance(error, WithheldError) else ()
+            )
             withhold = partial(turns.withhold, answers=bool(queued.shows), news_of=queued.entry_id)
             await retry_on_outage(lambda: self._database.write(withhold, item, instead))
 
@@ -137,7 +139,7 @@ class OutboxWorker:
     ) -> OutgoingMessage:
         sender = SenderInfo()
         if depends_on_readers(outgoing):
-            sender = await look_up_sender(self._platform, post.recipient(outgoing))
+            sender = await look_up_sender(self._platform, serialization.recipient(outgoing))
         await self._check_wanted(item, outgoing, first)
         # Letters that go out together share one reading, which is never older than they are.
         as_of = max(item.made_at, time.time() - FRESH_SECONDS) if first else time.time()

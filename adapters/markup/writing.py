@@ -8,7 +8,7 @@ from string import punctuation
 
 from adapters.markup import typed
 from adapters.markup.spans import Span, merged, plain
-from bot.review.chat import commands
+from bot.curators import commands
 from corpus.markdown.escaping import MARKUP, SEPARATOR, Marked, joined
 from corpus.markdown.links import is_address
 from corpus.markdown.plain_text import from_marked, visible

@@ -10,8 +10,8 @@ from adapters.markup.mentions import Names, with_name
 from adapters.markup.spans import Span, from_token, plain
 from adapters.slack.api import Json
 from adapters.slack.formatting import spans_of, unescaped
+from bot.curators import commands
 from bot.messages import Event, Message, MessageDeleted
-from bot.review.chat import commands
 from corpus.questions.records import ChatType
 
 NAME = "slack"

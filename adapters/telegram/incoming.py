@@ -8,8 +8,8 @@ from telegram import CallbackQuery, Chat, MessageEntity, Update, User
 
 from adapters.markup import typed, writing
 from adapters.markup.spans import Span, Style
+from bot.curators import commands
 from bot.messages import ChatMoved, Event, Message
-from bot.review.chat import commands
 from corpus.questions.records import ChatType
 
 NAME = "telegram"

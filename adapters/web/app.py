@@ -6,7 +6,7 @@ from adapters.settings import Settings
 from adapters.web import api, pages
 from adapters.web.api import calls
 from adapters.web.gate import AuthGuard
-from bot.desk import ChatService
+from bot.chat.service import ChatService
 
 
 def install(app: web.Application, settings: Settings, service: ChatService) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from bot.review.report import UsageRow
+from bot.review.usage import UsageRow
 
 FATES = {
     "helpful": "Confirmed helpful",

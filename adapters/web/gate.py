@@ -12,8 +12,8 @@ from multidict import MultiDict
 from adapters.settings import Settings
 from adapters.web.problems import HttpError, status_of, too_large
 from adapters.web.visit import PageRequest, Route
-from bot import sign_in
-from bot.desk import ChatService
+from bot.chat.service import ChatService
+from bot.curators import sign_in
 from corpus.errors import FaqtotumError
 from corpus.sessions import TokenKind
 

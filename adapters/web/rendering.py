@@ -15,7 +15,7 @@ from adapters.markup.mentions import named
 from adapters.markup.pages import LINKS, reachable
 from adapters.markup.spans import from_markdown
 from adapters.web.answer_text import editable, to_field
-from bot.replies import title
+from bot.responder.replies import title
 from corpus.faq.access import describe
 
 _SPANS = (("day", 86_400), ("hour", 3_600), ("minute", 60))

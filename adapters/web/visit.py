@@ -15,8 +15,8 @@ from pydantic import TypeAdapter
 
 from adapters.settings import Settings
 from adapters.web.rendering import render
-from bot.desk import ChatService
-from bot.library import KnowledgeBase
+from bot.chat.service import ChatService
+from bot.knowledge.knowledge_base import KnowledgeBase
 from corpus.db.database import Database
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import MEMBERS, PUBLIC

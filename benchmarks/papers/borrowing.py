@@ -14,12 +14,12 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.common import load, parser, print_table, run
 from benchmarks.papers.faqs import SETS
-from bot.decision import MAX_CHOICES
-from bot.evaluation.measures import curve, measure
-from bot.evaluation.trials import EvalQuestion, Prediction
-from bot.matchers import build_matcher
-from bot.matching.interface import MatcherOptions, Scope
-from bot.papers import english
+from bot.evaluation.metrics import curve, measure
+from bot.evaluation.predictions import EvalQuestion, Prediction
+from bot.knowledge.matchers import build_matcher
+from bot.matching.decision import MAX_CHOICES
+from bot.matching.types import MatcherOptions, Scope
+from bot.papers import pos
 from bot.papers.caesar.features import PairFeatures
 from bot.papers.nlu.paraphraser import Paraphraser
 from corpus.faq.entries import Faq
@@ -75,10 +75,10 @@ def rejudged(addition: str, training: list[Pair], test: list[Pair]) -> list[Pred
 
 
 def paraphrased(faq: Faq) -> Faq:
-    paraphraser = Paraphraser(english.words(p) for entry in faq.entries for p in entry.phrasings)
+    paraphraser = Paraphraser(pos.words(p) for entry in faq.entries for p in entry.phrasings)
     entries = []
     for entry in faq.entries:
-        more = (p for text in entry.phrasings for p in paraphraser.paraphrases(english.words(text)))
+        more = (p for text in entry.phrasings for p in paraphraser.paraphrases(pos.words(text)))
         phrasings = (*entry.phrasings, *(" ".join(each.words) for each in more))
         entries.append(replace(entry, phrasings=tuple(dict.fromkeys(phrasings))))
     return Faq(tuple(entries))

@@ -17,8 +17,8 @@ from benchmarks.papers.protocol import (
     splits,
     tally,
 )
-from bot.evaluation.trials import Prediction
-from bot.matching.interface import EVERYTHING, MatcherOptions
+from bot.evaluation.predictions import Prediction
+from bot.matching.types import EVERYTHING, MatcherOptions
 from bot.papers.caesar.matcher import GENESIS
 from bot.papers.fts import FullTextRanker
 

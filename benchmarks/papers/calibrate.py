@@ -7,12 +7,12 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.common import parser, print_table
 from benchmarks.papers.protocol import DEVELOPMENT_TRIALS, Split, best_threshold, splits
-from bot.decision import MAX_CHOICES
-from bot.evaluation.measures import curve, percentile
-from bot.evaluation.trials import Prediction
-from bot.matchers import MATCHER_NAMES, build_matcher
-from bot.matching.interface import MatcherOptions, Thresholds
-from bot.papers.ranking import ScoreCalibration
+from bot.evaluation.metrics import curve, percentile
+from bot.evaluation.predictions import Prediction
+from bot.knowledge.matchers import MATCHER_NAMES, build_matcher
+from bot.matching.decision import MAX_CHOICES
+from bot.matching.types import MatcherOptions, Thresholds
+from bot.papers.base import ScoreCalibration
 
 REFUSED = 0.87  # of off-topic questions get no answer, as in the Caesar paper
 NOT_OFFERED = 60  # per cent of off-topic questions get no choices either

@@ -1,10 +1,10 @@
 """Every matcher on FAQs that none was tuned on: top-1, recall and precision."""
 
 from benchmarks.common import load, parser, print_table, run
-from bot.evaluation.measures import measure
-from bot.evaluation.trials import EvalQuestion
-from bot.matchers import MATCHER_NAMES
-from bot.matching.interface import MatcherOptions
+from bot.evaluation.metrics import measure
+from bot.evaluation.predictions import EvalQuestion
+from bot.knowledge.matchers import MATCHER_NAMES
+from bot.matching.types import MatcherOptions
 from corpus.faq.entries import Faq
 
 SETS = ("office", "devtool", "covid-en", "mattress")

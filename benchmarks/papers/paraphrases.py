@@ -9,8 +9,8 @@ from statistics import fmean
 
 from benchmarks.common import parser, print_table
 from benchmarks.slots import f1
-from bot.context import tagger
-from bot.context.tagger import Gazetteer, TaggedSentence
+from bot.context.slots import crf
+from bot.context.slots.crf import Gazetteer, TaggedSentence
 from bot.papers.nlu.classifier import IntentClassifier, IntentExample
 from bot.papers.nlu.features import Use, crf_features, crf_record, svm_features
 from bot.papers.nlu.paraphraser import Paraphrase, Paraphraser
@@ -70,7 +70,7 @@ def score(training: Sequence[Query], test: Sequence[Query], use: Use) -> tuple[f
     for intent in {query.intent for query in training}:
         queries = [query for query in training if query.intent == intent]
         # The same kind of dictionary for every use: by default, records would add their own values.
-        taggers[intent] = tagger.train(
+        taggers[intent] = crf.train(
             [example for query in queries for example in query.examples(use)],
             Gazetteer.of(query.example for query in queries),
         )

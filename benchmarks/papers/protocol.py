@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.common import load
-from bot.evaluation.trials import EvalQuestion, Prediction
+from bot.evaluation.predictions import EvalQuestion, Prediction
 from corpus.faq.entries import Faq
 
 PHRASINGS = 9

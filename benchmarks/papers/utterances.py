@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.common import parser, print_table, run
-from bot.evaluation.trials import EvalQuestion, Prediction
-from bot.matchers import MATCHER_NAMES
-from bot.matching.interface import MatcherOptions
+from bot.evaluation.predictions import EvalQuestion, Prediction
+from bot.knowledge.matchers import MATCHER_NAMES
+from bot.matching.types import MatcherOptions
 from corpus.faq.entries import Entry, Faq
 
 UTTERANCES = 18

@@ -12,10 +12,10 @@ import numpy as np
 from bot.context.keyword_index import MAX_PHRASINGS
 from bot.context.rewriter import Rewrite, RewriteKind
 from bot.context.state import DialogueState
-from bot.matching import wording
+from bot.matching import lexical_features
 from bot.matching.encoder import Floats
-from bot.matching.interface import Candidate
 from bot.matching.lexicon import english_lexicon
+from bot.matching.types import Candidate
 from bot.text.ellipsis import PRICES, parse, sought
 from bot.text.english import NEGATIONS, keywords
 from corpus.faq.entries import Entry
@@ -80,10 +80,15 @@ def extract_features(
     negated = not NEGATIONS.isdisjoint(terms(rewrite.text))
     subject = state.subject.keywords if state.subject else frozenset()
     profiles = [
-        (wording.wording_of(lexicon, each.phrasing), wording.profile_of(lexicon, each.entry))
+        (
+            lexical_features.wording_of(lexicon, each.phrasing),
+            lexical_features.profile_of(lexicon, each.entry),
+        )
         for each in candidates
     ]
-    by_words, _ = wording.compare(wording.wording_of(lexicon, message.fragment), profiles, {})
+    by_words, _ = lexical_features.compare(
+        lexical_features.wording_of(lexicon, message.fragment), profiles, {}
+    )
     rows = []
     for candidate, (near, _), borrowed in zip(candidates, profiles, by_words, strict=True):
         entry_id, phrasing = candidate.entry.id, parse(candidate.phrasing)
@@ -93,7 +98,7 @@ def extract_features(
         shared = typed.intersection(word.text for word in near.words)
         chance = min(max(candidate.confidence, _SUREST), 1 - _SUREST)
         rows.append(
-            dict(zip(wording.FEATURES, borrowed, strict=True))
+            dict(zip(lexical_features.FEATURES, borrowed, strict=True))
             | {
                 "log-odds": math.log(chance / (1 - chance)),
                 "confidence": chance,

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from bot.context import values
-from bot.context.interface import Resolution, Turn
 from bot.context.keyword_index import KeywordIndex
-from bot.context.network import TopicNetwork
 from bot.context.rewriter import Rewrite, rewrites, stands_alone, subject_rewrite, with_subject
 from bot.context.selector import RewriteSelector, leaves_out, load_selector
+from bot.context.slots import filling
 from bot.context.state import MAX_RECALLED, DialogueState
-from bot.matching.interface import EVERYTHING, Candidate, Match, Matcher, Scope, Thresholds
-from bot.matching.text import sentences
+from bot.context.topic_network import TopicNetwork
+from bot.context.types import Resolution, Turn
+from bot.matching.types import EVERYTHING, Candidate, Match, Matcher, Scope, Thresholds
 from bot.text.ellipsis import MAX_ELLIPTIC, parse
+from bot.text.sentences import sentences
 from bot.text.tokens import without_final_mark
 from corpus.faq.entries import Entry, Faq
 from corpus.text import terms
@@ -34,7 +34,7 @@ class ContextResolver:
 
     def value_for(self, entry: Entry, text: str) -> tuple[str, str]:
         """The `slot_value` and `unknown_value` that a text names for this entry's slot."""
-        return values.value_for(entry, text)
+        return filling.value_for(entry, text)
 
     def read(
         self,
@@ -90,15 +90,15 @@ class _Context:
     def _resolve(self, text: str, history: Sequence[Turn]) -> Resolution:
         index = self.network.index
         if len(text) > MAX_ELLIPTIC:
-            return values.with_value(self._as_typed(text), text, (), index)
+            return filling.with_value(self._as_typed(text), text, (), index)
         state = DialogueState(parse(text), history, self.network, self.scope) if history else None
         resolution = self._by_pattern(text, state)
         if resolution is None:
-            resolution = values.swapped(parse(text), history, index, self.scope)
+            resolution = filling.swapped(parse(text), history, index, self.scope)
         if resolution is None:
             resolution = self._within(state) if state else self._opening(text)
         if not (resolution.slot_value or resolution.unknown_value):
-            resolution = values.with_value(resolution, text, history, index)
+            resolution = filling.with_value(resolution, text, history, index)
         if resolution.understood == text or resolution.match.further:
             return resolution
         # `Match.text` is the person's own wording; what was filled in goes in `understood`.
@@ -213,7 +213,7 @@ class _Context:
             return self.matcher.match(text, scope, explain=self.explain, thresholds=self.thresholds)
 
         if (text, scope) not in self._matches:
-            self._matches[text, scope] = values.match_around_value(match, text, self.thresholds)
+            self._matches[text, scope] = filling.match_around_value(match, text, self.thresholds)
         return self._matches[text, scope]
 
     def _phrased(self, text: str) -> frozenset[str]:

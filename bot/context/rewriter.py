@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from bot.context.keyword_index import MAX_PHRASINGS
 from bot.context.state import MAX_NEIGHBOURS, DialogueState
-from bot.matching.interface import Scope
+from bot.matching.types import Scope
 from bot.text.ellipsis import Sentence, parse
 from bot.text.english import DETERMINERS, POSSESSIVES, keywords
 from bot.text.tokens import TextSpan

@@ -13,7 +13,7 @@ from bot.context.rewriter import Rewrite, RewriteKind
 from bot.context.state import DialogueState
 from bot.matching import weights
 from bot.matching.encoder import Floats
-from bot.matching.interface import Candidate, Match
+from bot.matching.types import Candidate, Match
 from bot.text.ellipsis import Sentence, parse, sought
 
 # The odds in favour of an entry that the last answer offered as a follow-up.

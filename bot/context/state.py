@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from bot.context.interface import Turn
 from bot.context.keyword_index import GROUP_SIZE, KeywordIndex
-from bot.context.network import TopicNetwork, settled
-from bot.matching.interface import Scope
+from bot.context.topic_network import TopicNetwork, settled
+from bot.context.types import Turn
+from bot.matching.types import Scope
 from bot.text.ellipsis import Sentence, parse, sought
 from bot.text.noun_phrases import NounPhrase
 from corpus.faq.entries import Entry

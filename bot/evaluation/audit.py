@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from bot.evaluation.folds import as_asked, phrasing_folds, testable, wording
-from bot.matching.interface import Matcher, Progress, Scope
+from bot.evaluation.cross_validation import as_asked, phrasing_folds, testable, wording
+from bot.matching.types import Matcher, Progress, Scope
 from corpus.faq.entries import INSIDERS, Entry, Faq
 
 # Each fold updates the matcher, at a cost that grows with the FAQ. Within this budget of

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from bot.context.interface import Resolution
-from bot.replies import title
+from bot.context.types import Resolution
+from bot.responder.replies import title
 
 
 def explanation_json(resolution: Resolution) -> dict[str, Any]:

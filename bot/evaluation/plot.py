@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.evaluation.measures import Point
+from bot.evaluation.metrics import Point
 
 _COLUMNS, _ROWS = 50, 10
 _LEFT, _TOP, _WIDTH, _HEIGHT = 70, 40, 520, 320

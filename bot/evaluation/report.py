@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from bot.evaluation import measures
-from bot.evaluation.measures import Band, Confusion, Measures, Point
-from bot.evaluation.trials import Prediction
+from bot.evaluation import metrics
+from bot.evaluation.metrics import Band, Confusion, Measures, Point
+from bot.evaluation.predictions import Prediction
 from corpus.errors import FaqtotumError
 
 RISING = ("top1", "precision", "recall", "reach", "accuracy")  # the higher the better
@@ -24,11 +24,11 @@ class EvalReport:
     @classmethod
     def of(cls, predictions: Sequence[Prediction], threshold: float) -> "EvalReport":
         return cls(
-            measures.measure(predictions),
+            metrics.measure(predictions),
             threshold,
-            measures.curve(predictions),
-            measures.calibration(predictions),
-            measures.confusions(predictions),
+            metrics.curve(predictions),
+            metrics.calibration(predictions),
+            metrics.confusions(predictions),
         )
 
     def at(self, threshold: float) -> Point | None:

@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.matching.interface import DEFAULT_ENCODER, EmbeddingCache, Progress
+from bot.matching.types import DEFAULT_ENCODER, EmbeddingCache, Progress
 from corpus.errors import NO_MEMORY, FaqtotumError, lacks_memory
 
 Floats = NDArray[np.float32]

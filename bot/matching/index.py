@@ -7,12 +7,12 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
+from bot.matching.char_ngrams import CharNgramTfidf
+from bot.matching.embedder import Embedder, Query, carried_over
 from bot.matching.encoder import UNPACK, Floats, Packed, unpack
-from bot.matching.interface import MatcherOptions, Scope
-from bot.matching.letters import CharNgramTfidf
+from bot.matching.lexical_features import CommonTermWeights, gist, profile_of
 from bot.matching.memo import Memo
-from bot.matching.space import Embedder, Query, carried_over
-from bot.matching.wording import CommonTermWeights, gist, profile_of
+from bot.matching.types import MatcherOptions, Scope
 from bot.text.tokens import without_final_mark
 from corpus.faq.entries import Entry
 from corpus.search import SearchIndex

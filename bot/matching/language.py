@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bot.matching.encoder import Encoder, load_encoder
-from bot.matching.interface import DEFAULT_ENCODER
 from bot.matching.lexicon import english_lexicon
+from bot.matching.types import DEFAULT_ENCODER
 from corpus.faq.entries import Faq
 from corpus.text import terms
 

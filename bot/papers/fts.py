@@ -1,7 +1,7 @@
 """The baseline: the entry of the phrasing that full-text search ranks first."""
 
-from bot.matching.interface import Matcher, MatcherOptions, Scope, Thresholds
-from bot.papers.ranking import Method, PaperMatcher, ScoreCalibration, Scored
+from bot.matching.types import Matcher, MatcherOptions, Scope, Thresholds
+from bot.papers.base import Method, PaperMatcher, ScoreCalibration, Scored
 from corpus.faq.entries import Entry, Faq
 from corpus.search import SearchIndex
 

@@ -4,9 +4,9 @@ import asyncio
 import time
 from dataclasses import asdict, dataclass, replace
 
-from bot.library import KnowledgeBase, thresholds_option
-from bot.review import calibration
-from bot.review.calibration import CONFIDENCE, ThresholdChoice
+from bot.knowledge.knowledge_base import KnowledgeBase, thresholds_option
+from bot.review import risk_control
+from bot.review.risk_control import CONFIDENCE, ThresholdChoice
 from corpus import configuration
 from corpus.changes.commits import Change
 from corpus.changes.setting_changes import BUDGET_OPTION, Setting, SettingKind
@@ -46,7 +46,7 @@ class Budget:
             )
         return (
             f"{opening} With {found.confirmed:,} confirmed outcomes there are too few to promise "
-            f"anything: that takes at least {calibration.needed(self.share):,} answers voted "
+            f"anything: that takes at least {risk_control.needed(self.share):,} answers voted "
             "helpful, and more for each wrong one. The matcher's own thresholds apply."
         )
 
@@ -77,7 +77,7 @@ async def recalibrate(knowledge: KnowledgeBase) -> Budget:
         own = (await knowledge.snapshot()).matcher.thresholds
         cells = await knowledge.database.read(labels.cells, since, _EVIDENCE)
         found = await asyncio.to_thread(
-            calibration.calibrate, cells, share, own.answer, min(own.choices, own.answer)
+            risk_control.calibrate, cells, share, own.answer, min(own.choices, own.answer)
         )
         if (answer := found.threshold) is not None:
             thresholds = asdict(replace(own, answer=answer, overheard=max(answer, own.overheard)))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.matching.encoder import Floats
-from bot.review.spaces import GroupEmbedder, to_matrix
+from bot.review.embeddings import GroupEmbedder, to_matrix
 from corpus.review.group_stats import Centroid
 from corpus.review.groups import chunks
 

@@ -4,14 +4,14 @@ import time
 from dataclasses import dataclass, replace
 from datetime import date
 
+from bot.chat.serialization import outbox_rows
 from bot.config import BotConfig
-from bot.library import KnowledgeBase
+from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.messages import OutgoingMessage, Readership, Reply, ShownEntry
-from bot.post import outbox_rows
-from bot.replies import title
-from bot.review import queue, report
+from bot.responder.replies import title
+from bot.review import queue, usage
 from bot.review.queue import Group
-from bot.review.report import UsageRow
+from bot.review.usage import UsageRow
 from corpus.faq.entries import INSIDERS, Entry, Status
 from corpus.markdown.plain_text import escape
 from corpus.questions.records import ChatType
@@ -47,7 +47,7 @@ async def digest(knowledge: KnowledgeBase) -> Digest:
         if entry.status is Status.LIVE and entry.review_by and entry.review_by < date.today()
     ]
     return Digest(
-        (await report.report(knowledge, weeks=2)).weeks[0],
+        (await usage.report(knowledge, weeks=2)).weeks[0],
         gaps.total,
         gaps.groups,
         tuple((entries[entry_id], n) for entry_id, n in votes if entry_id in entries)[:_SHOWN],

@@ -7,7 +7,7 @@ import asyncio
 from collections.abc import Sequence
 
 from bot.matching.encoder import Floats
-from bot.review.spaces import GroupEmbedder, to_matrix
+from bot.review.embeddings import GroupEmbedder, to_matrix
 from bot.text.english import NEGATIONS, keywords, word_set
 from corpus.db.database import Database
 from corpus.review import group_stats

@@ -4,11 +4,11 @@ import heapq
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from bot import small_talk
-from bot.masking import MAX_TEXT, clean
-from bot.matching.text import looks_like_question
-from bot.memory import thread_root
+from bot.chat.turn_history import thread_root
 from bot.messages import Message
+from bot.responder import small_talk
+from bot.text.masking import MAX_TEXT, clean
+from bot.text.sentences import looks_like_question
 
 MAX_QUESTIONS = 50_000  # the latest
 _REPLY_SECONDS = 15 * 60  # within which the next message in a channel may be the reply

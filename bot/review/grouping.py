@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Sequence
 
-from bot.library import KnowledgeBase
+from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.review import clustering
 from bot.review.clustering import Clusters
 from bot.review.dismissed import DismissedGroups
-from bot.review.spaces import GroupEmbedder, embedder_for, to_bytes
+from bot.review.embeddings import GroupEmbedder, embedder_for, to_bytes
 from corpus.questions.records import ReviewStatus
 from corpus.review import assignments, group_stats, groups
 from corpus.review.assignments import Placement, Unfiled

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
-from bot.audiences import Access
+from bot.chat.service import ChatService
 from bot.config import BotConfig
-from bot.desk import ChatService
-from bot.dialogue import Simulator
-from bot.library import KnowledgeBase
-from bot.responder import Responder
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.responder.access import Access
+from bot.responder.responder import Responder
+from bot.responder.simulator import Simulator
 from bot.review import queue
+from bot.review.impact_scope import LoggedWording, scope_of
 from bot.review.queue import stands_alone
-from bot.review.reach import LoggedWording, scope_of
 from corpus.changes.commits import Change
 from corpus.faq.entries import INSIDERS
 from corpus.review import labels

@@ -7,10 +7,10 @@ import time
 from collections.abc import Iterable
 from dataclasses import replace
 
+from bot.chat.serialization import later_message, outbox_rows
 from bot.config import BotConfig
-from bot.library import KnowledgeBase
+from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.messages import OutgoingMessage, Reply
-from bot.post import later_message, outbox_rows
 from corpus.changes import commits
 from corpus.changes.commits import Change
 from corpus.errors import FaqtotumError

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from hashlib import blake2b
 from weakref import WeakKeyDictionary
 
-from bot.library import KnowledgeBase
-from bot.masking import MASK
-from bot.matching.interface import Candidate, Matcher
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.matching.types import Candidate, Matcher
 from bot.review.grouping import Grouper
 from bot.text.ellipsis import is_elliptic
+from bot.text.masking import MASK
 from corpus.changes import settlements
 from corpus.errors import NotFoundError
 from corpus.questions.records import Feedback, ReviewStatus

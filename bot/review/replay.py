@@ -5,18 +5,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from bot.chat.service import ChatService
 from bot.config import BotConfig
-from bot.desk import ChatService
-from bot.dialogue import Simulator
-from bot.library import KnowledgeBase
-from bot.masking import clean
-from bot.matching.interface import Progress
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.matching.types import Progress
 from bot.messages import Message
-from bot.responder import Responder
+from bot.responder.responder import Responder
+from bot.responder.simulator import Simulator
 from bot.review.clustering import Clusters
+from bot.review.embeddings import GroupEmbedder, embedder_for
 from bot.review.exchanges import Exchange, exchanges_in
 from bot.review.queue import stands_alone
-from bot.review.spaces import GroupEmbedder, embedder_for
+from bot.text.masking import clean
 from corpus.changes.commits import Change
 from corpus.faq.catalog import Catalog
 from corpus.faq.entries import Entry, Status

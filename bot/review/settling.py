@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.config import BotConfig
-from bot.library import KnowledgeBase
+from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.review import notices, queue
 from bot.review.queue import Group, Wording
 from corpus.changes import edits, settlements

@@ -18,8 +18,8 @@ from adapters.slack import incoming as slack
 from adapters.telegram import incoming as telegram
 from adapters.web.answer_text import edited
 from adapters.web.rendering import markdown as on_page
+from bot.curators import commands
 from bot.messages import Reply
-from bot.review.chat import commands
 from corpus.formats import read_faq
 from corpus.markdown.plain_text import as_blocks
 from tests.adapters.test_markup import both, on_slack, on_telegram

@@ -13,7 +13,10 @@ from corpus.db.database import open_database
 from corpus.faq.entries import OUTSIDERS, Entry, Faq, Status
 from corpus.formats.export import export_faq
 from corpus.markdown.plain_text import from_plain
-from tests.bot.importer import Importer, faq  # noqa: F401
+from tests.bot.knowledge.importer import (
+    Importer,
+    faq,  # noqa: F401
+)
 
 # ruff: noqa: F811
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.wording import Strings
+from bot.strings import Strings
 from corpus.questions.records import TurnKind
 from tests.conversations.driver import running
 from tests.conversations.faq import (

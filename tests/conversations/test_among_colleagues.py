@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.wording import Strings
+from bot.strings import Strings
 from corpus import configuration
 from corpus.changes import commits
 from corpus.faq.entries import Entry, Status

@@ -1,7 +1,7 @@
 import asyncio
 from dataclasses import replace
 
-from bot.wording import Strings
+from bot.strings import Strings
 from corpus.changes import commits
 from corpus.questions.records import Feedback, Outcome
 from tests.conversations.driver import running

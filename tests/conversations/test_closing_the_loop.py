@@ -6,9 +6,9 @@ from datetime import date
 import pytest
 
 from adapters.settings import Settings
-from bot.library import KnowledgeBase
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.maintenance import run_maintenance
 from bot.review import digest, impact, notices, queue, settling
-from bot.review.upkeep import run_maintenance
 from corpus.changes.commits import Change
 from corpus.faq.entries import PUBLIC, Entry, Variant
 from tests.conversations import curating

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot import sign_in
-from bot.review.chat.commands import Command, CommandName, parse
-from bot.wording import Strings
+from bot.curators import sign_in
+from bot.curators.commands import Command, CommandName, parse
+from bot.strings import Strings
 from corpus import configuration
 from corpus.changes import commits, history
 from corpus.faq.entries import Entry, Slot, SlotValue, Status

@@ -1,7 +1,7 @@
 import aiohttp
 import pytest
 
-from bot.wording import Strings
+from bot.strings import Strings
 from corpus.questions.records import TurnKind
 from tests.conversations.driver import running
 from tests.conversations.faq import GYM, PARKING, PASSWORD, for_review, logged, one_database

@@ -3,13 +3,13 @@
 import pytest
 from sqlalchemy import select
 
+from bot.chat.service import ChatService
 from bot.config import BotConfig
-from bot.desk import ChatService
-from bot.dialogue import Simulator
-from bot.library import KnowledgeBase
-from bot.masking import MASK
-from bot.matching.interface import MatcherOptions
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.matching.types import MatcherOptions
 from bot.messages import Message
+from bot.responder.simulator import Simulator
+from bot.text.masking import MASK
 from corpus.changes import commits
 from corpus.db.schema import metadata
 from corpus.delivery import queues

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from adapters import service
-from bot.wording import Strings
+from bot.strings import Strings
 from corpus import configuration, retention
 from corpus.faq.entries import Status
 from corpus.questions.records import ChannelMode, Feedback, ReviewStatus

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import pytest
 
-from bot.wording import Strings
+from bot.strings import Strings
 from corpus.changes import commits
 from corpus.formats import read_faq
 from corpus.questions.records import Feedback

@@ -5,9 +5,9 @@ import threading
 
 import pytest
 
+from bot.chat.serialization import outbox_rows
 from bot.messages import OutgoingMessage, Reply
-from bot.post import outbox_rows
-from bot.responder import Responder
+from bot.responder.responder import Responder
 from corpus.delivery import queues
 from corpus.errors import FaqtotumError
 from tests.conversations.driver import TelegramChat, running, serving

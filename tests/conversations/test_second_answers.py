@@ -1,9 +1,9 @@
 """Correcting an answer that was given at the press of a button."""
 
-from bot.library import KnowledgeBase
-from bot.matching.interface import MatcherOptions
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.matching.types import MatcherOptions
 from bot.review import notices
-from bot.wording import Strings
+from bot.strings import Strings
 from corpus.changes import commits
 from corpus.faq.entries import Entry, Slot, SlotValue
 from tests.conversations.curating import drained, staffed

@@ -14,9 +14,9 @@ from adapters.delivery import sending
 from adapters.platform import TransientError
 from adapters.slack.platform import Slack
 from adapters.telegram.platform import Telegram
+from bot.curators import experts
 from bot.review import digest, notices
-from bot.review.chat import experts
-from bot.wording import Strings
+from bot.strings import Strings
 from corpus import configuration, retention
 from corpus.changes import commits
 from corpus.db.schema.delivery import outbox

@@ -6,7 +6,7 @@ import pytest
 
 from adapters import service
 from bot.review import notices
-from bot.wording import Strings
+from bot.strings import Strings
 from corpus import configuration
 from corpus.changes import commits
 from corpus.faq.entries import Entry, FollowUp, Slot, SlotValue

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.context import tagger
+from bot.context.slots import crf
 from corpus.text import fold, normalized
 
 
@@ -14,7 +14,7 @@ def test_ordinary_text_is_normalized_as_unicode_says(text):
 
 
 @pytest.mark.parametrize("marks", ["\u0301\u0316", "\u0f73", "\uff9e\u0301"])
-@pytest.mark.parametrize("function", [fold, tagger._plain])
+@pytest.mark.parametrize("function", [fold, crf._plain])
 def test_no_long_run_of_marks_is_sorted_at_once(monkeypatch, marks, function):
     lengths, normalize = [], unicodedata.normalize
 

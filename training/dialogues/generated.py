@@ -4,12 +4,12 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from benchmarks.training.written import Domain, written_domains
 from bot.text.ellipsis import parse
 from bot.text.english import PREPOSITIONS, keywords
 from bot.text.tokens import tokenize
 from corpus.faq.entries import Entry, Faq
 from training.dialogues import DialogueSet, LabelledTurn, dialogue_sets
+from training.written import Domain, written_domains
 
 _LEFT_OUT = 0.3  # of an FAQ's entries, so that their questions have no answer
 _TURNS = 6

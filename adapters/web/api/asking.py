@@ -10,8 +10,8 @@ from adapters.web.api import calls
 from adapters.web.problems import HttpError
 from adapters.web.visit import MEGABYTE, PageRequest, Routes
 from bot.evaluation.explanation import explanation_json
-from bot.masking import MAX_TEXT
 from bot.messages import Membership, Message, SenderInfo
+from bot.text.masking import MAX_TEXT
 from corpus.questions.records import TurnKind
 
 routes = Routes()

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, SecretStr, ValidationError
 from adapters.settings import Settings
 from adapters.web.problems import HttpError, status_of, too_large
 from adapters.web.visit import PageRequest, Route
-from bot.desk import ChatService
+from bot.chat.service import ChatService
 from corpus.errors import FaqtotumError
 
 NAME = "api"  # as a platform in the log, and as an author in the history

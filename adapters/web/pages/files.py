@@ -12,8 +12,8 @@ from adapters.web import confirming
 from adapters.web.differences import Difference, between_entries
 from adapters.web.problems import status_of
 from adapters.web.visit import MEGABYTE, PageRequest, Routes
-from bot import importing
-from bot.importing import ImportResult, change_of, import_documents
+from bot.knowledge import importing
+from bot.knowledge.importing import ImportResult, change_of, import_documents
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import BLANK
 from corpus.formats import Columns, Document, read_faq

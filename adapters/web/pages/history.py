@@ -5,7 +5,7 @@ from aiohttp import web
 from adapters.web import confirming, differences
 from adapters.web.paging import Pagination
 from adapters.web.visit import PageRequest, Routes
-from bot import undo
+from bot.review import undo
 from corpus.changes import history, revisions
 
 routes = Routes()

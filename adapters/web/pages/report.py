@@ -6,7 +6,7 @@ from aiohttp import web
 
 from adapters.web import charts
 from adapters.web.visit import PageRequest, Routes
-from bot.review.report import report
+from bot.review.usage import report
 
 routes = Routes()
 

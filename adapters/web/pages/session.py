@@ -3,7 +3,7 @@
 from aiohttp import web
 
 from adapters.web.visit import PageRequest, Routes
-from bot import sign_in
+from bot.curators import sign_in
 from corpus import sessions
 
 routes = Routes()

@@ -7,9 +7,9 @@ from aiohttp import web
 from adapters.web.answer_text import edited, from_field
 from adapters.web.rendering import markdown
 from adapters.web.visit import PageRequest, Routes
-from bot.audiences import Access
-from bot.cases import Response
-from bot.dialogue import Simulator
+from bot.responder.access import Access
+from bot.responder.request import Response
+from bot.responder.simulator import Simulator
 from corpus.faq.entries import INSIDERS, MEMBERS, OUTSIDERS, PUBLIC
 from corpus.faq.validation import MAX_ANSWER
 

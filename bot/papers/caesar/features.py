@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nltk.util import ngrams, skipgrams
 from rapidfuzz.distance import LCSseq
 
-from bot.papers.english import TaggedWord, content, tagged
+from bot.papers.pos import TaggedWord, content, tagged
 
 LONGEST_NGRAM = 4
 

@@ -6,12 +6,12 @@ from functools import cache, partial
 
 from scipy.special import expit
 
-from bot.matching.interface import EVERYTHING, Matcher, MatcherOptions, Scope, Thresholds
-from bot.papers import english
+from bot.matching.types import EVERYTHING, Matcher, MatcherOptions, Scope, Thresholds
+from bot.papers import pos
+from bot.papers.base import Method, PaperMatcher, ScoreCalibration, Scored
 from bot.papers.caesar.classifier import ParaphraseSvm, shipped, train
 from bot.papers.caesar.features import CaesarSentence, PairFeatures, compare
 from bot.papers.fts import FullTextRanker
-from bot.papers.ranking import Method, PaperMatcher, ScoreCalibration, Scored
 from corpus.faq.entries import Faq
 
 # Of each kind. Fewer teach too little, and more only make training slow.
@@ -21,7 +21,7 @@ MAX_PAIRS = 600
 
 class CaesarRanker:
     def __init__(self, faq: Faq, classifier: ParaphraseSvm | None = None) -> None:
-        english.load()
+        pos.load()
         self._search = FullTextRanker(faq)
         self._classifier = classifier or shipped()
         self._stored = cache(CaesarSentence.of)
@@ -38,7 +38,7 @@ class CaesarRanker:
 
 def train_on_faq(faq: Faq, seed: int = 0) -> ParaphraseSvm | None:
     """Learn from what the soft filter finds when phrasings are the questions, if that is enough."""
-    english.load()
+    pos.load()
     search, sentence, chance = FullTextRanker(faq), cache(CaesarSentence.of), random.Random(seed)
     asked = [(entry.id, phrasing) for entry in faq.entries for phrasing in entry.phrasings]
     pairs: dict[bool, list[PairFeatures]] = {True: [], False: []}

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from itertools import pairwise
 
-from bot.context.tagger import OUTSIDE, Gazetteer, TaggedSentence, bio, spans
-from bot.papers import english
+from bot.context.slots.crf import OUTSIDE, Gazetteer, TaggedSentence, bio, spans
+from bot.papers import pos
 from bot.papers.nlu.classifier import Features
 from bot.papers.nlu.paraphraser import Paraphrase
 
@@ -22,13 +22,13 @@ def svm_features(
     words: Sequence[str], dictionary: Gazetteer, paraphrases: Iterable[Paraphrase] = ()
 ) -> Features:
     """Words, word pairs and dictionary labels. A paraphrase's words are features of their own."""
-    stems = [english.stem(word) for word in words]
+    stems = [pos.stem(word) for word in words]
     return frozenset(
         (
             *stems,
             *map(" ".join, pairwise(stems)),
             *(f"dictionary={span.label}" for span in dictionary.find(words)),
-            *(f"paraphrase={english.stem(word)}" for each in paraphrases for word in each.words),
+            *(f"paraphrase={pos.stem(word)}" for each in paraphrases for word in each.words),
         )
     )
 

@@ -10,13 +10,13 @@ from functools import partial
 from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import extractOne
 
-from bot.context.tagger import Gazetteer
-from bot.matching.interface import MAX_CANDIDATES, Matcher, MatcherOptions, Scope, Thresholds
-from bot.papers import english
+from bot.context.slots.crf import Gazetteer
+from bot.matching.types import MAX_CANDIDATES, Matcher, MatcherOptions, Scope, Thresholds
+from bot.papers import pos
+from bot.papers.base import Method, PaperMatcher, ScoreCalibration, Scored
 from bot.papers.nlu.classifier import Features, IntentClassifier, IntentExample
 from bot.papers.nlu.features import Use, svm_features
 from bot.papers.nlu.paraphraser import Paraphrase, Paraphraser
-from bot.papers.ranking import Method, PaperMatcher, ScoreCalibration, Scored
 from corpus.faq.entries import Faq
 
 # An SVM's weights take intents times features, so a larger topic becomes several domains.
@@ -28,16 +28,16 @@ class IntentRanker:
         self._use = use
         self._entries = {entry.id: entry for entry in faq.entries}
         self._dictionary = Gazetteer(
-            (label, english.words(term)) for label, term in _dictionary_terms(faq)
+            (label, pos.words(term)) for label, term in _dictionary_terms(faq)
         )
-        sentences = (english.words(text) for entry in faq.entries for text in entry.phrasings)
+        sentences = (pos.words(text) for entry in faq.entries for text in entry.phrasings)
         self._paraphraser = None if use is Use.NONE else Paraphraser(sentences)
         records = list(self._records(faq))
         self._known = frozenset().union(*(record.features for record in records))
         self._classifier = IntentClassifier(records) if records else None
 
     def rank(self, text: str, scope: Scope) -> Iterator[Scored]:
-        features = self._features(english.words(text))
+        features = self._features(pos.words(text))
         if self._classifier is None or self._known.isdisjoint(features):
             return
         predictions = self._classifier.predict(features, scope.admits)[:MAX_CANDIDATES]
@@ -54,7 +54,7 @@ class IntentRanker:
         for entry in faq.entries:
             domain = entry.topic, sizes[entry.topic] // MAX_INTENTS
             sizes[entry.topic] += 1
-            for words in map(english.words, entry.phrasings):
+            for words in map(pos.words, entry.phrasings):
                 for each in (words, *(p.words for p in self._paraphrases(words, Use.RECORDS))):
                     yield IntentExample(self._features(each), domain, entry.id)
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from bot.papers import english
+from bot.papers import pos
 from bot.papers.nlu import phrases
 from bot.papers.nlu.phrases import Phrase, PhraseTable
-from bot.papers.wordnet.database import wordnet
+from bot.papers.wordnet.loader import wordnet
 from bot.papers.wordnet.words import synonyms
 
 BEST = 5  # as in the paper
@@ -63,7 +63,7 @@ class LanguageModel:
         self.log_probability = lru_cache(maxsize=100_000)(self._log_probability)
 
     def _log_probability(self, previous: str, word: str) -> float:
-        general = (english.frequency(word) + 1) / english.corpus_size()
+        general = (pos.frequency(word) + 1) / pos.corpus_size()
         return math.log((self._pairs[previous, word] / (self._firsts[previous] + 1) + general) / 2)
 
     def score(self, words: Sequence[str], previous: str = _EDGE) -> float:
@@ -75,7 +75,7 @@ class Paraphraser:
         self, sentences: Iterable[Sequence[str]] = (), table: PhraseTable | None = None
     ) -> None:
         """`sentences` teach the language model how people write in the domain."""
-        english.load()
+        pos.load()
         wordnet()
         self._table = phrases.load() if table is None else table
         self._model = LanguageModel(sentences)
@@ -116,15 +116,15 @@ class Paraphraser:
     def _options_for(self, phrase: Phrase) -> list[_Option]:
         shares = dict(self._table.get(phrase, {}))
         if len(phrase) == 1:
-            if any(word.is_content for word in english.tagged(phrase[0])):
+            if any(word.is_content for word in pos.tagged(phrase[0])):
                 for synonym in synonyms(phrase[0]):
-                    shares.setdefault(tuple(english.words(synonym)), SYNONYM_SHARE)
+                    shares.setdefault(tuple(pos.words(synonym)), SYNONYM_SHARE)
             shares[phrase] = 1.0
-        negated = english.is_negated(phrase)
+        negated = pos.is_negated(phrase)
         return [
             _Option(len(phrase), other, tuple(_origins(phrase, other)), math.log(share))
             for other, share in shares.items()
-            if english.is_negated(other) == negated
+            if pos.is_negated(other) == negated
         ]
 
 

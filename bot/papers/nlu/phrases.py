@@ -17,7 +17,7 @@ import typer
 from rapidfuzz.distance import Indel, Levenshtein, MatchingBlock
 from rapidfuzz.process import cdist
 
-from bot.papers import english
+from bot.papers import pos
 
 Phrase = tuple[str, ...]
 PhraseTable = Mapping[Phrase, Mapping[Phrase, float]]  # how often each takes the phrase's place
@@ -36,7 +36,7 @@ def learn(groups: Iterable[Sequence[str]], min_groups: int = MIN_GROUPS) -> Phra
     swaps: Counter[tuple[Phrase, Phrase]] = Counter()
     seen: Counter[Phrase] = Counter()
     for group in groups:
-        sentences = [tuple(english.words(text)) for text in group]
+        sentences = [tuple(pos.words(text)) for text in group]
         swaps.update(set(_swaps(sentences)))
         seen.update({phrase for sentence in sentences for _, phrase in phrases_in(sentence)})
     table: dict[Phrase, dict[Phrase, float]] = {}

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bot.matching.interface import MAX_CANDIDATES, Matcher, MatcherOptions, Scope, Thresholds
-from bot.papers.ranking import Method, PaperMatcher, ScoreCalibration, Scored
-from bot.papers.wordnet.database import wordnet
+from bot.matching.types import MAX_CANDIDATES, Matcher, MatcherOptions, Scope, Thresholds
+from bot.papers.base import Method, PaperMatcher, ScoreCalibration, Scored
+from bot.papers.wordnet.loader import wordnet
 from bot.papers.wordnet.sentences import Sentences
 from corpus.faq.entries import Faq
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.papers import english
+from bot.papers import pos
 from bot.papers.wordnet.words import WordSimilarity, antonyms
 
 Floats = NDArray[np.float64]
@@ -37,7 +37,7 @@ class Similarity(NamedTuple):
 
 class Sentences:
     def __init__(self, texts: Sequence[str], *, extended: bool = True) -> None:
-        english.load()
+        pos.load()
         self._extended = extended
         sentences = [_distinct(text) or [""] for text in texts]
         flat = [word for sentence in sentences for word in sentence]
@@ -51,8 +51,8 @@ class Sentences:
         self._starts = np.cumsum(lengths) - lengths
         self._words = np.array([self._ids[word] for word in flat], int)
         self._places = np.arange(len(flat)) - np.repeat(self._starts, lengths) + 1
-        self._information = np.array([english.information(word) for word in flat])
-        self._negated = np.array([english.is_negated(each) for each in sentences], bool)
+        self._information = np.array([pos.information(word) for word in flat])
+        self._negated = np.array([pos.is_negated(each) for each in sentences], bool)
         self._likeness = lru_cache(maxsize=512)(self._word_similarities)
 
     def compare(self, text: str) -> Similarity:
@@ -60,7 +60,7 @@ class Sentences:
         if not (asked and len(self._starts)):
             return Similarity(*np.zeros((4, len(self._starts))))
         likeness = np.array([self._likeness(word) for word in asked])
-        weights = np.array([english.information(word) for word in asked])
+        weights = np.array([pos.information(word) for word in asked])
         places = np.arange(1.0, len(asked) + 1)
 
         # The question's words: each one's closest word in each stored sentence.
@@ -102,7 +102,7 @@ class Sentences:
         for word in filter(self._sense, asked):
             if against := {self._form(other) for other in antonyms(word)} - forms:
                 opposite |= self._holding(against) & ~self._holding({self._form(word)})
-        negated = self._negated != english.is_negated(asked)
+        negated = self._negated != pos.is_negated(asked)
         return np.asarray(negated != opposite, float)
 
     def _holding(self, forms: set[str]) -> NDArray[np.bool_]:
@@ -120,18 +120,18 @@ class Sentences:
 
     def _form(self, word: str) -> str:
         """What equal words share."""
-        return english.stem(word) if self._extended else word
+        return pos.stem(word) if self._extended else word
 
     def _sense(self, word: str) -> str:
         """The word to look up. WordNet would take "a" for a vitamin and "in" for an inch."""
-        return word if any(each.is_content for each in english.tagged(word)) else ""
+        return word if any(each.is_content for each in pos.tagged(word)) else ""
 
     def _sum(self, values: Floats) -> Floats:
         return np.add.reduceat(values, self._starts)
 
 
 def _distinct(text: str) -> list[str]:
-    return list(dict.fromkeys(english.words(text)))
+    return list(dict.fromkeys(pos.words(text)))
 
 
 def _above(values: Floats, floor: float) -> Floats:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.papers.wordnet.database import LOCK, wordnet
+from bot.papers.wordnet.loader import LOCK, wordnet
 
 ALPHA = 0.2
 BETA = 0.45

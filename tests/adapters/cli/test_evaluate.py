@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from adapters.cli.explanation import explanation_json, show_explanation
-from bot.context.interface import Resolution
-from bot.matching.interface import Candidate, Match
+from bot.context.types import Resolution
+from bot.matching.types import Candidate, Match
 from corpus.faq.entries import Entry
 from corpus.formats import read_table
 

@@ -8,10 +8,10 @@ import pytest
 from sqlalchemy import event
 
 from adapters.delivery import answering, lease, receiver
-from bot import post
-from bot.desk import ChatService
+from bot.chat import serialization
+from bot.chat.service import ChatService
 from bot.messages import Message
-from bot.responder import Responder
+from bot.responder.responder import Responder
 from corpus import configuration
 from corpus.db import engines
 from corpus.db.database import Database, open_database
@@ -102,7 +102,7 @@ async def test_a_message_that_crashes_the_responder_is_set_aside(
 async def test_a_message_that_kept_killing_the_process_is_set_aside(faq, database, database_url):
     def left_behind(number, **history):
         message = Message("slack", "DU1", "U1", number, "When is payday?", sent_at=time.time())
-        return replace(post.inbox_row(message), taken=9, **history)
+        return replace(serialization.inbox_row(message), taken=9, **history)
 
     rows = [left_behind("1", progress=answering.LONE_ATTEMPTS), left_behind("2")]
     await database.write(queues.push, Queue.INBOX, rows)

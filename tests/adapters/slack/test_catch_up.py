@@ -9,7 +9,7 @@ import pytest
 from adapters.delivery import line
 from adapters.slack import attendance, catch_up
 from adapters.slack.platform import Slack
-from bot.wording import Strings
+from bot.strings import Strings
 from corpus.backup import copying, restoring
 from corpus.changes import commits
 from corpus.db.database import open_database

@@ -3,8 +3,8 @@ from aiohttp import web
 
 from adapters.settings import Settings
 from adapters.web.app import install
-from bot.desk import ChatService
-from bot.library import KnowledgeBase
+from bot.chat.service import ChatService
+from bot.knowledge.knowledge_base import KnowledgeBase
 from corpus.changes.commits import Change
 from tests.adapters.web.site import CURATOR, TOKEN, Site
 from tests.faqs import FAQ

@@ -7,8 +7,8 @@ from aiohttp import FormData
 from aiohttp.test_utils import TestClient
 from bs4 import BeautifulSoup
 
-from bot import sign_in
-from bot.desk import ChatService
+from bot.chat.service import ChatService
+from bot.curators import sign_in
 from corpus.questions import log
 from corpus.questions.records import Outcome, Question, ReviewStatus, new_question_id
 

@@ -5,7 +5,7 @@ from sqlalchemy import select
 from typer.testing import CliRunner
 
 from adapters.cli.main import app
-from bot import sign_in
+from bot.curators import sign_in
 from corpus import configuration
 from corpus.db.schema.sessions import passes
 

@@ -2,8 +2,8 @@ from importlib.resources import files
 
 import pytest
 
-from bot.matching.interface import MatcherOptions
-from bot.snapshot import Snapshot
+from bot.knowledge.snapshot import Snapshot
+from bot.matching.types import MatcherOptions
 from corpus.formats import read_faq
 
 

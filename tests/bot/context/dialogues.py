@@ -1,5 +1,5 @@
-from bot.dialogue import Simulator
-from bot.responder import Responder
+from bot.responder.responder import Responder
+from bot.responder.simulator import Simulator
 from corpus.questions.records import Outcome
 
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.context.interface import Turn
 from bot.context.resolver import ContextResolver
-from bot.matching.interface import MatcherOptions, Scope
-from bot.snapshot import Snapshot
+from bot.context.types import Turn
+from bot.knowledge.snapshot import Snapshot
+from bot.matching.types import MatcherOptions, Scope
 from corpus.faq.entries import Entry, Faq, Status
 from tests.bot.context.dialogues import answers
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.slots import f1
-from bot.context.tagger import Gazetteer, SlotSpan, TaggedSentence, spans, train
-from bot.context.values import value_for
+from bot.context.slots.crf import Gazetteer, SlotSpan, TaggedSentence, spans, train
+from bot.context.slots.filling import value_for
 from corpus.faq.entries import Entry, Slot, SlotValue
 
 

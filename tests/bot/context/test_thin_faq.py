@@ -2,10 +2,10 @@
 
 import pytest
 
-from bot.dialogue import Simulator
-from bot.matching.interface import MatcherOptions
-from bot.responder import Responder
-from bot.snapshot import Snapshot
+from bot.knowledge.snapshot import Snapshot
+from bot.matching.types import MatcherOptions
+from bot.responder.responder import Responder
+from bot.responder.simulator import Simulator
 from corpus.faq.entries import Entry, Faq, Slot, SlotValue
 from tests.bot.context.dialogues import answers
 

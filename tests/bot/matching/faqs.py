@@ -1,6 +1,6 @@
-from bot.decision import decide, worth_offering
-from bot.matching.default import build
-from bot.matching.interface import MatcherOptions, Thresholds
+from bot.matching.decision import decide, worth_offering
+from bot.matching.multi_question import build
+from bot.matching.types import MatcherOptions, Thresholds
 from corpus.faq.entries import Entry, Faq, Vocabulary
 from corpus.questions.records import Outcome
 

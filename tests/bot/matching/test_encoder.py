@@ -6,10 +6,10 @@ import pytest
 from huggingface_hub import hf_hub_download
 
 from bot.matching import weights
-from bot.matching.default import build
 from bot.matching.encoder import encode_all, load_encoder, unit_rows
-from bot.matching.interface import DEFAULT_ENCODER, MatcherOptions
-from bot.matching.lens import PROBES, MeanCentering, unrelated
+from bot.matching.multi_question import build
+from bot.matching.projection import PROBES, MeanCentering, unrelated
+from bot.matching.types import DEFAULT_ENCODER, MatcherOptions
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import Faq
 from tests.bot.matching.faqs import CLUB, Shelf
@@ -76,7 +76,7 @@ def test_weights_of_another_version_are_refused(monkeypatch):
 def test_answering_loads_no_training_library_and_needs_no_network(club):
     script = (
         "import socket, sys; socket.socket.connect = socket.getaddrinfo = None\n"
-        "import bot.matching.text; assert 'numpy' not in sys.modules\n"
+        "import bot.text.sentences; assert 'numpy' not in sys.modules\n"
         "from tests.bot.matching.faqs import answer, matcher\n"
         "print(answer(matcher().match('ticket price')), "
         "{'sklearn', 'scipy', 'nltk', 'torch'} & set(sys.modules))"

@@ -8,7 +8,7 @@ from itertools import product
 
 import pytest
 
-from bot.matching.interface import Scope
+from bot.matching.types import Scope
 from corpus.faq.entries import Entry, Faq, Vocabulary
 from tests.bot.matching.faqs import CLUB, Shelf, answer, matcher
 

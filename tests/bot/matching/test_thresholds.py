@@ -2,10 +2,10 @@
 
 import pytest
 
-from bot.dialogue import Simulator
-from bot.matching.interface import MatcherOptions, Thresholds
-from bot.responder import Responder
-from bot.snapshot import Snapshot
+from bot.knowledge.snapshot import Snapshot
+from bot.matching.types import MatcherOptions, Thresholds
+from bot.responder.responder import Responder
+from bot.responder.simulator import Simulator
 from corpus.faq.entries import Entry, Faq
 from corpus.questions import log
 from corpus.questions.records import Outcome

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.matching import weights
-from bot.matching.evidence import FEATURES, PLAIN_FEATURES
+from bot.matching.features import FEATURES, PLAIN_FEATURES
 from corpus.errors import FaqtotumError
 
 

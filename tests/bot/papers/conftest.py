@@ -2,14 +2,14 @@ import os
 
 import pytest
 
-from bot.papers.wordnet import database
+from bot.papers.wordnet import loader
 from corpus.errors import FaqtotumError
 
 
 @pytest.fixture
 def wordnet():
     try:
-        return database.wordnet()
+        return loader.wordnet()
     except FaqtotumError as error:
         if os.environ.get("CI") == "true":
             raise

@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.svm import SVC
 
-from bot.matchers import build_matcher
-from bot.matching.interface import MatcherOptions
-from bot.papers.caesar import genesis
+from bot.knowledge.matchers import build_matcher
+from bot.matching.types import MatcherOptions
 from bot.papers.caesar.classifier import GAMMA, ParaphraseSvm, shipped, train
 from bot.papers.caesar.features import CaesarSentence, compare
 from bot.papers.caesar.matcher import train_on_faq
 from corpus.faq.entries import Entry, Faq
+from training import caesar
 
 NOUNS = ["apple", "bridge", "camel", "desert", "engine", "forest", "garden", "harbor", "island"]
 
@@ -86,7 +86,7 @@ def test_the_rebuild_command_is_seeded(tmp_path):
             words = chance.sample(NOUNS, 4)
             rows.writerows([1, verse, v, " ".join([*words, chance.choice(NOUNS)])] for v in "abc")
     for name in ("one.npz", "two.npz"):
-        genesis.main(tmp_path, tmp_path / name)
+        caesar.main(tmp_path, tmp_path / name)
     one, two = (ParaphraseSvm.load(tmp_path / name) for name in ("one.npz", "two.npz"))
     pairs = [features("apple camel forest", text) for text in ("apple camel forest", "engine")]
     assert one.log_odds(pairs) == two.log_odds(pairs)

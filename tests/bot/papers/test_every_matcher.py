@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.decision import decide
-from bot.dialogue import Simulator
-from bot.matchers import MATCHER_NAMES, build_matcher
-from bot.matching.interface import EVERYTHING, MatcherOptions, Scope
-from bot.responder import Responder
-from bot.snapshot import Snapshot
+from bot.knowledge.matchers import MATCHER_NAMES, build_matcher
+from bot.knowledge.snapshot import Snapshot
+from bot.matching.decision import decide
+from bot.matching.types import EVERYTHING, MatcherOptions, Scope
+from bot.responder.responder import Responder
+from bot.responder.simulator import Simulator
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import Entry, Faq, Slot, SlotValue
 from corpus.questions.records import Outcome
@@ -118,6 +118,6 @@ def test_an_unknown_name_lists_the_known_ones():
 
 
 def test_choosing_a_matcher_imports_nothing_heavy():
-    code = "import sys, bot.matchers; print(*sys.modules)"
+    code = "import sys, bot.knowledge.matchers; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"numpy", "nltk", "sklearn", "onnxruntime"}.isdisjoint(loaded)

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.context import tagger
-from bot.context.tagger import Gazetteer, TaggedSentence
-from bot.matchers import build_matcher
-from bot.matching.interface import MatcherOptions
+from bot.context.slots import crf
+from bot.context.slots.crf import Gazetteer, TaggedSentence
+from bot.knowledge.matchers import build_matcher
+from bot.matching.types import MatcherOptions
 from bot.papers.nlu import phrases
 from bot.papers.nlu.classifier import IntentClassifier, IntentExample
 from bot.papers.nlu.features import crf_features, crf_record, svm_features
@@ -78,7 +78,7 @@ def test_paraphrase_features_let_the_crf_tag_a_word_that_it_has_not_seen():
         TaggedSentence(["cartoons"], ["B-genre"], extra("films")),
         TaggedSentence(["thanks"], ["O"], extra("cheers")),
     ]
-    crf = tagger.train(examples * 10, Gazetteer())
+    crf = crf.train(examples * 10, Gazetteer())
     assert [crf.tag(["xyz"], extra(word)) for word in ("films", "cheers")] == [["B-genre"], ["O"]]
 
 

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.dialogue import Simulator
-from bot.matchers import build_matcher
-from bot.matching.interface import MatcherOptions, Scope
-from bot.papers.patterns.scanner import Scanner
-from bot.responder import Responder
-from bot.snapshot import Snapshot
+from bot.knowledge.matchers import build_matcher
+from bot.knowledge.snapshot import Snapshot
+from bot.matching.patterns.scanner import Scanner
+from bot.matching.types import MatcherOptions, Scope
+from bot.responder.responder import Responder
+from bot.responder.simulator import Simulator
 from corpus.faq.entries import Entry, Faq, Vocabulary
 from corpus.faq.patterns import from_script, parse_pattern
 from corpus.questions.records import Outcome

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.matchers import build_matcher
-from bot.matching.interface import MatcherOptions
-from bot.papers import english
-from bot.papers.wordnet import database
+from bot.knowledge.matchers import build_matcher
+from bot.matching.types import MatcherOptions
+from bot.papers import pos
+from bot.papers.wordnet import loader
 from bot.papers.wordnet.sentences import Sentences
 from bot.papers.wordnet.words import WordSimilarity
 from corpus.errors import FaqtotumError
@@ -37,8 +37,8 @@ def test_the_extension_goes_past_nouns(pair):
 
 
 def test_common_words_carry_less_information():
-    assert english.information("the") < english.information("house") < 1
-    assert english.information("qwzx") == 1
+    assert pos.information("the") < pos.information("house") < 1
+    assert pos.information("qwzx") == 1
 
 
 def by_the_book(one, other):
@@ -49,7 +49,7 @@ def by_the_book(one, other):
         for word in joint:
             closest = max(sentence, key=lambda each: likeness(word, each))
             alike = likeness(word, closest)
-            weight = english.information(word) * english.information(closest)
+            weight = pos.information(word) * pos.information(closest)
             semantic.append(alike * weight if alike > 0.2 else 0)
             order.append(sentence.index(closest) + 1 if alike > 0.4 else 0)
         return np.array(semantic), np.array(order)
@@ -95,8 +95,8 @@ def test_negations_and_antonyms_contradict(asked, expected):
 @pytest.mark.parametrize("name", ["wordnet", "nlu-features"])
 def test_missing_data_says_how_to_get_it(name, monkeypatch, tmp_path):
     monkeypatch.setattr("nltk.data.path", [])
-    monkeypatch.setattr(database, "DEBIAN_FOLDER", tmp_path)
+    monkeypatch.setattr(loader, "DEBIAN_FOLDER", tmp_path)
     for user in ("bot.papers.wordnet.matcher", "bot.papers.nlu.paraphraser"):
-        monkeypatch.setattr(f"{user}.wordnet", database.wordnet.__wrapped__)
+        monkeypatch.setattr(f"{user}.wordnet", loader.wordnet.__wrapped__)
     with pytest.raises(FaqtotumError, match="apt install wordnet-base"):
         build_matcher(Faq(), MatcherOptions(name))

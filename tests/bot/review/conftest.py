@@ -3,14 +3,14 @@ from dataclasses import replace
 
 import pytest
 
-from bot import post, undo
-from bot.actions import CallbackData
+from bot.chat import serialization
+from bot.chat.service import ChatService
 from bot.config import BotConfig
-from bot.desk import ChatService
-from bot.library import KnowledgeBase
-from bot.matching.interface import MatcherOptions
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.matching.types import MatcherOptions
 from bot.messages import Message
-from bot.review import queue, settling
+from bot.responder.callback_data import CallbackData
+from bot.review import queue, settling, undo
 from corpus.changes.commits import Change
 from corpus.db.schema.delivery import outbox
 from corpus.delivery.queues import QueueRow
@@ -88,7 +88,7 @@ class Office:
 
     async def messages(self):
         rows = await self.database.read(lambda c: c.execute(outbox.select().order_by("id")).all())
-        return [post.outgoing_in(QueueRow(**row._asdict())) for row in rows]
+        return [serialization.outgoing_in(QueueRow(**row._asdict())) for row in rows]
 
 
 @pytest.fixture

@@ -2,12 +2,12 @@ import random
 
 import pytest
 
-from bot.desk import ChatService
-from bot.library import KnowledgeBase
-from bot.matching.interface import MatcherOptions
+from bot.chat.service import ChatService
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.maintenance import run_maintenance
+from bot.matching.types import MatcherOptions
 from bot.review import budget
-from bot.review.calibration import calibrate, needed
-from bot.review.upkeep import run_maintenance
+from bot.review.risk_control import calibrate, needed
 from corpus.errors import FaqtotumError
 from corpus.questions import log
 from corpus.questions.records import Feedback, Outcome, Question, new_question_id

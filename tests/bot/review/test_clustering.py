@@ -5,10 +5,10 @@ import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from bot.matching.encoder import unit
-from bot.matching.interface import MatcherOptions
+from bot.matching.types import MatcherOptions
 from bot.review import clustering
 from bot.review.clustering import Clusters
-from bot.review.spaces import embedder_for, to_bytes, to_matrix
+from bot.review.embeddings import embedder_for, to_bytes, to_matrix
 from corpus.review.group_stats import Centroid
 
 SPACE = replace(embedder_for(MatcherOptions()), alike=0.7, projection=lambda rows: rows)

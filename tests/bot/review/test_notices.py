@@ -4,11 +4,11 @@ from datetime import date
 
 import pytest
 
-from bot.actions import ButtonKind
-from bot.clearance import SendCheck, WithheldError
+from bot.chat.send_check import SendCheck, WithheldError
+from bot.maintenance import run_maintenance
 from bot.messages import Membership, SenderInfo
+from bot.responder.callback_data import ButtonKind
 from bot.review import digest, notices
-from bot.review.upkeep import run_maintenance
 from corpus import configuration, retention
 from corpus.changes import history
 from corpus.faq.entries import Status

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.library import KnowledgeBase
-from bot.matching.interface import MatcherOptions
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.matching.types import MatcherOptions
 from bot.review import clustering, queue, settling
 from corpus import retention
 from corpus.changes.commits import Change

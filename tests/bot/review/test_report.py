@@ -1,7 +1,7 @@
 import time
 
-from bot.actions import ButtonKind
-from bot.review.report import UsageRow, report
+from bot.responder.callback_data import ButtonKind
+from bot.review.usage import UsageRow, report
 from corpus import retention
 from corpus.questions.records import ChatType, Feedback, Outcome, ReviewStatus, TurnKind
 

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.actions import ButtonKind
-from bot.review import impact, reach, settling
+from bot.responder.callback_data import ButtonKind
+from bot.review import impact, impact_scope, settling
 from bot.review.impact import AnswerChange
 from bot.review.settling import Selection
 from corpus.changes import history
@@ -108,7 +108,7 @@ async def test_the_preview_shows_gains_and_losses_and_saves_nothing(office):
 
 async def test_in_a_large_log_the_preview_asks_the_nearest(office, monkeypatch):
     monkeypatch.setattr(impact, "UNAFFECTED", 1)
-    monkeypatch.setattr(reach, "GROUPS", 3)
+    monkeypatch.setattr(impact_scope, "GROUPS", 3)
     for text in (SAUNA, "Can I bring my dog?", "Who is the CEO?", "Any coffee?", "Is it raining?"):
         await office.log(text)
     found = await impact.preview(
@@ -119,7 +119,7 @@ async def test_in_a_large_log_the_preview_asks_the_nearest(office, monkeypatch):
 
 async def test_an_entrys_confirmed_answers_are_all_tried_however_old(office, monkeypatch):
     monkeypatch.setattr(impact, "UNAFFECTED", 0)
-    monkeypatch.setattr(reach, "_READ", 1)
+    monkeypatch.setattr(impact_scope, "_READ", 1)
     for text in ("When is payday?", "How do I reset my password?"):
         await office.press(ButtonKind.UP, await office.ask(text))
     found = await impact.preview(office.knowledge, Change("me", "Try", remove=("payday",)))

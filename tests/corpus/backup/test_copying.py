@@ -1,10 +1,10 @@
 import pytest
 from sqlalchemy import select
 
+from bot.chat.service import ChatService
 from bot.config import BotConfig
-from bot.desk import ChatService
-from bot.library import KnowledgeBase
-from bot.matching.interface import MatcherOptions
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.matching.types import MatcherOptions
 from bot.messages import Message
 from corpus.backup import copying
 from corpus.changes import commits

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from sqlalchemy import func, select
 
-from bot.library import KnowledgeBase
-from bot.matching.interface import MatcherOptions
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.matching.types import MatcherOptions
 from bot.review import queue
 from corpus import configuration
 from corpus.backup import restoring

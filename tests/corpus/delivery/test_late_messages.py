@@ -4,9 +4,9 @@ import time
 
 from sqlalchemy import update
 
-from bot import post
-from bot.cases import Request, Response
+from bot.chat import serialization
 from bot.messages import Message
+from bot.responder.request import Request, Response
 from corpus import retention, turns
 from corpus.db.schema.delivery import marks
 from corpus.delivery import platform_state, queues
@@ -19,11 +19,11 @@ DAY = 24 * 3600
 
 def handle(connection, text, sent_at, recovered=False):
     message = Message("slack", "D1", "U1", str(sent_at), text, sent_at=sent_at, recovered=recovered)
-    queues.receive(connection, [post.inbox_row(message)])
+    queues.receive(connection, [serialization.inbox_row(message)])
     (item,) = connection.execute(Queue.INBOX.table.select()).mappings()
     asked = Response((), (Request(message).question(),))
     response = Response(erase=True) if text == "forget me" else asked
-    turns.save(connection, [post.turn_result(message, response, queues.QueueRow(**item))])
+    turns.save(connection, [serialization.turn_result(message, response, queues.QueueRow(**item))])
 
 
 async def test_an_erasure_counts_from_when_it_was_asked_for(database):

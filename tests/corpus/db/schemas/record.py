@@ -7,10 +7,11 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from bot import post, sign_in
+from bot.chat import serialization
 from bot.config import BotConfig
-from bot.library import KnowledgeBase
-from bot.matching.interface import MatcherOptions
+from bot.curators import sign_in
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.matching.types import MatcherOptions
 from bot.messages import Message, OutgoingMessage, Reply
 from bot.review import queue, settling
 from corpus import configuration
@@ -58,10 +59,10 @@ async def use(url):
         await database.write(configuration.add_to_audience, "managers", "slack", "S1")
         await database.write(configuration.move_chat, "telegram", "-1", "-1001")
         await sign_in.make_link(database, "", "terminal:me")
-        waiting = post.inbox_row(Message("slack", "DU3", "U3", "1.1", "When is payday?"))
+        waiting = serialization.inbox_row(Message("slack", "DU3", "U3", "1.1", "When is payday?"))
         await database.write(queues.push, Queue.INBOX, [waiting])
         unsent = OutgoingMessage("slack", "DU4", "U4", Reply("Better late."))
-        await database.write(queues.push, Queue.OUTBOX, post.outbox_rows([unsent]))
+        await database.write(queues.push, Queue.OUTBOX, serialization.outbox_rows([unsent]))
 
 
 if __name__ == "__main__":

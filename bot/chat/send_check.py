@@ -1,0 +1,189 @@
+"""The last look at a letter before each attempt to send it. `bot.chat.send_rules` has the rules."""
+
+import time
+from dataclasses import replace
+
+from bot.chat import serialization
+from bot.chat.send_rules import SendDecision, SendRules
+from bot.chat.service import ChatService
+from bot.messages import Membership, OutgoingMessage, Readership, Reply, SenderInfo
+from bot.responder.replies import ReplyBuilder
+from bot.responder.request import Request
+from bot.strings import fill
+from corpus import configuration
+from corpus.db.batcher import Batcher
+from corpus.delivery import access_state
+from corpus.delivery.access_state import AccessState
+from corpus.faq.entries import INSIDERS
+from corpus.questions import log
+from corpus.questions.records import ChatType, Question, TurnKind
+
+
+class UndecidedError(Exception):
+    """Who would read the letter cannot be found out yet."""
+
+
+class WithheldError(Exception):
+    """The letter must not be sent."""
+
+    def __init__(self, reason: str, instead: tuple[OutgoingMessage, ...] = ()) -> None:
+        super().__init__(reason)
+        self.instead = instead
+
+
+def depends_on_readers(outgoing: OutgoingMessage) -> bool:
+    restricted = outgoing.readership is not Readership.ANYONE
+    return restricted or bool(
+        outgoing.shows or outgoing.room or outgoing.entry_id or outgoing.relays
+    )
+
+
+class SendCheck:
+    def __init__(self, service: ChatService) -> None:
+        self._knowledge = service.knowledge
+        self._database = service.knowledge.database
+        self._config = service.config
+        self._rules: SendRules | None = None
+        self._state: AccessState | None = None
+        self._read_at = 0.0
+        self._read: Batcher[None, SendRules] = Batcher(self._read_for_all)
+
+    async def clear(
+        self, outgoing: OutgoingMessage, sender: SenderInfo, *, as_of: float, begun: bool = False
+    ) -> OutgoingMessage:
+        """The letter as it may be sent, by the database's state at `as_of` or later.
+
+        Once it has `begun` to arrive, its text cannot change. Raises one of the errors above.
+        """
+        if outgoing.overwrites:  # it only takes words away
+            return outgoing
+        if outgoing.venue is not ChatType.CHANNEL and not depends_on_readers(outgoing):
+            return outgoing
+        rules = self._rules
+        if rules is None or self._read_at < as_of:
+            rules = await self._read(None)
+        plain = not (outgoing.is_late or outgoing.readership is Readership.EXPERTS)
+        if plain and rules.apply(outgoing, sender) is SendDecision.SEND:
+            return outgoing
+        return await self._look_closer(outgoing, sender, begun)
+
+    async def refusal(self, outgoing: OutgoingMessage) -> WithheldError:
+        """For a letter that has waited too long."""
+        question = await self._database.read(log.get, outgoing.question_id or 0)
+        instead = self._apologies(outgoing, question, await self._read(None))
+        return WithheldError("who would read it could not be found out", instead)
+
+    async def _look_closer(
+        self, outgoing: OutgoingMessage, sender: SenderInfo, begun: bool
+    ) -> OutgoingMessage:
+        question = await self._database.read(log.get, outgoing.question_id or 0)
+        if outgoing.entry_id and not outgoing.shows:
+            outgoing = await self._rewritten(outgoing, sender, question)
+        if outgoing.readership is Readership.EXPERTS:
+            outgoing = await self._for_experts(outgoing, question)
+        rules = await self._read(None)
+        ruling = rules.apply(outgoing, sender)
+        if ruling is SendDecision.REWRITE and not (begun or outgoing.entry_id):
+            outgoing = await self._rewritten(outgoing, sender, question)
+            rules = await self._read(None)
+            ruling = rules.apply(outgoing, sender)
+        if ruling is SendDecision.WAIT or (ruling is SendDecision.REWRITE and not begun):
+            raise UndecidedError
+        if ruling in (SendDecision.WITHHOLD, SendDecision.REWRITE):
+            stranger = sender.membership is Membership.STRANGER
+            instead = () if stranger else self._apologies(outgoing, question, rules)
+            raise WithheldError("it is no longer for those who would read it", instead)
+
+        went_private = outgoing.is_late and question is not None and question.went_private
+        if outgoing.venue is ChatType.CHANNEL and (
+            ruling is SendDecision.PRIVATELY or went_private
+        ):
+            if question and not question.went_private:
+                await self._database.write(log.mark_replied_privately, question.id)
+            return _in_private(outgoing)
+        if outgoing.relays and outgoing.venue is ChatType.CHANNEL:
+            # It stands under the question, and a copy of that would outlive its deletion.
+            return replace(outgoing, reply=replace(outgoing.reply, heading=""))
+        return outgoing
+
+    async def _rewritten(
+        self, outgoing: OutgoingMessage, sender: SenderInfo, question: Question | None
+    ) -> OutgoingMessage:
+        """The letter with its entry's answer, as the person may have it now."""
+        snapshot = await self._knowledge.refresh()
+        access = (await self._read(None)).access(outgoing, sender)
+        request = Request(serialization.recipient(outgoing), access)
+        builder = ReplyBuilder(snapshot, self._config.strings, request)
+        entry_id = outgoing.answer.entry_id if outgoing.answer else outgoing.entry_id
+        entry = snapshot.entries.get(entry_id)
+        if entry and access.is_in_doubt(entry):
+            raise UndecidedError
+        if entry is None or question is None or not entry.is_for(access.person):
+            raise WithheldError("its entry is gone, or not for this person")
+        if outgoing.entry_id:
+            return builder.news(outgoing, entry, question)
+        given = builder.given(question, entry, question.slot_value)
+        await self._database.write(log.set_revision, given)
+        fresh = builder.entry(given, entry)
+        private = outgoing.private or fresh.private
+        if private and not question.went_private:
+            await self._database.write(log.mark_replied_privately, question.id)
+        return replace(outgoing, reply=fresh.reply, shows=fresh.shows, private=private)
+
+    async def _for_experts(
+        self, outgoing: OutgoingMessage, question: Question | None
+    ) -> OutgoingMessage:
+        """The turn before is added only now, so that no queued copy outlives its erasure."""
+        rules = await self._read(None)
+        is_heading = question and question.manner is TurnKind.GUIDED
+        if question and is_heading and not rules.visible(question.best_id, INSIDERS):
+            instead = self._apologies(outgoing, question, rules)
+            raise WithheldError("it quotes the heading of a restricted entry", instead)
+        before = await self._database.read(log.get, outgoing.quotes)
+        if before is None:
+            return outgoing
+        turn = fill(self._config.strings.turn_before, question=before.text)
+        return replace(
+            outgoing, reply=replace(outgoing.reply, quote=f"{outgoing.reply.quote}\n\n{turn}")
+        )
+
+    def _apologies(
+        self, outgoing: OutgoingMessage, question: Question | None, rules: SendRules
+    ) -> tuple[OutgoingMessage, ...]:
+        """What is said in place of a withheld letter, to whoever is waiting for it."""
+        strings = self._config.strings
+        if outgoing.readership is Readership.EXPERTS:
+            if not (question and outgoing.tag == str(question.id)):
+                return ()
+            to_asker = serialization.later_message(question, Reply(strings.not_handed_over))
+            to_experts = OutgoingMessage(
+                outgoing.platform, outgoing.chat, "", Reply(strings.not_shown), ChatType.CHANNEL
+            )
+            return to_asker, to_experts
+        if question is None or outgoing.is_late or outgoing.unasked or rules.is_silenced(outgoing):
+            return ()
+        return (replace(outgoing, reply=Reply(strings.withheld), shows=(), question_id=None),)
+
+    async def _read_for_all(self, callers: list[None]) -> list[SendRules]:
+        began = time.time()
+        state = await self._database.read(access_state.read)
+        if self._rules is None or state != self._state:
+            self._rules = SendRules(
+                await self._knowledge.catalog(),
+                await self._database.read(configuration.load),
+                self._config.curators,
+                self._config.experts_chat,
+            )
+            # What changed while they were read may change back, and must not then pass for them.
+            steady = state == await self._database.read(access_state.read)
+            self._state = state if steady else None
+        self._read_at = began
+        return [self._rules] * len(callers)
+
+
+def _in_private(outgoing: OutgoingMessage) -> OutgoingMessage:
+    return (
+        serialization.by_direct_message(outgoing)
+        if outgoing.is_late
+        else replace(outgoing, private=True)
+    )

@@ -1,0 +1,109 @@
+"""Messages and letters as rows of the inbox and the outbox."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pydantic import TypeAdapter
+
+from bot.messages import Message, OutgoingMessage, Reply
+from bot.responder.request import Response
+from corpus.delivery.queues import QueueRow
+from corpus.questions.records import ChatType, Question
+from corpus.review.curation import relay_key
+from corpus.turns import TurnResult
+
+_MESSAGE = TypeAdapter(Message)
+_LETTER = TypeAdapter(OutgoingMessage)
+
+
+def inbox_row(message: Message) -> QueueRow:
+    """In its sender's lane, so that one person's messages are answered in order."""
+    lane = f"{message.platform} {message.person or message.chat}"
+    body = _MESSAGE.dump_json(message, exclude_defaults=True).decode()
+    return QueueRow(
+        time.time(), lane, message.platform, message.chat, message.person, message.id, body
+    )
+
+
+def outbox_rows(messages: Iterable[OutgoingMessage]) -> list[QueueRow]:
+    """Each in its chat's lane, so that a throttled chat holds up no other."""
+    return [
+        QueueRow(
+            time.time(),
+            f"{outgoing.platform} {_destination(outgoing)}",
+            outgoing.platform,
+            outgoing.chat,
+            outgoing.person,
+            _source(outgoing),
+            _LETTER.dump_json(replace(outgoing, described=True), exclude_defaults=True).decode(),
+            outgoing.question_id,
+        )
+        for outgoing in messages
+    ]
+
+
+def incoming_in(item: QueueRow) -> Message:
+    return _MESSAGE.validate_json(item.body)
+
+
+def outgoing_in(item: QueueRow) -> OutgoingMessage:
+    return _LETTER.validate_json(item.body)
+
+
+def recipient(outgoing: OutgoingMessage) -> Message:
+    """The letter's addressee and chat, in the form that access is looked up by."""
+    venue = outgoing.venue if outgoing.chat else ChatType.DIRECT
+    return Message(
+        outgoing.platform, outgoing.chat or outgoing.person, outgoing.person, "", venue=venue
+    )
+
+
+def later_message(question: Question, reply: Reply) -> OutgoingMessage:
+    """To someone who asked a while ago: under their question, unless that went private."""
+    outgoing = OutgoingMessage(
+        question.platform,
+        question.chat,
+        question.person,
+        reply,
+        question.venue,
+        question.thread,
+        question.message_id,
+        question_id=question.id,
+    )
+    return by_direct_message(outgoing) if question.went_private else outgoing
+
+
+def by_direct_message(outgoing: OutgoingMessage) -> OutgoingMessage:
+    """Not as a hidden message in the channel: Slack drops those for someone who is offline.
+
+    A command's reply with no route goes directly, and still names the chat that gives the rights.
+    """
+    return replace(outgoing, venue=ChatType.COMMAND, route="", private=True)
+
+
+def turn_result(message: Message, response: Response, source: QueueRow | None = None) -> TurnResult:
+    """Without an inbox row as `source`, the caller shows the letters itself."""
+    messages = outbox_rows(response.messages) if source else []
+    erase = (message.platform, message.person) if response.erase and message.person else None
+    return TurnResult(
+        source,
+        response.logged,
+        response.amended,
+        messages,
+        erase,
+        message.sent_at,
+        message.recovered,
+    )
+
+
+def _source(outgoing: OutgoingMessage) -> str:
+    """What takes the letter with it when deleted. Later news is not the reply to a message."""
+    if outgoing.relays:
+        return relay_key(outgoing.relays)
+    return "" if outgoing.entry_id else outgoing.replies_to
+
+
+def _destination(outgoing: OutgoingMessage) -> str:
+    aside = outgoing.private or outgoing.venue is ChatType.COMMAND or not outgoing.chat
+    return outgoing.person if aside else outgoing.chat

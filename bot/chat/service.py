@@ -1,0 +1,219 @@
+"""Where messages meet the stored FAQ: who is answered, and with what knowledge."""
+
+import asyncio
+import time
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from bot.chat import serialization
+from bot.chat.rate_limit import RateLimit, RateLimitResult
+from bot.chat.turn_history import TurnHistory, joined_mark, thread_root
+from bot.chat.unverified_senders import without_doubtful
+from bot.config import BotConfig
+from bot.knowledge.knowledge_base import KnowledgeBase, thresholds_option
+from bot.matching.types import Thresholds
+from bot.messages import Event, Membership, Message, Reply, SenderInfo
+from bot.responder import erasure, small_talk
+from bot.responder.access import access_of
+from bot.responder.example_secrets import StoredExampleSecrets, holds_secret
+from bot.responder.request import Request, Response
+from bot.responder.responder import Responder
+from bot.strings import fill
+from bot.text.masking import MAX_TEXT, clean
+from bot.text.sentences import looks_like_question
+from corpus import turns
+from corpus.delivery import queues
+from corpus.questions.records import ChannelMode, ChatType, ReviewStatus, TurnKind
+from corpus.text import UNSTORABLE
+
+
+class ChatService:
+    def __init__(self, knowledge: KnowledgeBase, config: BotConfig) -> None:
+        self.knowledge = knowledge
+        self.config = config
+        self._memory = TurnHistory(knowledge.database, config.memory)
+        self._examples = StoredExampleSecrets(knowledge)
+        self._rate_limit = RateLimit(config.rate_limit)
+        # One thread, so that matching never competes with itself or waits behind an import.
+        self._matching = ThreadPoolExecutor(1, "matching")
+        self.backlog = 0  # cases waiting for that thread
+
+    async def responder(self) -> Responder:
+        snapshot = await self.knowledge.snapshot()
+        stored = self.knowledge.configuration.options.get(thresholds_option(self.knowledge.options))
+        calibrated = Thresholds(**stored) if stored else None
+        return Responder(snapshot, self.config.strings, calibrated, bool(self.config.experts_chat))
+
+    async def prepare(self, events: Iterable[Event]) -> None:
+        """Read what `admit` needs for these. That cannot wait itself: messages would lose order."""
+        heard = (each for each in events if isinstance(each, Message) and self._is_heard(each))
+        if any(holds_secret(message.text) for message in heard):
+            await self._examples.refresh()
+
+    def admit(self, message: Message) -> Message | None:
+        """The message as it may be stored, or None if it is surely not for the bot."""
+        if not self._is_heard(message):
+            return None
+        return replace(sanitize(message), examples=self._examples.latest.find(message.text))
+
+    def is_taken_up(self, message: Message) -> bool:
+        """Whether an admitted message belongs in the inbox without a closer look."""
+        overheard_question = _listens(self._mode(message)) and looks_like_question(message.text)
+        return message.addressed or overheard_question
+
+    async def note_reply(self, message: Message) -> None:
+        """Once a person has replied to another, the bot keeps out of that thread."""
+        if message.replies_to_person not in ("", message.person) and (root := thread_root(message)):
+            place = (message.platform, message.chat, root)
+            await self.knowledge.database.write(queues.yield_thread, joined_mark(message), *place)
+
+    async def would_take_up(self, message: Message) -> bool:
+        """Try overheard talk without storing it: most of it is never stored at all."""
+        # Nobody has been looked up yet, so the person may be in no user group or in any.
+        mapped = self.knowledge.configuration.audiences
+        groups = frozenset(target for platform, target in mapped if platform == message.platform)
+        for sender in dict.fromkeys((SenderInfo(), SenderInfo(groups=groups))):
+            request = await self._request(message, sender)
+            if not (request.listening or request.following):
+                return False
+            response = await self._run(request)
+            if response.messages or response.logged:
+                return True
+        return False
+
+    async def respond(
+        self, message: Message, sender: SenderInfo, explain: bool = False
+    ) -> Response:
+        """Decide what to say and log about an admitted message. The caller stores and sends it."""
+        bare = self._bare_request(message, sender)
+        if message.venue is ChatType.CHANNEL and time.time() > self._deadline(message):
+            return self._refuse(bare, sender)
+        if message.addressed:
+            key = f"{message.platform}:{message.person or message.chat}"
+            allowance = self._rate_limit.count(key, f"{message.chat} {message.id}", message.sent_at)
+            if allowance is not RateLimitResult.WITHIN:
+                notice = (
+                    self.config.strings.slow_down if allowance is RateLimitResult.JUST_OVER else ""
+                )
+                return self._refuse(bare, sender, notice)
+        if sender.membership is Membership.STRANGER:
+            return self._turn_away(bare)
+
+        request = await self._memory.complete(bare)
+        response = await self._run(request, explain)
+        if not request.access.is_certain:
+            widest = await self._run(replace(request, access=request.access.widest()))
+            response = without_doubtful(request, response, widest, self.config.strings)
+        if message.venue is not ChatType.CHANNEL:
+            return response
+        deadline = self._deadline(message)
+        messages = tuple(replace(outgoing, expires_at=deadline) for outgoing in response.messages)
+        return replace(response, messages=messages)
+
+    async def ask(
+        self, message: Message, explain: bool = False, sender: SenderInfo | None = None
+    ) -> Response:
+        """Answer and log a message, for a caller that shows the letters itself."""
+        await self.prepare([message])
+        message = self.admit(message) or sanitize(message)
+        sender = sender or SenderInfo()
+        response = await self.respond(message, sender, explain)
+        if await self._is_outdated(response):
+            await self.knowledge.refresh()
+            response = await self.respond(message, sender, explain)
+        await self.knowledge.database.write(
+            turns.save, [serialization.turn_result(message, response)]
+        )
+        return response
+
+    def set_aside(self, message: Message, sender: SenderInfo) -> Response:
+        """For a message that the responder fails on: a person must look at it."""
+        request = self._bare_request(sanitize(message), sender)
+        return self._refuse(request, sender, self.config.strings.unknown)
+
+    async def _is_outdated(self, response: Response) -> bool:
+        """Whether it names an entry that has changed since the snapshot was built."""
+        named = [shown.entry_id for outgoing in response.messages for shown in outgoing.shows]
+        if not named:
+            return False
+        known, stored = (
+            (await self.knowledge.snapshot()).entries,
+            (await self.knowledge.catalog()).stored,
+        )
+        return any(name not in stored or stored[name].entry != known.get(name) for name in named)
+
+    def _refuse(self, request: Request, sender: SenderInfo, sentence: str = "") -> Response:
+        """Leave a question unanswered, but not lost."""
+        message = request.message
+        messages = (request.reply_with(Reply(sentence)),) if sentence and message.addressed else ()
+        if erasure.is_requested(request):
+            return Response(messages, erase=True)
+        if message.action or sender.membership is Membership.STRANGER:
+            return Response(messages)
+        review = ReviewStatus.NONE if small_talk.recognise(message.text) else ReviewStatus.OPEN
+        return Response(messages, (request.question(manner=TurnKind.MISSED, review=review),))
+
+    def _turn_away(self, request: Request) -> Response:
+        message, strings = request.message, self.config.strings
+        if not message.addressed:
+            return Response()
+        if erasure.is_requested(request):  # they may have been a member once
+            return erasure.confirmation(request, strings)
+        if erasure.may_be_requested(request):
+            return Response((erasure.offer(request, strings),))
+        sentences = [fill(strings.stranger, id=message.person)] if message.person else []
+        if message.venue is ChatType.CHANNEL:
+            sentences.append(fill(strings.stranger_chat, id=message.chat))
+        return Response((request.reply_with(Reply("\n\n".join(sentences))),))
+
+    async def _request(self, message: Message, sender: SenderInfo) -> Request:
+        return await self._memory.complete(self._bare_request(message, sender))
+
+    def _bare_request(self, message: Message, sender: SenderInfo) -> Request:
+        mode = self._mode(message)
+        access = access_of(message, sender, self.knowledge.configuration)
+        return Request(message, access, listening=_listens(mode), muted=mode is ChannelMode.SHADOW)
+
+    async def _run(self, request: Request, explain: bool = False) -> Response:
+        if not request.message.examples:
+            return await self._match(request, explain)
+        examples = await self._examples.refresh()
+        restored = replace(request, message=examples.restore(request.message))
+        return examples.mask(request.message, await self._match(restored, explain))
+
+    async def _match(self, request: Request, explain: bool) -> Response:
+        responder = await self.responder()
+        work = self._matching.submit(responder.respond, request, explain=explain)
+        self.backlog += 1
+        try:
+            return await asyncio.wrap_future(work)
+        finally:
+            self.backlog -= 1
+
+    def _is_heard(self, message: Message) -> bool:
+        mode = self._mode(message)
+        in_reach = message.addressed or bool(thread_root(message)) or _listens(mode)
+        return in_reach and mode is not ChannelMode.OFF
+
+    def _mode(self, message: Message) -> ChannelMode:
+        if message.venue is not ChatType.CHANNEL:
+            return ChannelMode.MENTION
+        return self.knowledge.configuration.mode(message.platform, message.chat)
+
+    def _deadline(self, message: Message) -> float:
+        return message.sent_at + self.config.stale_seconds
+
+
+def sanitize(message: Message, *, verbatim: bool = False) -> Message:
+    text = UNSTORABLE.sub(" ", message.text[:MAX_TEXT]) if verbatim else clean(message.text)
+    # Markdown that is cut short could mean something else; the plain text then stands in for it.
+    formatted = verbatim and text and len(message.markdown) <= 2 * MAX_TEXT
+    markdown = UNSTORABLE.sub(" ", message.markdown) if formatted else ""
+    now = time.time()
+    sent_at = min(message.sent_at or now, now)
+    return replace(message, text=text, markdown=markdown, verbatim=verbatim, sent_at=sent_at)
+
+
+def _listens(mode: ChannelMode) -> bool:
+    return mode in (ChannelMode.LISTEN, ChannelMode.SHADOW)

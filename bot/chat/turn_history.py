@@ -1,0 +1,75 @@
+"""Finding, in the question log, the circumstances of a message."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.config import HistoryTtl
+from bot.messages import Message
+from bot.responder import callback_data
+from bot.responder.request import Request
+from corpus.db.batcher import Batcher
+from corpus.db.database import Database
+from corpus.delivery import queues
+from corpus.questions import log
+from corpus.questions.records import TURNS_RECALLED, ChatType, Question, conversation_key
+
+
+def thread_root(message: Message) -> str:
+    """The message under which this one was written, if any. A forum topic is no such thread."""
+    return (not message.forum and message.thread) or message.replies_to
+
+
+def joined_mark(message: Message) -> str:
+    return f"joined {message.platform} {message.chat} {thread_root(message)}"
+
+
+class TurnHistory:
+    def __init__(self, database: Database, spans: HistoryTtl) -> None:
+        self._database = database
+        self._spans = spans
+        self._recall: Batcher[str, list[Question]] = Batcher(self._recall_many)
+
+    async def complete(self, request: Request) -> Request:
+        """The case with the person's earlier turns, and with what has happened in its thread."""
+        message = request.message
+        if action := callback_data.parse(message.action):
+            return replace(request, about=await self._database.read(log.get, action.question_id))
+
+        root = thread_root(message)
+        threaded = bool(message.thread) and not message.forum
+        in_thread: list[Question] = []
+        if threaded or (root and not message.addressed):
+            in_thread = await self._database.read(
+                log.in_thread, message.platform, message.chat, root
+            )
+
+        turns: list[Question] = []
+        if message.person and threaded:
+            turns = [question for question in in_thread if question.person == message.person]
+            turns = turns or await self._before_thread(message)
+        elif message.person:
+            key = conversation_key(message.platform, message.chat, message.thread, message.person)
+            turns = await self._recall(key)
+        since = message.sent_at - (self._spans.in_thread if threaded else self._spans.plain)
+        recent = tuple(question for question in turns if question.asked_at > since)
+        request = replace(request, turns=recent[-TURNS_RECALLED:])
+        if message.addressed or not root:
+            return request
+        return replace(
+            request,
+            following=threaded and any(question.was_replied_to for question in recent),
+            joined=await self._database.read(queues.is_marked, joined_mark(message)),
+            said=frozenset((question.entry_id, question.slot_value) for question in in_thread),
+        )
+
+    async def _before_thread(self, message: Message) -> list[Question]:
+        """In a direct chat, a thread under one of the bot's answers goes on from that answer."""
+        if message.venue is not ChatType.DIRECT:
+            return []
+        key = conversation_key(message.platform, message.chat, "", message.person)
+        return [q for q in await self._recall(key) if q.asked_at <= message.thread_began_at]
+
+    async def _recall_many(self, keys: list[str]) -> Sequence[list[Question]]:
+        turns = await self._database.read(log.recall, set(keys), time.time() - self._spans.plain)
+        return [turns.get(key, []) for key in keys]

@@ -1,0 +1,157 @@
+"""Questions about entries with slots: matching around the value, and carrying it between turns."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from bot.context.keyword_index import KeywordIndex
+from bot.context.slots.extractor import Mention, ValueFinder, filled, finder, placeholder
+from bot.context.types import Resolution, Turn
+from bot.matching.types import Candidate, Match, Scope, Thresholds
+from bot.text.ellipsis import Sentence, parse
+from bot.text.english import keywords
+from corpus.faq.entries import Entry
+
+# A value is looked for in this much of a text.
+MAX_SEARCHED = 1000
+_DENIAL = re.compile(
+    r"\b(?:not|except|other than|outside)\s+(?:(?:in|at|for|of|the)\s+)*$", re.IGNORECASE
+)
+
+
+def value_for(entry: Entry, text: str) -> tuple[str, str]:
+    """The known value that a text names for the entry's slot, and the unknown one.
+
+    Both are blank when it names none, or several.
+    """
+    return _only(_mentions(entry, text), text)
+
+
+def match_around_value(
+    match_one: Callable[[str], Match], text: str, thresholds: Thresholds
+) -> Match:
+    """Match a text, and once more with `{name}` for its value if that may be what stood between."""
+    match = match_one(text)
+    if not match.candidates or match.answers_at(thresholds.overheard):
+        return match
+    best = match.candidates[0]
+    for entry in (candidate.entry for candidate in match.candidates):
+        if entry.slot is None:
+            continue
+        # A guess at an unknown value must not take a question from another entry.
+        mentions = _mentions(entry, match.text, known_only=entry is not best.entry)
+        if not mentions:
+            continue
+        piece = mentions[0].piece
+        general = match.text[: piece.start] + placeholder(entry.slot) + match.text[piece.end :]
+        if (
+            not keywords(general.replace(placeholder(entry.slot), ""))
+            and not parse(general).is_clause
+        ):
+            break  # a value alone does not say what is asked about it
+        again = match_one(general)
+        top = again.candidates[0] if again.candidates else best
+        if top.entry.slot and again.strength(thresholds) > match.strength(thresholds):
+            return replace(again, text=match.text, further=match.further)
+        break
+    return match
+
+
+def with_value(
+    resolution: Resolution, text: str, history: Sequence[Turn], index: KeywordIndex
+) -> Resolution:
+    """The reading with the value that the message names, or else that the last turn was about."""
+    if not (resolution.match.candidates and (entry := resolution.match.candidates[0].entry).slot):
+        return resolution
+    completed = resolution.understood != text
+    said = text if completed else resolution.match.text
+    value, unknown = value_for(entry, said)
+    if history and not _mentions(entry, said) and not _may_name_value(entry, said, index):
+        last = index.entries.get(history[-1].entry_id)
+        if last and last.slot and last.id != entry.id and last.slot.name == entry.slot.name:
+            value, unknown = _named(entry, history[-1].slot_value)
+        elif completed:
+            value, unknown = value_for(entry, resolution.understood)
+        if value or unknown:
+            resolution = replace(resolution, understood=filled(entry, value or unknown))
+    return replace(resolution, slot_value=value, unknown_value=unknown)
+
+
+def swapped(
+    sentence: Sentence, history: Sequence[Turn], index: KeywordIndex, scope: Scope
+) -> Resolution | None:
+    """The last question about another value, if the message is no more than that: "and Lisbon?"."""
+    entry = _entry_in_play(history, index)
+    if entry is None or not scope.admits(entry.id):
+        return None
+    awaited = history[-1].entry_id == entry.id and not history[-1].slot_value
+    mentions = _finder(entry).fill(sentence.fragment)
+    if not mentions:
+        return None
+    if any(not mention.value for mention in mentions):
+        foreign = _finder(entry).foreign(mentions[-1].piece.text)
+        if any(scope.admits(key) for word in foreign for key in index.holding(word)):
+            return None  # "and the gym?" is about another entry
+        offered = sentence.led_in or (awaited and not sentence.is_clause)
+        if not (offered or _finder(entry).known(sentence.fragment)):
+            return None
+    if sentence.is_clause and not awaited and mentions[0].piece.text != sentence.fragment:
+        return None
+    value, unknown = _only(mentions, sentence.fragment)
+    understood = filled(entry, value or unknown) if value or unknown else sentence.text
+    match = Match(understood, (Candidate(entry, entry.question, 1.0),))
+    return Resolution(match, understood, slot_value=value, unknown_value=unknown)
+
+
+def _only(mentions: Sequence[Mention], text: str) -> tuple[str, str]:
+    if len({mention.value or mention.piece.text for mention in mentions}) != 1:
+        return "", ""
+    if _DENIAL.search(text, 0, mentions[0].piece.start):
+        return "", ""
+    return (mentions[0].value, "") if mentions[0].value else ("", mentions[0].piece.text)
+
+
+def _named(entry: Entry, name: str) -> tuple[str, str]:
+    """What a text that is a value, and nothing else, means to this entry."""
+    whole = (each.value for each in _finder(entry).known(name) if each.piece.text == name)
+    value = next(whole, "")
+    return value, "" if value else name
+
+
+def _may_name_value(entry: Entry, text: str, index: KeywordIndex) -> bool:
+    """Whether a value may have gone unrecognised, so that none must be assumed."""
+    return any(
+        thing.is_name or thing.preposition or not all(map(index.holding, foreign))
+        for thing in parse(text).things
+        if (foreign := _finder(entry).foreign(thing.noun))
+    )
+
+
+def _entry_in_play(history: Sequence[Turn], index: KeywordIndex) -> Entry | None:
+    """The slot entry of the last turn, looking past turns that asked it about unknown values."""
+    for at in reversed(range(len(history))):
+        if history[at].entry_id:
+            entry = index.entries.get(history[at].entry_id)
+            if entry and entry.slot and all(_asks(entry, turn.text) for turn in history[at + 1 :]):
+                return entry
+            break
+    return None
+
+
+def _asks(entry: Entry, text: str) -> bool:
+    rest = text
+    for mention in _mentions(entry, text):
+        rest = rest.replace(mention.piece.text, " ")
+    return rest != text and not _finder(entry).foreign(rest)
+
+
+def _finder(entry: Entry) -> ValueFinder:
+    assert entry.slot
+    return finder(entry.slot, entry.phrasings)
+
+
+def _mentions(entry: Entry, text: str, *, known_only: bool = False) -> list[Mention]:
+    if entry.slot is None:
+        return []
+    values = _finder(entry)
+    return (values.known if known_only else values.find)(text[:MAX_SEARCHED])

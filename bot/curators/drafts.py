@@ -1,0 +1,203 @@
+"""Drafts in a chat: made of an expert's reply or a thread, listed, and approved."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from bot.curators.commands import Command, as_answer
+from bot.curators.request import CuratorRequest, about, one_button, paragraphs
+from bot.messages import Message, OutgoingMessage, Reply
+from bot.responder.callback_data import ButtonKind, CallbackData
+from bot.responder.replies import title
+from bot.responder.request import Response
+from bot.strings import fill
+from bot.text.masking import clean
+from corpus.changes import history, settlements
+from corpus.errors import ConflictError, FaqtotumError
+from corpus.faq import private_phrasings
+from corpus.faq.catalog import VersionedEntry
+from corpus.faq.entries import INSIDERS, MEMBERS, Entry, Status
+from corpus.faq.private_phrasings import is_untitled
+from corpus.markdown.plain_text import as_blocks, escape
+from corpus.questions.records import ChatType, Question, ReviewStatus
+from corpus.review import curation
+from corpus.text import fold, trim
+
+# Given a chat and a thread, what people wrote there. Raises `FaqtotumError`.
+ThreadReader = Callable[[str, str], Awaitable[list[Message]]]
+
+SHOWN = 5  # drafts at a time, and phrasings of each
+
+
+async def show(request: CuratorRequest, command: Command) -> Response:
+    words = fold(command.subject).split()
+    found = [
+        stored
+        for stored in (await request.knowledge.catalog()).stored.values()
+        if stored.entry.status is Status.DRAFT and _holds(stored.entry, words)
+    ]
+    if not found:
+        return request.say(request.strings.no_drafts)
+    found.sort(key=lambda stored: -stored.revision)
+    messages = [await shown(request, stored) for stored in found[:SHOWN]]
+    if further := len(found[SHOWN:]):
+        messages.append(request.reply_with(Reply(fill(request.strings.more_drafts, count=further))))
+    return Response(tuple(messages))
+
+
+async def shown(
+    request: CuratorRequest, stored: VersionedEntry, *, said_here: bool = False
+) -> OutgoingMessage:
+    """A draft with every answer that approving it releases, as a quote: none is approved yet.
+
+    Only the curator gets it, unless it is made of what was said in this very chat.
+    """
+    entry, strings, database = stored.entry, request.strings, request.knowledge.database
+    listed = [
+        text
+        for text in entry.phrasings[1:SHOWN]
+        if not await database.read(private_phrasings.is_private, text)
+    ]
+    others = " · ".join(listed) + " · …" * (bool(listed) and len(entry.phrasings) > SHOWN)
+    labelled = [(each.value, each.answer) for each in (entry.slot.values if entry.slot else ())]
+    labelled += [(each.audience, each.answer) for each in entry.variants]
+    quote = paragraphs(
+        entry.answer and as_blocks(entry.answer),
+        *(f"{escape(label)}: {as_blocks(answer)}" for label, answer in labelled),
+        others and fill(strings.also_asked, questions=escape(others)),
+    )
+    button = one_button(strings.approve_label, ButtonKind.APPROVE, stored.revision, entry)
+    untitled = strings.name_the_draft if is_untitled(entry) else ""
+    text = paragraphs(about(strings.draft, entry), untitled)
+    reply = Reply(text, title(entry), quote, button, quote_is_markdown=True)
+    return request.reply_with(reply) if said_here else request.reply_with(reply, entry)
+
+
+async def approve(request: CuratorRequest, action: CallbackData) -> Response:
+    stored, seen_revision = await request.pressed_entry(action), action.question_id
+    if stored is None:
+        return request.say(request.strings.expired)
+    entry, impact = replace(stored.entry, status=Status.LIVE), ""
+    if stored.entry.status is not Status.LIVE:
+        if stored.revision != seen_revision:
+            raise ConflictError
+        change = await request.editing(entry, seen_revision, "status")
+        impact = await request.impact(change)
+        await request.knowledge.commit(replace(change, summary=f"Approve {entry.id} in a chat"))
+    return request.say(paragraphs(about(request.strings.saved, entry), impact), entry)
+
+
+async def from_reply(request: CuratorRequest, action: CallbackData) -> Response:
+    found = await request.knowledge.database.read(curation.get_reply, action.question_id)
+    if found is None:
+        return request.say(request.strings.withdrawn)
+    question, answer = found
+    named = request.knowledge.configuration.audiences_of(question.platform, question.chat)
+    entry = Entry(
+        id="",
+        phrasings=(question.understood or question.text,),
+        answer=answer,
+        status=Status.DRAFT,
+        audiences=tuple(sorted(named) or [MEMBERS]),
+    )
+    summary = "Draft an entry from an expert's reply"
+    return await _keep(request, entry, summary, private=question.private, answered=question)
+
+
+async def save(request: CuratorRequest, command: Command, read_thread: ThreadReader) -> Response:
+    """Make a thread a draft or, outside one, give a draft the question that it lacks."""
+    response = await _from_thread(request, command, read_thread)
+    if response is None and command.subject:
+        response = await _give_question(request, command.subject)
+    return response if response else request.say(request.strings.no_thread)
+
+
+async def _give_question(request: CuratorRequest, question: str) -> Response | None:
+    """To the entry of the curator's latest change, if that has none."""
+    knowledge = request.knowledge
+    number = await knowledge.database.read(history.latest_by, request.curator)
+    for stored in (await knowledge.catalog()).stored.values():
+        entry = stored.entry
+        if stored.revision == number and (is_untitled(entry) or entry.question == question):
+            entry = replace(entry, phrasings=(question, *entry.phrasings[1:]))
+            change = await request.editing(entry, number, "phrasings")
+            revision = await knowledge.commit(change) or number
+            return await as_saved(request, VersionedEntry(change.put[0], revision))
+    return None
+
+
+async def as_saved(request: CuratorRequest, stored: VersionedEntry) -> Response:
+    entry, strings = stored.entry, request.strings
+    if entry.status is Status.DRAFT:
+        return Response((await shown(request, stored),))
+    sentence = strings.saved_off if entry.status is Status.OFF else strings.saved
+    return request.say(about(sentence, entry), entry)
+
+
+async def _from_thread(
+    request: CuratorRequest, command: Command, read_thread: ThreadReader
+) -> Response | None:
+    """None outside a thread that a person started."""
+    message, strings = request.message, request.strings
+    if not message.thread or message.forum:
+        return None
+    try:
+        thread = await read_thread(message.chat, message.thread)
+    except FaqtotumError as error:
+        return request.say(fill(strings.unreadable_thread, reason=escape(str(error))))
+    if not thread or thread[0].id != message.thread:
+        return None
+
+    opening, replies = thread[0], [each for each in thread[1:] if not each.addressed]
+    # The asker's own replies are mostly thanks, unless they found the answer themselves.
+    answers = [each for each in replies if each.person != opening.person] or replies
+    if not answers:
+        return request.say(strings.no_replies)
+    answer = paragraphs(*map(as_answer, answers))
+    named = request.room - INSIDERS  # what was said in an audience's channel stays theirs
+    closed = request.sender.closed or message.venue is not ChatType.CHANNEL
+    if closed and not (named or command.subject):
+        return request.say(strings.name_the_draft)
+    entry = Entry(
+        id="",
+        phrasings=(command.subject or clean(opening.text),),
+        answer=answer,
+        status=Status.DRAFT,
+        audiences=tuple(named or [MEMBERS]),
+    )
+    return await _keep(request, entry, "Draft an entry from a thread")
+
+
+async def _keep(
+    request: CuratorRequest,
+    entry: Entry,
+    summary: str,
+    *,
+    private: bool = False,
+    answered: Question | None = None,
+) -> Response:
+    """With `private`, the entry's question helps to find it, and a placeholder heads it."""
+    for stored in await request.entries_asking(entry.question):
+        if stored.entry.status is Status.DRAFT and stored.entry.answer == trim(entry.answer):
+            return Response((await shown(request, stored),))
+        return request.say(about(request.strings.already_there, stored.entry), stored.entry)
+    if private:
+        heading = await request.knowledge.database.read(private_phrasings.placeholder)
+        entry = replace(entry, phrasings=(heading, entry.question))
+    change = await request.adding(entry)
+    [entry] = change.put
+    change = replace(change, summary=summary, private_phrasings=entry.phrasings[1:])
+    seen = (
+        [(answered.id, ReviewStatus.OPEN)]
+        if answered and answered.review is ReviewStatus.OPEN
+        else []
+    )
+    # The asker has the expert's reply, and need not be told it again when the draft goes live.
+    number = await request.knowledge.database.write(
+        settlements.settle, change, entry.id, seen, tell=False
+    )
+    return Response((await shown(request, VersionedEntry(entry, number or 0), said_here=True),))
+
+
+def _holds(entry: Entry, words: list[str]) -> bool:
+    text = fold(" ".join((entry.id, entry.topic, entry.answer, *entry.phrasings)))
+    return all(word in text for word in words)

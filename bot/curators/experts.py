@@ -1,0 +1,155 @@
+"""A question's way to the experts, and their replies' way back."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.chat import serialization
+from bot.chat.service import ChatService
+from bot.config import BotConfig
+from bot.curators import commands, filters
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.messages import Button, Membership, Message, OutgoingMessage, Readership, Reply, SenderInfo
+from bot.responder import callback_data
+from bot.responder.callback_data import ButtonKind, CallbackData
+from bot.responder.request import Request, Response
+from bot.strings import Strings, fill
+from bot.text.ellipsis import is_elliptic
+from corpus.faq.entries import MEMBERS
+from corpus.questions import log
+from corpus.questions.records import ChatType, Question, TurnKind
+from corpus.review import curation, handovers
+from corpus.review.handovers import Post, Posted
+
+_RECALLED = 150  # characters of the question, above its reply
+_FITS = 1400  # characters that any one message holds
+
+
+def with_consent(outgoing: OutgoingMessage, strings: Strings) -> OutgoingMessage:
+    """Under the offer to ask a person, what accepting it discloses."""
+    reply = outgoing.reply
+    offers = (callback_data.parse(button.action) for row in reply.buttons for button in row)
+    if not any(offer and offer.verb is ButtonKind.PERSON for offer in offers):
+        return outgoing
+    return replace(outgoing, reply=replace(reply, text=f"{reply.text}\n\n{strings.consent}"))
+
+
+async def post_question(service: ChatService, question: Question, asker: SenderInfo) -> None:
+    database, for_member = service.knowledge.database, asker.membership is Membership.MEMBER
+    strings, quoted_id = service.config.strings, 0
+    if question.understood or is_elliptic(question.text):
+        before = await database.read(log.get, question.previous_id or 0)
+        # A button's row holds an entry's heading, which the person never agreed to show.
+        if before and before.manner is not TurnKind.GUIDED:
+            quoted_id = before.id
+    platform, chat = filters.experts_chat(service)
+    outgoing = OutgoingMessage(
+        platform,
+        chat,
+        "",
+        _post(strings, question.text, "" if for_member else strings.asker_is_outsider),
+        ChatType.CHANNEL,
+        tag=str(question.id),
+        question_id=question.id,
+        readership=Readership.EXPERTS,
+        quotes=quoted_id,
+    )
+    posts = serialization.outbox_rows([outgoing])
+    await database.write(
+        handovers.add, question.id, posts, quoted_id=quoted_id, for_member=for_member
+    )
+
+
+async def blank_erased(knowledge: KnowledgeBase, config: BotConfig) -> None:
+    """Overwrite what was posted of erased and expired questions: they are copies like any other."""
+    database = knowledge.database
+    for place in await database.read(handovers.orphaned_posts):
+        blank = _overwriting(place, Reply(config.strings.blanked))
+        await database.write(handovers.blank_post, place, serialization.outbox_rows([blank]))
+    for posted in await database.read(handovers.outdated_quotes):
+        messages = serialization.outbox_rows(_without_turn_before(posted, config.strings))
+        await database.write(handovers.drop_quote, posted.question.id, messages)
+
+
+def _post(strings: Strings, question: str, warning: str) -> Reply:
+    text = f"{strings.for_experts}\n\n{warning}".strip()
+    return Reply(text, strings.for_experts_heading, question)
+
+
+def _without_turn_before(posted: Posted, strings: Strings) -> Iterator[OutgoingMessage]:
+    """The question alone, shared out over the messages that held both."""
+    warning = "" if posted.for_member else strings.asker_is_unknown
+    text, opening = posted.question.text, _post(strings, "", warning)
+    taken = len(opening.heading) + len(opening.text)
+    share = max(math.ceil((taken + len(text)) / max(len(posted.posts), 1)), _FITS)
+    start = 0
+    for number, place in enumerate(posted.posts, start=1):
+        end = max(number * share - taken, 0)
+        reply = replace(opening if number == 1 else Reply(""), quote=text[start:end])
+        yield replace(_overwriting(place, reply), question_id=posted.question.id)
+        start = end
+
+
+def _overwriting(place: Post, reply: Reply) -> OutgoingMessage:
+    platform, chat, message_id = place
+    return OutgoingMessage(platform, chat, "", reply, ChatType.CHANNEL, overwrites=message_id)
+
+
+async def take_reply(
+    service: ChatService, message: Message, expert: SenderInfo, question_id: int
+) -> Response:
+    database, strings, request = (
+        service.knowledge.database,
+        service.config.strings,
+        Request(message),
+    )
+    if not message.text:  # an aside
+        return Response()
+    if expert.membership is not Membership.MEMBER or not message.person:
+        return Response((request.reply_with(Reply(strings.members_only)),))
+    question = await database.read(log.get, question_id)
+    if question is None:
+        return Response((request.reply_with(Reply(strings.withdrawn)),))
+
+    number = filters.number_of(message)
+    relay = replace(serialization.inbox_row(_relay(question, number)), question_id=question.id)
+    await database.write(
+        curation.keep_reply, number, question.id, message.text, relay, commands.as_answer(message)
+    )
+    offer = (Button(strings.draft_label, str(CallbackData(ButtonKind.DRAFT, number))),)
+    receipt = Reply(strings.relayed, buttons=(offer,) if service.config.curators else ())
+    return Response((request.reply_with(receipt),))
+
+
+def _relay(question: Question, reply_id: int) -> Message:
+    """A reply goes by the asker's inbox, and so after any request of theirs to be forgotten."""
+    code = str(CallbackData(ButtonKind.RELAY, reply_id))
+    return Message(
+        question.platform, question.chat, question.person, code, venue=question.venue, action=code
+    )
+
+
+def is_errand(message: Message) -> bool:
+    """A press can carry any action, but its id is the adapter's."""
+    return message.id == message.action and message.action.startswith(ButtonKind.RELAY)
+
+
+async def deliver_reply(service: ChatService, relay: Message) -> Response:
+    action = callback_data.parse(relay.action)
+    reply_id = action.question_id if action else 0
+    found = await service.knowledge.database.read(curation.get_reply, reply_id)
+    if found is None:
+        return Response()
+    question, words = found
+    strings = service.config.strings
+    asked = " ".join(question.text[:_RECALLED].split()) + "…" * (len(question.text) > _RECALLED)
+    heading = fill(strings.from_expert_heading, question=asked)
+    reply = Reply(strings.from_expert, heading, words, quote_is_markdown=True)
+    for_member = await service.knowledge.database.read(handovers.is_for_member, question.id)
+    outgoing = replace(
+        serialization.later_message(question, reply),
+        readership=Readership.MEMBERS if for_member else Readership.ANYONE,
+        room=(MEMBERS,),
+        relays=reply_id,
+    )
+    return Response((outgoing,))

@@ -1,0 +1,122 @@
+"""Adding an entry and correcting an answer: first shown, then saved by a button."""
+
+import asyncio
+from dataclasses import replace
+
+from bot.curators import drafts, filters
+from bot.curators.commands import Command
+from bot.curators.request import CuratorRequest, about, one_button, paragraphs
+from bot.matching.decision import decide
+from bot.messages import Reply
+from bot.responder.callback_data import ButtonKind, CallbackData
+from bot.responder.replies import title
+from bot.responder.request import Response
+from bot.review import notices
+from bot.strings import fill
+from corpus.changes.commits import Change
+from corpus.faq.catalog import VersionedEntry
+from corpus.faq.entries import Entry, Status
+from corpus.markdown.plain_text import as_blocks
+from corpus.questions.records import Outcome
+from corpus.review import curation
+
+
+async def add(request: CuratorRequest, command: Command) -> Response:
+    strings = request.strings
+    for stored in await request.entries_asking(command.subject):
+        return request.say(about(strings.already_there, stored.entry), stored.entry)
+    change = await request.adding(Entry("", (command.subject,), command.answer))
+    [entry] = change.put
+    nearest, answers = await _nearest(request, command.subject)
+    rivals = nearest if answers else []
+    text = paragraphs(
+        about(strings.proposed_entry, entry), *(about(strings.answered_by, e) for e in rivals)
+    )
+    return await _propose(request, change, text, entry.answer, *rivals)
+
+
+async def correct(request: CuratorRequest, command: Command) -> Response:
+    strings = request.strings
+    meant, sure = await _meant(request, command.subject)
+    stored = (await request.knowledge.catalog()).stored.get(meant[0].id) if sure else None
+    if stored is None:
+        listed = "\n".join(f"{entry.id}: {title(entry)}" for entry in meant)
+        return Response((request.reply_with(Reply(strings.which_entry, quote=listed), *meant),))
+    old = stored.entry
+    if old.slot:
+        return request.say(strings.has_values)
+    text = paragraphs(
+        about(strings.proposed_answer, old), strings.variants_stay if old.variants else ""
+    )
+    quote = fill(strings.old_and_new, old=as_blocks(old.answer), new=as_blocks(command.answer))
+    change = await request.editing(replace(old, answer=command.answer), stored.revision, "answer")
+    return await _propose(request, change, text, quote)
+
+
+async def save(request: CuratorRequest, action: CallbackData) -> Response:
+    knowledge, strings = request.knowledge, request.strings
+    proposal = await knowledge.database.read(curation.get_proposal, action.question_id)
+    if proposal is None:
+        return request.say(strings.expired)
+    entry = proposal.entry
+    present = (await knowledge.catalog()).stored.get(entry.id)
+    if present is None or present.entry != entry:
+        if proposal.revision:
+            change = await request.editing(entry, proposal.revision, "answer")
+        else:
+            change = await request.adding(entry)
+        summary = f"{'Correct' if proposal.revision else 'Add'} {entry.id} in a chat"
+        number = await knowledge.commit(replace(change, summary=summary))
+        present = VersionedEntry(entry, number or proposal.revision)
+
+    if entry.status is not Status.LIVE:
+        return await drafts.as_saved(request, present)
+    reply = Reply(about(strings.saved, entry))
+    if people := len(await notices.misinformed(knowledge, entry.id)):
+        text = paragraphs(reply.text, fill(strings.misinformed, count=people))
+        reply = Reply(text, buttons=one_button(strings.tell_label, ButtonKind.TELL, 0, entry))
+    return Response((request.reply_with(reply, entry),))
+
+
+async def tell(request: CuratorRequest, action: CallbackData) -> Response:
+    strings = request.strings
+    stored = await request.pressed_entry(action)
+    if stored is None or stored.entry.status is not Status.LIVE:
+        return request.say(strings.expired)
+    people = await notices.send_correction(
+        request.knowledge, request.service.config, stored.entry.id, request.curator
+    )
+    return request.say(
+        fill(strings.correction_sent, count=people) if people else strings.nobody_to_tell
+    )
+
+
+async def _propose(
+    request: CuratorRequest, change: Change, text: str, quote: str, *also_named: Entry
+) -> Response:
+    [entry], number = change.put, filters.number_of(request.message)
+    impact = await request.impact(change)
+    proposal = VersionedEntry(entry, change.expected[entry.id])
+    await request.knowledge.database.write(curation.propose, number, proposal)
+    button = one_button(request.strings.save_label, ButtonKind.SAVE, number)
+    reply = Reply(paragraphs(text, impact), title(entry), quote, button, quote_is_markdown=True)
+    return Response((request.reply_with(reply, entry, *also_named),))
+
+
+async def _meant(request: CuratorRequest, subject: str) -> tuple[list[Entry], bool]:
+    """The entries that an id or a question may stand for, and whether it surely is the first."""
+    if stored := (await request.knowledge.catalog()).stored.get(subject.strip("`")):
+        return [stored.entry], True
+    if same := await request.entries_asking(subject):
+        return [stored.entry for stored in same], len(same) == 1
+    return await _nearest(request, subject)
+
+
+async def _nearest(request: CuratorRequest, question: str) -> tuple[list[Entry], bool]:
+    """The entry that answers the question or else the nearest ones, and which of the two it is."""
+    responder = await request.service.responder()
+    match = await asyncio.to_thread(
+        responder.snapshot.matcher.match, question, thresholds=responder.thresholds
+    )
+    answers = decide(match, responder.thresholds) is Outcome.ANSWER
+    return [each.entry for each in match.candidates[: 1 if answers else 3]], answers

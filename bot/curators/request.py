@@ -1,0 +1,100 @@
+"""One command or press of a curator, and the replies to it."""
+
+import re
+from dataclasses import dataclass
+
+from bot.chat.service import ChatService
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.messages import Button, Message, OutgoingMessage, Reply, SenderInfo, ShownEntry
+from bot.responder.access import access_of, is_open_to
+from bot.responder.callback_data import ButtonKind, CallbackData, fingerprint
+from bot.responder.request import Request, Response
+from bot.review import impact
+from bot.strings import Strings, fill
+from corpus.changes import consequences, edits
+from corpus.changes.commits import Change
+from corpus.faq.catalog import VersionedEntry
+from corpus.faq.entries import MEMBERS, Entry
+from corpus.markdown.plain_text import escape
+from corpus.text import fold
+
+
+@dataclass(frozen=True, slots=True)
+class CuratorRequest:
+    service: ChatService
+    message: Message
+    sender: SenderInfo
+
+    @property
+    def knowledge(self) -> KnowledgeBase:
+        return self.service.knowledge
+
+    @property
+    def strings(self) -> Strings:
+        return self.service.config.strings
+
+    @property
+    def curator(self) -> str:
+        return f"{self.message.platform}:{self.message.person}"
+
+    @property
+    def room(self) -> frozenset[str]:
+        return access_of(self.message, self.sender, self.knowledge.configuration).room
+
+    def reply_with(self, reply: Reply, *named: Entry) -> OutgoingMessage:
+        """Private unless everyone who reads the chat may see all of the entries that it names."""
+        room = self.room
+        hidden = MEMBERS not in room or not all(is_open_to(entry, room) for entry in named)
+        shows = tuple(ShownEntry(entry.id) for entry in named)
+        return Request(self.message).reply_with(reply, private=hidden, shows=shows)
+
+    def say(self, sentence: str, *named: Entry) -> Response:
+        return Response((self.reply_with(Reply(sentence), *named),))
+
+    async def adding(self, entry: Entry) -> Change:
+        return await self.knowledge.database.read(edits.add, self.curator, entry)
+
+    async def editing(self, entry: Entry, seen_revision: int, field: str) -> Change:
+        """`field` is the one that the curator's command or button is about."""
+        return await self.knowledge.database.read(
+            edits.edit, self.curator, entry, seen_revision, asked=[field]
+        )
+
+    async def impact(self, change: Change) -> str:
+        """Figures only: the questions behind them may have been asked in private."""
+        found = await impact.preview(self.knowledge, change)
+        figures = fill(
+            self.strings.impact,
+            answered=sum(shift.count for shift in found.answered),
+            changed=sum(shift.count for shift in found.changed + found.reworded),
+        )
+        lines = (await self.knowledge.database.read(consequences.of, change)).lines
+        return paragraphs(*map(escape, lines), figures)
+
+    async def pressed_entry(self, action: CallbackData) -> VersionedEntry | None:
+        stored = (await self.knowledge.catalog()).stored.values()
+        return next((each for each in stored if fingerprint(each.entry.id) == action.target), None)
+
+    async def entries_asking(self, question: str) -> list[VersionedEntry]:
+        """Those that have this very wording, drafts included."""
+        strings, stored = fold(question), (await self.knowledge.catalog()).stored.values()
+        return [each for each in stored if strings in map(fold, each.entry.phrasings)]
+
+
+def about(sentence: str, entry: Entry) -> str:
+    """The sentence with the entry's id and audience filled in."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", entry.id)), default=0))
+    audience = escape(", ".join(entry.audiences))
+    return fill(sentence, id=f"{fence} {entry.id} {fence}", audience=audience)
+
+
+def paragraphs(*sentences: str) -> str:
+    return "\n\n".join(filter(None, sentences))
+
+
+def one_button(
+    label: str, verb: ButtonKind, number: int, entry: Entry | None = None
+) -> tuple[tuple[Button, ...], ...]:
+    return (
+        (Button(label, str(CallbackData(verb, number, fingerprint(entry.id) if entry else ""))),),
+    )

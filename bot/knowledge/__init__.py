@@ -1,0 +1,1 @@
+"""The FAQ as the running bot holds it."""

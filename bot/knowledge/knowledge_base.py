@@ -1,0 +1,90 @@
+"""The FAQ as the bot currently knows it, kept in step with the database."""
+
+import asyncio
+from dataclasses import replace
+
+from bot.knowledge.embedding_cache import DbEmbeddingCache
+from bot.knowledge.matchers import build_matcher
+from bot.knowledge.snapshot import Snapshot
+from bot.matching.types import Matcher, MatcherOptions, Progress
+from corpus import configuration
+from corpus.changes import commits
+from corpus.changes.commits import Change
+from corpus.configuration import Configuration
+from corpus.db.database import Database
+from corpus.faq import catalog
+from corpus.faq.catalog import Catalog
+from corpus.faq.entries import Faq
+
+
+class KnowledgeBase:
+    """Loads the matcher only when first asked for, so that commands without one start quickly."""
+
+    def __init__(self, database: Database, options: MatcherOptions) -> None:
+        self.database = database
+        self.embedding_cache = DbEmbeddingCache(database)
+        self.options = replace(options, embedding_cache=self.embedding_cache)
+        self.configuration = Configuration()
+        self._catalog = Catalog()
+        self._snapshot: Snapshot | None = None
+        self._snapshot_source = self._catalog
+        self._rebuilding = asyncio.Lock()
+
+    @property
+    def ready(self) -> bool:
+        return self._snapshot is not None
+
+    async def catalog(self) -> Catalog:
+        """The stored FAQ as it is now."""
+        loaded = await self.database.read(catalog.load, self._catalog)
+        if loaded.age > self._catalog.age:
+            self._catalog = loaded
+        return self._catalog
+
+    async def snapshot(self) -> Snapshot:
+        """What questions are answered from: the FAQ as of the last refresh."""
+        return self._snapshot or await self.refresh()
+
+    async def refresh_configuration(self) -> None:
+        self.configuration = await self.database.read(configuration.load)
+
+    async def refresh(self) -> Snapshot:
+        """Catch up with changes, whichever process made them."""
+        await self.refresh_configuration()
+        return await self.refresh_faq()
+
+    async def refresh_faq(self) -> Snapshot:
+        async with self._rebuilding:
+            current = await self.catalog()
+            if self._snapshot is None or not current.holds_same(self._snapshot_source):
+                self._snapshot = await asyncio.to_thread(self._build, current)
+            self._snapshot_source = current
+            return self._snapshot
+
+    async def preview(self, faq: Faq, progress: Progress | None = None) -> Matcher:
+        """A matcher for an FAQ that is not stored yet.
+
+        It shelves the new vectors, so a running bot takes the FAQ up at once when it is stored.
+        """
+        if self._snapshot and progress is None:
+            return await asyncio.to_thread(self._snapshot.matcher.updated, faq.live())
+        options = replace(self.options, progress=progress or self.options.progress)
+        return await asyncio.to_thread(build_matcher, faq.live(), options)
+
+    async def commit(self, change: Change) -> int | None:
+        """Store the change and return its number, or None if it changes nothing."""
+        number = await self.database.write(commits.commit, change)
+        if self.ready:
+            await self.refresh()
+        return number
+
+    def _build(self, current: Catalog) -> Snapshot:
+        revisions = {entry_id: stored.revision for entry_id, stored in current.stored.items()}
+        if self._snapshot is None:
+            return Snapshot.build(current.faq, self.options, revisions)
+        return self._snapshot.updated(current.faq, revisions)
+
+
+def thresholds_option(options: MatcherOptions) -> str:
+    """Where the error budget keeps its thresholds, which hold for one matcher and encoder only."""
+    return f"thresholds {options.name} {options.encoder}"

@@ -1,0 +1,53 @@
+"""Everything needed to answer from one version of the FAQ. An edit replaces it whole."""
+
+from collections.abc import Mapping
+
+from bot.context.resolver import ContextResolver
+from bot.knowledge.matchers import build_matcher
+from bot.matching.memo import Memo
+from bot.matching.types import Matcher, MatcherOptions, Scope
+from corpus.faq.entries import Entry, Faq
+
+_MAX_CACHED_SCOPES = 256
+
+
+class Snapshot:
+    def __init__(
+        self, faq: Faq, matcher: Matcher, resolver: ContextResolver, revisions: Mapping[str, int]
+    ) -> None:
+        self.faq = faq
+        self.matcher = matcher
+        self.resolver = resolver
+        self.revisions = revisions
+        self.entries = {entry.id: entry for entry in faq.entries}
+        self._scopes: Memo[frozenset[str], Scope] = Memo(_MAX_CACHED_SCOPES)
+
+    @classmethod
+    def build(
+        cls, faq: Faq, options: MatcherOptions, revisions: Mapping[str, int] | None = None
+    ) -> "Snapshot":
+        live = faq.live()
+        matcher = build_matcher(live, options)
+        return cls(live, matcher, ContextResolver(live, matcher), revisions or {})
+
+    def updated(self, faq: Faq, revisions: Mapping[str, int] | None = None) -> "Snapshot":
+        live = faq.live()
+        matcher = self.matcher.updated(live)
+        return Snapshot(live, matcher, self.resolver.updated(live, matcher), revisions or {})
+
+    def visible(self, entry_id: str, audiences: frozenset[str]) -> Entry | None:
+        entry = self.entries.get(entry_id)
+        return entry if entry and entry.is_for(audiences) else None
+
+    def scope(self, audiences: frozenset[str], after: str = "") -> Scope:
+        """What these audiences can find, when entry `after` was the last answer."""
+        scope = self._scopes.get(audiences, self._opening_scope)
+        last = self.entries.get(after)
+        if not (last and last.follow_ups):
+            return scope
+        opened = {link.entry for link in last.follow_ups if self.visible(link.entry, audiences)}
+        return Scope(scope.hidden - opened)
+
+    def _opening_scope(self, audiences: frozenset[str]) -> Scope:
+        hidden = (e.id for e in self.faq.entries if e.follow_up_only or not e.is_for(audiences))
+        return Scope(frozenset(hidden))

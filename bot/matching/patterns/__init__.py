@@ -1,0 +1,1 @@
+"""Curators' wildcard patterns, such as error codes."""

@@ -1,0 +1,77 @@
+"""Lets curators' patterns, such as error codes, take effect under another matcher."""
+
+from dataclasses import replace
+
+from bot.matching.patterns.rules import WEIGHT_SCORE, PatternRules, leaders
+from bot.matching.types import (
+    EVERYTHING,
+    Candidate,
+    Match,
+    Matcher,
+    Scope,
+    Thresholds,
+    best_candidates,
+)
+from corpus.faq.entries import Faq
+from corpus.text import fold
+
+
+class PatternOverlay:
+    """A pattern at full weight answers; a lighter one, or a tie, puts its entry on offer."""
+
+    def __init__(self, inner: Matcher, faq: Faq) -> None:
+        self._inner = inner
+        self._rules = PatternRules(faq)
+
+    @property
+    def thresholds(self) -> Thresholds:
+        return self._inner.thresholds
+
+    def updated(self, faq: Faq) -> Matcher:
+        return PatternOverlay(self._inner.updated(faq), faq)
+
+    def match(
+        self,
+        text: str,
+        scope: Scope = EVERYTHING,
+        *,
+        explain: bool = False,
+        thresholds: Thresholds | None = None,
+    ) -> Match:
+        match = self._inner.match(text, scope, explain=explain, thresholds=thresholds)
+        if not self._rules:
+            return match
+        further = tuple(self._apply(other, other.text, scope) for other in match.further)
+        # A code often stands outside the sentence that asks, so the first question gets the rest.
+        for other in further:
+            text = text.replace(other.text, " ")
+        return replace(self._apply(match, text, scope), further=further)
+
+    def _apply(self, match: Match, text: str, scope: Scope) -> Match:
+        fired = leaders([rule for rule in self._rules.firing(text, scope) if rule.detail])
+        if not fired or _is_word_for_word(match, text):
+            return match
+        weight = min(fired[0].pattern.weight, 1.0)
+        candidates = {candidate.entry.id: candidate for candidate in match.candidates}
+        # The matcher's own threshold, so that an error budget does not change what a weight means.
+        is_strong = weight >= self.thresholds.answer
+        if is_strong:
+            # The curator has ruled out every other entry, however like the message it sounds.
+            named = {rule.entry.id for rule in fired}
+            for entry_id, other in candidates.items():
+                if entry_id not in named:
+                    candidates[entry_id] = replace(other, confidence=0.0)
+        for rule in fired:
+            known = candidates.get(rule.entry.id, Candidate(rule.entry, rule.entry.question, 0.0))
+            least = weight / len(fired)
+            if is_strong and len(fired) == 1:
+                known = replace(known, confidence=max(known.confidence, least), offer_only=False)
+            elif least > known.confidence:
+                known = replace(known, confidence=least, offer_only=True)
+            scores = {**known.scores, WEIGHT_SCORE: weight}
+            candidates[rule.entry.id] = replace(known, scores=scores, by_pattern=True)
+        return replace(match, candidates=best_candidates(candidates.values()), asks=True)
+
+
+def _is_word_for_word(match: Match, text: str) -> bool:
+    return bool(match.candidates) and fold(match.candidates[0].phrasing) == fold(text)

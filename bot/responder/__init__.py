@@ -1,0 +1,1 @@
+"""From one request to its reply, with no effects."""

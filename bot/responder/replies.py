@@ -1,0 +1,164 @@
+"""Putting replies together from entries and the bot's wording."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.knowledge.snapshot import Snapshot
+from bot.messages import Button, OutgoingMessage, Reply, ShownEntry
+from bot.responder.access import answer_shown
+from bot.responder.callback_data import ButtonKind, CallbackData, fingerprint
+from bot.responder.request import Request
+from bot.strings import Strings, fill
+from corpus.faq.entries import INSIDERS, Entry, Slot
+from corpus.markdown.plain_text import as_blocks, escape
+from corpus.questions.records import Feedback, Outcome, Question, TurnKind
+
+MAX_OPTIONS = 12  # further slot values can be typed
+
+
+def title(entry: Entry, value: str = "") -> str:
+    """The entry's question, with its slot filled in or left open."""
+    if entry.slot is None:
+        return entry.question
+    return entry.question.replace(f"{{{entry.slot.name}}}", value or "…")
+
+
+@dataclass(frozen=True, slots=True)
+class ReplyBuilder:
+    """Writes the letters of one case. No entry that the person may not see gets through."""
+
+    snapshot: Snapshot
+    strings: Strings
+    request: Request
+    experts: bool = False  # there are people to hand a question to
+
+    def visible(self, *entry_ids: str) -> list[Entry]:
+        found = (self.snapshot.visible(each, self.request.access.person) for each in entry_ids)
+        return [entry for entry in found if entry]
+
+    def is_restricted(self, entry_id: str) -> bool:
+        """Whether some members may not see the entry's wording. One that is gone may have been."""
+        return bool(entry_id) and self.snapshot.visible(entry_id, INSIDERS) is None
+
+    def may_hand_over(self, question: Question) -> bool:
+        """A button's row holds its entry's heading, which the experts may have no right to."""
+        secret = question.manner is TurnKind.GUIDED and self.is_restricted(question.best_id)
+        return self.experts and bool(question.person) and not secret
+
+    def slot(self, entry: Entry) -> Slot | None:
+        """What the answer varies by for this person: an audience's own answer does not."""
+        return None if entry.variant_for(self.request.access.person) else entry.slot
+
+    def answer_text(self, entry: Entry, value: str) -> str | None:
+        """None while the entry still needs a value."""
+        if slot := self.slot(entry):
+            return next((known.answer for known in slot.values if known.value == value), None)
+        variant = entry.variant_for(self.request.access.person)
+        return variant.answer if variant else entry.answer
+
+    def given(self, question: Question, entry: Entry, value: str = "") -> Question:
+        revision = self.snapshot.revisions.get(entry.id, 0)
+        return replace(question, entry_id=entry.id, revision=revision, slot_value=value)
+
+    def options(self, question: Question) -> list[Button]:
+        """What the latest reply to the question offers, in order; typing a number picks one."""
+        entry = next(iter(self.visible(question.entry_id)), None)
+        if entry is None or question.feedback is Feedback.UNHELPFUL:
+            offered = question.outcome is Outcome.CHOICES or question.feedback is Feedback.UNHELPFUL
+            return self._choice_buttons(question) if offered else []
+        if (slot := self.slot(entry)) and self.answer_text(entry, question.slot_value) is None:
+            values = [known.value for known in slot.values[:MAX_OPTIONS]]
+            return [_button(value, ButtonKind.VALUE, question, value) for value in values]
+        return [
+            _button(label, ButtonKind.NEXT, question, target.id)
+            for label, target in self._follow_ups(entry)
+        ]
+
+    def entry(self, question: Question, entry: Entry) -> OutgoingMessage:
+        """The entry's answer or, while it needs a value, the request for one."""
+        rows: list[tuple[Button, ...]] = [(button,) for button in self.options(question)]
+        text = self.answer_text(entry, question.slot_value)
+        if text is None and entry.slot:
+            unknown = question.outcome is Outcome.UNKNOWN
+            sentence = self.strings.unknown_value if unknown else self.strings.which_value
+            text = fill(sentence, slot=escape(entry.slot.name))
+            rows += self._hand_over(question) if unknown else []
+        else:
+            up = _button(self.strings.helpful_label, ButtonKind.UP, question)
+            rows.append((up, _button(self.strings.unhelpful_label, ButtonKind.DOWN, question)))
+        reply = Reply(text or "", title(entry, question.slot_value), buttons=tuple(rows))
+        access = self.request.access
+        linked = (ShownEntry(target.id) for _, target in self._follow_ups(entry))
+        shows = (answer_shown(entry, access.person), *linked)
+        return self.request.reply_with(reply, question, access.is_secret(entry), shows)
+
+    def news(self, introduction: OutgoingMessage, entry: Entry, asked: Question) -> OutgoingMessage:
+        """An entry for someone who asked earlier; if they named no value, with every value."""
+        named = asked.slot_value or asked.understood or asked.text
+        value, _ = self.snapshot.resolver.value_for(entry, named)
+        answer = self.answer_text(entry, value)
+        if answer is None and entry.slot:
+            values = entry.slot.values
+            answer = "\n\n".join(f"{escape(v.value)}: {as_blocks(v.answer)}" for v in values)
+        heading = escape(title(entry, value))
+        reply = Reply(f"{introduction.reply.text}\n\n**{heading}**\n\n{answer}")
+        shows = (answer_shown(entry, self.request.access.person),)
+        return replace(introduction, reply=reply, shows=shows)
+
+    def choices(self, question: Question, sentence: str) -> OutgoingMessage:
+        buttons = self._choice_buttons(question)
+        # Platforms cut long labels, so the text lists them in full.
+        listed = (f"{n}. {escape(b.label)}" for n, b in enumerate(buttons, start=1))
+        rows = [
+            (b,) for b in (*buttons, _button(self.strings.none_label, ButtonKind.NONE, question))
+        ]
+        reply = Reply("\n".join((sentence, "", *listed)), buttons=tuple(rows))
+        entries = self.visible(*question.choices)
+        secret = not all(entry.is_for(self.request.access.room) for entry in entries)
+        return self.request.reply_with(
+            reply, question, secret, tuple(ShownEntry(e.id) for e in entries)
+        )
+
+    def unknown(self, question: Question, sentence: str) -> OutgoingMessage:
+        return self.request.reply_with(Reply(sentence, buttons=self._hand_over(question)), question)
+
+    def _follow_ups(self, entry: Entry) -> list[tuple[str, Entry]]:
+        # An open reply must not show the way to what only this person may see.
+        access = self.request.access
+        return [
+            (link.label or title(target), target)
+            for link in entry.follow_ups
+            for target in self.visible(link.entry)
+            if access.is_secret(entry) or target.is_for(access.room)
+        ][:MAX_OPTIONS]
+
+    def _choice_buttons(self, question: Question) -> list[Button]:
+        entries = self.visible(*question.choices)
+        # A runner-up must not read like the answer that was just rejected.
+        labels = _distinct_titles([*entries, *self.visible(question.entry_id)])
+        return [
+            _button(label, ButtonKind.PICK, question, entry.id)
+            for entry, label in zip(entries, labels, strict=False)
+        ]
+
+    def _hand_over(self, question: Question) -> tuple[tuple[Button, ...], ...]:
+        button = _button(self.strings.person_label, ButtonKind.PERSON, question)
+        return ((button,),) if self.may_hand_over(question) else ()
+
+
+def _button(label: str, verb: ButtonKind, question: Question, target: str = "") -> Button:
+    return Button(label, str(CallbackData(verb, question.id, target and fingerprint(target))))
+
+
+def _distinct_titles(entries: Sequence[Entry]) -> list[str]:
+    """Titles, with the topic or else the id where two would read the same."""
+    titles = [title(entry) for entry in entries]
+    if len(set(titles)) == len(titles):
+        return titles
+    topics_differ = len({entry.topic for entry in entries if entry.topic}) == len(entries)
+    return [
+        text
+        if titles.count(text) == 1
+        else f"{text} ({entry.topic if topics_differ else entry.id})"
+        for text, entry in zip(titles, entries, strict=True)
+    ]

@@ -1,0 +1,109 @@
+"""What the responder is given and what it gives back."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from bot.context.types import Resolution
+from bot.messages import Message, OutgoingMessage, Reply, ShownEntry
+from bot.responder.access import Access
+from corpus.questions.records import (
+    ChatType,
+    Outcome,
+    Question,
+    ReviewStatus,
+    TurnKind,
+    new_question_id,
+)
+
+_UNANSWERED: dict[str, Any] = {"outcome": Outcome.UNKNOWN, "review": ReviewStatus.OPEN}
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A message with all that is known about its circumstances."""
+
+    message: Message
+    access: Access = field(default_factory=Access)
+    turns: tuple[Question, ...] = ()  # the person's unexpired earlier questions, oldest first
+    about: Question | None = None  # the question that a pressed button belongs to
+    # The rest concerns only messages that were not addressed to the bot.
+    listening: bool = False  # the channel is in listen or shadow mode
+    muted: bool = False  # it is in shadow mode
+    following: bool = False  # the bot has replied to this person in this thread
+    joined: bool = False  # another person has replied in the thread
+    said: frozenset[tuple[str, str]] = frozenset()  # entries given in the thread, with slot values
+
+    @property
+    def is_for_bot(self) -> bool:
+        """Alone with the bot in a thread, a person is most likely still talking to it."""
+        return self.message.addressed or (self.following and not self.joined)
+
+    def question(self, *, private: bool = False, **known: Any) -> Question:
+        """A new log row for the message: unanswered, but for what is `known`.
+
+        With `private`, it takes words from somewhere that not every member can read.
+        """
+        message = self.message
+        return Question(
+            id=new_question_id(),
+            asked_at=message.sent_at,
+            platform=message.platform,
+            chat=message.chat,
+            person=message.person,
+            thread=message.thread,
+            message_id=message.id,
+            venue=message.venue,
+            previous_id=self.turns[-1].id if self.turns else None,
+            private=self.access.closed or private,
+            **{"text": message.text, **_UNANSWERED, **known},
+        )
+
+    def reply_with(
+        self,
+        reply: Reply,
+        question: Question | None = None,
+        private: bool = False,
+        shows: tuple[ShownEntry, ...] = (),
+    ) -> OutgoingMessage:
+        message = self.message
+        return OutgoingMessage(
+            message.platform,
+            message.chat,
+            message.person,
+            reply,
+            message.venue,
+            message.thread,
+            replies_to=message.replies_to if message.action else message.id,
+            private=private and message.venue is ChatType.CHANNEL,
+            route=message.route,
+            question_id=question.id if question else None,
+            shows=shows,
+            unasked=not (message.addressed or self.following or message.verbatim),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    messages: tuple[OutgoingMessage, ...] = ()
+    questions: tuple[Question, ...] = ()  # one for each question in the message
+    amended: tuple[Question, ...] = ()  # earlier ones, after a pick or a vote
+    resolution: Resolution | None = None
+    erase: bool = False  # the person asked to be forgotten
+
+    @property
+    def logged(self) -> list[Question]:
+        return [question for question in self.questions if question.manner is not TurnKind.IGNORED]
+
+    def summary(self) -> dict[str, object]:
+        """The outcome as `ask --json` and the API give it; of several questions, the first's."""
+        question = next(iter((*self.questions, *self.amended)), None)
+        outcome = question.outcome if question else Outcome.UNKNOWN
+        text = self.messages[0].reply.text if self.messages else ""
+        return {
+            "outcome": outcome,
+            "best": (question and question.best_id) or None,
+            "confidence": round(question.confidence, 4) if question else 0.0,
+            "choices": list(question.choices) if question and outcome is Outcome.CHOICES else [],
+            "answer": text if outcome is Outcome.ANSWER else None,
+            "replies": [outgoing.reply.text for outgoing in self.messages],
+        }

@@ -1,0 +1,241 @@
+"""A message in, a response out: the one path for every adapter and for `eval`."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from bot.context.types import Resolution, Turn
+from bot.knowledge.snapshot import Snapshot
+from bot.matching.decision import decide, worth_offering
+from bot.matching.types import Match, Scope, Thresholds
+from bot.messages import OutgoingMessage, Reply
+from bot.responder import buttons, callback_data, erasure, small_talk
+from bot.responder.callback_data import ButtonKind, CallbackData
+from bot.responder.private_turns import keep_private
+from bot.responder.replies import ReplyBuilder
+from bot.responder.request import Request, Response
+from bot.responder.small_talk import SmallTalk
+from bot.strings import Strings
+from bot.text.sentences import looks_like_question
+from corpus.questions.records import Feedback, Outcome, Question, ReviewStatus, TurnKind
+from corpus.text import fold, terms
+
+FEW_WORDS = 4
+_REMARK: dict[str, Any] = {"manner": TurnKind.REMARK, "review": ReviewStatus.NONE}
+
+
+@dataclass(frozen=True, slots=True)
+class Responder:
+    """Synchronous, and without effects: the caller stores and sends what it returns."""
+
+    snapshot: Snapshot
+    strings: Strings = field(default_factory=Strings)
+    calibrated: Thresholds | None = None  # from the error budget, in place of the matcher's own
+    experts: bool = False
+
+    @property
+    def thresholds(self) -> Thresholds:
+        return self.calibrated or self.snapshot.matcher.thresholds
+
+    def respond(self, request: Request, *, explain: bool = False) -> Response:
+        builder = ReplyBuilder(self.snapshot, self.strings, request, self.experts)
+        if erasure.is_requested(request):
+            return keep_private(builder, erasure.confirmation(request, self.strings))
+        response = self._respond(builder, explain)
+        if erasure.may_be_requested(request):
+            response = erasure.with_offer(builder, response)
+        return keep_private(builder, response)
+
+    def _respond(self, builder: ReplyBuilder, explain: bool) -> Response:
+        request, message = builder.request, builder.request.message
+        if message.action:
+            return buttons.press(builder, callback_data.parse(message.action), request.about)
+        turns = [_turn(question) for question in request.turns]
+        scope = self.snapshot.scope(request.access.person, turns[-1].entry_id if turns else "")
+        if steered := self._steer(builder, scope):
+            return steered
+
+        resolution = self.snapshot.resolver.read(
+            message.text, turns, scope, explain=explain, thresholds=self.thresholds
+        )
+        further = resolution.further
+        messages: list[OutgoingMessage] = []
+        questions: list[Question] = []
+        for each in (resolution, *further):
+            question = self._question_matcher(
+                builder, each, each.match.text if further else message.text
+            )
+            if any(_repeats(question, earlier) for earlier in questions):
+                continue
+            if not message.addressed:
+                question = self._overhear(request, question, each)
+            questions.append(question)
+            messages += self._messages(builder, question, each)
+        return Response(
+            tuple(messages), tuple(questions), _completed(request, questions[0]), resolution
+        )
+
+    def _steer(self, builder: ReplyBuilder, scope: Scope) -> Response | None:
+        """The response to a typed pick, a rejection or small talk; None for anything else."""
+        request, text = builder.request, builder.request.message.text
+        last = request.turns[-1] if request.turns else None
+        if not (request.message.addressed or request.following) or len(text) > small_talk.LONGEST:
+            return None
+        options = builder.options(last) if last else []
+        position = small_talk.picked_position(text, len(options)) if options else None
+        if position is not None and all(fold(text) != fold(option.label) for option in options):
+            return buttons.press(builder, callback_data.parse(options[position].action), last)
+
+        talk = small_talk.recognise(text)
+        if talk is None:
+            return None
+        match = self.snapshot.matcher.match(text, scope, thresholds=self.thresholds)
+        # An FAQ may have its own entry for such words, but "help" must always explain the bot.
+        if match.answers_at(self.thresholds.overheard) and fold(text) != "help":
+            return None
+        if (
+            talk is SmallTalk.REJECTION
+            and last
+            and (last.entry_id or options)
+            and not request.joined
+        ):
+            answered = last.entry_id and last.feedback is not Feedback.UNHELPFUL
+            verb = ButtonKind.DOWN if answered else ButtonKind.NONE
+            pressed = buttons.press(builder, CallbackData(verb, last.id), last)
+            if pressed.messages or not request.message.addressed:
+                return pressed
+            # A second press needs no reply, but typed words that get none look lost.
+            return Response((request.reply_with(Reply(self.strings.noted)),))
+        if not request.message.addressed:
+            return Response()
+        sentence = {
+            SmallTalk.HELP: self.strings.help,
+            SmallTalk.GREETING: self.strings.greeting,
+            SmallTalk.THANKS: self.strings.welcome,
+        }.get(talk, self.strings.no_question)
+        remark = request.question(**_best(match), **_REMARK)
+        return Response(
+            (request.reply_with(Reply(sentence)),), (remark,), resolution=Resolution(match, text)
+        )
+
+    def _question_matcher(
+        self, builder: ReplyBuilder, resolution: Resolution, text: str
+    ) -> Question:
+        """The log row of a question, as if it had been put to the bot."""
+        match = resolution.match
+        understood = "" if resolution.understood in (text, match.text) else resolution.understood
+        vector = None if understood else match.vector
+        verdict = self._verdict(builder, resolution) | _best(match)
+        private = bool(understood) and _draws_on_private(builder, match)
+        return builder.request.question(
+            private=private,
+            text=text,
+            understood=understood,
+            vector=vector,
+            offer_only=resolution.offer_only,
+            **verdict,
+        )
+
+    def _verdict(self, builder: ReplyBuilder, resolution: Resolution) -> dict[str, Any]:
+        """The fields in which a question's log row differs from an unanswered one's."""
+        match = resolution.match
+        if not match.asks:
+            return _REMARK
+        outcome = decide(match, self.thresholds)
+        if outcome is Outcome.UNKNOWN:
+            return _REMARK if small_talk.is_wordless(match.text) else {}
+        if outcome is Outcome.CHOICES or resolution.needs_more:
+            return {"outcome": Outcome.CHOICES, "choices": worth_offering(match)}
+        entry = match.candidates[0].entry
+        value = "" if resolution.unknown_value else resolution.slot_value
+        revision = self.snapshot.revisions.get(entry.id, 0)
+        given = {"entry_id": entry.id, "revision": revision, "slot_value": value}
+        if builder.answer_text(entry, value) is not None:
+            return given | {"outcome": Outcome.ANSWER, "review": ReviewStatus.NONE}
+        if resolution.unknown_value:
+            return given
+        return given | {"outcome": Outcome.CHOICES, "choices": (entry.id,)}
+
+    def _overhear(self, request: Request, question: Question, resolution: Resolution) -> Question:
+        """Hold a question that was not put to the bot to a higher bar."""
+        tete_a_tete = request.is_for_bot
+        bar = self.thresholds.answer if tete_a_tete else self.thresholds.overheard
+        complete = question.outcome is Outcome.ANSWER or (tete_a_tete and question.entry_id)
+        if complete and question.confidence >= bar and (tete_a_tete or _seeks_help(question.text)):
+            repeated = (question.entry_id, question.slot_value) in request.said
+            invited = request.following or (
+                request.listening and not (request.muted or request.joined)
+            )
+            if invited and not repeated:
+                return replace(question, manner=TurnKind.OVERHEARD)
+            if not (tete_a_tete and _is_follow_up(question, resolution)):
+                return replace(
+                    question, manner=TurnKind.SHADOW if request.listening else TurnKind.IGNORED
+                )
+        silent = replace(question, outcome=Outcome.UNKNOWN, entry_id="", revision=0, choices=())
+        if tete_a_tete and _is_follow_up(question, resolution):
+            return replace(silent, manner=TurnKind.OVERHEARD, review=ReviewStatus.OPEN)
+        if request.listening and resolution.match.asks and looks_like_question(question.text):
+            manner = TurnKind.SHADOW if request.muted else TurnKind.OVERHEARD
+            return replace(silent, manner=manner, review=ReviewStatus.OPEN)
+        return replace(silent, manner=TurnKind.IGNORED, review=ReviewStatus.NONE)
+
+    def _messages(
+        self, builder: ReplyBuilder, question: Question, resolution: Resolution
+    ) -> list[OutgoingMessage]:
+        if question.manner is TurnKind.REMARK:
+            return [builder.request.reply_with(Reply(self.strings.no_question))]
+        if question.manner in (TurnKind.SHADOW, TurnKind.IGNORED):
+            return []
+        if question.entry_id:
+            return [builder.entry(question, self.snapshot.entries[question.entry_id])]
+        if question.manner is TurnKind.OVERHEARD:
+            return []
+        if question.outcome is Outcome.CHOICES:
+            return [builder.choices(question, self.strings.choices)]
+        sentence = self.strings.needs_more if resolution.needs_more else self.strings.unknown
+        return [builder.unknown(question, sentence)]
+
+
+def _best(match: Match) -> dict[str, Any]:
+    if not match.candidates:
+        return {}
+    best = match.candidates[0]
+    return {"best_id": best.entry.id, "confidence": float(best.confidence)}
+
+
+def _draws_on_private(builder: ReplyBuilder, match: Match) -> bool:
+    """Whether an ellipsis may have been filled in with words that not every member can read."""
+    turns = builder.request.turns
+    sources = [turn.entry_id for turn in turns] + [each.entry.id for each in match.candidates[:1]]
+    return any(turn.private for turn in turns) or any(map(builder.is_restricted, sources))
+
+
+def _is_follow_up(question: Question, resolution: Resolution) -> bool:
+    """Whether words in the bot's thread ask something: by their form, or by nearing an entry."""
+    asks = question.outcome is Outcome.CHOICES or looks_like_question(question.text)
+    return asks and resolution.match.asks and question.manner is not TurnKind.REMARK
+
+
+def _seeks_help(overheard: str) -> bool:
+    """A few words that ask nothing are for the people in the room, even if an entry has them."""
+    if small_talk.recognise(overheard):
+        return False
+    return len(terms(overheard)) > FEW_WORDS or looks_like_question(overheard)
+
+
+def _turn(question: Question) -> Turn:
+    entry_id = "" if question.feedback is Feedback.UNHELPFUL else question.entry_id
+    said = question.text if question.understood else ""
+    return Turn(question.understood or question.text, entry_id, question.slot_value, said)
+
+
+def _repeats(question: Question, earlier: Question) -> bool:
+    given = (question.entry_id, question.slot_value)
+    return bool(question.entry_id) and given == (earlier.entry_id, earlier.slot_value)
+
+
+def _completed(request: Request, question: Question) -> tuple[Question, ...]:
+    """The turn before, if it asked for the value that this one typed."""
+    if request.turns and question.slot_value and question.entry_id == request.turns[-1].entry_id:
+        return buttons.value_given(request.turns[-1])
+    return ()

@@ -1,0 +1,133 @@
+"""Which logged wordings a change to the FAQ may affect, by the vectors that the log holds."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.matching.encoder import Floats
+from bot.review import clustering
+from bot.review.embeddings import GroupEmbedder, embedder_for, to_matrix
+from corpus.changes.commits import Change
+from corpus.faq.catalog import Catalog
+from corpus.faq.entries import Entry
+from corpus.questions.records import ReviewStatus
+from corpus.review import group_stats, labels
+from corpus.review.group_stats import Centroid
+from corpus.review.labels import LabelledQuestion
+from corpus.text import fold
+
+GROUPS = 60  # the open ones whose questions are read
+_READ = 2_000  # questions of each kind, open and confirmed
+_MAX_TARGETS = 500
+
+
+class LoggedWording(NamedTuple):
+    text: str
+    entry_id: str  # the right one; blank while the question is open
+    times: int
+
+
+@dataclass(frozen=True, slots=True)
+class ImpactScope:
+    open: list[LoggedWording]  # nearest to the change first
+    confirmed: list[LoggedWording]  # the same, after those of the `steered` entries
+    steered: frozenset[str]  # entries that change in more than their texts
+    is_local: bool  # false where rules change, which can catch a question of any meaning
+
+
+async def scope_of(knowledge: KnowledgeBase, catalog: Catalog, change: Change) -> ImpactScope:
+    space, database, edits = (
+        embedder_for(knowledge.options),
+        knowledge.database,
+        _edits(catalog, change),
+    )
+    texts = _targets(catalog, change, edits)
+    targets = await asyncio.to_thread(space.shelved, texts, knowledge.embedding_cache)
+    steered = frozenset(key for key, (old, new) in edits.items() if _bare(old) != _bare(new))
+
+    centres = await database.read(
+        group_stats.leading_centres, ReviewStatus.OPEN, clustering.MAX_GROUPS
+    )
+    near = await asyncio.to_thread(_nearest_groups, space, centres, targets)
+    gaps = await database.read(labels.unanswered, near, _READ)
+    confirmed = await database.read(labels.confirmed, _READ)
+    if steered:  # however long ago their answers were confirmed
+        recent = {example.id for example in confirmed}
+        own = await database.read(labels.confirmed, _READ, sorted(steered)[:_MAX_TARGETS])
+        confirmed += [example for example in own if example.id not in recent]
+    right = await asyncio.to_thread(_ranked, space, confirmed, targets)
+    return ImpactScope(
+        await asyncio.to_thread(_ranked, space, gaps, targets),
+        sorted(right, key=lambda wording: wording.entry_id not in steered),
+        steered,
+        not change.vocabulary and all(_rules(old) == _rules(new) for old, new in edits.values()),
+    )
+
+
+_Edits = dict[str, tuple[Entry | None, Entry | None]]  # by id: before and after
+
+
+def _edits(catalog: Catalog, change: Change) -> _Edits:
+    after = {entry.id: entry for entry in change.put} | dict.fromkeys(change.remove)
+    before = {key: catalog.stored[key].entry for key in after if key in catalog.stored}
+    return {key: (before.get(key), new) for key, new in after.items() if before.get(key) != new}
+
+
+def _targets(catalog: Catalog, change: Change, edits: _Edits) -> list[str]:
+    """The words that the change adds, removes or reveals."""
+    targets = list[str]()
+    for old, new in edits.values():
+        was, now = (set(entry.phrasings if entry else ()) for entry in (old, new))
+        same_standing = old and new and (old.status, old.audiences) == (new.status, new.audiences)
+        targets += (was ^ now if same_standing else None) or was | now
+    if words := change.vocabulary:
+        known = catalog.vocabulary
+        targets += set(words.non_questions) ^ set(known.non_questions)
+        targets += [term for terms in set(words.synonyms) ^ set(known.synonyms) for term in terms]
+    return sorted(targets)[:: 1 + len(targets) // _MAX_TARGETS]
+
+
+def _bare(entry: Entry | None) -> Entry | None:
+    """Without its answer's text, which sways the matcher only a little."""
+    return entry and replace(entry, answer="", variants=(), owner="", review_by=None)
+
+
+def _rules(entry: Entry | None) -> list[object]:
+    return [rule for rule in (entry.keywords, entry.patterns, entry.slot) if rule] if entry else []
+
+
+def _nearest_groups(
+    space: GroupEmbedder, centres: Sequence[Centroid], targets: list[bytes]
+) -> list[int]:
+    """Groups that another encoder made cannot be compared, and go by their rank."""
+    usable = [centre for centre in centres if centre.space == space.name]
+    order = _nearest_first([centre.vector for centre in usable], targets, space.points)
+    others = [centre.id for centre in centres if centre.space != space.name]
+    return ([usable[place].id for place in order] + others)[:GROUPS]
+
+
+def _ranked(
+    space: GroupEmbedder, examples: Sequence[LabelledQuestion], targets: list[bytes]
+) -> list[LoggedWording]:
+    """Each wording once, with the entry that was last named for it."""
+    alike: dict[str, list[LabelledQuestion]] = {}
+    for example in examples:
+        alike.setdefault(fold(example.text), []).append(example)
+    latest = [same[0] for same in alike.values()]
+    # With the targets, so that vectors of another size are noticed.
+    texts = [each.text for each in latest] + [""] * len(targets[:1])
+    vectors = space.vectors(texts, [*(each.vector for each in latest), *targets[:1]])
+    wordings = [LoggedWording(same[0].text, same[0].entry_id, len(same)) for same in alike.values()]
+    return [wordings[place] for place in _nearest_first(vectors[: len(latest)], targets, to_matrix)]
+
+
+def _nearest_first(
+    vectors: Sequence[bytes], targets: list[bytes], as_rows: Callable[[Sequence[bytes]], Floats]
+) -> list[int]:
+    if not (vectors and targets):
+        return list(range(len(vectors)))
+    closeness = (to_matrix(vectors) @ as_rows(targets).T).max(axis=1)
+    order: list[int] = (-closeness).argsort(kind="stable").tolist()
+    return order

@@ -1,0 +1,80 @@
+"""What became of people's questions. An answer that nobody voted on is not called a success."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.review import queue
+from corpus.review import weekly_stats
+from corpus.review.weekly_stats import Facet
+
+MAX_WEEKS = 520
+NO_TOPIC = "(no topic)"
+NO_ENTRY = "(no entry)"
+
+
+@dataclass(frozen=True, slots=True)
+class UsageRow:
+    name: str  # a week's Monday in ISO form, a topic, a platform:chat or an entry's id
+    helpful: int = 0
+    unconfirmed: int = 0
+    wrong: int = 0
+    handed_over: int = 0
+    unknown: int = 0
+
+    @property
+    def answered(self) -> int:
+        return self.helpful + self.unconfirmed + self.wrong
+
+    @property
+    def asked(self) -> int:
+        return self.answered + self.handed_over + self.unknown
+
+
+@dataclass(frozen=True, slots=True)
+class UsageReport:
+    total: UsageRow
+    weeks: tuple[UsageRow, ...]  # oldest first, with none left out
+    topics: tuple[UsageRow, ...]  # the most asked first
+    channels: tuple[UsageRow, ...]
+    most_wrong: tuple[UsageRow, ...]  # ten entries at most
+
+
+async def report(knowledge: KnowledgeBase, weeks: int = 12) -> UsageReport:
+    """The figures of this week and those before it, `weeks` in all."""
+    await queue.update_groups(knowledge)
+    last = weekly_stats.week_of(time.time())
+    mondays = range(last - 7 * (max(1, min(weeks, MAX_WEEKS)) - 1), last + 1, 7)
+    read = knowledge.database.read
+    by_week = await read(weekly_stats.totals, Facet.CHAT, mondays[0], by_week=True)
+    by_chat = await read(weekly_stats.totals, Facet.CHAT, mondays[0])
+    by_entry = await read(weekly_stats.totals, Facet.ENTRY, mondays[0])
+    stored = (await knowledge.catalog()).stored
+
+    def topic(entry_id: str) -> str:
+        return stored[entry_id].entry.topic or NO_TOPIC if entry_id in stored else NO_ENTRY
+
+    counted = {line.name: line for line in _lines((_day(int(w)), f, n) for w, f, n in by_week)}
+    wrong = [line for line in _lines(by_entry) if line.wrong and line.name in stored]
+    return UsageReport(
+        next(iter(_lines(("All", fate, n) for _, fate, n in by_week)), UsageRow("All")),
+        tuple(counted.get(day, UsageRow(day)) for day in map(_day, mondays)),
+        _lines((topic(entry_id), fate, n) for entry_id, fate, n in by_entry),
+        _lines(by_chat),
+        tuple(sorted(wrong, key=lambda line: -line.wrong)[:10]),
+    )
+
+
+def _day(ordinal: int) -> str:
+    return date.fromordinal(ordinal).isoformat()
+
+
+def _lines(totals: Iterable[tuple[str, str, int]]) -> tuple[UsageRow, ...]:
+    fates: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for name, fate, total in totals:
+        fates[name][fate] += total
+    lines = (UsageRow(name, **counts) for name, counts in fates.items())
+    return tuple(sorted(lines, key=lambda line: (-line.asked, line.name)))

@@ -1,0 +1,26 @@
+import pytest
+
+from bot.strings import Strings, load_strings
+from corpus.errors import FaqtotumError
+
+
+def test_a_file_replaces_only_what_it_names(tmp_path):
+    file = tmp_path / "wording.yaml"
+    file.write_text("unknown: Keine Ahnung.\nnone_label: No\n", encoding="utf-8-sig")
+    assert load_strings(file) == Strings(unknown="Keine Ahnung.", none_label="No")
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        ("unkown: x", "'unkown' is none of"),
+        ("- a", "lines like"),
+        ("help:", "give 'help'"),
+        ("[", "read"),
+    ],
+)
+def test_a_bad_file_is_named_with_its_fault(tmp_path, content, complaint):
+    file = tmp_path / "wording.yaml"
+    file.write_text(content)
+    with pytest.raises(FaqtotumError, match=complaint):
+        load_strings(file)
