@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli import shell
-from adapters.names import audience_name, chat_id
+from adapters.cli import common
+from adapters.ids import audience_name, chat_id
 from corpus.errors import NotFoundError
 from corpus.questions.records import ChannelMode
 from corpus.text import fold
@@ -30,7 +30,7 @@ Target = Annotated[
 def _current() -> "Configuration":
     from corpus.configuration import load
 
-    return shell.with_knowledge(lambda knowledge: knowledge.database.read(load))
+    return common.with_knowledge(lambda knowledge: knowledge.database.read(load))
 
 
 def _set(kind: str, key: tuple[str, ...], value: str | bool) -> bool:
@@ -38,8 +38,8 @@ def _set(kind: str, key: tuple[str, ...], value: str | bool) -> bool:
     from corpus.changes.commits import Change
     from corpus.changes.setting_changes import Setting, SettingKind
 
-    change = Change.of_setting(shell.author(), Setting(SettingKind(kind), key, value))
-    return shell.with_knowledge(lambda knowledge: knowledge.commit(change)) is not None
+    change = Change.of_setting(common.author(), Setting(SettingKind(kind), key, value))
+    return common.with_knowledge(lambda knowledge: knowledge.commit(change)) is not None
 
 
 @channel.command("set", context_settings=_NEGATIVE_IDS)
@@ -49,14 +49,14 @@ def set_channel(
     """mention: only when asked. listen: unasked too, if very sure. shadow: log that. off: never."""
     place = chat_id(chat)
     _set("mode", place, mode)
-    shell.say(f"{':'.join(place)} is now in {mode} mode.")
+    common.say(f"{':'.join(place)} is now in {mode} mode.")
 
 
 @channel.command("list")
 def list_channels() -> None:
     """List the channels whose mode has been set."""
     rows = [(":".join(place), mode) for place, mode in sorted(_current().modes.items())]
-    shell.say_rows(rows, "Every channel is in mention mode.")
+    common.say_rows(rows, "Every channel is in mention mode.")
 
 
 @audience.command("add", context_settings=_NEGATIVE_IDS)
@@ -64,7 +64,7 @@ def add_audience(name: str, target: Target) -> None:
     """Put the members in a chat or user group into an audience."""
     name, place = audience_name(name), chat_id(target)
     _set("membership", (name, *place), True)
-    shell.say(f"Audience {name} now includes {':'.join(place)}.")
+    common.say(f"Audience {name} now includes {':'.join(place)}.")
 
 
 @audience.command("remove", context_settings=_NEGATIVE_IDS)
@@ -73,7 +73,7 @@ def remove_audience(name: str, target: Target) -> None:
     name, place = fold(name), chat_id(target)
     if not _set("membership", (name, *place), False):
         raise NotFoundError(f"{target} is not in audience {name!r}. See `faqtotum audience list`.")
-    shell.say(f"Audience {name} no longer includes {':'.join(place)}.")
+    common.say(f"Audience {name} no longer includes {':'.join(place)}.")
 
 
 @audience.command("list")
@@ -81,4 +81,4 @@ def list_audiences() -> None:
     """List the named audiences."""
     mapped = _current().audiences.items()
     rows = sorted((name, ":".join(place)) for place, names in mapped for name in names)
-    shell.say_rows(rows, "There are no named audiences.")
+    common.say_rows(rows, "There are no named audiences.")

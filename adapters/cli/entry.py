@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli import review_output, shell
-from adapters.group_json import counted
+from adapters.cli import common, review_output
+from adapters.presentation import counted
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import Entry, Faq, Status
 
@@ -58,7 +58,7 @@ def add(
     pattern: Patterns = None,
     owner: Owner = None,
     review_by: ReviewBy = None,
-    dry_run: shell.DryRunOption = False,
+    dry_run: common.DryRunOption = False,
 ) -> None:
     """Add an entry."""
     from adapters.cli import entry_options
@@ -70,10 +70,10 @@ def add(
 
     async def run(knowledge: "KnowledgeBase") -> None:
         new = entry_options.apply(edit, Entry(entry_id, ()))
-        change = await knowledge.database.read(edits.add, shell.author(), new)
+        change = await knowledge.database.read(edits.add, common.author(), new)
         await review_output.save(knowledge, change, dry_run=dry_run)
 
-    shell.with_knowledge(run)
+    common.with_knowledge(run)
 
 
 @entry.command()
@@ -94,7 +94,7 @@ def edit(
     pattern: Patterns = None,
     owner: Owner = None,
     review_by: ReviewBy = None,
-    dry_run: shell.DryRunOption = False,
+    dry_run: common.DryRunOption = False,
 ) -> None:
     """Change an entry. Audiences, follow-ups, keywords and patterns replace those that it had."""
     from adapters.cli import entry_options
@@ -110,20 +110,20 @@ def edit(
         old = await knowledge.database.read(catalog.get, entry_id)
         new = entry_options.apply(wanted, old.entry)
         change = await knowledge.database.read(
-            edits.edit, shell.author(), new, old.revision, asked=changed_fields(old.entry, new)
+            edits.edit, common.author(), new, old.revision, asked=changed_fields(old.entry, new)
         )
         await review_output.save(knowledge, change, dry_run=dry_run)
         if not dry_run and new.status is Status.LIVE and (answer or variant or value):
             await _offer_correction(knowledge, entry_id)
 
-    shell.with_knowledge(run)
+    common.with_knowledge(run)
 
 
 async def _offer_correction(knowledge: "KnowledgeBase", entry_id: str) -> None:
     from bot.review.notices import misinformed
 
     if people := len(await misinformed(knowledge, entry_id)):
-        shell.say(
+        common.say(
             f"{counted(people, 'person', 'people')} lately got an earlier answer. "
             f"`faqtotum review send-correction {shlex.quote(entry_id)}` sends them this one."
         )
@@ -131,49 +131,51 @@ async def _offer_correction(knowledge: "KnowledgeBase", entry_id: str) -> None:
 
 @entry.command()
 def remove(
-    entry_id: Annotated[str, typer.Argument(metavar="ID")], dry_run: shell.DryRunOption = False
+    entry_id: Annotated[str, typer.Argument(metavar="ID")], dry_run: common.DryRunOption = False
 ) -> None:
     """Remove an entry. `faqtotum undo` brings it back."""
 
     async def run(knowledge: "KnowledgeBase") -> None:
         from corpus.changes import edits
 
-        change = await knowledge.database.read(edits.remove, shell.author(), entry_id)
+        change = await knowledge.database.read(edits.remove, common.author(), entry_id)
         await review_output.save(knowledge, change, dry_run=dry_run)
 
-    shell.with_knowledge(run)
+    common.with_knowledge(run)
 
 
 @entry.command("list")
 def list_entries(
     words: Annotated[_Many, typer.Argument(help="Only entries that hold all of these.")] = None,
-    as_json: shell.JsonOption = False,
+    as_json: common.JsonOption = False,
 ) -> None:
     """List the entries."""
     from corpus.faq import catalog
 
     search = " ".join(words or ())
-    found, _ = shell.with_knowledge(lambda knowledge: knowledge.database.read(catalog.find, search))
+    found, _ = common.with_knowledge(
+        lambda knowledge: knowledge.database.read(catalog.find, search)
+    )
     entries = [stored.entry for stored in found]
     if as_json:
         from corpus.formats.native import to_data
 
-        return shell.say_json(to_data(Faq(tuple(entries)))["entries"])
+        return common.say_json(to_data(Faq(tuple(entries)))["entries"])
     rows = [(each.id, each.status, each.topic, each.question) for each in entries]
-    return shell.say_rows(rows, "No entry matches." if search else "The FAQ has no entries yet.")
+    return common.say_rows(rows, "No entry matches." if search else "The FAQ has no entries yet.")
 
 
 @entry.command()
 def show(
-    entry_id: Annotated[str, typer.Argument(metavar="ID")], as_json: shell.JsonOption = False
+    entry_id: Annotated[str, typer.Argument(metavar="ID")], as_json: common.JsonOption = False
 ) -> None:
     """Show all of an entry, in the form that `import` reads."""
     from corpus.faq import catalog
     from corpus.formats.native import to_data, to_yaml
 
-    found = shell.with_knowledge(
+    found = common.with_knowledge(
         lambda knowledge: knowledge.database.read(catalog.get, entry_id)
     ).entry
     if as_json:
-        return shell.say_json(to_data(Faq((found,)))["entries"][0])
-    return shell.say(to_yaml(Faq((found,))).strip())
+        return common.say_json(to_data(Faq((found,)))["entries"][0])
+    return common.say(to_yaml(Faq((found,))).strip())

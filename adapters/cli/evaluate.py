@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli.shell import (
+from adapters.cli.common import (
     JsonOption,
     MatcherOption,
     printable,
@@ -16,7 +16,7 @@ from adapters.cli.shell import (
     settings,
     with_knowledge,
 )
-from adapters.group_json import counted
+from adapters.presentation import counted
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Score an FAQ file on test questions, without touching the database."""
-    from adapters.cli.scorecard import show_report
+    from adapters.cli.evaluate_output import show_report
     from bot.evaluation.cross_validation import cross_validate
     from bot.evaluation.datasets import predictions_csv, read_trials
     from bot.evaluation.plot import svg_plot
@@ -125,7 +125,7 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Find duplicate phrasings and confusable entries, and rerun the saved corrections."""
-    from adapters.cli.scorecard import show_audit, show_corrections
+    from adapters.cli.evaluate_output import show_audit, show_corrections
     from bot.evaluation.audit import audit
     from bot.review.impact import RegressionCheck, check_corrections
 

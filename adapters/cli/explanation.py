@@ -2,7 +2,7 @@
 
 from textwrap import fill
 
-from adapters.cli.shell import say
+from adapters.cli.common import say
 from bot.context.types import Resolution
 from bot.evaluation.explanation import explanation_json
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli import review_output, shell
+from adapters.cli import common, review_output
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def history(
     """List what curators have done, and when."""
     from corpus.changes.history import recent
 
-    changes = shell.with_knowledge(
+    changes = common.with_knowledge(
         lambda knowledge: knowledge.database.read(recent, entry_id, limit)
     )
     rows = [
@@ -36,16 +36,16 @@ def history(
         )
         for change in changes
     ]
-    shell.say_rows(rows, "There are no changes yet.")
+    common.say_rows(rows, "There are no changes yet.")
 
 
 @commands.command()
 def undo(
     number: Annotated[int | None, typer.Argument(help="By default, the last thing done.")] = None,
-    dry_run: shell.DryRunOption = False,
+    dry_run: common.DryRunOption = False,
 ) -> None:
     """Take back a change as a whole: an edit, an import, a review action or a setting."""
-    shell.with_knowledge(
+    common.with_knowledge(
         lambda knowledge: _take_back(knowledge, number, redo=False, dry_run=dry_run)
     )
 
@@ -53,10 +53,10 @@ def undo(
 @commands.command()
 def redo(
     number: Annotated[int | None, typer.Argument(help="By default, the last one undone.")] = None,
-    dry_run: shell.DryRunOption = False,
+    dry_run: common.DryRunOption = False,
 ) -> None:
     """Make an undone change again, as a whole."""
-    shell.with_knowledge(
+    common.with_knowledge(
         lambda knowledge: _take_back(knowledge, number, redo=True, dry_run=dry_run)
     )
 
@@ -66,15 +66,15 @@ async def _take_back(
 ) -> None:
     from bot.review import undo
 
-    plan = await undo.plan(knowledge, shell.author(), number, redo=redo)
+    plan = await undo.plan(knowledge, common.author(), number, redo=redo)
     if dry_run:
-        shell.say(plan.change.summary)
+        common.say(plan.change.summary)
         await review_output.save(knowledge, plan.change, dry_run=True)
         return
     if number is None and plan.weighty:
         _confirm(plan)
     else:
-        shell.say_lines(plan.consequences.lines)
+        common.say_lines(plan.consequences.lines)
     review_output.say_saved(plan.change, await undo.carry_out(knowledge, plan))
 
 
@@ -82,8 +82,8 @@ def _confirm(plan: "UndoPlan") -> None:
     """Nobody has named this change, and much hangs on it."""
     past = plan.past
     made = f"{datetime.fromtimestamp(past.made_at):%Y-%m-%d %H:%M}"
-    shell.say(f"This takes back change {past.number}, by {past.author} on {made}: {past.summary}")
-    shell.say_lines(plan.consequences.lines)
+    common.say(f"This takes back change {past.number}, by {past.author} on {made}: {past.summary}")
+    common.say_lines(plan.consequences.lines)
     # A script cannot be asked, and means its own last step.
     agreed = typer.confirm("Go ahead?") if sys.stdin.isatty() else plan.just_done
     if not agreed:

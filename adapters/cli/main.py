@@ -9,19 +9,19 @@ from typing import NoReturn
 import typer
 
 from adapters.cli import (
+    admin,
+    ask,
     channels,
+    common,
     entry,
     evaluate,
-    files,
     history,
-    operate,
+    import_export,
+    login,
     review,
-    shell,
     slack,
-    talk,
     topics,
     vocabulary,
-    web,
 )
 from corpus.errors import NO_MEMORY, FaqtotumError, lacks_memory
 
@@ -33,8 +33,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"max_content_width": 120, "help_option_names": ["-h", "--help"]},
 )
-_CURATING = (files, entry, vocabulary, history, review, web, evaluate, topics)
-for module in (talk, *_CURATING, operate, slack, channels):
+_CURATING = (import_export, entry, vocabulary, history, review, login, evaluate, topics)
+for module in (ask, *_CURATING, admin, slack, channels):
     app.add_typer(module.commands)
 
 
@@ -58,5 +58,5 @@ def main() -> None:
 
 
 def _fail(reason: str) -> NoReturn:
-    print(f"faqtotum: {shell.printable(reason)}", file=sys.stderr)
+    print(f"faqtotum: {common.printable(reason)}", file=sys.stderr)
     sys.exit(1)

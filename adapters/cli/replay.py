@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli import shell
+from adapters.cli import common
+from adapters.cli.common import say
 from adapters.cli.review_output import one_line
-from adapters.cli.shell import say
-from adapters.group_json import counted, people
+from adapters.presentation import counted, people
 
 if TYPE_CHECKING:
     from bot.knowledge.knowledge_base import KnowledgeBase
@@ -29,26 +29,26 @@ def replay(
     drafts: Annotated[
         bool, typer.Option("--drafts", help="Draft entries for the repeated questions.")
     ] = False,
-    as_json: shell.JsonOption = False,
+    as_json: common.JsonOption = False,
 ) -> None:
     """See what the bot would have answered in a chat's history. Sends nothing."""
-    from adapters.exports import read_history
+    from adapters.chat_archives import read_history
 
     history = read_history(export, channel or ())
 
     async def run(knowledge: "KnowledgeBase") -> None:
         from bot.review import replay
 
-        with shell.progress_bar("Replaying") as progress:
+        with common.progress_bar("Replaying") as progress:
             found = await replay.replay(knowledge, history, progress)
         drafted: list[str] = []
         if drafts:
             repeated = [gap for gap in found.gaps if gap.count > 1][:top]
-            change = replay.drafts(repeated, await knowledge.catalog(), shell.author())
+            change = replay.drafts(repeated, await knowledge.catalog(), common.author())
             await knowledge.commit(change)
             drafted = [entry.id for entry in change.put]
         if as_json:
-            shell.say_json(asdict(found) | {"drafts": drafted})
+            common.say_json(asdict(found) | {"drafts": drafted})
             return
         _show(found, top)
         if drafted:
@@ -57,7 +57,7 @@ def replay(
         elif drafts:
             say("\nNo draft was saved: no repeated question lacks one.")
 
-    shell.with_knowledge(run)
+    common.with_knowledge(run)
 
 
 def _show(found: "Replay", top: int) -> None:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli import shell
+from adapters.cli import common
+from adapters.cli.common import say
 from adapters.cli.review_output import one_line
-from adapters.cli.shell import say
-from adapters.group_json import counted
+from adapters.presentation import counted
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _FIGURES = ("asked", "answered", "helpful", "unconfirmed", "wrong", "handed_over
 @commands.command()
 def report(
     weeks: Annotated[int, typer.Option(min=1, max=520, help="This week and those before.")] = 12,
-    as_json: shell.JsonOption = False,
+    as_json: common.JsonOption = False,
 ) -> None:
     """Show what became of the questions, by week, topic and channel."""
 
@@ -34,7 +34,7 @@ def report(
         if as_json:
             parts = {"weeks": found.weeks, "topics": found.topics, "channels": found.channels}
             lists = {name: list(map(_figures, lines)) for name, lines in parts.items()}
-            shell.say_json({"total": _figures(found.total)} | lists)
+            common.say_json({"total": _figures(found.total)} | lists)
             return
         if not found.total.asked:
             say(f"Nothing was asked in the last {counted(weeks, 'week')}.")
@@ -53,10 +53,10 @@ def report(
                 for line in lines
             ]
             rows.append(("",) * len(rows[0]))
-        shell.say_rows(rows, "")
+        common.say_rows(rows, "")
         say("Answered is helpful + unconfirmed + wrong. Unconfirmed means that nobody voted.")
 
-    shell.with_knowledge(run)
+    common.with_knowledge(run)
 
 
 @commands.command()
@@ -64,7 +64,7 @@ def budget(
     share: Annotated[
         str, typer.Argument(help="The wrong answers that you accept, such as 5%; or off.")
     ] = "",
-    as_json: shell.JsonOption = False,
+    as_json: common.JsonOption = False,
 ) -> None:
     """Show or set the error budget, from which the bot sets its thresholds."""
 
@@ -72,15 +72,15 @@ def budget(
         from bot.review import budget
 
         if share:
-            found = await budget.set_budget(knowledge, _share(share), shell.author())
+            found = await budget.set_budget(knowledge, _share(share), common.author())
         else:
             found = await budget.recalibrate(knowledge)
         if as_json:
-            shell.say_json({"share": found.share} | asdict(found.calibration))
+            common.say_json({"share": found.share} | asdict(found.calibration))
         else:
             say(found.summary)
 
-    shell.with_knowledge(run)
+    common.with_knowledge(run)
 
 
 @commands.command()
@@ -88,7 +88,7 @@ def digest(
     send: Annotated[bool, typer.Option("--send", help="Also have the bot send it now.")] = False,
 ) -> None:
     """Show the weekly digest: top gaps, answers voted down and overdue entries."""
-    config = shell.settings().config()
+    config = common.settings().config()
     if send and not (config.curators or config.experts_chat):
         raise FaqtotumError("The digest has nobody to go to. Set CURATORS or EXPERTS_CHAT.")
 
@@ -102,7 +102,7 @@ def digest(
         if send:
             say(f"\nQueued for {counted(await digest.send_now(knowledge, config), 'chat')}.")
 
-    shell.with_knowledge(run)
+    common.with_knowledge(run)
 
 
 def _figures(line: "UsageRow") -> dict[str, object]:

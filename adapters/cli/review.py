@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli import replay, report, shell
+from adapters.cli import common, replay, report
 from adapters.cli import review_output as output
-from adapters.cli.shell import say
-from adapters.group_json import counted, details_json, group_json, people
+from adapters.cli.common import say
+from adapters.presentation import counted, details_json, group_json, people
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import MEMBERS, Entry, Status
 from corpus.questions.records import ReviewStatus
@@ -43,7 +43,7 @@ def list_groups(
     limit: Annotated[
         int | None, typer.Option(min=1, max=10**9, help=f"By default {_LISTED}; with --json, all.")
     ] = None,
-    as_json: shell.JsonOption = False,
+    as_json: common.JsonOption = False,
 ) -> None:
     """List groups of unanswered questions, those that matter most first, then suggestions."""
     kinds = [ReviewStatus.SUGGESTED] if suggestions else [ReviewStatus.OPEN, ReviewStatus.SUGGESTED]
@@ -58,7 +58,7 @@ def list_groups(
         ]
         groups = [group for page in pages for group in page.groups]
         if as_json:
-            shell.say_json(list(map(group_json, groups[:most])))
+            common.say_json(list(map(group_json, groups[:most])))
             shown = [wording for group in groups[:most] for wording in group.wordings]
         elif groups:
             shown = [wording for group in groups for wording in output.list_group(group)]
@@ -67,13 +67,13 @@ def list_groups(
         else:
             say("No group is dismissed." if dismissed else "Nothing to review.")
             shown = []
-        await queue.note_seen(knowledge, shell.author(), shown)
+        await queue.note_seen(knowledge, common.author(), shown)
 
-    shell.with_knowledge(run)
+    common.with_knowledge(run)
 
 
 @review.command()
-def show(group_id: GroupId, as_json: shell.JsonOption = False) -> None:
+def show(group_id: GroupId, as_json: common.JsonOption = False) -> None:
     """Show a group's wordings and the nearest entries."""
 
     async def run(knowledge: "KnowledgeBase") -> None:
@@ -81,12 +81,12 @@ def show(group_id: GroupId, as_json: shell.JsonOption = False) -> None:
 
         group = await queue.group(knowledge, group_id, nearest=True)
         if as_json:
-            shell.say_json(details_json(group))
+            common.say_json(details_json(group))
         else:
             output.show_group(group)
-        await queue.note_seen(knowledge, shell.author(), group.wordings)
+        await queue.note_seen(knowledge, common.author(), group.wordings)
 
-    shell.with_knowledge(run)
+    common.with_knowledge(run)
 
 
 @review.command()
@@ -103,7 +103,7 @@ def answer(
     draft: Annotated[bool, typer.Option("--draft", help="Do not publish it yet.")] = False,
     without: Without = None,
     tell: Tell = True,
-    dry_run: shell.DryRunOption = False,
+    dry_run: common.DryRunOption = False,
 ) -> None:
     """Make a new entry from a group."""
     if not ((text or named).strip() or draft) or (text and named):
@@ -122,14 +122,14 @@ def answer(
         from corpus.faq.private_phrasings import is_untitled
 
         selection = settling.Selection(group_id, without=without or ())
-        plan = await settling.plan_answer(knowledge, selection, entry, shell.author())
+        plan = await settling.plan_answer(knowledge, selection, entry, common.author())
         if is_untitled(plan.entry) and sys.stdin.isatty() and not dry_run:
             say("Nobody asked this in the open, and a private wording cannot head an entry.")
             titled = replace(entry, phrasings=(typer.prompt("Your question for it"),))
-            plan = await settling.plan_answer(knowledge, selection, titled, shell.author())
+            plan = await settling.plan_answer(knowledge, selection, titled, common.author())
         await _carry_out(knowledge, plan, tell, dry_run)
 
-    shell.with_knowledge(run)
+    common.with_knowledge(run)
 
 
 @review.command()
@@ -138,7 +138,7 @@ def link(
     entry_id: Annotated[str, typer.Argument(metavar="ENTRY", help="Its id.")] = "",
     without: Without = None,
     tell: Tell = True,
-    dry_run: shell.DryRunOption = False,
+    dry_run: common.DryRunOption = False,
 ) -> None:
     """Add a group's wordings to an entry. Suggested phrasings need no ENTRY."""
 
@@ -146,10 +146,10 @@ def link(
         from bot.review import settling
 
         selection = settling.Selection(group_id, without=without or ())
-        plan = await settling.plan_link(knowledge, selection, entry_id, shell.author())
+        plan = await settling.plan_link(knowledge, selection, entry_id, common.author())
         await _carry_out(knowledge, plan, tell, dry_run)
 
-    shell.with_knowledge(run)
+    common.with_knowledge(run)
 
 
 @review.command()
@@ -160,14 +160,14 @@ def dismiss(group_id: GroupId, without: Without = None) -> None:
         from bot.review import settling
 
         selection = settling.Selection(group_id, without=without or ())
-        done = await settling.dismiss(knowledge, selection, shell.author())
+        done = await settling.dismiss(knowledge, selection, common.author())
         say(
             f"Dismissed {counted(done.questions, 'question')}. "
             f"`undo {done.change}` or `review reopen {done.group_id}` takes that back."
         )
         _say_unseen(group_id, done.unseen)
 
-    shell.with_knowledge(run)
+    common.with_knowledge(run)
 
 
 @review.command()
@@ -177,10 +177,10 @@ def reopen(group_id: GroupId) -> None:
     async def run(knowledge: "KnowledgeBase") -> None:
         from bot.review import settling
 
-        _, count = await settling.reopen(knowledge, group_id, shell.author())
+        _, count = await settling.reopen(knowledge, group_id, common.author())
         say(f"Reopened {counted(count, 'question')}.")
 
-    shell.with_knowledge(run)
+    common.with_knowledge(run)
 
 
 @review.command("send-correction")
@@ -197,11 +197,11 @@ def send_correction(
             told = len(await notices.misinformed(knowledge, entry_id))
         else:
             told = await notices.send_correction(
-                knowledge, shell.settings().config(), entry_id, shell.author()
+                knowledge, common.settings().config(), entry_id, common.author()
             )
         say(f"{people(told)} {'would' if dry_run else 'will'} be told.")
 
-    shell.with_knowledge(run)
+    common.with_knowledge(run)
 
 
 async def _carry_out(
@@ -214,7 +214,7 @@ async def _carry_out(
     if dry_run:
         say(f"Entry {plan.entry.id} would get {counted(len(plan.added), 'phrasing')}.")
     else:
-        done = await settling.settle(knowledge, shell.settings().config(), plan, tell=tell)
+        done = await settling.settle(knowledge, common.settings().config(), plan, tell=tell)
         say(
             f"Settled {counted(done.questions, 'question')} with entry {done.entry.id}: "
             f"saved as change {done.change}."
@@ -223,7 +223,7 @@ async def _carry_out(
         say(f"  + {phrasing}")
     for other in plan.change.put[1:]:
         say(f"  Moved from entry {other.id}, whose answer was voted down.")
-    shell.say_lines(lines)
+    common.say_lines(lines)
     _say_unseen(plan.group_id, plan.unseen)
     if dry_run:
         output.show_impact(await impact.preview(knowledge, plan.change))

@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from adapters.cli.shell import say, say_lines, say_rows
-from adapters.group_json import counted, people
+from adapters.cli.common import say, say_lines, say_rows
+from adapters.presentation import counted, people
 from corpus.questions.records import ReviewStatus
 
 if TYPE_CHECKING:

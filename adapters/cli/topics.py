@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli import shell
+from adapters.cli import common
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
@@ -17,23 +17,23 @@ commands = typer.Typer()
 @commands.command()
 def topics(
     name: Annotated[str, typer.Argument(help="Show only this topic.", show_default=False)] = "",
-    as_json: shell.JsonOption = False,
+    as_json: common.JsonOption = False,
 ) -> None:
     """Show the topic network: topics, mid-topics, and each entry's keywords."""
     from dataclasses import asdict
 
     from bot.context.topic_outline import outline
 
-    faq = shell.with_knowledge(lambda knowledge: knowledge.catalog()).faq
+    faq = common.with_knowledge(lambda knowledge: knowledge.catalog()).faq
     roots = [root for root in outline(faq) if not name or root.name.casefold() == name.casefold()]
     if name and not roots:
         raise FaqtotumError(f"There is no topic {name!r}. `faqtotum topics` shows them all.")
     if as_json:
-        shell.say_json([asdict(root) for root in roots])
+        common.say_json([asdict(root) for root in roots])
     elif roots:
-        shell.say("\n\n".join("\n".join(_lines(root)) for root in roots))
+        common.say("\n\n".join("\n".join(_lines(root)) for root in roots))
     else:
-        shell.say("The FAQ has no live entries, so there are no topics yet.")
+        common.say("The FAQ has no live entries, so there are no topics yet.")
 
 
 def _lines(node: "Node") -> Iterator[str]:

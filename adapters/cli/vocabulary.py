@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli import review_output, shell
+from adapters.cli import common, review_output
 from corpus.faq import vocabulary
 from corpus.faq.entries import Vocabulary
 
@@ -22,7 +22,7 @@ commands.add_typer(non_question, name="non-question")
 def _current() -> Vocabulary:
     from corpus.faq import catalog
 
-    return shell.with_knowledge(lambda knowledge: knowledge.database.read(catalog.vocabulary))
+    return common.with_knowledge(lambda knowledge: knowledge.database.read(catalog.vocabulary))
 
 
 def _change(summary: str, alter: Callable[[Vocabulary], Vocabulary]) -> None:
@@ -32,10 +32,10 @@ def _change(summary: str, alter: Callable[[Vocabulary], Vocabulary]) -> None:
     async def run(knowledge: "KnowledgeBase") -> None:
         altered = alter(await knowledge.database.read(catalog.vocabulary))
         await review_output.save(
-            knowledge, commits.Change(shell.author(), summary, vocabulary=altered)
+            knowledge, commits.Change(common.author(), summary, vocabulary=altered)
         )
 
-    shell.with_knowledge(run)
+    common.with_knowledge(run)
 
 
 @synonym.command("add")
@@ -53,7 +53,7 @@ def remove_synonym(term: str) -> None:
 @synonym.command("list")
 def list_synonyms() -> None:
     """List the groups."""
-    shell.say_rows([(" = ".join(group),) for group in _current().synonyms], "There are none yet.")
+    common.say_rows([(" = ".join(group),) for group in _current().synonyms], "There are none yet.")
 
 
 @non_question.command("add")
@@ -71,4 +71,4 @@ def remove_non_question(text: str) -> None:
 @non_question.command("list")
 def list_non_questions() -> None:
     """List them."""
-    shell.say_rows([(text,) for text in _current().non_questions], "There are none yet.")
+    common.say_rows([(text,) for text in _current().non_questions], "There are none yet.")

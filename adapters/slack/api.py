@@ -11,7 +11,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from adapters.connection import open_session, unreachable
+from adapters.http import open_session, unreachable
 from adapters.platform import PermanentError, TransientError
 
 Json = dict[str, Any]

@@ -13,7 +13,7 @@ from functools import partial
 
 from aiolimiter import AsyncLimiter
 
-from adapters.delivery.patience import retry_on_outage
+from adapters.delivery.retry import retry_on_outage
 from adapters.platform import EventSink, PermanentError, TransientError
 from adapters.slack import history
 from adapters.slack.api import Json, SlackApi

@@ -6,11 +6,11 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 
-from adapters.delivery.patience import retry_on_outage
+from adapters.delivery.retry import retry_on_outage
 from adapters.platform import PermanentError, TransientError
 from adapters.slack.api import Identity, Json, SlackApi, UnknownMethodError
+from adapters.slack.cache import FRESH_SECONDS, AsyncCache
 from adapters.slack.facts import Fact, FactKind, FactStore
-from adapters.slack.lookups import FRESH_SECONDS, AsyncCache
 from adapters.slack.membership import belongs
 from adapters.slack.names import NameCache, is_public, person_name, refill
 from adapters.slack.reading import pages, read

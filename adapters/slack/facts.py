@@ -11,8 +11,8 @@ from enum import StrEnum
 from cachetools import TTLCache
 from sqlalchemy import Connection
 
+from adapters.slack.cache import FRESH_SECONDS, USABLE_SECONDS
 from adapters.slack.incoming import NAME
-from adapters.slack.lookups import FRESH_SECONDS, USABLE_SECONDS
 from corpus.db.batcher import Batcher
 from corpus.db.database import Database
 from corpus.delivery import platform_state

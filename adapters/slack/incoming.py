@@ -5,7 +5,7 @@ import re
 from hashlib import blake2b
 from itertools import pairwise
 
-from adapters.markup import typed, writing
+from adapters.markup import to_markdown, typed
 from adapters.markup.mentions import Names, with_name
 from adapters.markup.spans import Span, from_token, plain
 from adapters.slack.api import Json
@@ -138,7 +138,7 @@ def _with_answer(text: str, message: Json, bot: str, names: Names) -> tuple[str,
         text = f"{plain(spans).partition('|')[0].lstrip()}|{text.partition('|')[2]}"
     elif not in_thread:
         return text, ""
-    return text, writing.answer_in(spans, text)
+    return text, to_markdown.answer_in(spans, text)
 
 
 def _without_bot(spans: list[Span], bot: str) -> list[Span]:
@@ -149,7 +149,7 @@ def _without_bot(spans: list[Span], bot: str) -> list[Span]:
         for before, span in pairwise([Span(""), *spans])
         if span.mention != bot
     ]
-    return writing.without_address(rest)
+    return to_markdown.without_address(rest)
 
 
 def _fence(match: re.Match[str]) -> str:

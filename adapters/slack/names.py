@@ -10,7 +10,7 @@ from cachetools import TTLCache
 from adapters.markup.mentions import use_names
 from adapters.platform import PermanentError
 from adapters.slack.api import Json, SlackApi, UnknownMethodError
-from adapters.slack.lookups import USABLE_SECONDS, AsyncCache
+from adapters.slack.cache import USABLE_SECONDS, AsyncCache
 from adapters.slack.reading import pages, read
 
 _WAIT_SECONDS = 0.3  # of the three that Slack allows for an acknowledgement

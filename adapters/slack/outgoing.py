@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from html import escape
 from itertools import groupby
 
-from adapters.markup.bare import spelled_out
-from adapters.markup.pages import LINKS, Chunk, Limits, split_reply
+from adapters.markup.fallback_text import spelled_out
 from adapters.markup.spans import Span, plain
+from adapters.markup.split import LINKS, Chunk, Limits, split_reply
 from adapters.platform import Payload, PermanentError
 from adapters.slack.api import Json, SlackApi
 from bot.messages import OutgoingMessage

@@ -8,16 +8,16 @@ from aiohttp import web
 from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
 from slack_bolt.async_app import AsyncApp
 
-from adapters.connection import CHECK_SECONDS
+from adapters.http import CHECK_SECONDS
 from adapters.platform import CheckResult, EventSink, Payload, PermanentError, Rate, TransientError
 from adapters.settings import Settings
 from adapters.slack import incoming, outgoing
 from adapters.slack.api import SDK_LOG, Identity, SlackApi, TokenError
-from adapters.slack.attendance import UptimeRecorder
 from adapters.slack.manifest import EVENTS_PATH, SCOPES
+from adapters.slack.middleware import StoreFirstMiddleware
 from adapters.slack.reading import pages
-from adapters.slack.receiver import StoreFirstMiddleware
 from adapters.slack.socket_mode import SocketMode
+from adapters.slack.uptime import UptimeRecorder
 from bot.messages import Membership, Message, OutgoingMessage, SenderInfo
 from corpus.db.database import Database
 from corpus.errors import FaqtotumError

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from adapters.connection import pause_after
+from adapters.http import pause_after
 from adapters.platform import TransientError
 from adapters.slack.api import Json, SlackApi, TokenError, UnknownMethodError
 

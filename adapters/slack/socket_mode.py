@@ -16,10 +16,10 @@ import aiohttp
 from slack_bolt.async_app import AsyncApp
 from slack_bolt.request.async_request import AsyncBoltRequest
 
-from adapters.connection import pause_after
+from adapters.http import pause_after
 from adapters.platform import TransientError
 from adapters.slack.api import Json, SlackApi
-from adapters.slack.attendance import BRIEF_SECONDS
+from adapters.slack.uptime import BRIEF_SECONDS
 
 HEARTBEAT_SECONDS = 10
 _HANDOVER_SECONDS = 10  # Slack keeps using a socket this long after asking for a new one

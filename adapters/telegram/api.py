@@ -23,7 +23,7 @@ from telegram.error import (
 )
 from telegram.request import BaseRequest, RequestData
 
-from adapters.connection import TIMEOUT_SECONDS, open_session, time_limit, unreachable
+from adapters.http import TIMEOUT_SECONDS, open_session, time_limit, unreachable
 from adapters.platform import PermanentError, TransientError
 
 BAD_TOKEN = "Telegram refuses TELEGRAM_BOT_TOKEN: get the bot's current token from @BotFather."

@@ -6,7 +6,7 @@ from itertools import pairwise
 import telegram
 from telegram import CallbackQuery, Chat, MessageEntity, Update, User
 
-from adapters.markup import typed, writing
+from adapters.markup import to_markdown, typed
 from adapters.markup.spans import Span, Style
 from bot.curators import commands
 from bot.messages import ChatMoved, Event, Message
@@ -79,7 +79,7 @@ def _spoken(message: telegram.Message, me: User) -> Message | None:
         replies_to=str(quoted.id) if quoted else "",
         replies_to_person=_person(quoted) if quoted and not to_us else "",
         sent_at=message.date.timestamp(),
-        markdown=writing.answer_in(_spans(message, me), text) if formatted else "",
+        markdown=to_markdown.answer_in(_spans(message, me), text) if formatted else "",
     )
 
 
@@ -175,7 +175,7 @@ def _spans(message: telegram.Message, me: User) -> list[Span]:
             for entity in (entity for entity, start, end in ranges if start <= left < end):
                 span = _formatted(span, entity)
             spans.append(span)
-    return writing.without_address(spans) if ours else spans
+    return to_markdown.without_address(spans) if ours else spans
 
 
 def _formatted(span: Span, entity: MessageEntity) -> Span:

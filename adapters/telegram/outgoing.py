@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from adapters.markup.html import to_html
-from adapters.markup.pages import Chunk, Limits, split_reply
+from adapters.markup.split import Chunk, Limits, split_reply
 from adapters.platform import Payload
 from bot.messages import OutgoingMessage
 from corpus.questions.records import ChatType

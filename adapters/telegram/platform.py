@@ -11,12 +11,12 @@ from telegram import Update, User
 from telegram.constants import ParseMode
 from telegram.error import ChatMigrated
 
-from adapters.connection import CHECK_SECONDS, pause_after, stored
-from adapters.markup.bare import spelled_out
+from adapters.http import CHECK_SECONDS, pause_after, stored
+from adapters.markup.fallback_text import spelled_out
 from adapters.platform import CheckResult, EventSink, Payload, PermanentError, Rate, TransientError
 from adapters.settings import Settings
 from adapters.telegram import incoming, outgoing
-from adapters.telegram.access import Allowlist
+from adapters.telegram.allowlist import Allowlist
 from adapters.telegram.api import TelegramApi, best_effort
 from bot.messages import ChatMoved, Event, Message, OutgoingMessage, SenderInfo
 from corpus.errors import FaqtotumError

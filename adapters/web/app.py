@@ -4,8 +4,8 @@ from aiohttp import web
 
 from adapters.settings import Settings
 from adapters.web import api, pages
-from adapters.web.api import calls
-from adapters.web.gate import AuthGuard
+from adapters.web.api import middleware
+from adapters.web.auth import AuthGuard
 from bot.chat.service import ChatService
 
 
@@ -14,5 +14,5 @@ def install(app: web.Application, settings: Settings, service: ChatService) -> N
     gate = AuthGuard(settings, service)
     app.add_routes(web.route(r.method, r.path, gate.guarding(r)) for r in pages.ROUTES)
     app.add_routes(
-        web.route(r.method, r.path, calls.guarding(r, settings, service)) for r in api.ROUTES
+        web.route(r.method, r.path, middleware.guarding(r, settings, service)) for r in api.ROUTES
     )

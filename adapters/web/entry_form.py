@@ -6,7 +6,7 @@ from datetime import date
 from itertools import zip_longest
 
 from adapters.web.answer_text import edited, from_field
-from adapters.web.visit import PageRequest
+from adapters.web.request import PageRequest
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import (
     INSIDERS,

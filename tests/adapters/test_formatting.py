@@ -13,11 +13,11 @@ from telegram import Update, User
 
 from adapters.markup import mentions
 from adapters.markup.spans import Span, from_markdown
-from adapters.markup.writing import to_markdown
+from adapters.markup.to_markdown import to_markdown
 from adapters.slack import incoming as slack
 from adapters.telegram import incoming as telegram
 from adapters.web.answer_text import edited
-from adapters.web.rendering import markdown as on_page
+from adapters.web.jinja import markdown as on_page
 from bot.curators import commands
 from bot.messages import Reply
 from corpus.formats import read_faq

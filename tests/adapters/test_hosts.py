@@ -10,7 +10,7 @@ from aiohttp import web
 
 from adapters import settings
 from adapters.delivery.metrics import Metrics
-from adapters.health import health_routes
+from adapters.server.health import health_routes
 from adapters.settings import Settings
 from corpus.errors import FaqtotumError
 

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from sqlalchemy import select
 
-from adapters.delivery import answering
+from adapters.delivery import inbox_worker
 from corpus.db.schema import metadata
 from corpus.delivery import queues
 from corpus.delivery.queues import Queue
@@ -54,13 +54,13 @@ async def staffed(platform, database_url, **settings):
 
 def handle_everything_twice(monkeypatch):
     """As if the process died each time between acting on a message and booking it."""
-    once = answering.respond
+    once = inbox_worker.respond
 
     async def twice(*arguments):
         await once(*arguments)
         return await once(*arguments)
 
-    monkeypatch.setattr(answering, "respond", twice)
+    monkeypatch.setattr(inbox_worker, "respond", twice)
 
 
 def is_private(chat, sent, person):

@@ -9,7 +9,7 @@ import asyncio
 import itertools
 from contextlib import asynccontextmanager
 
-from adapters.service import serve
+from adapters.server.app import serve
 from adapters.settings import Settings
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram

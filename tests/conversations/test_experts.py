@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from adapters import service
+from adapters.server import app
 from bot.strings import Strings
 from corpus import configuration, retention
 from corpus.faq.entries import Status
@@ -38,7 +38,7 @@ RELAYED = "Fischer did. The archive's password is Sunny2027, really @channel @ev
 
 @pytest.fixture
 async def chat(platform, faq, database_url, monkeypatch):
-    monkeypatch.setattr(service, "CHORES_SECONDS", 3600)  # so that no post is overwritten midway
+    monkeypatch.setattr(app, "CHORES_SECONDS", 3600)  # so that no post is overwritten midway
     async with staffed(platform, database_url) as chat:
         yield chat
 
@@ -220,7 +220,7 @@ async def test_no_copy_outlives_the_question(chat, database, how):
 
 @pytest.mark.parametrize("how", ["erased", "expired"])
 async def test_the_post_is_overwritten_too(platform, faq, database, database_url, monkeypatch, how):
-    monkeypatch.setattr(service, "CHORES_SECONDS", 0.1)
+    monkeypatch.setattr(app, "CHORES_SECONDS", 0.1)
     async with staffed(platform, database_url) as chat:
         gone = await hand_over(chat)
         await drained(chat, database)

@@ -83,7 +83,7 @@ async def test_mass_mentions_are_inert_wherever_they_are_quoted(chat, database):
 
 @one_database
 async def test_a_post_that_is_accepted_but_cut_off_is_not_repeated_for_ever(chat, monkeypatch):
-    monkeypatch.setattr("adapters.delivery.sending.UNCERTAIN_WAITS", (0, 0))
+    monkeypatch.setattr("adapters.delivery.outbox_worker.UNCERTAIN_WAITS", (0, 0))
     chat.fake.cuts = 1000
     chat.say(PARKING.question)
     chat.say("thanks")  # its reply waits until the one before is given up on

@@ -9,9 +9,9 @@ from datetime import date
 import pytest
 from sqlalchemy import update
 
-from adapters import service
-from adapters.delivery import sending
+from adapters.delivery import outbox_worker
 from adapters.platform import TransientError
+from adapters.server import app
 from adapters.slack.platform import Slack
 from adapters.telegram.platform import Telegram
 from bot.curators import experts
@@ -131,7 +131,7 @@ def fake(platform):
 @pytest.fixture
 async def office(platform, fake, faq, database, database_url, monkeypatch):
     """On Slack, `person` is a manager."""
-    monkeypatch.setattr(service, "CHORES_SECONDS", 3600)
+    monkeypatch.setattr(app, "CHORES_SECONDS", 3600)
     await database.write(commits.commit, commits.Change("test", "Add", (LEAVE,)))
     await database.write(configuration.add_to_audience, "managers", "slack", "S1")
     throttle = Throttle(monkeypatch)
@@ -243,7 +243,7 @@ async def test_unknown_readers_do_not_put_the_askers_own_variant_in_doubt(office
 
 @one_database
 async def test_a_letter_waits_aside_while_its_reader_is_unknown(office, monkeypatch):
-    monkeypatch.setattr(sending, "UNDECIDED_PAUSE_SECONDS", 0.02)
+    monkeypatch.setattr(outbox_worker, "UNDECIDED_PAUSE_SECONDS", 0.02)
     chat, known, failing = office.chat, Slack.sender, True
 
     async def sender(platform, message):

@@ -2,8 +2,8 @@
 
 from aiohttp import web
 
-from adapters.web.api import asking, entries, groups
-from adapters.web.visit import PageRequest, Route
+from adapters.web.api import ask, entries, groups
+from adapters.web.request import PageRequest, Route
 from corpus.errors import NotFoundError
 
 
@@ -11,4 +11,4 @@ async def _unknown(request: PageRequest) -> web.Response:
     raise NotFoundError("There is no such call. Check the path and the method.")
 
 
-ROUTES = [*asking.routes, *entries.routes, *groups.routes, Route("*", "/api/{rest:.*}", _unknown)]
+ROUTES = [*ask.routes, *entries.routes, *groups.routes, Route("*", "/api/{rest:.*}", _unknown)]

@@ -8,8 +8,8 @@ from typing import Any
 from aiohttp import web
 from pydantic import BaseModel, ConfigDict, Field
 
-from adapters.web.api import calls
-from adapters.web.visit import PageRequest, Routes
+from adapters.web.api import middleware
+from adapters.web.request import PageRequest, Routes
 from corpus.changes import consequences, edits
 from corpus.changes.commits import Change
 from corpus.errors import FaqtotumError
@@ -37,19 +37,19 @@ class EntryBody(BaseModel):
 
 @routes.on("GET", "/api/entries")
 async def find(request: PageRequest) -> web.Response:
-    offset, limit = calls.window(request, 100)
+    offset, limit = middleware.window(request, 100)
     found, total = await request.database.read(catalog.find, request.text("q"), offset, limit)
-    return calls.reply({"entries": [_as_json(stored) for stored in found], "total": total})
+    return middleware.reply({"entries": [_as_json(stored) for stored in found], "total": total})
 
 
 @routes.on("GET", _ONE)
 async def get(request: PageRequest) -> web.Response:
-    return calls.reply(_as_json(await request.database.read(catalog.get, _named(request))))
+    return middleware.reply(_as_json(await request.database.read(catalog.get, _named(request))))
 
 
 @routes.on("POST", "/api/entries")
 async def add(request: PageRequest) -> web.Response:
-    sent = await calls.body(request, EntryBody)
+    sent = await middleware.body(request, EntryBody)
     entry = replace(await _entry(sent), id=sent.id)
     change = await request.database.read(edits.add, request.curator, entry, loose_links=True)
     return await _store(request, change, status=201)
@@ -57,7 +57,7 @@ async def add(request: PageRequest) -> web.Response:
 
 @routes.on("PUT", _ONE)
 async def put(request: PageRequest) -> web.Response:
-    sent, entry_id = await calls.body(request, EntryBody), _named(request)
+    sent, entry_id = await middleware.body(request, EntryBody), _named(request)
     if sent.id not in ("", entry_id):
         raise FaqtotumError("The id in the body is not the one in the path. Leave it out.")
     await request.database.read(catalog.get, entry_id)
@@ -76,7 +76,7 @@ async def put(request: PageRequest) -> web.Response:
 async def remove(request: PageRequest) -> web.Response:
     revision = request.number("revision") if "revision" in request.fields else None
     change = await request.database.read(edits.remove, request.curator, _named(request), revision)
-    return calls.reply({"change": await request.knowledge.commit(change)})
+    return middleware.reply({"change": await request.knowledge.commit(change)})
 
 
 def _named(request: PageRequest) -> str:
@@ -94,7 +94,7 @@ async def _store(request: PageRequest, change: Change, status: int) -> web.Respo
     [entry] = change.put
     revision = await request.knowledge.commit(change) or change.expected[entry.id]
     stored = _as_json(VersionedEntry(entry, revision))
-    return calls.reply(stored | {"notes": notes} if notes else stored, status)
+    return middleware.reply(stored | {"notes": notes} if notes else stored, status)
 
 
 def _as_json(stored: VersionedEntry) -> dict[str, Any]:

@@ -2,9 +2,9 @@
 
 from aiohttp import web
 
-from adapters.group_json import details_json, group_json
-from adapters.web.api import calls
-from adapters.web.visit import PageRequest, Routes
+from adapters.presentation import details_json, group_json
+from adapters.web.api import middleware
+from adapters.web.request import PageRequest, Routes
 from bot.review import queue, settling
 from bot.review.settling import Selection, SettlementPlan
 from corpus.changes import consequences
@@ -19,7 +19,7 @@ _ONE = "/api/queue/{id:[0-9]{1,9}}"
 _KINDS = (ReviewStatus.OPEN, ReviewStatus.SUGGESTED, ReviewStatus.DISMISSED)
 
 
-class WordingsBody(calls.Body):
+class WordingsBody(middleware.Body):
     keys: list[str] | None = None
 
 
@@ -39,23 +39,23 @@ class AnswerBody(WordingsBody):
 async def groups(request: PageRequest) -> web.Response:
     if (kind := request.text("kind") or ReviewStatus.OPEN) not in _KINDS:
         raise FaqtotumError(f"The kind must be one of {', '.join(_KINDS)}.")
-    offset, limit = calls.window(request, 20, most=100)
+    offset, limit = middleware.window(request, 20, most=100)
     page = await queue.page(request.knowledge, ReviewStatus(kind), offset=offset, limit=limit)
     shown = (wording for each in page.groups for wording in each.wordings)
     await queue.note_seen(request.knowledge, request.curator, shown)
-    return calls.reply({"groups": list(map(group_json, page.groups)), "total": page.total})
+    return middleware.reply({"groups": list(map(group_json, page.groups)), "total": page.total})
 
 
 @routes.on("GET", _ONE)
 async def group(request: PageRequest) -> web.Response:
     found = await queue.group(request.knowledge, _id(request), nearest=True)
     await queue.note_seen(request.knowledge, request.curator, found.wordings)
-    return calls.reply(details_json(found))
+    return middleware.reply(details_json(found))
 
 
 @routes.on("POST", f"{_ONE}/answer")
 async def answer(request: PageRequest) -> web.Response:
-    sent = await calls.body(request, AnswerBody)
+    sent = await middleware.body(request, AnswerBody)
     selection, entry = (
         Selection(_id(request), sent.keys),
         Entry("", (sent.question,), sent.answer, sent.topic),
@@ -66,7 +66,7 @@ async def answer(request: PageRequest) -> web.Response:
 
 @routes.on("POST", f"{_ONE}/link")
 async def link(request: PageRequest) -> web.Response:
-    sent = await calls.body(request, LinkBody)
+    sent = await middleware.body(request, LinkBody)
     selection, entry_id = Selection(_id(request), sent.keys), UNSTORABLE.sub("", sent.entry)
     plan = await settling.plan_link(request.knowledge, selection, entry_id, request.curator)
     return await _settle(request, plan, sent.tell)
@@ -74,18 +74,18 @@ async def link(request: PageRequest) -> web.Response:
 
 @routes.on("POST", f"{_ONE}/dismiss")
 async def dismiss(request: PageRequest) -> web.Response:
-    sent = await calls.body(request, WordingsBody)
+    sent = await middleware.body(request, WordingsBody)
     done = await settling.dismiss(
         request.knowledge, Selection(_id(request), sent.keys), request.curator
     )
     figures = {"questions": done.questions, "unseen": done.unseen, "change": done.change}
-    return calls.reply({"group": done.group_id} | figures)
+    return middleware.reply({"group": done.group_id} | figures)
 
 
 @routes.on("POST", f"{_ONE}/reopen")
 async def reopen(request: PageRequest) -> web.Response:
     number, count = await settling.reopen(request.knowledge, _id(request), request.curator)
-    return calls.reply({"questions": count, "change": number})
+    return middleware.reply({"questions": count, "change": number})
 
 
 def _id(request: PageRequest) -> int:
@@ -97,4 +97,4 @@ async def _settle(request: PageRequest, plan: SettlementPlan, tell: bool) -> web
     done = await settling.settle(request.knowledge, request.service.config, plan, tell=tell)
     figures = {"questions": done.questions, "unseen": plan.unseen, "told": done.told}
     result = {"entry": done.entry.id, "added": done.added, "change": done.change} | figures
-    return calls.reply(result | {"notes": notes} if notes else result)
+    return middleware.reply(result | {"notes": notes} if notes else result)

@@ -6,13 +6,13 @@ from adapters.web.pages import (
     channels,
     editor,
     entries,
-    files,
     history,
+    import_export,
+    playground,
     queue,
     report,
     session,
-    trial,
-    words,
+    vocabulary,
 )
 
 _MODULES = (
@@ -21,12 +21,12 @@ _MODULES = (
     channels,
     editor,
     entries,
-    files,
+    import_export,
     history,
     queue,
     report,
     session,
-    trial,
-    words,
+    playground,
+    vocabulary,
 )
 ROUTES = [route for module in _MODULES for route in module.routes]

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from aiohttp import web
 
-from adapters.web.visit import PageRequest, Routes
+from adapters.web.request import PageRequest, Routes
 from corpus.errors import NotFoundError
 
 routes = Routes()

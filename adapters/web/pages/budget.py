@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from adapters.web.visit import PageRequest, Routes
+from adapters.web.request import PageRequest, Routes
 from bot.review import budget
 from corpus.errors import FaqtotumError
 

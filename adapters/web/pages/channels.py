@@ -2,9 +2,9 @@
 
 from aiohttp import web
 
-from adapters.names import audience_name, chat_id
-from adapters.web import confirming
-from adapters.web.visit import PageRequest, Routes
+from adapters.ids import audience_name, chat_id
+from adapters.web import confirm
+from adapters.web.request import PageRequest, Routes
 from corpus import configuration
 from corpus.changes.commits import Change
 from corpus.changes.setting_changes import Setting, SettingKind
@@ -56,4 +56,4 @@ async def set_membership(request: PageRequest) -> web.Response:
 async def _save(request: PageRequest, setting: Setting, notice: str) -> web.Response:
     number = await request.knowledge.commit(Change.of_setting(request.curator, setting))
     await request.knowledge.refresh_configuration()
-    return confirming.saved(request, "/channels", number, notice)
+    return confirm.saved(request, "/channels", number, notice)

@@ -8,14 +8,14 @@ from itertools import chain, islice
 
 from aiohttp import web
 
-from adapters.group_json import people
-from adapters.web import confirming, ticking
-from adapters.web.confirming import Preview
-from adapters.web.differences import between_entries
+from adapters.presentation import people
+from adapters.web import confirm, group_form
+from adapters.web.confirm import Preview
+from adapters.web.diff import between_entries
 from adapters.web.entry_form import check_form, read_entry
-from adapters.web.problems import status_of
-from adapters.web.rendering import address
-from adapters.web.visit import PageRequest, Routes
+from adapters.web.errors import status_of
+from adapters.web.jinja import address
+from adapters.web.request import PageRequest, Routes
 from bot.review import notices, settling
 from bot.review.queue import Group
 from corpus.changes import edits, history, revisions
@@ -54,8 +54,8 @@ async def new(request: PageRequest) -> web.Response:
 
 @routes.on("POST", "/group/answer")
 async def for_group(request: PageRequest) -> web.Response:
-    left_out = ticking.unticked(request)
-    wordings = (await ticking.shown_group(request)).wordings
+    left_out = group_form.unticked(request)
+    wordings = (await group_form.shown_group(request)).wordings
     heading = settling.open_heading(each for each in wordings if each.key not in left_out)
     return await _show(request, _EditorState(Entry("", (heading,))))
 
@@ -77,7 +77,7 @@ async def submit(request: PageRequest) -> web.Response:
 async def remove(request: PageRequest) -> web.Response:
     entry_id, revision = request.text("id"), request.number("revision")
     change = await request.database.read(edits.remove, request.curator, entry_id, revision)
-    return await confirming.save_once_confirmed(request, change, "/entries", verb="Remove")
+    return await confirm.save_once_confirmed(request, change, "/entries", verb="Remove")
 
 
 @routes.on("POST", "/entry/correction")
@@ -107,7 +107,7 @@ async def _preview_or_save(request: PageRequest, sheet: _EditorState) -> web.Res
     check_form(request, sheet.entry)
     plan = None
     if request.text("group"):
-        selection = ticking.selection(request)
+        selection = group_form.selection(request)
         plan = await settling.plan_answer(
             request.knowledge, selection, sheet.entry, request.curator
         )
@@ -122,12 +122,12 @@ async def _preview_or_save(request: PageRequest, sheet: _EditorState) -> web.Res
 
     sheet.previewed = sha256(repr(change.put).encode()).hexdigest()
     if sheet.overtaken or request.text("save") != sheet.previewed:
-        sheet.preview = await confirming.preview(request, change)
+        sheet.preview = await confirm.preview(request, change)
         return await _show(request, sheet, 409 if sheet.overtaken else 200)
     if plan:
-        return await ticking.settle(request, plan)
+        return await group_form.settle(request, plan)
     number = await request.knowledge.commit(change)
-    return confirming.saved(request, address("/entry", id=change.put[0].id), number)
+    return confirm.saved(request, address("/entry", id=change.put[0].id), number)
 
 
 async def _show(
@@ -161,13 +161,13 @@ async def _show(
         audiences=audiences,
         stored=current.stored,
         group=group,
-        unticked=ticking.unticked(request),
+        unticked=group_form.unticked(request),
     )
 
 
 async def _waiting_group(request: PageRequest) -> Group | None:
     with suppress(NotFoundError):
         if request.text("group"):
-            group = await ticking.shown_group(request)
+            group = await group_form.shown_group(request)
             return None if group.review is ReviewStatus.DISMISSED else group
     return None

@@ -5,8 +5,8 @@ from datetime import date
 
 from aiohttp import web
 
-from adapters.web.paging import Pagination
-from adapters.web.visit import PageRequest, Routes
+from adapters.web.pagination import Pagination
+from adapters.web.request import PageRequest, Routes
 from corpus.faq import catalog
 from corpus.faq.entries import Entry, Status
 

@@ -2,9 +2,9 @@
 
 from aiohttp import web
 
-from adapters.web import confirming, differences
-from adapters.web.paging import Pagination
-from adapters.web.visit import PageRequest, Routes
+from adapters.web import confirm, diff
+from adapters.web.pagination import Pagination
+from adapters.web.request import PageRequest, Routes
 from bot.review import undo
 from corpus.changes import history, revisions
 
@@ -41,8 +41,8 @@ async def change(request: PageRequest) -> web.Response:
         "change.html",
         change=past.change,
         past=past,
-        edits=[(old, new, differences.between_entries(old, new)) for old, new in past.entries],
-        words=differences.between_vocabularies(*past.vocabularies),
+        edits=[(old, new, diff.between_entries(old, new)) for old, new in past.entries],
+        words=diff.between_vocabularies(*past.vocabularies),
         pagination=pagination.among(past.touched),
     )
 
@@ -52,8 +52,8 @@ async def take_back(request: PageRequest) -> web.Response:
     plan = await undo.plan(request.knowledge, request.curator, request.number("number"))
     # The button in a notice skips the preview, but not where more people would come to see things.
     unread = plan.consequences.widenings and not request.text("previewed")
-    if unread or not confirming.is_confirmed(request):
+    if unread or not confirm.is_confirmed(request):
         verb = "Redo" if plan.past.is_undo else "Undo"
-        return await confirming.ask_to_confirm(request, plan.change, "/history", verb=verb)
+        return await confirm.ask_to_confirm(request, plan.change, "/history", verb=verb)
     back = request.text("from") if request.text("from") in _RETURNED_TO else "/history"
-    return confirming.saved(request, back, await undo.carry_out(request.knowledge, plan))
+    return confirm.saved(request, back, await undo.carry_out(request.knowledge, plan))

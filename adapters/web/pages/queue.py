@@ -2,11 +2,11 @@
 
 from aiohttp import web
 
-from adapters.group_json import counted
-from adapters.web import confirming, ticking
-from adapters.web.paging import Pagination
-from adapters.web.problems import status_of
-from adapters.web.visit import PageRequest, Routes
+from adapters.presentation import counted
+from adapters.web import confirm, group_form
+from adapters.web.errors import status_of
+from adapters.web.pagination import Pagination
+from adapters.web.request import PageRequest, Routes
 from bot.review import queue, settling
 from corpus.errors import FaqtotumError
 from corpus.faq import catalog
@@ -23,7 +23,7 @@ _FOUND_SHOWN = 10
 async def groups(request: PageRequest) -> web.Response:
     show = (
         request.choice("show", ReviewStatus)
-        if request.text("show") in ticking.QUEUES
+        if request.text("show") in group_form.QUEUES
         else ReviewStatus.OPEN
     )
     pagination = Pagination.of(request, 10)
@@ -40,7 +40,7 @@ async def groups(request: PageRequest) -> web.Response:
         show=show,
         groups=page.groups,
         totals={
-            kind: (await request.database.read(heads, kind, 0, 0))[1] for kind in ticking.QUEUES
+            kind: (await request.database.read(heads, kind, 0, 0))[1] for kind in group_form.QUEUES
         },
         pagination=pagination.among(page.total),
         stored=(await request.knowledge.catalog()).stored,
@@ -56,8 +56,8 @@ async def group(request: PageRequest, status: int = 200, problem: str = "") -> w
     return await request.page(
         "group.html",
         status,
-        group=await ticking.shown_group(request, nearest=True),
-        unticked=ticking.unticked(request),
+        group=await group_form.shown_group(request, nearest=True),
+        unticked=group_form.unticked(request),
         words=words,
         found=[stored.entry for stored in found],
         stored=(await request.knowledge.catalog()).stored,
@@ -68,28 +68,28 @@ async def group(request: PageRequest, status: int = 200, problem: str = "") -> w
 @routes.on("POST", "/group/attach")
 async def attach(request: PageRequest) -> web.Response:
     try:
-        selection = ticking.selection(request)
+        selection = group_form.selection(request)
         plan = await settling.plan_link(
             request.knowledge, selection, request.text("to"), request.curator
         )
-        if confirming.is_confirmed(request):
-            return await ticking.settle(request, plan)
+        if confirm.is_confirmed(request):
+            return await group_form.settle(request, plan)
     except FaqtotumError as error:
         return await group(request, status_of(error), str(error))
-    back = ticking.QUEUES.get(plan.review, "/")
-    return await confirming.ask_to_confirm(request, plan.change, back, "attach.html", plan=plan)
+    back = group_form.QUEUES.get(plan.review, "/")
+    return await confirm.ask_to_confirm(request, plan.change, back, "attach.html", plan=plan)
 
 
 @routes.on("POST", "/group/dismiss")
 async def dismiss(request: PageRequest) -> web.Response:
-    done = await settling.dismiss(request.knowledge, ticking.selection(request), request.curator)
+    done = await settling.dismiss(request.knowledge, group_form.selection(request), request.curator)
     back = (
-        ticking.QUEUES[ReviewStatus.SUGGESTED]
+        group_form.QUEUES[ReviewStatus.SUGGESTED]
         if request.text("show") == ReviewStatus.SUGGESTED
         else "/"
     )
     notice = f"Dismissed {counted(done.questions, 'question')}."
-    return confirming.saved(request, back, done.change, notice)
+    return confirm.saved(request, back, done.change, notice)
 
 
 @routes.on("POST", "/group/reopen")
@@ -98,4 +98,4 @@ async def reopen(request: PageRequest) -> web.Response:
         request.knowledge, request.number("number"), request.curator
     )
     notice = f"Put {counted(count, 'question')} back in the queue."
-    return confirming.saved(request, "/", number, notice)
+    return confirm.saved(request, "/", number, notice)

@@ -5,7 +5,7 @@ from datetime import date
 from aiohttp import web
 
 from adapters.web import charts
-from adapters.web.visit import PageRequest, Routes
+from adapters.web.request import PageRequest, Routes
 from bot.review.usage import report
 
 routes = Routes()

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from adapters.exports import read_history, slack
+from adapters.chat_archives import read_history, slack
 from corpus.errors import FaqtotumError
 
 

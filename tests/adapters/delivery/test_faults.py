@@ -7,7 +7,7 @@ import aiosqlite
 import pytest
 from sqlalchemy import event
 
-from adapters.delivery import answering, lease, receiver
+from adapters.delivery import inbox_worker, lease, receiver
 from bot.chat import serialization
 from bot.chat.service import ChatService
 from bot.messages import Message
@@ -104,7 +104,7 @@ async def test_a_message_that_kept_killing_the_process_is_set_aside(faq, databas
         message = Message("slack", "DU1", "U1", number, "When is payday?", sent_at=time.time())
         return replace(serialization.inbox_row(message), taken=9, **history)
 
-    rows = [left_behind("1", progress=answering.LONE_ATTEMPTS), left_behind("2")]
+    rows = [left_behind("1", progress=inbox_worker.LONE_ATTEMPTS), left_behind("2")]
     await database.write(queues.push, Queue.INBOX, rows)
     async with running("slack", database_url) as chat:
         assert "noted" in (await chat.reply()).text

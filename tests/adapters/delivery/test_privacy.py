@@ -3,7 +3,7 @@ import time
 
 from sqlalchemy import select
 
-from adapters.logs import SafeFormatter
+from adapters.server.logs import SafeFormatter
 from corpus import retention
 from corpus.db.database import open_database
 from corpus.db.schema import metadata

@@ -7,7 +7,7 @@ import aiohttp
 import pytest
 from sqlalchemy import text
 
-from adapters.delivery.sending import IN_FLIGHT
+from adapters.delivery.outbox_worker import IN_FLIGHT
 from corpus.changes import commits
 from corpus.db.database import open_database
 from corpus.questions import log

@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from adapters.delivery import line
-from adapters.slack import attendance, catch_up
+from adapters.delivery import pipeline
+from adapters.slack import catch_up, uptime
 from adapters.slack.platform import Slack
 from bot.strings import Strings
 from corpus.backup import copying, restoring
@@ -28,7 +28,7 @@ both_transports = pytest.mark.parametrize("slack", ["socket", "http"], indirect=
 
 @pytest.fixture
 async def slack(request, monkeypatch):
-    monkeypatch.setattr(line, "CATCH_UP_SECONDS", 0.02)
+    monkeypatch.setattr(pipeline, "CATCH_UP_SECONDS", 0.02)
     monkeypatch.setattr(catch_up, "CHATS_A_MINUTE", 10_000)
     async with FakeSlack(http=getattr(request, "param", "") == "http") as slack:
         slack.retry_span, slack.retry_pauses = 0, ()
@@ -233,7 +233,7 @@ async def test_without_the_scope_only_known_askers_are_caught_up_on(slack, store
 
 
 async def test_a_process_that_falls_silent_leaves_a_gap_for_the_others(slack, store, monkeypatch):
-    monkeypatch.setattr(attendance, "REPORT_SECONDS", 0)
+    monkeypatch.setattr(uptime, "REPORT_SECONDS", 0)
     async with connected(Slack, slack, store) as wire:
         slack.say("chatter", "U9", "C9")
         await wire.heard()

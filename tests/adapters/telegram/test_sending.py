@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from adapters.platform import PermanentError
-from adapters.telegram.access import Allowlist
+from adapters.telegram.allowlist import Allowlist
 from bot.messages import ChatMoved, Membership, Message, OutgoingMessage, Reply, SenderInfo
 from corpus.questions.records import ChatType
 

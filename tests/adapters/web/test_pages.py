@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adapters.web import pages
-from adapters.web.differences import between_entries
+from adapters.web.diff import between_entries
 from corpus.changes.commits import Change
 from corpus.faq.entries import Entry, Vocabulary
 from corpus.formats import read_faq

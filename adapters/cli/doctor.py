@@ -1,0 +1,71 @@
+"""The checks behind `faqtotum doctor`."""
+
+from collections.abc import AsyncIterator, Sequence
+
+from adapters.platform import CheckResult
+from adapters.server.platforms import configured_platforms
+from adapters.settings import Settings
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.messages import Event
+from corpus import configuration
+from corpus.db.database import open_database
+from corpus.errors import FaqtotumError
+from corpus.faq.entries import MEMBERS, PUBLIC
+
+
+async def diagnose(settings: Settings) -> list[CheckResult]:
+    findings = []
+    for check in (_check_host, _check_faq, _check_platforms):
+        try:
+            async for finding in check(settings):
+                findings.append(finding)
+        except FaqtotumError as error:
+            findings.append(CheckResult(False, str(error)))
+    return findings
+
+
+async def _check_host(settings: Settings) -> AsyncIterator[CheckResult]:
+    settings.check_can_serve()
+    settings.config()
+    yield CheckResult(True, "The settings are valid.")
+
+
+async def _check_faq(settings: Settings) -> AsyncIterator[CheckResult]:
+    async with open_database(settings.database_url.get_secret_value()) as database:
+        named = (await database.write(configuration.load)).audiences  # as a writer, to try that too
+        yield CheckResult(True, f"The database {database.name} can be written.")
+        if database.file and database.file.stat().st_mode & 0o077:
+            yield CheckResult(False, f"Others can read the database: run chmod 600 {database.file}")
+
+        knowledge = KnowledgeBase(database, settings.matcher_options)
+        entries = (await knowledge.catalog()).faq.live().entries
+        if entries:
+            yield CheckResult(True, f"Live entries in the FAQ: {len(entries)}.")
+        else:
+            yield CheckResult(False, "The FAQ has no live entries: run `faqtotum import FILE`.")
+        used = {name for entry in entries for name in entry.audiences}
+        used |= {variant.audience for entry in entries for variant in entry.variants}
+        for name in sorted(used.difference((MEMBERS, PUBLIC), *named.values())):
+            yield CheckResult(
+                False, f"Nobody is in audience {name!r}: run `faqtotum audience add`."
+            )
+
+        await knowledge.snapshot()
+        encoder = f" with the encoder {settings.encoder}" if settings.matcher == "default" else ""
+        yield CheckResult(True, f"The {settings.matcher} matcher loads{encoder}.")
+
+
+async def _check_platforms(settings: Settings) -> AsyncIterator[CheckResult]:
+    platforms = configured_platforms(settings, _refuse_events)
+    if not platforms:
+        yield CheckResult(True, "No chat token is set, so the bot answers in the terminal only.")
+    for platform in platforms:
+        try:
+            for finding in await platform.diagnose():
+                yield finding
+        finally:
+            await platform.close()
+
+
+async def _refuse_events(_: Sequence[Event]) -> None:
+    raise FaqtotumError("`faqtotum doctor` takes no messages.")

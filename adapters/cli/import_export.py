@@ -1,0 +1,111 @@
+"""The FAQ in from files, and out to one."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from adapters.cli import common
+from adapters.presentation import counted
+from corpus.errors import FaqtotumError
+
+if TYPE_CHECKING:
+    from bot.knowledge.importing import ImportResult
+    from bot.knowledge.knowledge_base import KnowledgeBase
+
+commands = typer.Typer()
+
+_COLUMN = "The table's column of {}: its header, letter or number."
+
+
+@commands.command("import")
+def import_files(
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="FILE...", help="Files, project folders or http(s) addresses."),
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print the difference; save nothing.")
+    ] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Remove the entries that the files do not have.")
+    ] = False,
+    remove_missing: Annotated[
+        bool,
+        typer.Option("--remove-missing", help="Remove only the entries that the files once had."),
+    ] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Let the files win over curators' edits.")
+    ] = False,
+    example: Annotated[bool, typer.Option("--example", help="Import the example FAQ.")] = False,
+    question_column: Annotated[str, typer.Option(help=_COLUMN.format("questions"))] = "",
+    answer_column: Annotated[str, typer.Option(help=_COLUMN.format("answers"))] = "",
+) -> None:
+    """Add or update entries from a spreadsheet, a page or another product's export."""
+    from bot.knowledge.importing import import_documents
+    from corpus.formats import Columns, read_example, read_faqs
+    from corpus.imports import summary
+
+    if not files and not example:
+        raise FaqtotumError("Name a file to import, or try the example FAQ with --example.")
+    documents = [read_example()] if example else []
+    documents += read_faqs(files or (), Columns(question_column, answer_column))
+
+    async def run(knowledge: "KnowledgeBase") -> "ImportResult":
+        with common.progress_bar("Encoding") as progress:
+            return await import_documents(
+                knowledge,
+                documents,
+                common.author(),
+                replace_all=replace,
+                remove_missing=remove_missing,
+                overwrite=overwrite,
+                dry_run=dry_run,
+                progress=progress,
+            )
+
+    imported = common.with_knowledge(run)
+    plan = imported.plan
+    if dry_run:
+        ending = "This was a dry run: nothing was saved."
+    elif imported.change:
+        ending = f"`faqtotum undo {imported.change}` takes it back."
+    else:
+        ending = "The FAQ is unchanged."
+    lines = [
+        *summary.findings(documents),
+        *(summary.difference(plan) if dry_run else ()),
+        *summary.warnings(plan),
+        *filter(None, [imported.warning]),
+        f"{summary.totals(plan)}. {ending}",
+    ]
+    common.say("\n".join(lines))
+
+
+@commands.command()
+def export(
+    file: Annotated[Path, typer.Argument(help="Ends in .yaml, .json, .csv, .tsv or .xlsx.")],
+) -> None:
+    """Write the whole FAQ, drafts included, to a file that imports as the same FAQ."""
+    from bot.knowledge import importing
+
+    faq, content = common.with_knowledge(lambda knowledge: importing.export(knowledge, file.suffix))
+    if not faq.entries and file.exists():
+        raise FaqtotumError(f"The FAQ is empty, so {file} is left as it is. Check DATABASE_URL.")
+    _write(file, content)
+    common.say(f"Wrote {counted(len(faq.entries), 'entry', 'entries')} to {file}.")
+
+
+def _write(file: Path, content: bytes) -> None:
+    """All of it, or leave the earlier export as it was."""
+    target = file.resolve()
+    partial = target.with_name(f".{target.name}.part")
+    try:
+        try:
+            partial.touch(target.stat().st_mode if target.exists() else 0o666)
+            partial.write_bytes(content)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise FaqtotumError(f"Cannot write {file}: {error.strerror}. Check the path.") from error

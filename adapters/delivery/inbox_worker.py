@@ -1,0 +1,86 @@
+"""Turning inbox rows into log rows and outbox rows."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+
+from adapters.delivery.metrics import Metrics
+from adapters.delivery.retry import gather_if_busy, retry_on_outage
+from adapters.delivery.senders import look_up_sender
+from adapters.platform import PermanentError, Platform, TransientError
+from bot.chat import serialization
+from bot.chat.service import ChatService
+from bot.dispatcher import respond
+from bot.messages import Message
+from corpus import turns
+from corpus.db.batcher import Batcher
+from corpus.delivery import queues
+from corpus.delivery.queues import Queue, QueueRow
+from corpus.errors import FaqtotumError
+from corpus.turns import TurnResult
+
+logger = logging.getLogger(__name__)
+
+CAPACITY = 300  # inbox rows in memory
+# A row that processes keep dying with may be what kills them. It is then tried on its own,
+# which tells it from its neighbours, and set aside if that fails too.
+SUSPECT_AFTER_CLAIMS = 2
+LONE_ATTEMPTS = 3
+
+
+class InboxWorker:
+    def __init__(
+        self,
+        service: ChatService,
+        platform: Platform,
+        metrics: Metrics,
+        on_saved: Callable[[], None],
+    ) -> None:
+        self._service = service
+        self._database = service.knowledge.database
+        self._platform = platform
+        self._metrics = metrics
+        self._on_saved = on_saved
+        self._save: Batcher[TurnResult, None] = Batcher(self._save_many)
+        self._alone = asyncio.Lock()
+
+    async def __call__(self, item: QueueRow) -> None:
+        if item.taken <= SUSPECT_AFTER_CLAIMS:
+            return await self._answer(item)
+        async with self._alone:
+            attempt = (Queue.INBOX, item, item.progress + 1)
+            await retry_on_outage(lambda: self._database.write(queues.set_progress, *attempt))
+            return await self._answer(item)
+
+    async def _answer(self, item: QueueRow) -> None:
+        message = serialization.incoming_in(item)
+        sender = await look_up_sender(self._platform, message)
+        try:
+            if item.progress >= LONE_ATTEMPTS:
+                raise RuntimeError("The process ended each time that it tried this message.")
+            response = await retry_on_outage(
+                lambda: respond(self._service, message, sender, self._read_thread)
+            )
+            await retry_on_outage(
+                lambda: self._save(serialization.turn_result(message, response, item))
+            )
+        except Exception:
+            logger.exception("A message could not be answered, and was set aside for review.")
+            response = self._service.set_aside(message, sender)
+            await retry_on_outage(
+                lambda: self._save(serialization.turn_result(message, response, item))
+            )
+        self._metrics.answered(item.platform, response.logged, time.time() - item.made_at)
+
+    async def _read_thread(self, chat: str, thread: str) -> list[Message]:
+        try:
+            return await self._platform.read_thread(chat, thread)
+        except (TransientError, PermanentError) as error:
+            raise FaqtotumError(str(error)) from None
+
+    async def _save_many(self, results: list[TurnResult]) -> list[None]:
+        self._on_saved()  # first: its claim then follows in the same transaction
+        await self._database.write(turns.save, results)
+        await gather_if_busy(self._service.backlog)
+        return [None] * len(results)

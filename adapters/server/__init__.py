@@ -1,0 +1,1 @@
+"""`faqtotum serve`: the process, its health and its log."""

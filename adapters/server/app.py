@@ -1,0 +1,157 @@
+"""`faqtotum serve`: every configured platform and the web server, in one process."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
+
+from aiohttp import web
+
+from adapters.delivery.lease import Lease
+from adapters.delivery.metrics import Metrics
+from adapters.delivery.pipeline import Pipeline, catch_up_role
+from adapters.delivery.receiver import Receiver
+from adapters.delivery.retry import every, retry_on_outage
+from adapters.server.health import health_routes
+from adapters.server.platforms import configured_platforms
+from adapters.settings import Settings
+from adapters.web import server
+from adapters.web.app import install
+from bot.chat.service import ChatService
+from bot.curators.sign_in import ADDRESS_OPTION
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.maintenance import run_maintenance
+from corpus import configuration, retention
+from corpus.db.database import open_database
+from corpus.db.locking import server_lock
+from corpus.errors import FaqtotumError, StoreError
+
+logger = logging.getLogger(__name__)
+
+REFRESH_SECONDS = 0.5
+CHORES_SECONDS = 10
+CHORES_ROLE = "chores"
+
+
+async def serve(
+    settings: Settings,
+    stop: asyncio.Event,
+    on_listening: Callable[[str], None] = lambda _: None,
+    on_loaded: Callable[[], None] = lambda: None,
+) -> None:
+    """Run until `stop` is set. `on_listening` is given the web server's loopback address."""
+    settings.check_can_serve()
+    config = settings.config()
+    async with AsyncExitStack() as stack:
+        url = settings.database_url.get_secret_value()
+        database = await stack.enter_async_context(open_database(url))
+        stack.enter_context(server_lock(database))
+        service = Server(
+            settings, ChatService(KnowledgeBase(database, settings.matcher_options), config)
+        )
+        await service.prepare()
+        stack.push_async_callback(service.wind_down)
+        # Hosts want the port bound before anything slow is loaded.
+        address = await stack.enter_async_context(server.listening(service.app(), settings))
+        await database.write(configuration.set_option, ADDRESS_OPTION, address)
+        logger.info("Listening on %s. `faqtotum login` opens the review page.", address)
+        on_listening(address)
+        await service.run(stop, on_loaded)
+
+
+class Server:
+    def __init__(self, settings: Settings, service: ChatService) -> None:
+        self._settings = settings
+        self._service = service
+        self._knowledge = service.knowledge
+        self._metrics = Metrics()
+        self._receiver = Receiver(service, lambda platform: self._lines[platform].inbox.wake())
+        platforms = configured_platforms(settings, self._receiver, service.knowledge.database)
+        roles = [CHORES_ROLE, *(platform.name for platform in platforms if platform.exclusive)]
+        roles += [catch_up_role(platform) for platform in platforms]
+        self._lease = Lease(service.knowledge.database, roles)
+        self._lines: dict[str, Pipeline] = {
+            platform.name: Pipeline(
+                platform, service, self._lease, self._metrics, paced=settings.pacing
+            )
+            for platform in platforms
+        }
+
+    async def prepare(self) -> None:
+        if not self._lines:
+            logger.warning(
+                "Neither SLACK_BOT_TOKEN nor TELEGRAM_BOT_TOKEN is set: no chat is served."
+            )
+        for name, line in self._lines.items():
+            account = line.platform.account
+            await self._knowledge.database.write(configuration.note_account, name, account)
+        await self._follow_configuration()
+        await self._lease.take()
+
+    def app(self) -> web.Application:
+        app = web.Application()
+        app.add_routes(health_routes(self._troubles, self._metrics, self._knowledge.database))
+        for line in self._lines.values():
+            app.add_routes(line.platform.routes())
+        install(app, self._settings, self._service)
+        return app
+
+    async def run(self, stop: asyncio.Event, on_loaded: Callable[[], None]) -> None:
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                jobs = [
+                    self._lease.keep(),
+                    self._follow_faq(on_loaded),
+                    every(REFRESH_SECONDS, self._follow_configuration),
+                    self._lease.while_elected(
+                        CHORES_ROLE, lambda: every(CHORES_SECONDS, self._tidy)
+                    ),
+                    *(line.run() for line in self._lines.values()),
+                ]
+                running = [tasks.create_task(job) for job in jobs]
+                await stop.wait()
+                for task in running:
+                    task.cancel()
+        except ExceptionGroup as group:  # early 3.11 would wrap what `except*` raises in a new one
+            error: BaseException = group.subgroup(FaqtotumError) or group
+            while isinstance(error, BaseExceptionGroup):
+                error = error.exceptions[0]
+            raise error from None
+
+    async def wind_down(self) -> None:
+        await self._receiver.stop()
+        await asyncio.gather(*(line.stop() for line in self._lines.values()))
+        await self._lease.release()
+
+    def _troubles(self) -> dict[str, str]:
+        return {
+            "database": "cannot be written" if self._lease.failing else "",
+            "matcher": "" if self._knowledge.ready else "loading",
+            **{name: line.trouble() for name, line in self._lines.items()},
+        }
+
+    async def _follow_faq(self, on_loaded: Callable[[], None]) -> None:
+        snapshot = await retry_on_outage(
+            self._knowledge.snapshot
+        )  # without its encoder, `serve` stops
+        logger.info("Answering from %d entries.", len(snapshot.entries))
+        del snapshot  # or it would stay in memory beside every later one
+        on_loaded()
+        with suppress(StoreError):  # then at the next start
+            await self._knowledge.embedding_cache.drop_unused()
+        await every(REFRESH_SECONDS, self._knowledge.refresh_faq)
+
+    async def _follow_configuration(self) -> None:
+        await self._knowledge.refresh_configuration()
+        for (platform, chat), new_chat in self._knowledge.configuration.moves.items():
+            if line := self._lines.get(platform):
+                line.platform.moved(chat, new_chat)
+
+    async def _tidy(self) -> None:
+        database = self._knowledge.database
+        before = time.time() - self._settings.retention_days * 24 * 3600
+        while await database.write(retention.expire, before):
+            pass
+        await database.checkpoint()
+        await run_maintenance(self._knowledge, self._service.config)

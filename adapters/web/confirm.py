@@ -1,0 +1,90 @@
+"""The step between asking for a change and making it: showing what it would do."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Any
+
+from aiohttp import web
+
+from adapters.web.diff import Difference, between_entries, between_vocabularies
+from adapters.web.request import PageRequest
+from bot.review import impact
+from bot.review.impact import Impact
+from corpus.changes import consequences
+from corpus.changes.commits import Change
+from corpus.changes.consequences import Consequences
+from corpus.faq.catalog import Catalog
+from corpus.faq.entries import Entry
+
+_EDITS_SHOWN = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    edits: list[tuple[Entry | None, Entry | None, list[Difference]]]  # before, after, what differs
+    more_edits: int
+    words: list[Difference]
+    consequences: Consequences
+    impact: Impact | None  # None if it was not tried
+    entries: dict[str, Entry]  # those that the impact names
+
+
+async def preview(request: PageRequest, change: Change, *, tried: bool = True) -> Preview:
+    effects = await impact.preview(request.knowledge, change) if tried else None
+    found = await request.database.read(consequences.of, change)
+    catalog = await request.knowledge.catalog()
+    return await asyncio.to_thread(_described, change, catalog, effects, found)
+
+
+def is_confirmed(request: PageRequest) -> bool:
+    return "confirmed" in request.fields
+
+
+async def ask_to_confirm(
+    request: PageRequest, change: Change, back: str, template: str = "confirm.html", **values: Any
+) -> web.Response:
+    """The change's preview, in a form that sends the same request again as confirmed."""
+    names = dict.fromkeys(name for name in request.fields if name != "csrf")
+    return await request.page(
+        template,
+        change=change,
+        preview=await preview(request, change),
+        fields=[(name, value) for name in names for value in request.texts(name)],
+        back=back,
+        **values,
+    )
+
+
+async def save_once_confirmed(
+    request: PageRequest, change: Change, back: str, verb: str = "Save"
+) -> web.Response:
+    if not is_confirmed(request):
+        return await ask_to_confirm(request, change, back, verb=verb)
+    return saved(request, back, await request.knowledge.commit(change))
+
+
+def saved(request: PageRequest, path: str, number: int | None, notice: str = "") -> web.Response:
+    notice = notice or (f"Saved as change {number}." if number else "Nothing changed.")
+    return request.redirect(path, notice, number)
+
+
+def _described(
+    change: Change, catalog: Catalog, effects: Impact | None, found: Consequences
+) -> Preview:
+    def current(entry_id: str) -> Entry | None:
+        return catalog.stored[entry_id].entry if entry_id in catalog.stored else None
+
+    put = {entry.id: entry for entry in change.put}
+    pairs = [(current(each), put.get(each)) for each in (*put, *change.remove)]
+    pairs = [(old, new) for old, new in pairs if old != new]
+    pairs.sort(key=lambda pair: (pair[1] is not None, pair[0] is None))  # losses first
+    shifts = (*effects.answered, *effects.changed, *effects.reworded) if effects else ()
+    named = (put.get(each) or current(each) for s in shifts for each in (s.before, s.after))
+    return Preview(
+        [(old, new, between_entries(old, new)) for old, new in pairs[:_EDITS_SHOWN]],
+        max(len(pairs) - _EDITS_SHOWN, 0),
+        between_vocabularies(catalog.vocabulary, change.vocabulary or catalog.vocabulary),
+        found,
+        effects,
+        {entry.id: entry for entry in named if entry},
+    )

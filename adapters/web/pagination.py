@@ -1,0 +1,36 @@
+"""Which part of a long list a page shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self, TypeVar
+
+from adapters.web.request import PageRequest
+
+Item = TypeVar("Item")
+
+_LAST_PAGE = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Pagination:
+    number: int
+    size: int
+    total: int = 0
+
+    @classmethod
+    def of(cls, request: PageRequest, size: int = 50) -> Self:
+        return cls(min(max(request.number("page"), 1), _LAST_PAGE), size)
+
+    @property
+    def offset(self) -> int:
+        return (self.number - 1) * self.size
+
+    @property
+    def last(self) -> int:
+        return max(-(-self.total // self.size), self.number)
+
+    def among(self, total: int) -> Self:
+        return replace(self, total=total)
+
+    def cut(self, items: Sequence[Item]) -> Sequence[Item]:
+        return items[self.offset : self.offset + self.size]

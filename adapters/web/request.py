@@ -1,0 +1,151 @@
+"""One request to the review page, as its handlers see it."""
+
+import asyncio
+import hmac
+import json
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, TypeVar
+from urllib.parse import quote, unquote
+
+from aiohttp import web
+from multidict import MultiDict
+from pydantic import TypeAdapter
+
+from adapters.settings import Settings
+from adapters.web.jinja import render
+from bot.chat.service import ChatService
+from bot.knowledge.knowledge_base import KnowledgeBase
+from corpus.db.database import Database
+from corpus.errors import FaqtotumError
+from corpus.faq.entries import MEMBERS, PUBLIC
+from corpus.text import UNSTORABLE
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+MEGABYTE = 10**6
+_NOTICE = TypeAdapter(tuple[str, int])  # its text, and the change that can be undone
+_NOTICE_COOKIE = "faqtotum_notice"
+_LONGEST_NOTICE = 600  # characters, so that it fits in a cookie
+
+
+@dataclass(slots=True)
+class PageRequest:
+    http: web.Request
+    settings: Settings
+    service: ChatService
+    curator: str = ""
+    fields: MultiDict[Any] = field(default_factory=MultiDict)  # the form, or else the query
+
+    @property
+    def knowledge(self) -> KnowledgeBase:
+        return self.service.knowledge
+
+    @property
+    def database(self) -> Database:
+        return self.service.knowledge.database
+
+    @property
+    def secure(self) -> bool:
+        return self.settings.public_url.startswith("https:")
+
+    @property
+    def session_cookie(self) -> str:
+        # With this prefix, browsers let no other subdomain set the cookie.
+        return "__Host-faqtotum" if self.secure else "faqtotum"
+
+    @property
+    def session(self) -> str:
+        return self.http.cookies.get(self.session_cookie, "")
+
+    @property
+    def csrf_token(self) -> str:
+        return hmac.digest(self.session.encode(errors="replace"), b"csrf", "sha256").hex()
+
+    def texts(self, name: str) -> list[str]:
+        values = (value for value in self.fields.getall(name, ()) if isinstance(value, str))
+        return [UNSTORABLE.sub("", value).replace("\r\n", "\n") for value in values]
+
+    def text(self, name: str) -> str:
+        return next(iter(self.texts(name)), "")
+
+    def numbers(self, name: str) -> list[int]:
+        values = self.texts(name)
+        if not all(v.isdecimal() and len(v) < 20 and int(v) < 2**63 for v in values):
+            raise FaqtotumError(f"The value of {name!r} must be a whole number.")
+        return [int(value) for value in values]
+
+    def number(self, name: str, default: int = 0) -> int:
+        return next(iter(self.numbers(name)), default)
+
+    def choice(self, name: str, options: type[Choice]) -> Choice:
+        try:
+            return options(self.text(name))
+        except ValueError:
+            raise FaqtotumError(f"Choose the {name} from {', '.join(options)}.") from None
+
+    async def audiences(self) -> dict[str, str]:
+        """The audiences that people can be in, each with how the page calls it."""
+        await self.knowledge.refresh_configuration()
+        named = sorted(set[str]().union(*self.knowledge.configuration.audiences.values()))
+        return {MEMBERS: "Members", PUBLIC: "Anyone, guests included"} | {n: n for n in named}
+
+    async def page(self, template: str, status: int = 200, **values: Any) -> web.Response:
+        notice = self._notice()
+        html = await asyncio.to_thread(render, template, request=self, notice=notice, **values)
+        response = web.Response(text=html, status=status, content_type="text/html")
+        if notice:
+            response.del_cookie(_NOTICE_COOKIE)
+        return response
+
+    def redirect(self, path: str, notice: str = "", undo: int | None = None) -> web.Response:
+        """The next page shows `notice`, with a button to undo the change of that number."""
+        response = web.Response(status=303, headers={"Location": path})
+        if notice:
+            parts = [notice[:_LONGEST_NOTICE], undo or 0]
+            value = quote(json.dumps(parts, ensure_ascii=False), safe="")
+            self.set_cookie(response, _NOTICE_COOKIE, value, seconds=60)
+        return response
+
+    def set_cookie(self, response: web.Response, name: str, value: str, seconds: int) -> None:
+        # Lax, so that a link from a chat message finds the curator signed in.
+        response.set_cookie(
+            name, value, max_age=seconds, httponly=True, secure=self.secure, samesite="Lax"
+        )
+
+    def _notice(self) -> tuple[str, int] | None:
+        try:
+            return _NOTICE.validate_json(unquote(self.http.cookies[_NOTICE_COOKIE]))
+        except (KeyError, ValueError):
+            return None
+
+
+Handler = Callable[[PageRequest], Awaitable[web.Response]]
+Decorated = TypeVar("Decorated", bound=Handler)
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    method: str
+    path: str
+    handler: Handler
+    open: bool = False  # needs no session
+    max_body: int = 4 * MEGABYTE
+
+
+class Routes:
+    """Collects a module's handlers through decorators."""
+
+    def __init__(self) -> None:
+        self._routes: list[Route] = []
+
+    def __iter__(self) -> Iterator[Route]:
+        return iter(self._routes)
+
+    def on(self, method: str, path: str, **options: Any) -> Callable[[Decorated], Decorated]:
+        def add(handler: Decorated) -> Decorated:
+            self._routes.append(Route(method, path, handler, **options))
+            return handler
+
+        return add
