@@ -15,6 +15,7 @@ from benchmarks.capped import Cost, run_capped
 from benchmarks.common import machine, print_table
 from bot.chat.service import ChatService
 from bot.config import BotConfig
+from bot.dispatcher import Dispatcher
 from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.matching.types import MatcherOptions
 from bot.messages import Message
@@ -82,12 +83,14 @@ async def _time_message(url: str, unit: str, size: int) -> list[float]:
     async with open_database(url) as database:
         knowledge = KnowledgeBase(database, MatcherOptions())
         service = ChatService(knowledge, BotConfig())
-        await service.ask(Message("terminal", "chat", "first", "1", "When is payday?"))
+        await Dispatcher(service).ask(Message("terminal", "chat", "first", "1", "When is payday?"))
         text = f"Why x{(unit * size)[: size - 6]}?"
-        reply = await _cpu_ms(service.ask(Message("terminal", "chat", "second", "2", text)))
+        reply = await _cpu_ms(
+            Dispatcher(service).ask(Message("terminal", "chat", "second", "2", text))
+        )
         await queue.page(knowledge)
         listing = await _cpu_ms(queue.page(knowledge))
-        await service.ask(Message("terminal", "chat", "second", "3", "forget me"))
+        await Dispatcher(service).ask(Message("terminal", "chat", "second", "3", "forget me"))
         return [reply, listing]
 
 

@@ -17,6 +17,7 @@ from benchmarks.common import against, load, machine, parser, print_table
 from benchmarks.review_curator import scratch_library
 from bot.chat.service import ChatService
 from bot.config import BotConfig
+from bot.dispatcher import Dispatcher
 from bot.evaluation.metrics import percentile
 from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.matching.types import MatcherOptions
@@ -80,7 +81,7 @@ async def grouping(
         while not work.done():
             text = faq.entries[len(waits) % len(faq.entries)].question + " please"
             message = Message("benchmark", "chat", str(len(waits)), "1", text)
-            waits.append(1000 * await seconds(lambda m=message: service.ask(m)))
+            waits.append(1000 * await seconds(lambda m=message: Dispatcher(service).ask(m)))
             await asyncio.sleep(0.05)
         return await work, (await queue.page(knowledge)).total, waits
 

@@ -1,124 +1,150 @@
-"""Responding to a stored chat message: as curating, as an expert's reply, or else by the desk."""
+"""The front door. Every event from every adapter enters here, and is classified once.
 
-from dataclasses import replace
+A chat's event is `receive`d, waits in the inbox, and is then `dispatch`ed. The terminal and the
+API, which show the reply themselves, `ask`.
+"""
 
-from bot.chat import serialization
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+
+from bot.chat import inbox, serialization
+from bot.chat.inbox import (
+    CuratorMessage,
+    ExpertRelay,
+    ExpertReply,
+    InboxItem,
+    Unclassified,
+    UserMessage,
+)
 from bot.chat.service import ChatService, sanitize
-from bot.curators import commands, drafts, experts, filters, proposals, sign_in
-from bot.curators.commands import Command, CommandName
+from bot.curators import commands, experts, filters, handlers
 from bot.curators.drafts import ThreadReader
-from bot.curators.request import CuratorRequest, paragraphs
-from bot.messages import Membership, Message, Readership, Reply, SenderInfo
-from bot.responder.callback_data import ButtonKind, CallbackData
-from bot.responder.request import Request, Response
-from bot.strings import fill
-from corpus.errors import ConflictError, FaqtotumError, StoreError
-from corpus.markdown.plain_text import escape
-from corpus.questions.records import ChatType, Feedback, Outcome
+from bot.curators.request import CuratorRequest
+from bot.messages import ChatMoved, Event, Message, MessageDeleted, Reply, SenderInfo
+from bot.responder.request import Response
+from bot.text.sentences import looks_like_question
+from corpus import configuration, retention, turns
+from corpus.delivery.queues import QueueRow
+from corpus.questions.records import Feedback, Outcome
+from corpus.review import curation
 
-_PRESSES = {
-    ButtonKind.DRAFT: drafts.from_reply,
-    ButtonKind.APPROVE: drafts.approve,
-    ButtonKind.SAVE: proposals.save,
-    ButtonKind.TELL: proposals.tell,
-}
+Store = Callable[[QueueRow], Awaitable[None]]  # returns once the row is in the inbox
 
 
-async def respond(
-    service: ChatService, message: Message, sender: SenderInfo, read_thread: ThreadReader
-) -> Response:
-    if experts.is_errand(message):
-        return await experts.deliver_reply(service, message)
-    if message.verbatim:
-        # Asked again, since the curators may have changed while the message waited.
-        if command_or_press := filters.command_of(service, message) or filters.press_of(
-            service, message
-        ):
-            if sender.membership is not Membership.MEMBER:
-                refusal = Reply(service.config.strings.curator_unverified)
-                return Response((Request(message).reply_with(refusal, private=True),))
-            request = CuratorRequest(service, message, sender)
-            return _for_curator(request, await _curate(request, command_or_press, read_thread))
-        if question_id := await filters.question_replied_to(service, message):
-            return await experts.take_reply(service, message, sender, question_id)
-        message = sanitize(message)
-    return await _answer(service, message, sender)
+@dataclass(frozen=True, slots=True)
+class Overheard:
+    """Talk that is stored only if `inspect` finds that the bot would act on it."""
+
+    message: Message
+
+    @property
+    def may_be_question(self) -> bool:
+        return looks_like_question(self.message.text)
 
 
-async def _answer(service: ChatService, message: Message, sender: SenderInfo) -> Response:
-    response, strings = await service.respond(message, sender), service.config.strings
-    if not service.config.experts_chat and not service.config.curators:
+class Dispatcher:
+    def __init__(self, service: ChatService) -> None:
+        self.service = service
+        self._database = service.knowledge.database
+
+    async def prepare(self, events: Sequence[Event]) -> None:
+        """Call this before receiving events together, so that they keep their order."""
+        await self.service.prepare(events)
+
+    async def receive(self, event: Event, store: Store) -> Overheard | None:
+        """Act on a deletion or a move, and store a message that is for the bot."""
+        match event:
+            case MessageDeleted(platform, chat, message_id):
+                await self._database.write(retention.erase_message, platform, chat, message_id)
+                if filters.is_among_experts(self.service, event):
+                    await self._database.write(curation.erase_reply, filters.number_of(event))
+            case ChatMoved(platform, chat, new_chat):
+                await self._database.write(configuration.move_chat, platform, chat, new_chat)
+                await self.service.knowledge.refresh_configuration()
+            case Message():
+                return await self._receive_message(event, store)
+        return None
+
+    async def inspect(self, overheard: Overheard, store: Store) -> None:
+        await self.service.note_reply(overheard.message)
+        if await self.service.would_take_up(overheard.message):
+            await store(inbox.to_row(UserMessage(overheard.message)))
+
+    async def dispatch(
+        self, item: InboxItem, sender: SenderInfo, read_thread: ThreadReader
+    ) -> Response:
+        """What to say and to log for a message from the inbox. The caller stores it."""
+        match item:
+            case UserMessage(message):
+                return await self._answer(message, sender)
+            case CuratorMessage(message) if filters.is_curator(self.service, message):
+                request = CuratorRequest(self.service, message, sender)
+                return await handlers.respond(request, read_thread)
+            case ExpertReply(message, question_id):
+                return await experts.take_reply(self.service, message, sender, question_id)
+            case ExpertRelay(_, reply_id):
+                return await experts.deliver_reply(self.service, reply_id)
+            case Unclassified(message) if found := await self._classify(message):
+                return await self.dispatch(found, sender, read_thread)
+            case _:  # such as the command of someone who has since ceased to be a curator
+                return await self._answer(sanitize(item.message), sender)
+
+    async def ask(
+        self, message: Message, explain: bool = False, sender: SenderInfo | None = None
+    ) -> Response:
+        """Answer and log a message, with no inbox and no outbox."""
+        service, sender = self.service, sender or SenderInfo()
+        await service.prepare([message])
+        message = service.admit(message) or sanitize(message)
+        response = await service.respond(message, sender, explain)
+        if await service.is_outdated(response):
+            await service.knowledge.refresh()
+            response = await service.respond(message, sender, explain)
+        await self._database.write(turns.save, [serialization.turn_result(message, response)])
         return response
-    for question in response.amended:
-        if question.feedback is Feedback.HANDED_OVER:
-            await experts.post_question(service, question, sender)
-    messages = [experts.with_consent(outgoing, strings) for outgoing in response.messages]
-    unanswered = all(question.outcome is not Outcome.ANSWER for question in response.questions)
-    if unanswered and messages and _may_be_mistyped(service, message):
-        messages.append(
-            CuratorRequest(service, message, sender).reply_with(Reply(strings.commands))
-        )
-    return replace(response, messages=tuple(messages))
+
+    async def _receive_message(self, message: Message, store: Store) -> Overheard | None:
+        item = await self._classify(message)
+        if not isinstance(item, UserMessage):
+            if item:
+                await store(inbox.to_row(item))
+        elif self.service.is_taken_up(item.message):
+            await asyncio.gather(self.service.note_reply(item.message), store(inbox.to_row(item)))
+        else:
+            return Overheard(item.message)
+        return None
+
+    async def _classify(self, message: Message) -> InboxItem | None:
+        """The message as it may be stored, or None if it is surely not for the bot."""
+        service = self.service
+        if filters.is_curating(service, message):
+            heard = filters.is_among_experts(service, message) or service.admit(message)
+            return CuratorMessage(_unmasked(message)) if heard else None
+        question_id = await filters.question_replied_to(service, message)
+        if question_id is not None:
+            text = "" if filters.is_aside(message) else message.text
+            return ExpertReply(_unmasked(replace(message, text=text)), question_id)
+        admitted = service.admit(message)
+        return UserMessage(admitted) if admitted else None
+
+    async def _answer(self, message: Message, sender: SenderInfo) -> Response:
+        service, strings = self.service, self.service.config.strings
+        response = await service.respond(message, sender)
+        for question in response.amended:
+            if question.feedback is Feedback.HANDED_OVER:
+                await experts.post_question(service, question, sender)
+        messages = list(response.messages)
+        if service.config.experts_chat:
+            messages = [experts.with_consent(outgoing, strings) for outgoing in messages]
+        answered = any(question.outcome is Outcome.ANSWER for question in response.questions)
+        by_curator = message.addressed and filters.is_curator(service, message)
+        if by_curator and messages and not answered and commands.may_lack_its_bar(message.text):
+            request = CuratorRequest(service, message, sender)
+            messages.append(request.reply_with(Reply(strings.commands)))
+        return replace(response, messages=tuple(messages))
 
 
-def _may_be_mistyped(service: ChatService, message: Message) -> bool:
-    curator = message.addressed and filters.is_curator(service, message)
-    return curator and commands.may_lack_its_bar(message.text)
-
-
-def _for_curator(request: CuratorRequest, response: Response) -> Response:
-    """When the letters are sent, they must still be a curator, and their chat no more open."""
-    room = tuple(sorted(request.room))
-    messages = (
-        replace(each, readership=Readership.CURATORS, room=room) for each in response.messages
-    )
-    return replace(response, messages=tuple(messages))
-
-
-async def _curate(
-    request: CuratorRequest, command_or_press: Command | CallbackData, read_thread: ThreadReader
-) -> Response:
-    try:
-        if isinstance(command_or_press, CallbackData):
-            return await _PRESSES[command_or_press.verb](request, command_or_press)
-        return await _carry_out(request, command_or_press, read_thread)
-    except StoreError:
-        raise  # the caller waits for the database
-    except ConflictError:
-        return request.say(request.strings.conflict)
-    except FaqtotumError as error:
-        sentence = fill(request.strings.not_done, reason=escape(str(error)))
-        # It may name any entry.
-        return Response((Request(request.message).reply_with(Reply(sentence), private=True),))
-
-
-async def _carry_out(
-    request: CuratorRequest, command: Command, read_thread: ThreadReader
-) -> Response:
-    strings = request.strings
-    if command.is_incomplete:
-        return request.say(paragraphs(strings.incomplete, strings.commands))
-    match command.word:
-        case CommandName.ADD:
-            return await proposals.add(request, command)
-        case CommandName.CORRECT:
-            return await proposals.correct(request, command)
-        case CommandName.DRAFTS:
-            return await drafts.show(request, command)
-        case CommandName.SAVE:
-            return await drafts.save(request, command, read_thread)
-        case CommandName.LOGIN:
-            return await _sign_in(request)
-        case CommandName.HELP:
-            return request.say(paragraphs(strings.help, strings.commands))
-
-
-async def _sign_in(request: CuratorRequest) -> Response:
-    database, message, strings = request.knowledge.database, request.message, request.strings
-    address = await sign_in.base_url(database, request.service.config.public_url)
-    link = await sign_in.make_link(database, address, request.curator)
-    reply = Reply(paragraphs(fill(strings.sign_in, minutes=sign_in.LINK_MINUTES), f"<{link}>"))
-    if message.venue is ChatType.DIRECT:
-        return Response((request.reply_with(reply),))
-    direct = serialization.by_direct_message(request.reply_with(reply))
-    return Response((direct, Request(message).reply_with(Reply(strings.sign_in_sent))))
+def _unmasked(message: Message) -> Message:
+    """It holds an answer, which masking would spoil: "the wifi password is Sunny2027"."""
+    return replace(sanitize(message, masked=False), addressed=True)

@@ -25,8 +25,7 @@ class Message:
     action: str = ""  # the pressed button's `Button.action`; comes from the client, so untrusted
     sent_at: float = 0.0  # seconds since the epoch; 0 where the platform does not say
     route: str = ""  # whatever else the adapter needs to reply, such as a response URL
-    verbatim: bool = False  # `text` is an answer in the making, whose secrets are not masked
-    markdown: str = ""  # formatted `text`, or the part after a command's bar; only if `verbatim`
+    markdown: str = ""  # formatted `text`, or the part after a command's bar; never beside a mask
     recovered: bool = False  # read from the chat's history, so later ones may have come first
     examples: tuple[
         str, ...

@@ -45,11 +45,12 @@ def ask(
     """Ask one question."""
     from adapters.cli.explanation import explanation_json, show_explanation
     from adapters.cli.terminal import service_for, show, typed
+    from bot.dispatcher import Dispatcher
 
     settings = common.settings(matcher=matcher, memory_minutes=0)
 
     async def respond(knowledge: "KnowledgeBase") -> "Response":
-        return await service_for(knowledge, settings).ask(typed(text), explain)
+        return await Dispatcher(service_for(knowledge, settings)).ask(typed(text), explain)
 
     response = common.with_knowledge(respond, settings)
     resolution = response.resolution if explain else None

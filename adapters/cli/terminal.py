@@ -18,6 +18,7 @@ from adapters.markup.spans import from_markdown
 from adapters.markup.split import reachable
 from adapters.settings import Settings
 from bot.chat.service import ChatService
+from bot.dispatcher import Dispatcher
 from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.messages import Message, Reply
 from bot.responder import callback_data
@@ -81,7 +82,7 @@ async def run_chat(service: ChatService) -> None:
     async for line in _lines():
         if line.strip():
             await service.knowledge.refresh()
-            show(await service.ask(typed(line, session)))
+            show(await Dispatcher(service).ask(typed(line, session)))
             print(flush=True)
 
 

@@ -9,9 +9,9 @@ from adapters.delivery.metrics import Metrics
 from adapters.delivery.retry import gather_if_busy, retry_on_outage
 from adapters.delivery.senders import look_up_sender
 from adapters.platform import PermanentError, Platform, TransientError
-from bot.chat import serialization
+from bot.chat import inbox, serialization
 from bot.chat.service import ChatService
-from bot.dispatcher import respond
+from bot.dispatcher import Dispatcher
 from bot.messages import Message
 from corpus import turns
 from corpus.db.batcher import Batcher
@@ -38,6 +38,7 @@ class InboxWorker:
         on_saved: Callable[[], None],
     ) -> None:
         self._service = service
+        self._dispatcher = Dispatcher(service)
         self._database = service.knowledge.database
         self._platform = platform
         self._metrics = metrics
@@ -54,13 +55,14 @@ class InboxWorker:
             return await self._answer(item)
 
     async def _answer(self, item: QueueRow) -> None:
-        message = serialization.incoming_in(item)
+        waiting = inbox.from_row(item)
+        message = waiting.message
         sender = await look_up_sender(self._platform, message)
         try:
             if item.progress >= LONE_ATTEMPTS:
                 raise RuntimeError("The process ended each time that it tried this message.")
             response = await retry_on_outage(
-                lambda: respond(self._service, message, sender, self._read_thread)
+                lambda: self._dispatcher.dispatch(waiting, sender, self._read_thread)
             )
             await retry_on_outage(
                 lambda: self._save(serialization.turn_result(message, response, item))

@@ -5,12 +5,8 @@ import logging
 from collections.abc import Callable, Sequence
 
 from adapters.delivery.retry import gather_if_busy, retry_on_outage
-from bot.chat import serialization
-from bot.chat.service import ChatService
-from bot.curators import filters
-from bot.messages import ChatMoved, Event, Message, MessageDeleted
-from bot.text.sentences import looks_like_question
-from corpus import configuration, retention
+from bot.dispatcher import Dispatcher, Overheard
+from bot.messages import Event
 from corpus.db.batcher import Batcher
 from corpus.delivery import queues
 from corpus.delivery.queues import QueueRow
@@ -23,9 +19,10 @@ MAX_LOOKS = 5_000  # overheard messages in memory
 
 
 class Receiver:
-    def __init__(self, service: ChatService, on_stored: Callable[[str], None]) -> None:
+    def __init__(self, dispatcher: Dispatcher, on_stored: Callable[[str], None]) -> None:
         """`on_stored` is told the platform that has new rows in the inbox."""
-        self._service = service
+        self._dispatcher = dispatcher
+        self._service = service = dispatcher.service
         self._database = service.knowledge.database
         self._on_stored = on_stored
         self._store: Batcher[QueueRow, None] = Batcher(self._store_many)
@@ -33,7 +30,7 @@ class Receiver:
 
     async def __call__(self, events: Sequence[Event]) -> None:
         """Raises `StoreError` if anything was not stored: the platform must then send it again."""
-        await self._service.prepare(events)
+        await self._dispatcher.prepare(events)
         await asyncio.gather(*map(self._take_or_skip, events))
 
     async def stop(self) -> None:
@@ -44,53 +41,34 @@ class Receiver:
 
     async def _take_or_skip(self, event: Event) -> None:
         try:
-            await self._take(event)
+            overheard = await self._dispatcher.receive(event, self._store)
+            if overheard:
+                await self._overhear(overheard)
         except StoreError:
             raise
         except Exception:
             # Telegram would send it again for ever, and nothing that came after it.
             logger.exception("An event can never be stored, and is ignored.")
 
-    async def _take(self, event: Event) -> None:
-        match event:
-            case MessageDeleted(platform, chat, message_id):
-                await self._database.write(retention.erase_message, platform, chat, message_id)
-                await filters.forget(self._service, event)
-            case ChatMoved(platform, chat, new_chat):
-                await self._database.write(configuration.move_chat, platform, chat, new_chat)
-                await self._service.knowledge.refresh_configuration()
-            case Message() if message := await filters.admit(self._service, event):
-                await self._store(serialization.inbox_row(message))
-            case Message() if message := self._service.admit(event):
-                if self._service.is_taken_up(message):
-                    item = serialization.inbox_row(message)
-                    await asyncio.gather(self._service.note_reply(message), self._store(item))
-                else:
-                    await self._overhear(message)
-
-    async def _overhear(self, message: Message) -> None:
+    async def _overhear(self, overheard: Overheard) -> None:
         if len(self._looks) >= MAX_LOOKS:
             raise StoreError("Too many messages are waiting; the platform must send it again.")
-        look = asyncio.create_task(retry_on_outage(lambda: self._look_at(message)))
+        look = asyncio.create_task(retry_on_outage(lambda: self._look_at(overheard)))
         self._looks.add(look)
         look.add_done_callback(self._looks.discard)
         # What may be a follow-up question is not acknowledged while it is only in memory.
-        seconds = None if looks_like_question(message.text) else LOOK_SECONDS
+        seconds = None if overheard.may_be_question else LOOK_SECONDS
         done, _ = await asyncio.wait([look], timeout=seconds)
         if done:
             await look
 
-    async def _look_at(self, message: Message) -> None:
-        await self._service.note_reply(message)
+    async def _look_at(self, overheard: Overheard) -> None:
         try:
-            wanted = await self._service.would_take_up(message)
+            await self._dispatcher.inspect(overheard, self._store)
         except StoreError:
             raise
         except Exception:
             logger.exception("The responder failed on overheard talk, which is ignored.")
-            return
-        if wanted:
-            await self._store(serialization.inbox_row(message))
 
     async def _store_many(self, items: list[QueueRow]) -> list[None]:
         for platform in {item.platform for item in items}:

@@ -20,6 +20,7 @@ from adapters.web import server
 from adapters.web.app import install
 from bot.chat.service import ChatService
 from bot.curators.sign_in import ADDRESS_OPTION
+from bot.dispatcher import Dispatcher
 from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.maintenance import run_maintenance
 from corpus import configuration, retention
@@ -66,7 +67,9 @@ class Server:
         self._service = service
         self._knowledge = service.knowledge
         self._metrics = Metrics()
-        self._receiver = Receiver(service, lambda platform: self._lines[platform].inbox.wake())
+        self._receiver = Receiver(
+            Dispatcher(service), lambda platform: self._lines[platform].inbox.wake()
+        )
         platforms = configured_platforms(settings, self._receiver, service.knowledge.database)
         roles = [CHORES_ROLE, *(platform.name for platform in platforms if platform.exclusive)]
         roles += [catch_up_role(platform) for platform in platforms]

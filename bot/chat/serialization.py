@@ -1,4 +1,4 @@
-"""Messages and letters as rows of the inbox and the outbox."""
+"""Addressing outgoing messages, and their rows in the outbox."""
 
 import time
 from collections.abc import Iterable
@@ -13,17 +13,7 @@ from corpus.questions.records import ChatType, Question
 from corpus.review.curation import relay_key
 from corpus.turns import TurnResult
 
-_MESSAGE = TypeAdapter(Message)
-_LETTER = TypeAdapter(OutgoingMessage)
-
-
-def inbox_row(message: Message) -> QueueRow:
-    """In its sender's lane, so that one person's messages are answered in order."""
-    lane = f"{message.platform} {message.person or message.chat}"
-    body = _MESSAGE.dump_json(message, exclude_defaults=True).decode()
-    return QueueRow(
-        time.time(), lane, message.platform, message.chat, message.person, message.id, body
-    )
+_OUTGOING = TypeAdapter(OutgoingMessage)
 
 
 def outbox_rows(messages: Iterable[OutgoingMessage]) -> list[QueueRow]:
@@ -36,19 +26,15 @@ def outbox_rows(messages: Iterable[OutgoingMessage]) -> list[QueueRow]:
             outgoing.chat,
             outgoing.person,
             _source(outgoing),
-            _LETTER.dump_json(replace(outgoing, described=True), exclude_defaults=True).decode(),
+            _OUTGOING.dump_json(replace(outgoing, described=True), exclude_defaults=True).decode(),
             outgoing.question_id,
         )
         for outgoing in messages
     ]
 
 
-def incoming_in(item: QueueRow) -> Message:
-    return _MESSAGE.validate_json(item.body)
-
-
 def outgoing_in(item: QueueRow) -> OutgoingMessage:
-    return _LETTER.validate_json(item.body)
+    return _OUTGOING.validate_json(item.body)
 
 
 def recipient(outgoing: OutgoingMessage) -> Message:

@@ -1,4 +1,4 @@
-"""Where messages meet the stored FAQ: who is answered, and with what knowledge."""
+"""Answering a person's message: channel mode, rate limit, access and earlier turns."""
 
 import asyncio
 import time
@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from bot.chat import serialization
 from bot.chat.rate_limit import RateLimit, RateLimitResult
 from bot.chat.turn_history import TurnHistory, joined_mark, thread_root
 from bot.chat.unverified_senders import without_doubtful
@@ -22,7 +21,6 @@ from bot.responder.responder import Responder
 from bot.strings import fill
 from bot.text.masking import MAX_TEXT, clean
 from bot.text.sentences import looks_like_question
-from corpus import turns
 from corpus.delivery import queues
 from corpus.questions.records import ChannelMode, ChatType, ReviewStatus, TurnKind
 from corpus.text import UNSTORABLE
@@ -111,28 +109,12 @@ class ChatService:
         messages = tuple(replace(outgoing, expires_at=deadline) for outgoing in response.messages)
         return replace(response, messages=messages)
 
-    async def ask(
-        self, message: Message, explain: bool = False, sender: SenderInfo | None = None
-    ) -> Response:
-        """Answer and log a message, for a caller that shows the letters itself."""
-        await self.prepare([message])
-        message = self.admit(message) or sanitize(message)
-        sender = sender or SenderInfo()
-        response = await self.respond(message, sender, explain)
-        if await self._is_outdated(response):
-            await self.knowledge.refresh()
-            response = await self.respond(message, sender, explain)
-        await self.knowledge.database.write(
-            turns.save, [serialization.turn_result(message, response)]
-        )
-        return response
-
     def set_aside(self, message: Message, sender: SenderInfo) -> Response:
         """For a message that the responder fails on: a person must look at it."""
         request = self._bare_request(sanitize(message), sender)
         return self._refuse(request, sender, self.config.strings.unknown)
 
-    async def _is_outdated(self, response: Response) -> bool:
+    async def is_outdated(self, response: Response) -> bool:
         """Whether it names an entry that has changed since the snapshot was built."""
         named = [shown.entry_id for outgoing in response.messages for shown in outgoing.shows]
         if not named:
@@ -205,14 +187,15 @@ class ChatService:
         return message.sent_at + self.config.stale_seconds
 
 
-def sanitize(message: Message, *, verbatim: bool = False) -> Message:
-    text = UNSTORABLE.sub(" ", message.text[:MAX_TEXT]) if verbatim else clean(message.text)
+def sanitize(message: Message, *, masked: bool = True) -> Message:
+    """The message within what a database takes and, by default, without its secrets."""
+    text = clean(message.text) if masked else UNSTORABLE.sub(" ", message.text[:MAX_TEXT])
     # Markdown that is cut short could mean something else; the plain text then stands in for it.
-    formatted = verbatim and text and len(message.markdown) <= 2 * MAX_TEXT
+    formatted = not masked and text and len(message.markdown) <= 2 * MAX_TEXT
     markdown = UNSTORABLE.sub(" ", message.markdown) if formatted else ""
     now = time.time()
     sent_at = min(message.sent_at or now, now)
-    return replace(message, text=text, markdown=markdown, verbatim=verbatim, sent_at=sent_at)
+    return replace(message, text=text, markdown=markdown, sent_at=sent_at)
 
 
 def _listens(mode: ChannelMode) -> bool:

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.chat import serialization
+from bot.chat import inbox, serialization
+from bot.chat.inbox import ExpertRelay
 from bot.chat.service import ChatService
 from bot.config import BotConfig
 from bot.curators import commands, filters
@@ -112,7 +113,8 @@ async def take_reply(
         return Response((request.reply_with(Reply(strings.withdrawn)),))
 
     number = filters.number_of(message)
-    relay = replace(serialization.inbox_row(_relay(question, number)), question_id=question.id)
+    asker = Message(question.platform, question.chat, question.person, curation.relay_key(number))
+    relay = replace(inbox.to_row(ExpertRelay(asker, number)), question_id=question.id)
     await database.write(
         curation.keep_reply, number, question.id, message.text, relay, commands.as_answer(message)
     )
@@ -121,22 +123,7 @@ async def take_reply(
     return Response((request.reply_with(receipt),))
 
 
-def _relay(question: Question, reply_id: int) -> Message:
-    """A reply goes by the asker's inbox, and so after any request of theirs to be forgotten."""
-    code = str(CallbackData(ButtonKind.RELAY, reply_id))
-    return Message(
-        question.platform, question.chat, question.person, code, venue=question.venue, action=code
-    )
-
-
-def is_errand(message: Message) -> bool:
-    """A press can carry any action, but its id is the adapter's."""
-    return message.id == message.action and message.action.startswith(ButtonKind.RELAY)
-
-
-async def deliver_reply(service: ChatService, relay: Message) -> Response:
-    action = callback_data.parse(relay.action)
-    reply_id = action.question_id if action else 0
+async def deliver_reply(service: ChatService, reply_id: int) -> Response:
     found = await service.knowledge.database.read(curation.get_reply, reply_id)
     if found is None:
         return Response()

@@ -15,7 +15,6 @@ class ButtonKind(StrEnum):
     VALUE = "value"
     PERSON = "person"
     FORGET = "forget"
-    RELAY = "relay"  # no button: takes an expert's reply to the asker's platform
     DRAFT = "draft"
     APPROVE = "approve"
     SAVE = "save"

@@ -78,7 +78,7 @@ class Request:
             route=message.route,
             question_id=question.id if question else None,
             shows=shows,
-            unasked=not (message.addressed or self.following or message.verbatim),
+            unasked=not (message.addressed or self.following),
         )
 
 

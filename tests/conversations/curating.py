@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from sqlalchemy import select
 
-from adapters.delivery import inbox_worker
+from bot.dispatcher import Dispatcher
 from corpus.db.schema import metadata
 from corpus.delivery import queues
 from corpus.delivery.queues import Queue
@@ -54,13 +54,13 @@ async def staffed(platform, database_url, **settings):
 
 def handle_everything_twice(monkeypatch):
     """As if the process died each time between acting on a message and booking it."""
-    once = inbox_worker.respond
+    once = Dispatcher.dispatch
 
     async def twice(*arguments):
         await once(*arguments)
         return await once(*arguments)
 
-    monkeypatch.setattr(inbox_worker, "respond", twice)
+    monkeypatch.setattr(Dispatcher, "dispatch", twice)
 
 
 def is_private(chat, sent, person):

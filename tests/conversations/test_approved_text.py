@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.chat import serialization
+from bot.chat import inbox
 from corpus.changes import commits
 from corpus.faq.entries import Entry
 from corpus.markdown.plain_text import from_plain
@@ -79,8 +79,8 @@ async def test_a_saved_thread_keeps_its_formatting(chat):
 
 
 async def test_formatting_is_not_stored_beside_a_masked_question(chat, database, monkeypatch):
-    queued, inbox_item = [], serialization.inbox_row
-    monkeypatch.setattr(serialization, "inbox_item", lambda m: queued.append(m) or inbox_item(m))
+    queued, to_row = [], inbox.to_row
+    monkeypatch.setattr(inbox, "to_row", lambda item: queued.append(item) or to_row(item))
     await chat.ask("add: Why can I not log in? | my password is hunter22")
     assert queued
     assert "hunter22" not in str(queued) + await everything_stored(database)

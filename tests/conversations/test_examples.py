@@ -5,6 +5,7 @@ from sqlalchemy import select
 
 from bot.chat.service import ChatService
 from bot.config import BotConfig
+from bot.dispatcher import Dispatcher
 from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.matching.types import MatcherOptions
 from bot.messages import Message
@@ -62,7 +63,7 @@ async def test_at_the_terminal_and_in_a_trial(faq, database):
     service = ChatService(KnowledgeBase(database, MatcherOptions()), BotConfig())
     text = f"My password is hunter22! {FAILS.question}"
     for asked in (FAILS.question, text):
-        typed = await service.ask(Message("terminal", asked, "me", "1", asked))
+        typed = await Dispatcher(service).ask(Message("terminal", asked, "me", "1", asked))
         tried = Simulator(await service.responder()).ask(asked)
         for response in (typed, tried):
             assert response.logged[-1].best_id == FAILS.id

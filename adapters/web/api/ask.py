@@ -9,6 +9,7 @@ from pydantic import Field
 from adapters.web.api import middleware
 from adapters.web.errors import HttpError
 from adapters.web.request import MEGABYTE, PageRequest, Routes
+from bot.dispatcher import Dispatcher
 from bot.evaluation.explanation import explanation_json
 from bot.messages import Membership, Message, SenderInfo
 from bot.text.masking import MAX_TEXT
@@ -30,7 +31,7 @@ async def ask(request: PageRequest) -> web.Response:
     message_id = secrets.token_hex(8)
     # With no user, each question is a chat of its own: no memory, and no shared rate limit.
     chat = asked.audience if asked.user else message_id
-    response = await request.service.ask(
+    response = await Dispatcher(request.service).ask(
         Message(middleware.NAME, chat, asked.user, message_id, asked.text),
         asked.explain,
         SenderInfo(Membership.OUTSIDER if asked.audience == "public" else Membership.MEMBER),

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import event
 
 from adapters.delivery import inbox_worker, lease, receiver
-from bot.chat import serialization
+from bot.chat import inbox
 from bot.chat.service import ChatService
 from bot.messages import Message
 from bot.responder.responder import Responder
@@ -102,7 +102,7 @@ async def test_a_message_that_crashes_the_responder_is_set_aside(
 async def test_a_message_that_kept_killing_the_process_is_set_aside(faq, database, database_url):
     def left_behind(number, **history):
         message = Message("slack", "DU1", "U1", number, "When is payday?", sent_at=time.time())
-        return replace(serialization.inbox_row(message), taken=9, **history)
+        return replace(inbox.to_row(inbox.UserMessage(message)), taken=9, **history)
 
     rows = [left_behind("1", progress=inbox_worker.LONE_ATTEMPTS), left_behind("2")]
     await database.write(queues.push, Queue.INBOX, rows)

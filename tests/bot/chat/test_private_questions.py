@@ -7,6 +7,7 @@ import pytest
 
 from bot.chat.service import ChatService
 from bot.config import BotConfig
+from bot.dispatcher import Dispatcher
 from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.matching.types import MatcherOptions
 from bot.messages import Message, SenderInfo
@@ -57,15 +58,17 @@ async def test_words_are_private_unless_every_member_could_read_them(service, da
     for fields, sender, private in places:
         for text, age in (("Who won in 1972?", 0), ("hello", 0), ("Who won in 1974?", 7200)):
             asked = message(text, sent_at=time.time() - age, **fields)
-            await service.ask(asked, sender=sender)
+            await Dispatcher(service).ask(asked, sender=sender)
             assert (await database.read(log.where))[-1].private is private, (fields, sender)
         assert service.set_aside(asked, sender).logged[0].private is private
 
 
 async def test_a_row_that_copies_a_restricted_heading_is_private(service):
-    answer = await service.ask(message("How do I join the gym?", chat="C2"), sender=MANAGER)
+    answer = await Dispatcher(service).ask(
+        message("How do I join the gym?", chat="C2"), sender=MANAGER
+    )
     press = message(action=answer.messages[0].reply.buttons[0][0].action)
-    (row,) = (await service.ask(press, sender=MANAGER)).logged
+    (row,) = (await Dispatcher(service).ask(press, sender=MANAGER)).logged
     assert (row.text, row.private) == ("What are the salary bands?", True)
 
 
@@ -78,8 +81,8 @@ async def test_a_row_that_copies_a_restricted_heading_is_private(service):
     ],
 )
 async def test_a_completed_question_is_as_private_as_its_source(service, first, sender, private):
-    await service.ask(message(first), sender=sender)
+    await Dispatcher(service).ask(message(first), sender=sender)
     in_the_open = replace(sender, closed=False)
-    (row,) = (await service.ask(message("how much is it?"), sender=in_the_open)).logged
+    (row,) = (await Dispatcher(service).ask(message("how much is it?"), sender=in_the_open)).logged
     assert row.understood
     assert row.private is private

@@ -6,6 +6,7 @@ import pytest
 from bot.chat import serialization
 from bot.chat.service import ChatService
 from bot.config import BotConfig
+from bot.dispatcher import Dispatcher
 from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.matching.types import MatcherOptions
 from bot.messages import Message
@@ -41,11 +42,13 @@ class Office:
 
     async def ask(self, text, person="U1"):
         message = Message("slack", f"D{person}", person, str(new_question_id()), text)
-        return (await self.service.ask(message)).questions[0]
+        return (await Dispatcher(self.service).ask(message)).questions[0]
 
     async def press(self, verb, question):
         action = str(CallbackData(verb, question.id))
-        await self.service.ask(Message("slack", question.chat, question.person, "", action=action))
+        await Dispatcher(self.service).ask(
+            Message("slack", question.chat, question.person, "", action=action)
+        )
 
     async def groups(self, review=ReviewStatus.OPEN):
         return (await queue.page(self.knowledge, review, limit=None, sample=None)).groups

@@ -4,7 +4,7 @@ import time
 
 from sqlalchemy import update
 
-from bot.chat import serialization
+from bot.chat import inbox, serialization
 from bot.messages import Message
 from bot.responder.request import Request, Response
 from corpus import retention, turns
@@ -19,7 +19,7 @@ DAY = 24 * 3600
 
 def handle(connection, text, sent_at, recovered=False):
     message = Message("slack", "D1", "U1", str(sent_at), text, sent_at=sent_at, recovered=recovered)
-    queues.receive(connection, [serialization.inbox_row(message)])
+    queues.receive(connection, [inbox.to_row(inbox.UserMessage(message))])
     (item,) = connection.execute(Queue.INBOX.table.select()).mappings()
     asked = Response((), (Request(message).question(),))
     response = Response(erase=True) if text == "forget me" else asked

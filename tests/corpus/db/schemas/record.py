@@ -7,7 +7,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from bot.chat import serialization
+from bot.chat import inbox, serialization
 from bot.config import BotConfig
 from bot.curators import sign_in
 from bot.knowledge.knowledge_base import KnowledgeBase
@@ -59,7 +59,9 @@ async def use(url):
         await database.write(configuration.add_to_audience, "managers", "slack", "S1")
         await database.write(configuration.move_chat, "telegram", "-1", "-1001")
         await sign_in.make_link(database, "", "terminal:me")
-        waiting = serialization.inbox_row(Message("slack", "DU3", "U3", "1.1", "When is payday?"))
+        waiting = inbox.to_row(
+            inbox.UserMessage(Message("slack", "DU3", "U3", "1.1", "When is payday?"))
+        )
         await database.write(queues.push, Queue.INBOX, [waiting])
         unsent = OutgoingMessage("slack", "DU4", "U4", Reply("Better late."))
         await database.write(queues.push, Queue.OUTBOX, serialization.outbox_rows([unsent]))
