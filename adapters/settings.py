@@ -9,13 +9,14 @@ from pydantic import Field, SecretStr, ValidationError, field_validator, model_v
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.matching.types import DEFAULT_ENCODER, MatcherOptions
+from bot.platforms import CHATS, PLATFORMS
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
     from bot.config import BotConfig
 
 _WIPED_FOLDERS = tuple(map(Path, ("/", "/app", "/tmp", "/dev/shm")))  # in a container
-_PLACE = r"(slack:[A-Z0-9]+|telegram:-?\d+)"
+_PLACE = f"({'|'.join(f'{name}:{PLATFORMS[name].id_pattern}' for name in CHATS)})"
 # Variable -> what its value must look like, and how to say so.
 _SHAPES = {
     "slack_bot_token": (r"xox[a-z][\w.-]+", "the bot token from your Slack app (xoxb-…)"),
@@ -108,7 +109,7 @@ class Settings(BaseSettings):
 
     def check_can_serve(self) -> None:
         experts_on = self.experts_chat.partition(":")[0]
-        if experts_on and not getattr(self, f"{experts_on}_bot_token"):
+        if experts_on and experts_on not in self.chats:
             raise FaqtotumError(f"EXPERTS_CHAT needs {experts_on.upper()}_BOT_TOKEN: set it too.")
         self._check_database_lasts()
 
@@ -127,6 +128,11 @@ class Settings(BaseSettings):
                 f"{host} {loss}. Set DATABASE_URL to a PostgreSQL database, or to a file on a "
                 "mounted volume."
             )
+
+    @property
+    def chats(self) -> list[str]:
+        """The chat platforms whose token is set."""
+        return [name for name in CHATS if getattr(self, f"{name}_bot_token")]
 
     @property
     def matcher_options(self) -> MatcherOptions:

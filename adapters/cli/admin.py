@@ -6,16 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from adapters import ids
 from adapters.cli import common
-from adapters.ids import chat_id
 from adapters.presentation import counted
 
 if TYPE_CHECKING:
     from bot.knowledge.knowledge_base import KnowledgeBase
 
 commands = typer.Typer()
-
-_LOCAL = ("terminal:", "api:")
 
 
 @commands.command()
@@ -32,7 +30,7 @@ def start() -> None:
     from adapters.cli.ask import demo
 
     settings = common.settings()
-    return serve() if settings.slack_bot_token or settings.telegram_bot_token else demo()
+    return serve() if settings.chats else demo()
 
 
 @commands.command()
@@ -53,10 +51,10 @@ def forget(person: Annotated[str, typer.Argument(help="Such as slack:U0123ABC.")
     """Erase everything that one person has asked."""
     from corpus import turns
 
-    platform, person_id = person.split(":", 1) if person.startswith(_LOCAL) else chat_id(person)
+    platform, asker = ids.person_id(person)
 
     async def erase(knowledge: "KnowledgeBase") -> int:
-        erased = await knowledge.database.write(turns.erase_person, platform, person_id)
+        erased = await knowledge.database.write(turns.erase_person, platform, asker)
         await knowledge.database.checkpoint()
         return erased
 

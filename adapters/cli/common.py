@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
+from bot.platforms import TERMINAL
+
 if TYPE_CHECKING:
     from adapters.settings import Settings
     from bot.knowledge.knowledge_base import KnowledgeBase
@@ -61,7 +63,7 @@ def user() -> str:
 
 
 def author() -> str:
-    return f"terminal:{user()}"
+    return f"{TERMINAL}:{user()}"
 
 
 def printable(text: str) -> str:

@@ -21,11 +21,11 @@ from bot.chat.service import ChatService
 from bot.dispatcher import Dispatcher
 from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.messages import Message, Reply
+from bot.platforms import TERMINAL
 from bot.responder import callback_data
 from bot.responder.callback_data import ButtonKind
 from bot.responder.request import Response
 from corpus.changes.commits import Change
-from corpus.questions.records import TERMINAL
 
 _STYLES = {"bold": "bold", "italic": "italic", "strike": "strike", "code": "cyan"}
 _NO_LINKS = re.compile(r"(?!)")  # not every terminal can follow one, so all are written out

@@ -19,6 +19,7 @@ from adapters.telegram import incoming, outgoing
 from adapters.telegram.allowlist import Allowlist
 from adapters.telegram.api import TelegramApi, best_effort
 from bot.messages import ChatMoved, Event, Message, OutgoingMessage, SenderInfo
+from corpus.db.database import Database
 from corpus.errors import FaqtotumError
 
 WEBHOOK_PATH = "/telegram/webhook"
@@ -42,7 +43,9 @@ class Telegram:
     name = incoming.NAME
     overall_rate: Rate | None = _OVERALL_PACE
 
-    def __init__(self, settings: Settings, sink: EventSink) -> None:
+    def __init__(
+        self, settings: Settings, sink: EventSink, database: Database | None = None
+    ) -> None:
         token, secret = settings.telegram_bot_token, settings.telegram_webhook_secret
         if not token:
             raise FaqtotumError("TELEGRAM_BOT_TOKEN is not set: get one from @BotFather.")

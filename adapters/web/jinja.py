@@ -15,6 +15,7 @@ from adapters.markup.spans import from_markdown
 from adapters.markup.split import LINKS, reachable
 from adapters.presentation import counted
 from adapters.web.answer_text import editable, to_field
+from bot.platforms import is_operator
 from bot.responder.replies import title
 from corpus.faq.access import describe
 
@@ -51,7 +52,7 @@ def without_commands(message: str) -> str:
 
 def person(key: str) -> str:
     platform, _, name = key.partition(":")
-    return name if platform == "terminal" else f"{name} on {platform.title()}" if name else key
+    return name if is_operator(platform) else f"{name} on {platform.title()}" if name else key
 
 
 _TEMPLATES = Environment(

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 
 from bot.messages import Membership, Message, SenderInfo, ShownEntry
+from bot.platforms import is_operator
 from bot.responder.callback_data import fingerprint
 from corpus.configuration import Configuration
 from corpus.faq.entries import INSIDERS, OUTSIDERS, Entry, Status
-from corpus.questions.records import TERMINAL, ChatType
+from corpus.questions.records import ChatType
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +65,7 @@ def _known_access(message: Message, sender: SenderInfo, configuration: Configura
     if message.venue is ChatType.CHANNEL:
         closed = sender.closed or in_chat != INSIDERS
     else:
-        closed = message.platform != TERMINAL
+        closed = not is_operator(message.platform)
     if sender.membership is not Membership.MEMBER:
         return Access(OUTSIDERS, OUTSIDERS, closed)
     person = in_chat.union(*map(named, sender.groups))

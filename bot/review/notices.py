@@ -11,6 +11,7 @@ from bot.chat.serialization import later_message, outbox_rows
 from bot.config import BotConfig
 from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.messages import OutgoingMessage, Reply
+from bot.platforms import CHATS
 from corpus.changes import commits
 from corpus.changes.commits import Change
 from corpus.errors import FaqtotumError
@@ -21,7 +22,6 @@ from corpus.questions.records import ChannelMode, ChatType, Question, TurnKind
 from corpus.review import sent_notices
 
 REACH_SECONDS = 14 * 24 * 3600
-_PLATFORMS = ("slack", "telegram")  # nobody waits at a terminal or an API for a later answer
 _STAYS_SENT = "Messages stay sent, but you can undo an earlier change by its number."
 
 Person = tuple[str, str]
@@ -108,7 +108,7 @@ async def _reachable(knowledge: KnowledgeBase, questions: Iterable[Question]) ->
     latest = {
         _person(question): question
         for question in sorted(questions, key=lambda question: question.id)
-        if question.platform in _PLATFORMS and question.person and question.asked_at >= since
+        if question.platform in CHATS and question.person and question.asked_at >= since
         if may_speak(question)
     }
     return list(latest.values())

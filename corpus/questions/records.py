@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 TURNS_RECALLED = 5
-TERMINAL = "terminal"  # the platform of whoever runs the bot, whose questions are not private
 _RANDOM_BITS = 10  # tell apart ids that two processes make in one microsecond
 
 

@@ -12,6 +12,7 @@ from adapters.web.request import MEGABYTE, PageRequest, Routes
 from bot.dispatcher import Dispatcher
 from bot.evaluation.explanation import explanation_json
 from bot.messages import Membership, Message, SenderInfo
+from bot.platforms import API
 from bot.text.masking import MAX_TEXT
 from corpus.questions.records import TurnKind
 
@@ -32,7 +33,7 @@ async def ask(request: PageRequest) -> web.Response:
     # With no user, each question is a chat of its own: no memory, and no shared rate limit.
     chat = asked.audience if asked.user else message_id
     response = await Dispatcher(request.service).ask(
-        Message(middleware.NAME, chat, asked.user, message_id, asked.text),
+        Message(API, chat, asked.user, message_id, asked.text),
         asked.explain,
         SenderInfo(Membership.OUTSIDER if asked.audience == "public" else Membership.MEMBER),
     )

@@ -14,9 +14,9 @@ from adapters.settings import Settings
 from adapters.web.errors import HttpError, status_of, too_large
 from adapters.web.request import PageRequest, Route
 from bot.chat.service import ChatService
+from bot.platforms import API
 from corpus.errors import FaqtotumError
 
-NAME = "api"  # as a platform in the log, and as an author in the history
 MAX_LIMIT = 1_000
 _MAX_OFFSET = 10**9
 
@@ -37,7 +37,7 @@ def guarding(route: Route, settings: Settings, service: ChatService) -> Handler:
                 raise too_large(route.max_body)
             sized = http.clone(client_max_size=route.max_body)
             return await route.handler(
-                PageRequest(sized, settings, service, NAME, MultiDict(sized.query))
+                PageRequest(sized, settings, service, API, MultiDict(sized.query))
             )
         except web.HTTPRequestEntityTooLarge:
             return _failure(too_large(route.max_body))
