@@ -107,7 +107,7 @@ class Readership(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class OutgoingMessage:
-    """A reply, where it goes, and who may read it. `bot.chat.send_check` holds it to that when sent."""
+    """A reply, where it goes, and who may read it. `SendCheck` holds it to that when sent."""
 
     platform: str
     chat: str  # blank: the direct chat with `person`

@@ -60,7 +60,7 @@ class UptimeRecorder:
             await asyncio.sleep(_POLL_SECONDS)
 
     async def settle(self) -> None:
-        await self._reporter.settle()
+        await self._reporter.flush()
 
     def _is_behind(self) -> bool:
         return bool(self._lapse) or time.time() - (self._reported_at or 0) > gaps.SILENT_SECONDS

@@ -78,8 +78,11 @@ def test_paraphrase_features_let_the_crf_tag_a_word_that_it_has_not_seen():
         TaggedSentence(["cartoons"], ["B-genre"], extra("films")),
         TaggedSentence(["thanks"], ["O"], extra("cheers")),
     ]
-    crf = crf.train(examples * 10, Gazetteer())
-    assert [crf.tag(["xyz"], extra(word)) for word in ("films", "cheers")] == [["B-genre"], ["O"]]
+    tagger = crf.train(examples * 10, Gazetteer())
+    assert [tagger.tag(["xyz"], extra(word)) for word in ("films", "cheers")] == [
+        ["B-genre"],
+        ["O"],
+    ]
 
 
 def test_the_domain_is_chosen_first_and_the_next_one_if_it_is_out_of_scope():
