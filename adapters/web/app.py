@@ -1,18 +1,24 @@
 """Adding the review page and the JSON API to the web server."""
 
+from pathlib import Path
+
 from aiohttp import web
 
 from adapters.settings import Settings
-from adapters.web import api, pages
-from adapters.web.api import middleware
-from adapters.web.auth import AuthGuard
+from adapters.web import api, auth, pages
+from adapters.web.api.base import guard_api
+from adapters.web.views import SERVICE, SETTINGS
 from bot.chat.service import ChatService
 
 
 def install(app: web.Application, settings: Settings, service: ChatService) -> None:
-    """Each route is guarded by itself, with no middleware, so other routes are left alone."""
-    gate = AuthGuard(settings, service)
-    app.add_routes(web.route(r.method, r.path, gate.guarding(r)) for r in pages.ROUTES)
-    app.add_routes(
-        web.route(r.method, r.path, middleware.guarding(r, settings, service)) for r in api.ROUTES
-    )
+    app[SETTINGS] = settings
+    app[SERVICE] = service
+    # The pages begin at "/", where aiohttp allows no sub-application.
+    app.middlewares.append(auth.guard_pages)
+    app.add_routes(pages.ROUTES)
+    app.router.add_static("/static", Path(__file__).with_name("static"))
+
+    api_app = web.Application(middlewares=[guard_api])
+    api_app.add_routes(api.ROUTES)
+    app.add_subapp("/api", api_app)

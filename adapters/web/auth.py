@@ -1,18 +1,16 @@
 """Who reaches the review page: from where, signed in as whom, and with which safeguards."""
 
 import hmac
+from functools import partial
 from ipaddress import IPv6Address, ip_address
 from urllib.parse import urlsplit
 
 from aiohttp import HttpVersion11, web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
-from multidict import MultiDict
 
-from adapters.settings import Settings
 from adapters.web.errors import HttpError, status_of, too_large
-from adapters.web.request import PageRequest, Route
-from bot.chat.service import ChatService
+from adapters.web.views import CURATOR, FORM, SETTINGS, PageView
 from bot.curators import sign_in
 from corpus.errors import FaqtotumError
 from corpus.sessions import TokenKind
@@ -34,85 +32,81 @@ _MAX_FIELDS = 20_000  # the editor sends four for each slot value
 _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip")
 
 
-class AuthGuard:
-    def __init__(self, settings: Settings, service: ChatService) -> None:
-        self._settings = settings
-        self._service = service
-
-    def guarding(self, route: Route) -> Handler:
-        async def handle(http: web.Request) -> web.Response:
-            if self._settings.public_url or _is_local(http):
-                sized = http.clone(client_max_size=route.max_body, client_max_fields=_MAX_FIELDS)
-                response = await self._serve(
-                    route, PageRequest(sized, self._settings, self._service)
-                )
-            else:
-                text = "The review page is only on the machine that runs it. Set PUBLIC_URL."
-                response = web.Response(status=404, text=text)
-            response.headers.update(_HEADERS)
-            return response
-
-        return handle
-
-    async def _serve(self, route: Route, request: PageRequest) -> web.Response:
-        try:
-            if not (route.open or await self._recognise(request)):
-                return await request.page("signed_out.html", 403)
-            if route.method == "POST":
-                await _read_form(route, request)
-            else:
-                request.fields = MultiDict(request.http.query)
-            return await route.handler(request)
-        except FaqtotumError as error:
-            return await request.page("problem.html", status_of(error), problem=str(error))
-
-    async def _recognise(self, request: PageRequest) -> bool:
-        curators = self._service.config.curators
-        curator = await sign_in.curator_of(
-            request.database, TokenKind.SESSION, request.session, curators
-        )
-        request.curator = curator or ""
-        return curator is not None
+@web.middleware
+async def guard_pages(request: web.Request, handler: Handler) -> web.StreamResponse:
+    view = request.match_info.handler
+    if isinstance(view, type) and issubclass(view, PageView):
+        request = request.clone(client_max_size=view.max_body, client_max_fields=_MAX_FIELDS)
+        handler = partial(_serve_page, view, handler)
+    elif not isinstance(request.match_info.route.resource, web.StaticResource):
+        return await handler(request)  # the API, a platform's webhook or /health
+    if request.app[SETTINGS].public_url or _is_local(request):
+        response = await handler(request)
+    else:
+        text = "The review page is only on the machine that runs it. Set PUBLIC_URL."
+        response = web.Response(status=404, text=text)
+    response.headers.update(_HEADERS)
+    return response
 
 
-async def _read_form(route: Route, request: PageRequest) -> None:
-    http = request.http
-    if not _is_same_origin(http, request.settings.public_url):
-        raise HttpError(403, "That form came from another site, so nothing was changed.")
-    if (http.content_length or 0) > route.max_body:
-        raise too_large(route.max_body)
+async def _serve_page(
+    view_class: type[PageView], handler: Handler, request: web.Request
+) -> web.StreamResponse:
+    view = view_class(request)
     try:
-        request.fields = MultiDict(await http.post())
+        if view.needs_session:
+            curator = await sign_in.curator_of(
+                view.database, TokenKind.SESSION, view.session, view.service.config.curators
+            )
+            if curator is None:
+                return await view.page("signed_out.html", 403)
+            request[CURATOR] = curator
+        if request.method == "POST":
+            await _read_form(view)
+        return await handler(request)
+    except FaqtotumError as error:
+        return await view.page("problem.html", status_of(error), problem=str(error))
+
+
+async def _read_form(view: PageView) -> None:
+    request = view.request
+    if not _is_same_origin(request, view.settings.public_url):
+        raise HttpError(403, "That form came from another site, so nothing was changed.")
+    if (request.content_length or 0) > view.max_body:
+        raise too_large(view.max_body)
+    try:
+        request[FORM] = await request.post()
     except web.HTTPRequestEntityTooLarge:
-        raise too_large(route.max_body) from None
+        raise too_large(view.max_body) from None
     except (ValueError, LookupError, HttpProcessingError, web.HTTPClientError):
         raise FaqtotumError("That form could not be read. Reload the page and retry.") from None
-    sent = request.text("csrf").encode()
-    if not (route.open or hmac.compare_digest(sent, request.csrf_token.encode())):
+    sent = view.text("csrf").encode()
+    if view.needs_session and not hmac.compare_digest(sent, view.csrf_token.encode()):
         raise HttpError(403, "That form is from an earlier sign-in. Reload the page and retry.")
 
 
-def _is_same_origin(http: web.Request, public_url: str) -> bool:
+def _is_same_origin(request: web.Request, public_url: str) -> bool:
     """By what the browser says. It also guards the sign-in form, which has no token yet."""
-    if site := http.headers.get("Sec-Fetch-Site"):
+    site = request.headers.get("Sec-Fetch-Site")
+    if site:
         return site in ("same-origin", "none")
-    origin = http.headers.get("Origin")
-    return origin in (None, public_url.rstrip("/").lower(), f"{http.scheme}://{http.host}")
+    origin = request.headers.get("Origin")
+    return origin in (None, public_url.rstrip("/").lower(), f"{request.scheme}://{request.host}")
 
 
-def _is_local(http: web.Request) -> bool:
+def _is_local(request: web.Request) -> bool:
     """Whether the browser is on this machine.
 
     The peer alone does not tell: a reverse proxy connects from loopback too, and so does a
     browser that some site has pointed here by rebinding its own name.
     """
-    if any(name.lower().startswith(_PROXY_HEADERS) for name in http.headers):
+    if any(name.lower().startswith(_PROXY_HEADERS) for name in request.headers):
         return False
-    if http.version < HttpVersion11:  # no browser, but an nginx that adds no header
+    if request.version < HttpVersion11:  # no browser, but an nginx that adds no header
         return False
     try:
-        host = urlsplit(f"//{http.headers.get('Host', '')}").hostname or ""
-        return _is_loopback(http.remote or "") and (host == "localhost" or _is_loopback(host))
+        host = urlsplit(f"//{request.headers.get('Host', '')}").hostname or ""
+        return _is_loopback(request.remote or "") and (host == "localhost" or _is_loopback(host))
     except ValueError:
         return False
 

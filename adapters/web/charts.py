@@ -6,7 +6,7 @@ from itertools import count
 
 from bot.review.usage import UsageRow
 
-FATES = {
+OUTCOMES = {
     "helpful": "Confirmed helpful",
     "unconfirmed": "Unconfirmed",
     "wrong": "Wrong",
@@ -18,22 +18,24 @@ GRID_STEPS = 4
 
 @dataclass(frozen=True, slots=True)
 class Segment:
-    fate: str
+    outcome: str
     count: int
     start: float  # in percent of the axis
     size: float
 
 
-def segments(line: UsageRow, top: int) -> Iterator[Segment]:
+def segments(row: UsageRow, top: int) -> Iterator[Segment]:
     start = 0.0
-    for fate in FATES:
-        if number := getattr(line, fate):
-            yield Segment(fate, number, start, size := 100 * number / top)
+    for outcome in OUTCOMES:
+        number = getattr(row, outcome)
+        if number:
+            size = 100 * number / top
+            yield Segment(outcome, number, start, size)
             start += size
 
 
-def axis_top(lines: Sequence[UsageRow]) -> int:
+def axis_top(rows: Sequence[UsageRow]) -> int:
     """The lowest that holds every bar and divides into `GRID_STEPS` round steps."""
-    most = max(line.asked for line in lines)
+    most = max(row.asked for row in rows)
     steps = (digit * int(10**power) for power in count() for digit in (1, 2, 3, 4, 5, 6, 8))
     return next(step * GRID_STEPS for step in steps if step * GRID_STEPS >= most)

@@ -7,7 +7,7 @@ from typing import Any
 from aiohttp import web
 
 from adapters.web.diff import Difference, between_entries, between_vocabularies
-from adapters.web.request import PageRequest
+from adapters.web.views import PageView
 from bot.review import impact
 from bot.review.impact import Impact
 from corpus.changes import consequences
@@ -29,43 +29,43 @@ class Preview:
     entries: dict[str, Entry]  # those that the impact names
 
 
-async def preview(request: PageRequest, change: Change, *, tried: bool = True) -> Preview:
-    effects = await impact.preview(request.knowledge, change) if tried else None
-    found = await request.database.read(consequences.of, change)
-    catalog = await request.knowledge.catalog()
+async def preview(view: PageView, change: Change, *, tried: bool = True) -> Preview:
+    effects = await impact.preview(view.knowledge, change) if tried else None
+    found = await view.database.read(consequences.of, change)
+    catalog = await view.knowledge.catalog()
     return await asyncio.to_thread(_described, change, catalog, effects, found)
 
 
-def is_confirmed(request: PageRequest) -> bool:
-    return "confirmed" in request.fields
+def is_confirmed(view: PageView) -> bool:
+    return "confirmed" in view.fields
 
 
 async def ask_to_confirm(
-    request: PageRequest, change: Change, back: str, template: str = "confirm.html", **values: Any
+    view: PageView, change: Change, back: str, template: str = "confirm.html", **values: Any
 ) -> web.Response:
     """The change's preview, in a form that sends the same request again as confirmed."""
-    names = dict.fromkeys(name for name in request.fields if name != "csrf")
-    return await request.page(
+    names = dict.fromkeys(name for name in view.fields if name != "csrf")
+    return await view.page(
         template,
         change=change,
-        preview=await preview(request, change),
-        fields=[(name, value) for name in names for value in request.texts(name)],
+        preview=await preview(view, change),
+        fields=[(name, value) for name in names for value in view.texts(name)],
         back=back,
         **values,
     )
 
 
 async def save_once_confirmed(
-    request: PageRequest, change: Change, back: str, verb: str = "Save"
+    view: PageView, change: Change, back: str, verb: str = "Save"
 ) -> web.Response:
-    if not is_confirmed(request):
-        return await ask_to_confirm(request, change, back, verb=verb)
-    return saved(request, back, await request.knowledge.commit(change))
+    if not is_confirmed(view):
+        return await ask_to_confirm(view, change, back, verb=verb)
+    return saved(view, back, await view.knowledge.commit(change))
 
 
-def saved(request: PageRequest, path: str, number: int | None, notice: str = "") -> web.Response:
+def saved(view: PageView, path: str, number: int | None, notice: str = "") -> web.Response:
     notice = notice or (f"Saved as change {number}." if number else "Nothing changed.")
-    return request.redirect(path, notice, number)
+    return view.redirect(path, notice, number)
 
 
 def _described(
@@ -78,8 +78,8 @@ def _described(
     pairs = [(current(each), put.get(each)) for each in (*put, *change.remove)]
     pairs = [(old, new) for old, new in pairs if old != new]
     pairs.sort(key=lambda pair: (pair[1] is not None, pair[0] is None))  # losses first
-    shifts = (*effects.answered, *effects.changed, *effects.reworded) if effects else ()
-    named = (put.get(each) or current(each) for s in shifts for each in (s.before, s.after))
+    changed = (*effects.answered, *effects.changed, *effects.reworded) if effects else ()
+    named = (put.get(each) or current(each) for c in changed for each in (c.before, c.after))
     return Preview(
         [(old, new, between_entries(old, new)) for old, new in pairs[:_EDITS_SHOWN]],
         max(len(pairs) - _EDITS_SHOWN, 0),

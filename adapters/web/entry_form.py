@@ -6,7 +6,7 @@ from datetime import date
 from itertools import zip_longest
 
 from adapters.web.answer_text import edited, from_field
-from adapters.web.request import PageRequest
+from adapters.web.views import PageView
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import (
     INSIDERS,
@@ -22,39 +22,37 @@ from corpus.faq.entries import (
 from corpus.text import distinct
 
 
-def read_entry(request: PageRequest) -> Entry:
-    rows = _rows(
-        request.texts("value"), request.texts("value_aliases"), _answers(request, "value_answer")
-    )
+def read_entry(view: PageView) -> Entry:
+    rows = _rows(view.texts("value"), view.texts("value_aliases"), _answers(view, "value_answer"))
     values = tuple(
         SlotValue(value.strip(), answer, _lines(aliases)) for value, aliases, answer in rows
     )
-    slot_name = request.text("slot").strip("{} ")
-    variants = _rows(request.texts("variant_audience"), _answers(request, "variant_answer"))
-    follow_ups = _rows(request.texts("follow_up"), request.texts("follow_up_label"))
+    slot_name = view.text("slot").strip("{} ")
+    variants = _rows(view.texts("variant_audience"), _answers(view, "variant_answer"))
+    follow_ups = _rows(view.texts("follow_up"), view.texts("follow_up_label"))
     return Entry(
-        id=request.text("id").strip(),
-        phrasings=distinct(request.text("questions").split("\n")),
-        answer=next(iter(_answers(request, "answer")), ""),
-        topic=request.text("topic").strip(),
-        status=request.choice("status", Status),
-        audiences=_audiences(set(request.texts("audience")), set(request.texts("audience_before"))),
+        id=view.text("id").strip(),
+        phrasings=distinct(view.text("questions").split("\n")),
+        answer=next(iter(_answers(view, "answer")), ""),
+        topic=view.text("topic").strip(),
+        status=view.choice("status", Status),
+        audiences=_audiences(set(view.texts("audience")), set(view.texts("audience_before"))),
         variants=tuple(Variant(name.strip(), answer) for name, answer in variants),
         follow_ups=tuple(FollowUp(target.strip(), label.strip()) for target, label in follow_ups),
-        follow_up_only=bool(request.text("follow_up_only")),
+        follow_up_only=bool(view.text("follow_up_only")),
         slot=Slot(slot_name, values) if slot_name or values else None,
-        keywords=_lines(request.text("keywords")),
-        patterns=_lines(request.text("patterns")),
-        owner=request.text("owner").strip(),
-        review_by=_date(request.text("review_by")),
+        keywords=_lines(view.text("keywords")),
+        patterns=_lines(view.text("patterns")),
+        owner=view.text("owner").strip(),
+        review_by=_date(view.text("review_by")),
     )
 
 
-def check_form(request: PageRequest, entry: Entry) -> None:
+def check_form(view: PageView, entry: Entry) -> None:
     """Half-filled rows, in the form's own words."""
     if not entry.phrasings:
         raise FaqtotumError("Write at least one question.")
-    if request.text("review_by") and entry.review_by is None:
+    if view.text("review_by") and entry.review_by is None:
         raise FaqtotumError("Write the review date as year-month-day, such as 2030-01-31.")
     if not all(variant.audience for variant in entry.variants):
         raise FaqtotumError("Choose an audience for each of the other answers, or clear it.")
@@ -72,8 +70,8 @@ def _audiences(ticked: set[str], before: set[str]) -> tuple[str, ...]:
     return tuple(ticked - (OUTSIDERS & before) if MEMBERS in new else ticked)
 
 
-def _answers(request: PageRequest, name: str) -> list[str]:
-    boxes = zip_longest(request.texts(f"{name}_source"), request.texts(name), fillvalue="")
+def _answers(view: PageView, name: str) -> list[str]:
+    boxes = zip_longest(view.texts(f"{name}_source"), view.texts(name), fillvalue="")
     return [edited(from_field(source), typed) for source, typed in boxes]
 
 

@@ -1,8 +1,8 @@
 """Errors as HTTP statuses, for the page and the API alike."""
 
-from adapters.web.request import MEGABYTE
 from corpus.errors import ConflictError, FaqtotumError, NotFoundError, StoreError
 
+MEGABYTE = 10**6
 _STATUSES = {NotFoundError: 404, ConflictError: 409, StoreError: 503}
 
 

@@ -4,7 +4,7 @@ from aiohttp import web
 
 from adapters.presentation import counted, people
 from adapters.web.confirm import saved
-from adapters.web.request import PageRequest
+from adapters.web.views import PageView
 from bot.review import queue, settling
 from bot.review.queue import Group
 from bot.review.settling import Selection, SettlementPlan
@@ -19,24 +19,22 @@ QUEUES = {
 }
 
 
-def unticked(request: PageRequest) -> set[str]:
-    return set(request.text("shown").split()) - set(request.texts("ticked"))
+def unticked(view: PageView) -> set[str]:
+    return set(view.text("shown").split()) - set(view.texts("ticked"))
 
 
-async def shown_group(request: PageRequest, *, nearest: bool = False) -> Group:
-    return await queue.group(
-        request.knowledge, request.number("group"), sample=_SAMPLE, nearest=nearest
-    )
+async def shown_group(view: PageView, *, nearest: bool = False) -> Group:
+    return await queue.group(view.knowledge, view.number("group"), sample=_SAMPLE, nearest=nearest)
 
 
-def selection(request: PageRequest) -> Selection:
+def selection(view: PageView) -> Selection:
     """Only what the page showed, and the curator left ticked."""
-    return Selection(request.number("group"), request.texts("ticked"))
+    return Selection(view.number("group"), view.texts("ticked"))
 
 
-async def settle(request: PageRequest, plan: SettlementPlan) -> web.Response:
-    tell = bool(request.text("tell"))
-    settled = await settling.settle(request.knowledge, request.service.config, plan, tell=tell)
+async def settle(view: PageView, plan: SettlementPlan) -> web.Response:
+    tell = bool(view.text("tell"))
+    settled = await settling.settle(view.knowledge, view.service.config, plan, tell=tell)
     told = f" {people(settled.told)} will be told." if settled.told else ""
     notice = f"Settled {counted(settled.questions, 'question')}.{told}"
-    return saved(request, QUEUES.get(plan.review, "/"), settled.change, notice)
+    return saved(view, QUEUES.get(plan.review, "/"), settled.change, notice)

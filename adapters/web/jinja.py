@@ -52,7 +52,9 @@ def without_commands(message: str) -> str:
 
 def person(key: str) -> str:
     platform, _, name = key.partition(":")
-    return name if is_operator(platform) else f"{name} on {platform.title()}" if name else key
+    if is_operator(platform):
+        return name
+    return f"{name} on {platform.title()}" if name else key
 
 
 _TEMPLATES = Environment(

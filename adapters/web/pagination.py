@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self, TypeVar
 
-from adapters.web.request import PageRequest
+from adapters.web.views import PageView
 
 Item = TypeVar("Item")
 
@@ -18,8 +18,8 @@ class Pagination:
     total: int = 0
 
     @classmethod
-    def of(cls, request: PageRequest, size: int = 50) -> Self:
-        return cls(min(max(request.number("page"), 1), _LAST_PAGE), size)
+    def of(cls, view: PageView, size: int = 50) -> Self:
+        return cls(min(max(view.number("page"), 1), _LAST_PAGE), size)
 
     @property
     def offset(self) -> int:
@@ -29,7 +29,7 @@ class Pagination:
     def last(self) -> int:
         return max(-(-self.total // self.size), self.number)
 
-    def among(self, total: int) -> Self:
+    def with_total(self, total: int) -> Self:
         return replace(self, total=total)
 
     def cut(self, items: Sequence[Item]) -> Sequence[Item]:

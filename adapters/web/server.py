@@ -1,4 +1,4 @@
-"""Where `serve` may run, and where its web server listens."""
+"""Starting the web server, on PORT or else on loopback."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager

@@ -6,9 +6,8 @@ from typing import Literal
 from aiohttp import web
 from pydantic import Field
 
-from adapters.web.api import middleware
-from adapters.web.errors import HttpError
-from adapters.web.request import MEGABYTE, PageRequest, Routes
+from adapters.web.api.base import ApiView, Body, reply
+from adapters.web.errors import MEGABYTE, HttpError
 from bot.dispatcher import Dispatcher
 from bot.evaluation.explanation import explanation_json
 from bot.messages import Membership, Message, SenderInfo
@@ -16,29 +15,32 @@ from bot.platforms import API
 from bot.text.masking import MAX_TEXT
 from corpus.questions.records import TurnKind
 
-routes = Routes()
+routes = web.RouteTableDef()
 
 
-class AskBody(middleware.Body):
+class AskBody(Body):
     text: str = Field(max_length=MAX_TEXT, pattern=r"\S")
     user: str = Field("", max_length=200, pattern=r"^[^\x00-\x20]*$")
     audience: Literal["members", "public"] = "members"
     explain: bool = False
 
 
-@routes.on("POST", "/api/ask", max_body=MEGABYTE)
-async def ask(request: PageRequest) -> web.Response:
-    asked = await middleware.body(request, AskBody)
-    message_id = secrets.token_hex(8)
-    # With no user, each question is a chat of its own: no memory, and no shared rate limit.
-    chat = asked.audience if asked.user else message_id
-    response = await Dispatcher(request.service).ask(
-        Message(API, chat, asked.user, message_id, asked.text),
-        asked.explain,
-        SenderInfo(Membership.OUTSIDER if asked.audience == "public" else Membership.MEMBER),
-    )
-    if any(question.manner is TurnKind.MISSED for question in response.questions):
-        raise HttpError(429, "This user is over RATE_LIMIT. Try again in a minute.")
-    resolution = response.resolution if asked.explain else None
-    explanation = {"explanation": explanation_json(resolution)} if resolution else {}
-    return middleware.reply(response.summary() | explanation)
+@routes.view("/ask")
+class AskApi(ApiView):
+    max_body = MEGABYTE
+
+    async def post(self) -> web.Response:
+        asked = await self.body(AskBody)
+        message_id = secrets.token_hex(8)
+        # With no user, each question is a chat of its own: no memory, and no shared rate limit.
+        chat = asked.audience if asked.user else message_id
+        response = await Dispatcher(self.service).ask(
+            Message(API, chat, asked.user, message_id, asked.text),
+            asked.explain,
+            SenderInfo(Membership.OUTSIDER if asked.audience == "public" else Membership.MEMBER),
+        )
+        if any(question.manner is TurnKind.MISSED for question in response.questions):
+            raise HttpError(429, "This user is over RATE_LIMIT. Try again in a minute.")
+        resolution = response.resolution if asked.explain else None
+        explanation = {"explanation": explanation_json(resolution)} if resolution else {}
+        return reply(response.summary() | explanation)

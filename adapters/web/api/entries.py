@@ -8,8 +8,7 @@ from typing import Any
 from aiohttp import web
 from pydantic import BaseModel, ConfigDict, Field
 
-from adapters.web.api import middleware
-from adapters.web.request import PageRequest, Routes
+from adapters.web.api.base import ApiView, reply
 from corpus.changes import consequences, edits
 from corpus.changes.commits import Change
 from corpus.errors import FaqtotumError
@@ -20,9 +19,9 @@ from corpus.formats import read_faq
 from corpus.formats.native import field_of, to_data
 from corpus.text import UNSTORABLE
 
-routes = Routes()
+routes = web.RouteTableDef()
 
-_ONE = "/api/entries/{id:.+}"
+_ONE = "/entries/{id:.+}"
 
 
 class EntryBody(BaseModel):
@@ -35,52 +34,48 @@ class EntryBody(BaseModel):
     notes: list[str] = []  # of an earlier reply that is being sent back
 
 
-@routes.on("GET", "/api/entries")
-async def find(request: PageRequest) -> web.Response:
-    offset, limit = middleware.window(request, 100)
-    found, total = await request.database.read(catalog.find, request.text("q"), offset, limit)
-    return middleware.reply({"entries": [_as_json(stored) for stored in found], "total": total})
+@routes.view("/entries")
+class EntriesApi(ApiView):
+    async def get(self) -> web.Response:
+        offset, limit = self.window(100)
+        found, total = await self.database.read(catalog.find, self.text("q"), offset, limit)
+        return reply({"entries": [_as_json(stored) for stored in found], "total": total})
+
+    async def post(self) -> web.Response:
+        sent = await self.body(EntryBody)
+        entry = replace(await _entry(sent), id=sent.id)
+        change = await self.database.read(edits.add, self.curator, entry, loose_links=True)
+        return await _store(self, change, status=201)
 
 
-@routes.on("GET", _ONE)
-async def get(request: PageRequest) -> web.Response:
-    return middleware.reply(_as_json(await request.database.read(catalog.get, _named(request))))
+@routes.view(_ONE)
+class EntryApi(ApiView):
+    async def get(self) -> web.Response:
+        return reply(_as_json(await self.database.read(catalog.get, _named(self))))
+
+    async def put(self) -> web.Response:
+        sent, entry_id = await self.body(EntryBody), _named(self)
+        if sent.id not in ("", entry_id):
+            raise FaqtotumError("The id in the body is not the one in the path. Leave it out.")
+        await self.database.read(catalog.get, entry_id)
+        if not sent.revision:
+            raise FaqtotumError("Send the revision that you read, so that no one's edit is lost.")
+        entry = replace(await _entry(sent), id=entry_id)
+        given = (sent.model_extra or {}).items()
+        stated = {field_of(key) for key, value in given if value is not None and str(value).strip()}
+        change = await self.database.read(
+            edits.edit, self.curator, entry, sent.revision, asked=stated, loose_links=True
+        )
+        return await _store(self, change, status=200)
+
+    async def delete(self) -> web.Response:
+        revision = self.number("revision") if "revision" in self.fields else None
+        change = await self.database.read(edits.remove, self.curator, _named(self), revision)
+        return reply({"change": await self.knowledge.commit(change)})
 
 
-@routes.on("POST", "/api/entries")
-async def add(request: PageRequest) -> web.Response:
-    sent = await middleware.body(request, EntryBody)
-    entry = replace(await _entry(sent), id=sent.id)
-    change = await request.database.read(edits.add, request.curator, entry, loose_links=True)
-    return await _store(request, change, status=201)
-
-
-@routes.on("PUT", _ONE)
-async def put(request: PageRequest) -> web.Response:
-    sent, entry_id = await middleware.body(request, EntryBody), _named(request)
-    if sent.id not in ("", entry_id):
-        raise FaqtotumError("The id in the body is not the one in the path. Leave it out.")
-    await request.database.read(catalog.get, entry_id)
-    if not sent.revision:
-        raise FaqtotumError("Send the revision that you read, so that no one's edit is lost.")
-    entry = replace(await _entry(sent), id=entry_id)
-    given = (sent.model_extra or {}).items()
-    stated = {field_of(key) for key, value in given if value is not None and str(value).strip()}
-    change = await request.database.read(
-        edits.edit, request.curator, entry, sent.revision, asked=stated, loose_links=True
-    )
-    return await _store(request, change, status=200)
-
-
-@routes.on("DELETE", _ONE)
-async def remove(request: PageRequest) -> web.Response:
-    revision = request.number("revision") if "revision" in request.fields else None
-    change = await request.database.read(edits.remove, request.curator, _named(request), revision)
-    return middleware.reply({"change": await request.knowledge.commit(change)})
-
-
-def _named(request: PageRequest) -> str:
-    return UNSTORABLE.sub("", request.http.match_info["id"])
+def _named(view: ApiView) -> str:
+    return UNSTORABLE.sub("", view.request.match_info["id"])
 
 
 async def _entry(sent: EntryBody) -> Entry:
@@ -89,12 +84,12 @@ async def _entry(sent: EntryBody) -> Entry:
     return document.faq.entries[0]
 
 
-async def _store(request: PageRequest, change: Change, status: int) -> web.Response:
-    notes = (await request.database.read(consequences.of, change)).lines
+async def _store(view: ApiView, change: Change, status: int) -> web.Response:
+    notes = (await view.database.read(consequences.of, change)).lines
     [entry] = change.put
-    revision = await request.knowledge.commit(change) or change.expected[entry.id]
+    revision = await view.knowledge.commit(change) or change.expected[entry.id]
     stored = _as_json(VersionedEntry(entry, revision))
-    return middleware.reply(stored | {"notes": notes} if notes else stored, status)
+    return reply(stored | {"notes": notes} if notes else stored, status)
 
 
 def _as_json(stored: VersionedEntry) -> dict[str, Any]:

@@ -1,32 +1,7 @@
-"""A module for each part of the review page. Each lists its handlers in `routes`."""
+"""A module for each part of the review page. Each lists its views in `routes`."""
 
-from adapters.web.pages import (
-    assets,
-    budget,
-    channels,
-    editor,
-    entries,
-    history,
-    import_export,
-    playground,
-    queue,
-    report,
-    session,
-    vocabulary,
-)
+from importlib import import_module
+from pkgutil import iter_modules
 
-_MODULES = (
-    assets,
-    budget,
-    channels,
-    editor,
-    entries,
-    import_export,
-    history,
-    queue,
-    report,
-    session,
-    playground,
-    vocabulary,
-)
+_MODULES = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
 ROUTES = [route for module in _MODULES for route in module.routes]

@@ -2,26 +2,25 @@
 
 from aiohttp import web
 
-from adapters.web.request import PageRequest, Routes
+from adapters.web.views import PageView
 from bot.review import budget
 from corpus.errors import FaqtotumError
 
-routes = Routes()
+routes = web.RouteTableDef()
 
 
-@routes.on("GET", "/budget")
-async def current(request: PageRequest, status: int = 200, problem: str = "") -> web.Response:
-    found = await budget.current(request.knowledge)
-    return await request.page("budget.html", status, budget=found, problem=problem)
+@routes.view("/budget")
+class BudgetPage(PageView):
+    async def get(self, status: int = 200, problem: str = "") -> web.Response:
+        found = await budget.current(self.knowledge)
+        return await self.page("budget.html", status, budget=found, problem=problem)
 
-
-@routes.on("POST", "/budget")
-async def set_budget(request: PageRequest) -> web.Response:
-    try:
-        share = None if request.text("remove") else float(request.text("percent")) / 100
-        await budget.set_budget(request.knowledge, share, request.curator)
-    except ValueError:
-        return await current(request, 400, "Write the percentage as a number, such as 5.")
-    except FaqtotumError as error:
-        return await current(request, 400, str(error))
-    return request.redirect("/budget", f"The budget is {'removed' if share is None else 'set'}.")
+    async def post(self) -> web.Response:
+        try:
+            share = None if self.text("remove") else float(self.text("percent")) / 100
+            await budget.set_budget(self.knowledge, share, self.curator)
+        except ValueError:
+            return await self.get(400, "Write the percentage as a number, such as 5.")
+        except FaqtotumError as error:
+            return await self.get(400, str(error))
+        return self.redirect("/budget", f"The budget is {'removed' if share is None else 'set'}.")

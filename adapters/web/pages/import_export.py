@@ -10,8 +10,8 @@ from aiohttp import web
 
 from adapters.web import confirm
 from adapters.web.diff import Difference, between_entries
-from adapters.web.errors import status_of
-from adapters.web.request import MEGABYTE, PageRequest, Routes
+from adapters.web.errors import MEGABYTE, status_of
+from adapters.web.views import PageView
 from bot.knowledge import importing
 from bot.knowledge.importing import ImportResult, change_of, import_documents
 from corpus.errors import FaqtotumError
@@ -22,7 +22,7 @@ from corpus.imports import summary
 from corpus.imports.field_merge import Conflict
 from corpus.text import UNSTORABLE
 
-routes = Routes()
+routes = web.RouteTableDef()
 
 _FORM_BYTES = 100_000  # around the file
 _LINES_SHOWN = 200
@@ -31,34 +31,37 @@ _CONFLICTS_SHOWN = 20
 _MOST_PREVIEWED = 3_000
 
 
-@routes.on("GET", "/files")
-async def files(request: PageRequest, status: int = 200, problem: str = "") -> web.Response:
-    return await request.page("files.html", status, limit=MAX_BYTES // MEGABYTE, problem=problem)
+@routes.view("/files")
+class FilesPage(PageView):
+    max_body = MAX_BYTES + _FORM_BYTES
 
+    async def get(self, status: int = 200, problem: str = "") -> web.Response:
+        return await self.page(
+            "import_export.html", status, limit=MAX_BYTES // MEGABYTE, problem=problem
+        )
 
-@routes.on("POST", "/files", max_body=MAX_BYTES + _FORM_BYTES)
-async def dry_run(request: PageRequest) -> web.Response:
-    upload = request.fields.get("file")
-    if not isinstance(upload, web.FileField):
-        return await files(request, 400, "Choose a file to import.")
-    name = UNSTORABLE.sub("", upload.filename)
-    with upload.file:
-        content = await asyncio.to_thread(upload.file.read)
-    return await _show_dry_run(request, name, content)
+    async def post(self) -> web.Response:
+        upload = self.fields.get("file")
+        if not isinstance(upload, web.FileField):
+            return await self.get(400, "Choose a file to import.")
+        name = UNSTORABLE.sub("", upload.filename)
+        with upload.file:
+            content = await asyncio.to_thread(upload.file.read)
+        return await _show_dry_run(self, name, content)
 
 
 async def _show_dry_run(
-    request: PageRequest, name: str, content: bytes, problem: str = ""
+    view: PageView, name: str, content: bytes, problem: str = ""
 ) -> web.Response:
-    stored = await request.knowledge.catalog()
+    stored = await view.knowledge.catalog()
     try:
-        document, imported = await _import(request, name, content, dry_run=True)
+        document, imported = await _import(view, name, content, dry_run=True)
     except FaqtotumError as error:
-        return await files(request, status_of(error), str(error))
+        return await FilesPage(view.request).get(status_of(error), str(error))
     plan = imported.plan
-    change = change_of(plan, stored, [document], request.curator)
+    change = change_of(plan, stored, [document], view.curator)
     small = sum(len(entry.phrasings) for entry in change.put) <= _MOST_PREVIEWED
-    return await request.page(
+    return await view.page(
         "dry_run.html",
         name=name,
         version=stored.version,
@@ -69,45 +72,47 @@ async def _show_dry_run(
         held=list(summary.held(plan)),
         missing=list(summary.missing(plan)),
         shown=_LINES_SHOWN,
-        preview=await confirm.preview(request, change, tried=small),
+        preview=await confirm.preview(view, change, tried=small),
         # The page carries the file, so that any process can take the next step and none stores it.
         packed=await asyncio.to_thread(_pack, content),
     )
 
 
-@routes.on("POST", "/files/import", max_body=2 * MAX_BYTES)
-async def import_file(request: PageRequest) -> web.Response:
-    content = await asyncio.to_thread(lambda: _unpack(request.text("packed")))
-    if request.number("version") != (await request.knowledge.catalog()).version:
-        problem = "The FAQ has changed since that preview, so here is a new one."
-        return await _show_dry_run(request, request.text("name"), content, problem)
-    _, imported = await _import(request, request.text("name"), content, dry_run=False)
-    notice = f"Imported: {summary.totals(imported.plan)}. {imported.warning or ''}".strip()
-    return confirm.saved(request, "/entries", imported.change, notice)
+@routes.view("/files/import")
+class ImportFile(PageView):
+    max_body = 2 * MAX_BYTES
+
+    async def post(self) -> web.Response:
+        content = await asyncio.to_thread(lambda: _unpack(self.text("packed")))
+        if self.number("version") != (await self.knowledge.catalog()).version:
+            problem = "The FAQ has changed since that preview, so here is a new one."
+            return await _show_dry_run(self, self.text("name"), content, problem)
+        _, imported = await _import(self, self.text("name"), content, dry_run=False)
+        notice = f"Imported: {summary.totals(imported.plan)}. {imported.warning or ''}".strip()
+        return confirm.saved(self, "/entries", imported.change, notice)
 
 
-@routes.on("GET", "/files/export")
-async def export(request: PageRequest) -> web.Response:
-    suffix = f".{request.text('format')}"
-    _, content = await importing.export(request.knowledge, suffix)  # which refuses any other suffix
-    disposition = f'attachment; filename="faq-{date.today()}{suffix}"'
-    return web.Response(body=content, headers={"Content-Disposition": disposition})
+@routes.view("/files/export")
+class ExportFile(PageView):
+    async def get(self) -> web.Response:
+        suffix = f".{self.text('format')}"
+        _, content = await importing.export(self.knowledge, suffix)  # refuses an unknown suffix
+        disposition = f'attachment; filename="faq-{date.today()}{suffix}"'
+        return web.Response(body=content, headers={"Content-Disposition": disposition})
 
 
 async def _import(
-    request: PageRequest, name: str, content: bytes, *, dry_run: bool
+    view: PageView, name: str, content: bytes, *, dry_run: bool
 ) -> tuple[Document, ImportResult]:
-    columns = Columns(
-        request.text("question_column").strip(), request.text("answer_column").strip()
-    )
+    columns = Columns(view.text("question_column").strip(), view.text("answer_column").strip())
     document = await asyncio.to_thread(read_faq, name, content=content, columns=columns)
     return document, await import_documents(
-        request.knowledge,
+        view.knowledge,
         [document],
-        request.curator,
-        replace_all=bool(request.text("replace")),
-        remove_missing=not dry_run and bool(request.text("remove_missing")),
-        overwrite=bool(request.text("overwrite")),
+        view.curator,
+        replace_all=bool(view.text("replace")),
+        remove_missing=not dry_run and bool(view.text("remove_missing")),
+        overwrite=bool(view.text("overwrite")),
         dry_run=dry_run,
     )
 

@@ -5,24 +5,25 @@ from datetime import date
 from aiohttp import web
 
 from adapters.web import charts
-from adapters.web.request import PageRequest, Routes
+from adapters.web.views import PageView
 from bot.review.usage import report
 
-routes = Routes()
+routes = web.RouteTableDef()
 
 _SPANS = (4, 12, 26, 52)  # weeks
 
 
-@routes.on("GET", "/report")
-async def figures(request: PageRequest) -> web.Response:
-    weeks = request.number("weeks") if request.number("weeks") in _SPANS else 12
-    found = await report(request.knowledge, weeks)
-    return await request.page(
-        "report.html",
-        report=found,
-        weeks=weeks,
-        spans=_SPANS,
-        mondays=[date.fromisoformat(line.name) for line in found.weeks],
-        charts=charts,
-        stored=(await request.knowledge.catalog()).stored,
-    )
+@routes.view("/report")
+class ReportPage(PageView):
+    async def get(self) -> web.Response:
+        weeks = self.number("weeks") if self.number("weeks") in _SPANS else 12
+        found = await report(self.knowledge, weeks)
+        return await self.page(
+            "report.html",
+            report=found,
+            weeks=weeks,
+            spans=_SPANS,
+            mondays=[date.fromisoformat(line.name) for line in found.weeks],
+            charts=charts,
+            stored=(await self.knowledge.catalog()).stored,
+        )

@@ -2,49 +2,53 @@
 
 from aiohttp import web
 
-from adapters.web.request import PageRequest, Routes
+from adapters.web.views import PageView
 from bot.curators import sign_in
 from corpus import sessions
 
-routes = Routes()
+routes = web.RouteTableDef()
 
 
-@routes.on("GET", sign_in.PATH, open=True)
-async def offer(request: PageRequest) -> web.Response:
-    """Only shows a button: chat apps and mail scanners fetch links before people do."""
-    if not request.text("key"):
-        return await request.page("signed_out.html")
-    if curator := await _invited(request):
-        return await request.page("sign_in.html", invited=curator, key=request.text("key"))
-    return await _spent(request)
+@routes.view(sign_in.PATH)
+class SignInPage(PageView):
+    needs_session = False
+
+    async def get(self) -> web.Response:
+        """Only shows a button: chat apps and mail scanners fetch links before people do."""
+        if not self.text("key"):
+            return await self.page("signed_out.html")
+        curator = await _invited(self)
+        if curator:
+            return await self.page("sign_in.html", invited=curator, key=self.text("key"))
+        return await _refuse_link(self)
+
+    async def post(self) -> web.Response:
+        if not await _invited(self):
+            return await _refuse_link(self)
+        session = await sign_in.open_session(self.database, self.text("key"))
+        if not session:
+            return await _refuse_link(self)
+        response = self.redirect("/")
+        self.set_cookie(response, self.session_cookie, session, sign_in.SESSION_SECONDS)
+        return response
 
 
-@routes.on("POST", sign_in.PATH, open=True)
-async def enter(request: PageRequest) -> web.Response:
-    key = request.text("key")
-    session = await _invited(request) and await sign_in.open_session(request.database, key)
-    if not session:
-        return await _spent(request)
-    response = request.redirect("/")
-    request.set_cookie(response, request.session_cookie, session, sign_in.SESSION_SECONDS)
-    return response
+@routes.view("/sign-out")
+class SignOut(PageView):
+    async def post(self) -> web.Response:
+        await self.database.write(sessions.revoke, self.session)
+        response = self.redirect(sign_in.PATH, "You are signed out.")
+        self.set_cookie(response, self.session_cookie, "", seconds=0)
+        response.headers["Clear-Site-Data"] = '"cache"'
+        return response
 
 
-@routes.on("POST", "/sign-out")
-async def leave(request: PageRequest) -> web.Response:
-    await request.database.write(sessions.revoke, request.session)
-    response = request.redirect(sign_in.PATH, "You are signed out.")
-    request.set_cookie(response, request.session_cookie, "", seconds=0)
-    response.headers["Clear-Site-Data"] = '"cache"'
-    return response
-
-
-async def _invited(request: PageRequest) -> str | None:
-    curators = request.service.config.curators
+async def _invited(view: PageView) -> str | None:
+    curators = view.service.config.curators
     return await sign_in.curator_of(
-        request.database, sessions.TokenKind.LINK, request.text("key"), curators
+        view.database, sessions.TokenKind.LINK, view.text("key"), curators
     )
 
 
-async def _spent(request: PageRequest) -> web.Response:
-    return await request.page("signed_out.html", 403, spent_after=sign_in.LINK_MINUTES)
+async def _refuse_link(view: PageView) -> web.Response:
+    return await view.page("signed_out.html", 403, spent_after=sign_in.LINK_MINUTES)

@@ -7,13 +7,13 @@ from aiohttp import web
 from adapters.web.confirm import save_once_confirmed
 from adapters.web.errors import status_of
 from adapters.web.pagination import Pagination
-from adapters.web.request import PageRequest, Routes
+from adapters.web.views import PageView
 from corpus.changes import commits
 from corpus.errors import FaqtotumError
 from corpus.faq import catalog, vocabulary
 from corpus.faq.entries import Vocabulary
 
-routes = Routes()
+routes = web.RouteTableDef()
 
 # By the name of the form's field.
 _ACTIONS: dict[str, tuple[str, Callable[[Vocabulary, str], Vocabulary]]] = {
@@ -24,24 +24,23 @@ _ACTIONS: dict[str, tuple[str, Callable[[Vocabulary, str], Vocabulary]]] = {
 }
 
 
-@routes.on("GET", "/words")
-async def words(request: PageRequest, status: int = 200, problem: str = "") -> web.Response:
-    known = await request.database.read(catalog.vocabulary)
-    pagination = Pagination.of(request, 100).among(
-        max(len(known.synonyms), len(known.non_questions))
-    )
-    return await request.page(
-        "words.html", status, vocabulary=known, pagination=pagination, problem=problem
-    )
+@routes.view("/words")
+class VocabularyPage(PageView):
+    async def get(self, status: int = 200, problem: str = "") -> web.Response:
+        known = await self.database.read(catalog.vocabulary)
+        pagination = Pagination.of(self, 100).with_total(
+            max(len(known.synonyms), len(known.non_questions))
+        )
+        return await self.page(
+            "vocabulary.html", status, vocabulary=known, pagination=pagination, problem=problem
+        )
 
-
-@routes.on("POST", "/words")
-async def teach(request: PageRequest) -> web.Response:
-    name = next((name for name in _ACTIONS if name in request.fields), "synonyms")
-    summary, alter = _ACTIONS[name]
-    try:
-        altered = alter(await request.database.read(catalog.vocabulary), request.text(name))
-    except FaqtotumError as error:
-        return await words(request, status_of(error), str(error))
-    change = commits.Change(request.curator, summary, vocabulary=altered)
-    return await save_once_confirmed(request, change, "/words")
+    async def post(self) -> web.Response:
+        name = next((name for name in _ACTIONS if name in self.fields), "synonyms")
+        summary, alter = _ACTIONS[name]
+        try:
+            altered = alter(await self.database.read(catalog.vocabulary), self.text(name))
+        except FaqtotumError as error:
+            return await self.get(status_of(error), str(error))
+        change = commits.Change(self.curator, summary, vocabulary=altered)
+        return await save_once_confirmed(self, change, "/words")

@@ -7,6 +7,7 @@ from aiohttp import FormData
 from aiohttp.test_utils import TestClient
 from bs4 import BeautifulSoup
 
+from adapters.web import pages
 from bot.chat.service import ChatService
 from bot.curators import sign_in
 from corpus.questions import log
@@ -14,6 +15,14 @@ from corpus.questions.records import Outcome, Question, ReviewStatus, new_questi
 
 CURATOR = "slack:U1"
 TOKEN = "a-token-for-the-tests"
+
+
+def endpoints(routes=pages.ROUTES):
+    """Each method and path, with its view."""
+    methods = ("GET", "POST", "PUT", "DELETE")
+    return [
+        (m, r.path, r.handler) for r in routes for m in methods if hasattr(r.handler, m.lower())
+    ]
 
 
 class Page:

@@ -7,7 +7,7 @@ import pytest
 
 from adapters.web import api
 from corpus.formats import read_example
-from tests.adapters.web.site import TOKEN
+from tests.adapters.web.site import TOKEN, endpoints
 from tests.faqs import FAQ
 
 
@@ -18,9 +18,9 @@ def database_url(sqlite_url):
 
 async def test_every_call_needs_the_token_and_is_off_without_one(site, start):
     off = await start(api_token=None)
-    for route in api.ROUTES:
-        method = route.method.replace("*", "GET")
-        path = "/".join("1" if "{" in part else part for part in route.path.split("/"))
+    unknown = [("GET", "/nothing", None), ("PUT", "/ask", None)]
+    for method, route, _ in endpoints(api.ROUTES) + unknown:
+        path = "/api" + "/".join("1" if "{" in part else part for part in route.split("/"))
         assert await off.call(method, path) == (
             404,
             {"error": "The API is off. Set API_TOKEN to turn it on."},

@@ -6,9 +6,11 @@ from aiohttp.test_utils import make_mocked_request
 
 from adapters.web import pages
 from adapters.web.auth import _is_local
+from adapters.web.views import PageView
 from corpus.changes import commits
 from corpus.faq.entries import Entry, FollowUp, Slot, SlotValue, Variant, Vocabulary
 from corpus.questions.records import ChatType, Feedback, Outcome, ReviewStatus
+from tests.adapters.web.site import endpoints
 
 MARKUP = '"><img src=x onerror=alert(1)></textarea><script>alert(1)</script>'
 
@@ -20,11 +22,22 @@ def database_url(sqlite_url):
 
 async def test_every_page_needs_a_session_and_every_form_its_token(site, start):
     stranger = await start()
-    assert {route.path for route in pages.ROUTES if route.open} == {"/sign-in", "/static/{name}"}
-    for route in (route for route in pages.ROUTES if not route.open):
-        assert (await stranger.client.request(route.method, route.path)).status == 403
-        if route.method == "POST":
-            assert (await site.client.post(route.path, data={"csrf": "é"})).status == 403
+    assert all(issubclass(route.handler, PageView) for route in pages.ROUTES)
+    assert {path for _, path, view in endpoints() if not view.needs_session} == {"/sign-in"}
+    for method, path, _ in (each for each in endpoints() if each[1] != "/sign-in"):
+        assert (await stranger.client.request(method, path)).status == 403
+        if method == "POST":
+            assert (await site.client.post(path, data={"csrf": "é"})).status == 403
+
+
+async def test_only_the_static_files_and_the_sign_in_page_are_open(start):
+    client = (await start()).client
+    for path in ("/static/page.js", "/sign-in"):
+        for response in (await client.get(path), await client.head(path)):
+            assert (response.status, response.headers["X-Content-Type-Options"]) == (200, "nosniff")
+        assert (await client.get(path, headers={"Via": "1.1 router"})).status == 404
+    assert (await client.get("/static/none.css")).status == 404
+    assert (await client.head("/history")).status == 403
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import shutil
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from adapters.web import pages
 from corpus.formats import read_faq
+from tests.adapters.web.site import endpoints
 
 OFFLINE = [
     "--disable-gpu",
@@ -135,7 +135,7 @@ async def test_a_file_is_imported_edited_and_exported(page):
 async def test_every_page_fits_a_phone_and_labels_its_fields(site, page):
     await site.asked(f"{SHOWER} https://example.com/{'long' * 40}")
     await page.set_viewport_size({"width": 360, "height": 700})
-    shown = {route.path for route in pages.ROUTES if route.method == "GET" and not route.open}
+    shown = {path for method, path, view in endpoints() if method == "GET" and view.needs_session}
     for path in sorted(shown - {"/files/export"}):
         response = await page.goto(f"{path}?id=address&number=1&group=1&q=When+is+payday")
         assert response.status == 200, path

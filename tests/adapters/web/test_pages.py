@@ -3,12 +3,12 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adapters.web import pages
 from adapters.web.diff import between_entries
 from corpus.changes.commits import Change
 from corpus.faq.entries import Entry, Vocabulary
 from corpus.formats import read_faq
 from corpus.questions.records import ChannelMode, ChatType, Feedback, Outcome, ReviewStatus
+from tests.adapters.web.site import endpoints
 from tests.faqs import FAQ
 
 
@@ -171,10 +171,10 @@ async def test_odd_input_gets_a_page_and_never_a_crash(site):
     names = "id q page number group newest revision show status mode weeks format percent packed to"
     for value in ("", "\0", "-1", "1", "9" * 18, "9" * 5000, "²"):
         fields = dict.fromkeys(names.split(), value)
-        for route in (route for route in pages.ROUTES if route.path != "/sign-out"):
-            if route.method == "POST":
-                response = await site.client.post(route.path, data=fields | {"csrf": csrf})
+        for method, path, _ in (each for each in endpoints() if each[1] != "/sign-out"):
+            if method == "POST":
+                response = await site.client.post(path, data=fields | {"csrf": csrf})
             else:
                 short = {name: text[:30] for name, text in fields.items()}
-                response = await site.client.get(route.path, params=short)
-            assert response.status < 500, (route.path, value[:30])
+                response = await site.client.get(path, params=short)
+            assert response.status < 500, (path, value[:30])

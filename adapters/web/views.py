@@ -1,67 +1,58 @@
-"""One request to the review page, as its handlers see it."""
+"""The base classes of aiohttp's class-based views: reading a form, and replying with a page."""
 
 import asyncio
 import hmac
 import json
-from collections.abc import Awaitable, Callable, Iterator
-from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
 from aiohttp import web
-from multidict import MultiDict
+from multidict import MultiMapping
 from pydantic import TypeAdapter
 
 from adapters.settings import Settings
+from adapters.web.errors import MEGABYTE
 from adapters.web.jinja import render
 from bot.chat.service import ChatService
-from bot.knowledge.knowledge_base import KnowledgeBase
-from corpus.db.database import Database
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import MEMBERS, PUBLIC
 from corpus.text import UNSTORABLE
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
-MEGABYTE = 10**6
+SETTINGS = web.AppKey("settings", Settings)
+SERVICE = web.AppKey("service", ChatService)
+# Set by the middlewares.
+CURATOR = web.RequestKey("curator", str)
+FORM = web.RequestKey[MultiMapping[Any]]("form")
+
 _NOTICE = TypeAdapter(tuple[str, int])  # its text, and the change that can be undone
 _NOTICE_COOKIE = "faqtotum_notice"
 _LONGEST_NOTICE = 600  # characters, so that it fits in a cookie
 
 
-@dataclass(slots=True)
-class PageRequest:
-    http: web.Request
-    settings: Settings
-    service: ChatService
-    curator: str = ""
-    fields: MultiDict[Any] = field(default_factory=MultiDict)  # the form, or else the query
+class BaseView(web.View):
+    max_body = 4 * MEGABYTE
+
+    def __init__(self, request: web.Request) -> None:
+        super().__init__(request)
+        self.settings = request.config_dict[SETTINGS]
+        self.service = request.config_dict[SERVICE]
+        self.knowledge = self.service.knowledge
+        self.database = self.knowledge.database
+
+    def __init_subclass__(cls) -> None:
+        if hasattr(cls, "get"):  # aiohttp does this for plain handlers only
+            cls.head = cls.get  # type: ignore[attr-defined]
 
     @property
-    def knowledge(self) -> KnowledgeBase:
-        return self.service.knowledge
+    def curator(self) -> str:
+        return self.request.get(CURATOR, "")
 
     @property
-    def database(self) -> Database:
-        return self.service.knowledge.database
-
-    @property
-    def secure(self) -> bool:
-        return self.settings.public_url.startswith("https:")
-
-    @property
-    def session_cookie(self) -> str:
-        # With this prefix, browsers let no other subdomain set the cookie.
-        return "__Host-faqtotum" if self.secure else "faqtotum"
-
-    @property
-    def session(self) -> str:
-        return self.http.cookies.get(self.session_cookie, "")
-
-    @property
-    def csrf_token(self) -> str:
-        return hmac.digest(self.session.encode(errors="replace"), b"csrf", "sha256").hex()
+    def fields(self) -> MultiMapping[Any]:
+        return self.request.get(FORM, self.request.query)
 
     def texts(self, name: str) -> list[str]:
         values = (value for value in self.fields.getall(name, ()) if isinstance(value, str))
@@ -85,6 +76,27 @@ class PageRequest:
         except ValueError:
             raise FaqtotumError(f"Choose the {name} from {', '.join(options)}.") from None
 
+
+class PageView(BaseView):
+    needs_session = True
+
+    @property
+    def secure(self) -> bool:
+        return self.settings.public_url.startswith("https:")
+
+    @property
+    def session_cookie(self) -> str:
+        # With this prefix, browsers let no other subdomain set the cookie.
+        return "__Host-faqtotum" if self.secure else "faqtotum"
+
+    @property
+    def session(self) -> str:
+        return self.request.cookies.get(self.session_cookie, "")
+
+    @property
+    def csrf_token(self) -> str:
+        return hmac.digest(self.session.encode(errors="replace"), b"csrf", "sha256").hex()
+
     async def audiences(self) -> dict[str, str]:
         """The audiences that people can be in, each with how the page calls it."""
         await self.knowledge.refresh_configuration()
@@ -93,7 +105,7 @@ class PageRequest:
 
     async def page(self, template: str, status: int = 200, **values: Any) -> web.Response:
         notice = self._notice()
-        html = await asyncio.to_thread(render, template, request=self, notice=notice, **values)
+        html = await asyncio.to_thread(render, template, view=self, notice=notice, **values)
         response = web.Response(text=html, status=status, content_type="text/html")
         if notice:
             response.del_cookie(_NOTICE_COOKIE)
@@ -116,36 +128,6 @@ class PageRequest:
 
     def _notice(self) -> tuple[str, int] | None:
         try:
-            return _NOTICE.validate_json(unquote(self.http.cookies[_NOTICE_COOKIE]))
+            return _NOTICE.validate_json(unquote(self.request.cookies[_NOTICE_COOKIE]))
         except (KeyError, ValueError):
             return None
-
-
-Handler = Callable[[PageRequest], Awaitable[web.Response]]
-Decorated = TypeVar("Decorated", bound=Handler)
-
-
-@dataclass(frozen=True, slots=True)
-class Route:
-    method: str
-    path: str
-    handler: Handler
-    open: bool = False  # needs no session
-    max_body: int = 4 * MEGABYTE
-
-
-class Routes:
-    """Collects a module's handlers through decorators."""
-
-    def __init__(self) -> None:
-        self._routes: list[Route] = []
-
-    def __iter__(self) -> Iterator[Route]:
-        return iter(self._routes)
-
-    def on(self, method: str, path: str, **options: Any) -> Callable[[Decorated], Decorated]:
-        def add(handler: Decorated) -> Decorated:
-            self._routes.append(Route(method, path, handler, **options))
-            return handler
-
-        return add
