@@ -29,6 +29,7 @@ def person_id(text: str) -> tuple[str, str]:
 
 
 def audience_name(text: str) -> str:
-    if (name := fold(text)) in (MEMBERS, PUBLIC, ""):
+    name = fold(text)
+    if name in (MEMBERS, PUBLIC, ""):
         raise FaqtotumError(f"{name!r} cannot be a named audience. Choose another name.")
     return name

@@ -1,11 +1,20 @@
-"""What the terminal, the page and the API show alike: counts with their nouns, groups as JSON."""
+"""What the terminal, the page and the API show alike: JSON, and counts with their nouns."""
 
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from bot.responder.request import Response
     from bot.review.queue import Group
+
+
+def response_json(response: "Response", *, explain: bool) -> dict[str, object]:
+    from bot.evaluation.explanation import explanation_json
+
+    if explain and response.resolution:
+        return response.summary() | {"explanation": explanation_json(response.resolution)}
+    return response.summary()
 
 
 def group_json(group: "Group") -> dict[str, object]:
@@ -33,7 +42,9 @@ def details_json(group: "Group") -> dict[str, object]:
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {plural or noun + 's'}"
 
 
 def people(number: int) -> str:

@@ -27,58 +27,60 @@ Target = Annotated[
 ]
 
 
-def _current() -> "Configuration":
+async def _current() -> "Configuration":
     from corpus.configuration import load
 
-    return common.with_knowledge(lambda knowledge: knowledge.database.read(load))
+    async with common.open_knowledge() as knowledge:
+        return await knowledge.database.read(load)
 
 
-def _set(kind: str, key: tuple[str, ...], value: str | bool) -> bool:
+async def _set(kind: str, key: tuple[str, ...], value: str | bool) -> bool:
     """Whether that changed anything."""
     from corpus.changes.commits import Change
     from corpus.changes.setting_changes import Setting, SettingKind
 
     change = Change.of_setting(common.author(), Setting(SettingKind(kind), key, value))
-    return common.with_knowledge(lambda knowledge: knowledge.commit(change)) is not None
+    async with common.open_knowledge() as knowledge:
+        return await knowledge.commit(change) is not None
 
 
 @channel.command("set", context_settings=_NEGATIVE_IDS)
-def set_channel(
+async def set_channel(
     chat: Chat, mode: Annotated[ChannelMode, typer.Argument(case_sensitive=False)]
 ) -> None:
     """mention: only when asked. listen: unasked too, if very sure. shadow: log that. off: never."""
     place = chat_id(chat)
-    _set("mode", place, mode)
+    await _set("mode", place, mode)
     common.say(f"{':'.join(place)} is now in {mode} mode.")
 
 
 @channel.command("list")
-def list_channels() -> None:
+async def list_channels() -> None:
     """List the channels whose mode has been set."""
-    rows = [(":".join(place), mode) for place, mode in sorted(_current().modes.items())]
+    rows = [(":".join(place), mode) for place, mode in sorted((await _current()).modes.items())]
     common.say_rows(rows, "Every channel is in mention mode.")
 
 
 @audience.command("add", context_settings=_NEGATIVE_IDS)
-def add_audience(name: str, target: Target) -> None:
+async def add_audience(name: str, target: Target) -> None:
     """Put the members in a chat or user group into an audience."""
     name, place = audience_name(name), chat_id(target)
-    _set("membership", (name, *place), True)
+    await _set("membership", (name, *place), True)
     common.say(f"Audience {name} now includes {':'.join(place)}.")
 
 
 @audience.command("remove", context_settings=_NEGATIVE_IDS)
-def remove_audience(name: str, target: Target) -> None:
+async def remove_audience(name: str, target: Target) -> None:
     """Take a chat or user group out of an audience."""
     name, place = fold(name), chat_id(target)
-    if not _set("membership", (name, *place), False):
+    if not await _set("membership", (name, *place), False):
         raise NotFoundError(f"{target} is not in audience {name!r}. See `faqtotum audience list`.")
     common.say(f"Audience {name} no longer includes {':'.join(place)}.")
 
 
 @audience.command("list")
-def list_audiences() -> None:
+async def list_audiences() -> None:
     """List the named audiences."""
-    mapped = _current().audiences.items()
+    mapped = (await _current()).audiences.items()
     rows = sorted((name, ":".join(place)) for place, names in mapped for name in names)
     common.say_rows(rows, "There are no named audiences.")

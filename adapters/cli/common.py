@@ -1,12 +1,12 @@
-"""What the commands share: opening the library, and showing progress and text safely."""
+"""What the commands share: opening the knowledge base, and showing progress and text safely."""
 
 import getpass
 import json
 import os
 import re
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from adapters.settings import Settings
     from bot.knowledge.knowledge_base import KnowledgeBase
     from bot.matching.types import Progress
-
-Result = TypeVar("Result")
 
 MatcherOption = Annotated[str | None, typer.Option(help="Use this matcher in place of MATCHER.")]
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show the impact; save nothing.")]
@@ -34,25 +32,16 @@ def settings(**overrides: Any) -> "Settings":
     return load_settings(**{name: value for name, value in overrides.items() if value is not None})
 
 
-def with_knowledge(
-    action: Callable[["KnowledgeBase"], Awaitable[Result]],
-    chosen: "Settings | None" = None,
-    *,
-    create: bool = True,
-) -> Result:
-    """Open the configured database, run `action`, and close it."""
-    import asyncio
-
+@asynccontextmanager
+async def open_knowledge(
+    chosen: "Settings | None" = None, *, create: bool = True
+) -> AsyncIterator["KnowledgeBase"]:
     from bot.knowledge.knowledge_base import KnowledgeBase
     from corpus.db.database import open_database
 
     chosen = chosen or settings()
-
-    async def run() -> Result:
-        async with open_database(chosen.database_url.get_secret_value(), create=create) as database:
-            return await action(KnowledgeBase(database, chosen.matcher_options))
-
-    return asyncio.run(run())
+    async with open_database(chosen.database_url.get_secret_value(), create=create) as database:
+        yield KnowledgeBase(database, chosen.matcher_options)
 
 
 def user() -> str:
@@ -80,7 +69,7 @@ def say_lines(lines: Iterable[str]) -> None:
         say(line)
 
 
-def say_rows(rows: Sequence[Sequence[str]], if_none: str) -> None:
+def say_rows(rows: Sequence[Sequence[str]], if_none: str = "") -> None:
     """Aligned columns, one row a line, so that the output suits `grep` too."""
     widths = [min(max(map(len, column)), _WIDEST_PADDING) for column in zip(*rows, strict=True)]
     say("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows) or if_none)

@@ -14,14 +14,14 @@ from corpus.faq.entries import MEMBERS, PUBLIC
 
 
 async def diagnose(settings: Settings) -> list[CheckResult]:
-    findings = []
+    results = []
     for check in (_check_host, _check_faq, _check_platforms):
         try:
-            async for finding in check(settings):
-                findings.append(finding)
+            async for result in check(settings):
+                results.append(result)
         except FaqtotumError as error:
-            findings.append(CheckResult(False, str(error)))
-    return findings
+            results.append(CheckResult(False, str(error)))
+    return results
 
 
 async def _check_host(settings: Settings) -> AsyncIterator[CheckResult]:
@@ -61,8 +61,8 @@ async def _check_platforms(settings: Settings) -> AsyncIterator[CheckResult]:
         yield CheckResult(True, "No chat token is set, so the bot answers in the terminal only.")
     for platform in platforms:
         try:
-            for finding in await platform.diagnose():
-                yield finding
+            for result in await platform.diagnose():
+                yield result
         finally:
             await platform.close()
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from adapters.cli import common, review_output
-from adapters.presentation import counted
+from adapters.presentation import people
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import Entry, Faq, Status
 
@@ -42,7 +42,7 @@ ReviewBy = Annotated[datetime | None, typer.Option("--review-by", formats=["%Y-%
 
 
 @entry.command()
-def add(
+async def add(
     question: Questions = None,
     answer: Answer = None,
     entry_id: Annotated[str, typer.Option("--id", help="By default, made from the question.")] = "",
@@ -67,17 +67,14 @@ def add(
     edit = entry_options.Edit.picked_from(locals())
     if not question:
         raise FaqtotumError("An entry needs a question: give --question and --answer.")
-
-    async def run(knowledge: "KnowledgeBase") -> None:
+    async with common.open_knowledge() as knowledge:
         new = entry_options.apply(edit, Entry(entry_id, ()))
         change = await knowledge.database.read(edits.add, common.author(), new)
         await review_output.save(knowledge, change, dry_run=dry_run)
 
-    common.with_knowledge(run)
-
 
 @entry.command()
-def edit(
+async def edit(
     entry_id: Annotated[str, typer.Argument(metavar="ID")],
     question: Questions = None,
     remove_question: Annotated[_Many, typer.Option(help="A phrasing to take away.")] = None,
@@ -105,8 +102,7 @@ def edit(
     wanted = entry_options.Edit.picked_from(locals())
     if wanted == entry_options.Edit():
         raise FaqtotumError("Say what to change, such as --answer. See `entry edit --help`.")
-
-    async def run(knowledge: "KnowledgeBase") -> None:
+    async with common.open_knowledge() as knowledge:
         old = await knowledge.database.read(catalog.get, entry_id)
         new = entry_options.apply(wanted, old.entry)
         change = await knowledge.database.read(
@@ -116,36 +112,32 @@ def edit(
         if not dry_run and new.status is Status.LIVE and (answer or variant or value):
             await _offer_correction(knowledge, entry_id)
 
-    common.with_knowledge(run)
-
 
 async def _offer_correction(knowledge: "KnowledgeBase", entry_id: str) -> None:
     from bot.review.notices import misinformed
 
-    if people := len(await misinformed(knowledge, entry_id)):
+    count = len(await misinformed(knowledge, entry_id))
+    if count:
         common.say(
-            f"{counted(people, 'person', 'people')} lately got an earlier answer. "
+            f"{people(count)} lately got an earlier answer. "
             f"`faqtotum review send-correction {shlex.quote(entry_id)}` sends them this one."
         )
 
 
 @entry.command()
-def remove(
+async def remove(
     entry_id: Annotated[str, typer.Argument(metavar="ID")], dry_run: common.DryRunOption = False
 ) -> None:
     """Remove an entry. `faqtotum undo` brings it back."""
+    from corpus.changes import edits
 
-    async def run(knowledge: "KnowledgeBase") -> None:
-        from corpus.changes import edits
-
+    async with common.open_knowledge() as knowledge:
         change = await knowledge.database.read(edits.remove, common.author(), entry_id)
         await review_output.save(knowledge, change, dry_run=dry_run)
 
-    common.with_knowledge(run)
-
 
 @entry.command("list")
-def list_entries(
+async def list_entries(
     words: Annotated[_Many, typer.Argument(help="Only entries that hold all of these.")] = None,
     as_json: common.JsonOption = False,
 ) -> None:
@@ -153,9 +145,8 @@ def list_entries(
     from corpus.faq import catalog
 
     search = " ".join(words or ())
-    found, _ = common.with_knowledge(
-        lambda knowledge: knowledge.database.read(catalog.find, search)
-    )
+    async with common.open_knowledge() as knowledge:
+        found, _ = await knowledge.database.read(catalog.find, search)
     entries = [stored.entry for stored in found]
     if as_json:
         from corpus.formats.native import to_data
@@ -166,16 +157,15 @@ def list_entries(
 
 
 @entry.command()
-def show(
+async def show(
     entry_id: Annotated[str, typer.Argument(metavar="ID")], as_json: common.JsonOption = False
 ) -> None:
     """Show all of an entry, in the form that `import` reads."""
     from corpus.faq import catalog
     from corpus.formats.native import to_data, to_yaml
 
-    found = common.with_knowledge(
-        lambda knowledge: knowledge.database.read(catalog.get, entry_id)
-    ).entry
+    async with common.open_knowledge() as knowledge:
+        found = (await knowledge.database.read(catalog.get, entry_id)).entry
     if as_json:
         return common.say_json(to_data(Faq((found,)))["entries"][0])
     return common.say(to_yaml(Faq((found,))).strip())

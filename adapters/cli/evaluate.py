@@ -6,21 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli.common import (
-    JsonOption,
-    MatcherOption,
-    printable,
-    progress_bar,
-    say,
-    say_json,
-    settings,
-    with_knowledge,
-)
+from adapters.cli import common
+from adapters.cli.common import JsonOption, MatcherOption, progress_bar, say, say_json
 from adapters.presentation import counted
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from bot.knowledge.knowledge_base import KnowledgeBase
     from bot.knowledge.snapshot import Snapshot
     from bot.matching.types import MatcherOptions
     from corpus.faq.entries import Faq
@@ -74,21 +65,20 @@ def evaluate(
     from bot.evaluation.report import EvalReport, Requirement
     from bot.responder.responder import Responder
 
-    bars = [Requirement.parse(text) for text in fail_under or ()]
+    requirements = [Requirement.parse(text) for text in fail_under or ()]
     if max_false_answers is not None:
-        bars.append(Requirement("false_answers", max_false_answers))
+        requirements.append(Requirement("false_answers", max_false_answers))
     if plot and plot.suffix.lower() != ".svg":
         raise FaqtotumError(f"{plot}: the plot is an SVG picture. End its name in .svg.")
     _check_outputs([predictions_file, plot], inputs=[Path(faq_file), questions])
     faq = _read(faq_file)
-    trials = read_trials(questions, faq) if questions else []
+    test_questions = read_trials(questions, faq) if questions else []
 
-    responder = Responder(
-        _snapshot(faq, settings(matcher=matcher, encoder=encoder).matcher_options)
-    )
+    chosen = common.settings(matcher=matcher, encoder=encoder)
+    responder = Responder(_snapshot(faq, chosen.matcher_options))
     with progress_bar("Asking") as progress:
         if questions:
-            predictions = predict(responder, trials, overheard=overheard, progress=progress)
+            predictions = predict(responder, test_questions, overheard=overheard, progress=progress)
         else:
             predictions = cross_validate(
                 responder.snapshot, folds, overheard=overheard, progress=progress
@@ -108,7 +98,8 @@ def evaluate(
         if not questions:
             say(_cross_validation_note(responder.snapshot.faq))
         show_report(report)
-    if shortfalls := [why for bar in bars if (why := bar.shortfall(report.measures))]:
+    shortfalls = list(filter(None, (each.shortfall(report.measures) for each in requirements)))
+    if shortfalls:
         raise FaqtotumError("; ".join(shortfalls) + ".")
 
 
@@ -125,25 +116,28 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Find duplicate phrasings and confusable entries, and rerun the saved corrections."""
+    import asyncio
+
     from adapters.cli.evaluate_output import show_audit, show_corrections
     from bot.evaluation.audit import audit
     from bot.review.impact import RegressionCheck, check_corrections
 
-    async def stored(knowledge: "KnowledgeBase") -> "tuple[Snapshot, list[RegressionCheck]]":
-        return await knowledge.snapshot(), await check_corrections(knowledge)
+    async def stored() -> "tuple[Snapshot, list[RegressionCheck]]":
+        async with common.open_knowledge(chosen) as knowledge:
+            return await knowledge.snapshot(), await check_corrections(knowledge)
 
-    chosen = settings(matcher=matcher, encoder=encoder)
+    chosen = common.settings(matcher=matcher, encoder=encoder)
     corrections: list[RegressionCheck] = []  # they are saved in the database, so a file has none
     if faq_file:
         snapshot = _snapshot(_read(faq_file), chosen.matcher_options)
     else:
-        snapshot, corrections = with_knowledge(stored, chosen)
+        snapshot, corrections = asyncio.run(stored())
     with progress_bar("Checking") as progress:
         found = audit(snapshot.faq, snapshot.matcher, progress)
 
-    failed = [trial for trial in corrections if not trial.passed]
+    failed = [each for each in corrections if not each.passed]
     if as_json:
-        outcome = {"run": len(corrections), "failed": [asdict(trial) for trial in failed]}
+        outcome = {"run": len(corrections), "failed": [asdict(each) for each in failed]}
         say_json(asdict(found) | {"corrections": outcome})
     else:
         show_audit(snapshot.faq, found)
@@ -161,9 +155,10 @@ def _read(source: str) -> "Faq":
     from corpus.formats import read_faq
 
     document = read_faq(source)
-    if skipped := document.skipped:
+    skipped = document.skipped
+    if skipped:
         warning = f"{document.name}: {len(skipped):,} skipped, the first at {skipped[0]}"
-        typer.echo(printable(warning), err=True)
+        typer.echo(common.printable(warning), err=True)
     return document.faq
 
 
@@ -181,7 +176,8 @@ def _cross_validation_note(faq: "Faq") -> str:
         "Cross-validation: each phrasing was asked with itself left out, and each entry's "
         "question,\nas an unanswerable one, with the whole entry left out.\n"
     )
-    if lone := sum(not testable(entry) for entry in faq.entries):
+    lone = sum(not testable(entry) for entry in faq.entries)
+    if lone:
         note += (
             f"{lone:,} of {len(faq.entries):,} entries have one phrasing, and took only the second "
             "test. Add phrasings, or give a\nfile of questions, to see how well they are found.\n"

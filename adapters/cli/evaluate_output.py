@@ -77,8 +77,8 @@ def show_audit(faq: Faq, found: Audit) -> None:
 def show_corrections(run: int, failed: Sequence["RegressionCheck"]) -> None:
     if run:
         say(f"\nSaved corrections: {run - len(failed):,} of {run:,} pass.")
-    for trial in failed:
-        say(f"  {_quoted(trial.text)} should get {trial.expected}, and gets {trial.got or 'none'}")
+    for check in failed:
+        say(f"  {_quoted(check.text)} should get {check.expected}, and gets {check.got or 'none'}")
 
 
 def _confusion(confusion: Confusion) -> str:

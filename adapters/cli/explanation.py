@@ -6,8 +6,6 @@ from adapters.cli.common import say
 from bot.context.types import Resolution
 from bot.evaluation.explanation import explanation_json
 
-__all__ = ["explanation_json", "show_explanation"]
-
 TOPICS_SHOWN = 5
 _INDENT = " " * 8
 
@@ -17,7 +15,8 @@ def show_explanation(resolution: Resolution) -> None:
     say("\nCandidates, by confidence" if facts["candidates"] else "\nNo candidates")
     for candidate in facts["candidates"]:
         say(f"  {candidate['confidence']:.2f}  {candidate['id']}: “{candidate['phrasing']}”")
-        if scores := ", ".join(f"{name}={n:.2f}" for name, n in candidate["scores"].items()):
+        scores = ", ".join(f"{name}={n:.2f}" for name, n in candidate["scores"].items())
+        if scores:
             say(fill(scores, 100, initial_indent=_INDENT, subsequent_indent=_INDENT))
 
     topics = list(facts["topics"].items())[:TOPICS_SHOWN]

@@ -10,23 +10,21 @@ from adapters.cli import common, review_output
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from bot.knowledge.knowledge_base import KnowledgeBase
     from bot.review.undo import UndoPlan
 
 commands = typer.Typer()
 
 
 @commands.command()
-def history(
+async def history(
     entry_id: Annotated[str, typer.Argument(metavar="[ID]", help="Only this entry's.")] = "",
     limit: Annotated[int, typer.Option(min=1, max=1_000_000)] = 50,
 ) -> None:
     """List what curators have done, and when."""
     from corpus.changes.history import recent
 
-    changes = common.with_knowledge(
-        lambda knowledge: knowledge.database.read(recent, entry_id, limit)
-    )
+    async with common.open_knowledge() as knowledge:
+        changes = await knowledge.database.read(recent, entry_id, limit)
     rows = [
         (
             str(change.number),
@@ -40,42 +38,37 @@ def history(
 
 
 @commands.command()
-def undo(
+async def undo(
     number: Annotated[int | None, typer.Argument(help="By default, the last thing done.")] = None,
     dry_run: common.DryRunOption = False,
 ) -> None:
     """Take back a change as a whole: an edit, an import, a review action or a setting."""
-    common.with_knowledge(
-        lambda knowledge: _take_back(knowledge, number, redo=False, dry_run=dry_run)
-    )
+    await _take_back(number, redo=False, dry_run=dry_run)
 
 
 @commands.command()
-def redo(
+async def redo(
     number: Annotated[int | None, typer.Argument(help="By default, the last one undone.")] = None,
     dry_run: common.DryRunOption = False,
 ) -> None:
     """Make an undone change again, as a whole."""
-    common.with_knowledge(
-        lambda knowledge: _take_back(knowledge, number, redo=True, dry_run=dry_run)
-    )
+    await _take_back(number, redo=True, dry_run=dry_run)
 
 
-async def _take_back(
-    knowledge: "KnowledgeBase", number: int | None, *, redo: bool, dry_run: bool
-) -> None:
+async def _take_back(number: int | None, *, redo: bool, dry_run: bool) -> None:
     from bot.review import undo
 
-    plan = await undo.plan(knowledge, common.author(), number, redo=redo)
-    if dry_run:
-        common.say(plan.change.summary)
-        await review_output.save(knowledge, plan.change, dry_run=True)
-        return
-    if number is None and plan.weighty:
-        _confirm(plan)
-    else:
-        common.say_lines(plan.consequences.lines)
-    review_output.say_saved(plan.change, await undo.carry_out(knowledge, plan))
+    async with common.open_knowledge() as knowledge:
+        plan = await undo.plan(knowledge, common.author(), number, redo=redo)
+        if dry_run:
+            common.say(plan.change.summary)
+            await review_output.save(knowledge, plan.change, dry_run=True)
+            return
+        if number is None and plan.weighty:
+            _confirm(plan)
+        else:
+            common.say_lines(plan.consequences.lines)
+        review_output.say_saved(plan.change, await undo.carry_out(knowledge, plan))
 
 
 def _confirm(plan: "UndoPlan") -> None:

@@ -10,8 +10,7 @@ from adapters.presentation import counted
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from bot.knowledge.importing import ImportResult
-    from bot.knowledge.knowledge_base import KnowledgeBase
+    pass
 
 commands = typer.Typer()
 
@@ -42,7 +41,9 @@ def import_files(
     answer_column: Annotated[str, typer.Option(help=_COLUMN.format("answers"))] = "",
 ) -> None:
     """Add or update entries from a spreadsheet, a page or another product's export."""
-    from bot.knowledge.importing import import_documents
+    import asyncio
+
+    from bot.knowledge.importing import ImportResult, import_documents
     from corpus.formats import Columns, read_example, read_faqs
     from corpus.imports import summary
 
@@ -51,20 +52,21 @@ def import_files(
     documents = [read_example()] if example else []
     documents += read_faqs(files or (), Columns(question_column, answer_column))
 
-    async def run(knowledge: "KnowledgeBase") -> "ImportResult":
-        with common.progress_bar("Encoding") as progress:
-            return await import_documents(
-                knowledge,
-                documents,
-                common.author(),
-                replace_all=replace,
-                remove_missing=remove_missing,
-                overwrite=overwrite,
-                dry_run=dry_run,
-                progress=progress,
-            )
+    async def run() -> ImportResult:
+        async with common.open_knowledge() as knowledge:
+            with common.progress_bar("Encoding") as progress:
+                return await import_documents(
+                    knowledge,
+                    documents,
+                    common.author(),
+                    replace_all=replace,
+                    remove_missing=remove_missing,
+                    overwrite=overwrite,
+                    dry_run=dry_run,
+                    progress=progress,
+                )
 
-    imported = common.with_knowledge(run)
+    imported = asyncio.run(run())  # only now, so that Ctrl-C stops the reading of files at once
     plan = imported.plan
     if dry_run:
         ending = "This was a dry run: nothing was saved."
@@ -83,13 +85,14 @@ def import_files(
 
 
 @commands.command()
-def export(
+async def export(
     file: Annotated[Path, typer.Argument(help="Ends in .yaml, .json, .csv, .tsv or .xlsx.")],
 ) -> None:
     """Write the whole FAQ, drafts included, to a file that imports as the same FAQ."""
     from bot.knowledge import importing
 
-    faq, content = common.with_knowledge(lambda knowledge: importing.export(knowledge, file.suffix))
+    async with common.open_knowledge() as knowledge:
+        faq, content = await importing.export(knowledge, file.suffix)
     if not faq.entries and file.exists():
         raise FaqtotumError(f"The FAQ is empty, so {file} is left as it is. Check DATABASE_URL.")
     _write(file, content)

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import inspect
 import os
 import sys
 from typing import NoReturn
@@ -17,7 +18,6 @@ from adapters.cli import (
     evaluate,
     history,
     import_export,
-    login,
     review,
     slack,
     topics,
@@ -25,7 +25,17 @@ from adapters.cli import (
 )
 from corpus.errors import NO_MEMORY, FaqtotumError, lacks_memory
 
+
+def _run_if_async(result: object) -> None:
+    """Typer calls a command but does not await it."""
+    if inspect.iscoroutine(result):
+        import asyncio
+
+        asyncio.run(result)
+
+
 app = typer.Typer(
+    result_callback=_run_if_async,
     help="An FAQ bot for Slack and Telegram that gives approved answers or none.",
     no_args_is_help=True,
     add_completion=False,
@@ -33,7 +43,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"max_content_width": 120, "help_option_names": ["-h", "--help"]},
 )
-_CURATING = (import_export, entry, vocabulary, history, review, login, evaluate, topics)
+_CURATING = (import_export, entry, vocabulary, history, review, evaluate, topics)
 for module in (ask, *_CURATING, admin, slack, channels):
     app.add_typer(module.commands)
 

@@ -12,14 +12,13 @@ from adapters.cli.review_output import one_line
 from adapters.presentation import counted, people
 
 if TYPE_CHECKING:
-    from bot.knowledge.knowledge_base import KnowledgeBase
     from bot.review.replay import Replay
 
 commands = typer.Typer()
 
 
 @commands.command()
-def replay(
+async def replay(
     export: Annotated[Path, typer.Argument(help="A Slack export ZIP or a Telegram result.json.")],
     channel: Annotated[
         list[str] | None,
@@ -33,12 +32,10 @@ def replay(
 ) -> None:
     """See what the bot would have answered in a chat's history. Sends nothing."""
     from adapters.chat_archives import read_history
+    from bot.review import replay
 
     history = read_history(export, channel or ())
-
-    async def run(knowledge: "KnowledgeBase") -> None:
-        from bot.review import replay
-
+    async with common.open_knowledge() as knowledge:
         with common.progress_bar("Replaying") as progress:
             found = await replay.replay(knowledge, history, progress)
         drafted: list[str] = []
@@ -56,8 +53,6 @@ def replay(
             say("Read each with `entry show ID`; publish with `entry edit ID --status live`.")
         elif drafts:
             say("\nNo draft was saved: no repeated question lacks one.")
-
-    common.with_knowledge(run)
 
 
 def _show(found: "Replay", top: int) -> None:

@@ -12,7 +12,6 @@ from adapters.presentation import counted
 from corpus.errors import FaqtotumError
 
 if TYPE_CHECKING:
-    from bot.knowledge.knowledge_base import KnowledgeBase
     from bot.review.usage import UsageRow
 
 commands = typer.Typer()
@@ -21,15 +20,14 @@ _FIGURES = ("asked", "answered", "helpful", "unconfirmed", "wrong", "handed_over
 
 
 @commands.command()
-def report(
+async def report(
     weeks: Annotated[int, typer.Option(min=1, max=520, help="This week and those before.")] = 12,
     as_json: common.JsonOption = False,
 ) -> None:
     """Show what became of the questions, by week, topic and channel."""
+    from bot.review.usage import report
 
-    async def run(knowledge: "KnowledgeBase") -> None:
-        from bot.review.usage import report
-
+    async with common.open_knowledge() as knowledge:
         found = await report(knowledge, weeks)
         if as_json:
             parts = {"weeks": found.weeks, "topics": found.topics, "channels": found.channels}
@@ -53,24 +51,21 @@ def report(
                 for line in lines
             ]
             rows.append(("",) * len(rows[0]))
-        common.say_rows(rows, "")
+        common.say_rows(rows)
         say("Answered is helpful + unconfirmed + wrong. Unconfirmed means that nobody voted.")
-
-    common.with_knowledge(run)
 
 
 @commands.command()
-def budget(
+async def budget(
     share: Annotated[
         str, typer.Argument(help="The wrong answers that you accept, such as 5%; or off.")
     ] = "",
     as_json: common.JsonOption = False,
 ) -> None:
     """Show or set the error budget, from which the bot sets its thresholds."""
+    from bot.review import budget
 
-    async def run(knowledge: "KnowledgeBase") -> None:
-        from bot.review import budget
-
+    async with common.open_knowledge() as knowledge:
         if share:
             found = await budget.set_budget(knowledge, _share(share), common.author())
         else:
@@ -80,29 +75,24 @@ def budget(
         else:
             say(found.summary)
 
-    common.with_knowledge(run)
-
 
 @commands.command()
-def digest(
+async def digest(
     send: Annotated[bool, typer.Option("--send", help="Also have the bot send it now.")] = False,
 ) -> None:
     """Show the weekly digest: top gaps, answers voted down and overdue entries."""
+    from bot.review import digest
+
     config = common.settings().config()
     if send and not (config.curators or config.experts_chat):
         raise FaqtotumError("The digest has nobody to go to. Set CURATORS or EXPERTS_CHAT.")
-
-    async def run(knowledge: "KnowledgeBase") -> None:
-        from bot.review import digest
-
+    async with common.open_knowledge() as knowledge:
         content = await digest.digest(knowledge)
         gaps = [f"{digest.gap_line(gap)}: {gap.title}" for gap in content.gaps]
         for heading, lines in (*digest.overview(content), ("Top gaps", gaps or ["None"])):
             say("\n  ".join((heading, *(one_line(line, 200) for line in lines))))
         if send:
             say(f"\nQueued for {counted(await digest.send_now(knowledge, config), 'chat')}.")
-
-    common.with_knowledge(run)
 
 
 def _figures(line: "UsageRow") -> dict[str, object]:

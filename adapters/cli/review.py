@@ -35,7 +35,7 @@ _LISTED = 20
 
 
 @review.command("list")
-def list_groups(
+async def list_groups(
     suggestions: Annotated[
         bool, typer.Option("--suggestions", help="Only suggested phrasings.")
     ] = False,
@@ -46,12 +46,11 @@ def list_groups(
     as_json: common.JsonOption = False,
 ) -> None:
     """List groups of unanswered questions, those that matter most first, then suggestions."""
+    from bot.review import queue
+
     kinds = [ReviewStatus.SUGGESTED] if suggestions else [ReviewStatus.OPEN, ReviewStatus.SUGGESTED]
     most = limit or (None if as_json else _LISTED)
-
-    async def run(knowledge: "KnowledgeBase") -> None:
-        from bot.review import queue
-
+    async with common.open_knowledge() as knowledge:
         pages = [
             await queue.page(knowledge, kind, limit=most, sample=None if as_json else _LISTED)
             for kind in ([ReviewStatus.DISMISSED] if dismissed else kinds)
@@ -69,16 +68,13 @@ def list_groups(
             shown = []
         await queue.note_seen(knowledge, common.author(), shown)
 
-    common.with_knowledge(run)
-
 
 @review.command()
-def show(group_id: GroupId, as_json: common.JsonOption = False) -> None:
+async def show(group_id: GroupId, as_json: common.JsonOption = False) -> None:
     """Show a group's wordings and the nearest entries."""
+    from bot.review import queue
 
-    async def run(knowledge: "KnowledgeBase") -> None:
-        from bot.review import queue
-
+    async with common.open_knowledge() as knowledge:
         group = await queue.group(knowledge, group_id, nearest=True)
         if as_json:
             common.say_json(details_json(group))
@@ -86,11 +82,9 @@ def show(group_id: GroupId, as_json: common.JsonOption = False) -> None:
             output.show_group(group)
         await queue.note_seen(knowledge, common.author(), group.wordings)
 
-    common.with_knowledge(run)
-
 
 @review.command()
-def answer(
+async def answer(
     group_id: GroupId,
     text: Annotated[str, typer.Argument(metavar="ANSWER", help="The answer, in Markdown.")] = "",
     named: Annotated[str, typer.Option("--answer", "-a", help="The same as ANSWER.")] = "",
@@ -106,6 +100,9 @@ def answer(
     dry_run: common.DryRunOption = False,
 ) -> None:
     """Make a new entry from a group."""
+    from bot.review import settling
+    from corpus.faq.private_phrasings import is_untitled
+
     if not ((text or named).strip() or draft) or (text and named):
         raise FaqtotumError(f'Give one answer, as in: review answer {group_id} "The answer."')
     entry = Entry(
@@ -116,11 +113,7 @@ def answer(
         status=Status.DRAFT if draft else Status.LIVE,
         audiences=tuple(audience or [MEMBERS]),
     )
-
-    async def run(knowledge: "KnowledgeBase") -> None:
-        from bot.review import settling
-        from corpus.faq.private_phrasings import is_untitled
-
+    async with common.open_knowledge() as knowledge:
         selection = settling.Selection(group_id, without=without or ())
         plan = await settling.plan_answer(knowledge, selection, entry, common.author())
         if is_untitled(plan.entry) and sys.stdin.isatty() and not dry_run:
@@ -129,11 +122,9 @@ def answer(
             plan = await settling.plan_answer(knowledge, selection, titled, common.author())
         await _carry_out(knowledge, plan, tell, dry_run)
 
-    common.with_knowledge(run)
-
 
 @review.command()
-def link(
+async def link(
     group_id: GroupId,
     entry_id: Annotated[str, typer.Argument(metavar="ENTRY", help="Its id.")] = "",
     without: Without = None,
@@ -141,24 +132,20 @@ def link(
     dry_run: common.DryRunOption = False,
 ) -> None:
     """Add a group's wordings to an entry. Suggested phrasings need no ENTRY."""
+    from bot.review import settling
 
-    async def run(knowledge: "KnowledgeBase") -> None:
-        from bot.review import settling
-
+    async with common.open_knowledge() as knowledge:
         selection = settling.Selection(group_id, without=without or ())
         plan = await settling.plan_link(knowledge, selection, entry_id, common.author())
         await _carry_out(knowledge, plan, tell, dry_run)
 
-    common.with_knowledge(run)
-
 
 @review.command()
-def dismiss(group_id: GroupId, without: Without = None) -> None:
+async def dismiss(group_id: GroupId, without: Without = None) -> None:
     """Take a group out of the queue, also when it is asked again."""
+    from bot.review import settling
 
-    async def run(knowledge: "KnowledgeBase") -> None:
-        from bot.review import settling
-
+    async with common.open_knowledge() as knowledge:
         selection = settling.Selection(group_id, without=without or ())
         done = await settling.dismiss(knowledge, selection, common.author())
         say(
@@ -167,32 +154,26 @@ def dismiss(group_id: GroupId, without: Without = None) -> None:
         )
         _say_unseen(group_id, done.unseen)
 
-    common.with_knowledge(run)
-
 
 @review.command()
-def reopen(group_id: GroupId) -> None:
+async def reopen(group_id: GroupId) -> None:
     """Put a dismissed or settled group back in the queue. The FAQ stays as it is."""
+    from bot.review import settling
 
-    async def run(knowledge: "KnowledgeBase") -> None:
-        from bot.review import settling
-
+    async with common.open_knowledge() as knowledge:
         _, count = await settling.reopen(knowledge, group_id, common.author())
         say(f"Reopened {counted(count, 'question')}.")
 
-    common.with_knowledge(run)
-
 
 @review.command("send-correction")
-def send_correction(
+async def send_correction(
     entry_id: Annotated[str, typer.Argument(metavar="ENTRY")],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count them.")] = False,
 ) -> None:
     """Send an entry's corrected answer to those who got an earlier one in the last 14 days."""
+    from bot.review import notices
 
-    async def run(knowledge: "KnowledgeBase") -> None:
-        from bot.review import notices
-
+    async with common.open_knowledge() as knowledge:
         if dry_run:
             told = len(await notices.misinformed(knowledge, entry_id))
         else:
@@ -200,8 +181,6 @@ def send_correction(
                 knowledge, common.settings().config(), entry_id, common.author()
             )
         say(f"{people(told)} {'would' if dry_run else 'will'} be told.")
-
-    common.with_knowledge(run)
 
 
 async def _carry_out(

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from corpus.changes.commits import Change
 
 _WORDINGS_LISTED = 3
-_SHIFTS_SHOWN = 20
+_CHANGES_SHOWN = 20
 
 
 def one_line(text: str, width: int = 100) -> str:
@@ -34,9 +34,8 @@ def list_group(group: "Group") -> tuple["Wording", ...]:
 def show_group(group: "Group") -> None:
     say(f"{_heading(group)}\n")
     for wording in group.wordings:
-        say(
-            f"  {wording.key}  {wording.count:>3}×  {one_line(wording.text, 2000)}{_privacy(wording)}"
-        )
+        text = one_line(wording.text, 2000)
+        say(f"  {wording.key}  {wording.count:>3}×  {text}{_privacy(wording)}")
         notes = {
             "after": wording.before,
             "taken as": wording.understood,
@@ -46,15 +45,10 @@ def show_group(group: "Group") -> None:
         for label, note in notes.items():
             if note:
                 say(f"{'':22}{label}: {one_line(note)}")
-    if group.nearest:
+    near = group.nearest
+    if near:
         say("\nNearest entries:")
-        say_rows(
-            [
-                (f"{n.confidence:6.0%}", n.entry.id, one_line(n.entry.question))
-                for n in group.nearest
-            ],
-            "",
-        )
+        say_rows([(f"{n.confidence:6.0%}", n.entry.id, one_line(n.entry.question)) for n in near])
 
 
 def show_impact(impact: "Impact") -> None:
@@ -64,11 +58,11 @@ def show_impact(impact: "Impact") -> None:
         "Confirmed answers that would be reworded": impact.reworded,
     }
     say(f"Tried on {counted(impact.tried, 'logged wording')}.")
-    for heading, shifts in sections.items():
-        say(f"{heading}: {len(shifts)}")
-        for shift in shifts[:_SHIFTS_SHOWN]:
-            before, after = shift.before or "no answer", shift.after or "no answer"
-            say(f"  {one_line(shift.text)}  ({before} → {after})")
+    for heading, changes in sections.items():
+        say(f"{heading}: {len(changes)}")
+        for change in changes[:_CHANGES_SHOWN]:
+            before, after = change.before or "no answer", change.after or "no answer"
+            say(f"  {one_line(change.text)}  ({before} → {after})")
 
 
 def _privacy(wording: "Wording") -> str:

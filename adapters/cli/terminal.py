@@ -9,6 +9,7 @@ import threading
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 
 from rich.console import Console
 from rich.text import Text
@@ -65,13 +66,12 @@ def _drawn(markdown: str) -> Text:
 
 def _unlisted_options(reply: Reply) -> list[str]:
     """Follow-ups and slot values. Choices are in the text, and votes are typed."""
-    return [
-        button.label
-        for row in reply.buttons
-        for button in row
-        if (action := callback_data.parse(button.action))
-        and action.verb in (ButtonKind.NEXT, ButtonKind.VALUE)
-    ]
+    labels = []
+    for button in chain.from_iterable(reply.buttons):
+        action = callback_data.parse(button.action)
+        if action and action.verb in (ButtonKind.NEXT, ButtonKind.VALUE):
+            labels.append(button.label)
+    return labels
 
 
 async def run_chat(service: ChatService) -> None:
@@ -96,7 +96,8 @@ async def run_demo(knowledge: KnowledgeBase, settings: Settings) -> None:
 
     faq = read_example().faq
     await knowledge.commit(Change("demo", "Load the example", faq.entries, (), faq.vocabulary))
-    service, app = service_for(knowledge, settings), web.Application()
+    service = service_for(knowledge, settings)
+    app = web.Application()
     install(app, settings, service)
     async with server.listening(app, settings) as address:
         await knowledge.snapshot()
@@ -122,6 +123,7 @@ async def _lines() -> AsyncIterator[str]:
         if interactive:
             print("> ", end="", flush=True)
         threading.Thread(target=read, daemon=True).start()
-        if not (line := await lines.get()):
+        line = await lines.get()
+        if not line:
             return
         yield line.decode(errors="replace")

@@ -1,6 +1,7 @@
 """Showing the topic network."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -15,16 +16,15 @@ commands = typer.Typer()
 
 
 @commands.command()
-def topics(
+async def topics(
     name: Annotated[str, typer.Argument(help="Show only this topic.", show_default=False)] = "",
     as_json: common.JsonOption = False,
 ) -> None:
     """Show the topic network: topics, mid-topics, and each entry's keywords."""
-    from dataclasses import asdict
-
     from bot.context.topic_outline import outline
 
-    faq = common.with_knowledge(lambda knowledge: knowledge.catalog()).faq
+    async with common.open_knowledge() as knowledge:
+        faq = (await knowledge.catalog()).faq
     roots = [root for root in outline(faq) if not name or root.name.casefold() == name.casefold()]
     if name and not roots:
         raise FaqtotumError(f"There is no topic {name!r}. `faqtotum topics` shows them all.")

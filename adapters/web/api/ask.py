@@ -6,10 +6,10 @@ from typing import Literal
 from aiohttp import web
 from pydantic import Field
 
+from adapters.presentation import response_json
 from adapters.web.api.base import ApiView, Body, reply
 from adapters.web.errors import MEGABYTE, HttpError
 from bot.dispatcher import Dispatcher
-from bot.evaluation.explanation import explanation_json
 from bot.messages import Membership, Message, SenderInfo
 from bot.platforms import API
 from bot.text.masking import MAX_TEXT
@@ -41,6 +41,4 @@ class AskApi(ApiView):
         )
         if any(question.manner is TurnKind.MISSED for question in response.questions):
             raise HttpError(429, "This user is over RATE_LIMIT. Try again in a minute.")
-        resolution = response.resolution if asked.explain else None
-        explanation = {"explanation": explanation_json(resolution)} if resolution else {}
-        return reply(response.summary() | explanation)
+        return reply(response_json(response, explain=asked.explain))

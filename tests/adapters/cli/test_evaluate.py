@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from adapters.cli.explanation import explanation_json, show_explanation
+from adapters.cli.explanation import show_explanation
 from bot.context.types import Resolution
+from bot.evaluation.explanation import explanation_json
 from bot.matching.types import Candidate, Match
 from corpus.faq.entries import Entry
 from corpus.formats import read_table
