@@ -1,12 +1,12 @@
 """What an import did, or would do, as lines of text."""
 
 from collections.abc import Iterator, Sequence
-from difflib import unified_diff
+from dataclasses import replace
 
-from corpus.faq.entries import Entry, Faq, Status
+from corpus.faq.diff import FieldChange, compare_entries, compare_vocabularies, lines_of
+from corpus.faq.entries import BLANK, Entry, Status
 from corpus.formats import Document
-from corpus.formats.fields import KEYS
-from corpus.formats.native import to_yaml
+from corpus.imports.field_merge import Conflict
 from corpus.imports.planning import ImportPlan
 
 
@@ -27,26 +27,30 @@ def findings(documents: Sequence[Document]) -> Iterator[str]:
 
 def difference(plan: ImportPlan) -> Iterator[str]:
     for entry in plan.added:
-        yield f"+ {entry.id}: {entry.question}"
+        yield f"Add {entry.id}: {entry.question}"
     for update in plan.updated:
-        yield f"~ {update.after.id}: {', '.join(KEYS.get(name, name) for name in update.fields)}"
-        yield from _changed_lines(Faq((update.before,)), Faq((update.after,)))
+        yield f"Change {update.after.id}: {update.after.question}"
+        yield from _changed_lines(compare_entries(update.before, update.after))
     for entry in plan.removed:
-        yield f"- {entry.id}: {entry.question}"
+        yield f"Remove {entry.id}: {entry.question}"
     if plan.vocabulary:
-        yield "~ vocabulary"
-        yield from _changed_lines(Faq((), plan.old_vocabulary), Faq((), plan.vocabulary))
+        yield "Change the synonyms and non-questions"
+        yield from _changed_lines(compare_vocabularies(plan.old_vocabulary, plan.vocabulary))
+
+
+def sides(conflict: Conflict) -> list[Entry]:
+    """The curator's value and the file's, each as an entry that has nothing else."""
+    return [replace(BLANK, **{conflict.field: each}) for each in (conflict.kept, conflict.offered)]
 
 
 def warnings(plan: ImportPlan) -> Iterator[str]:
-    for name, field, kept, offered in plan.conflicts:
+    for conflict in plan.conflicts:
         yield (
-            f"Conflict in {name}: the file and a curator both changed "
-            f"its {KEYS.get(field, field)}. The curator's (-) is kept; "
-            "--overwrite takes the file's (+)."
+            f"Conflict in {conflict.entry}: the file and a curator both changed it. "
+            "The curator's edit is kept; --overwrite would make this change:"
         )
-        sides = (Faq((Entry(name, (), **{field: value}),)) for value in (kept, offered))
-        yield from _changed_lines(*sides)
+        kept, offered = sides(conflict)
+        yield from _changed_lines(compare_entries(kept, offered))
     yield from map(str, plan.opened)
     yield from held(plan)
     yield from (f"Note: {note}." for note in plan.notes)
@@ -86,8 +90,15 @@ def totals(plan: ImportPlan) -> str:
     return ", ".join(f"{count} {what}" for what, count in shown.items())
 
 
-def _changed_lines(before: Faq, after: Faq) -> Iterator[str]:
-    old, new = (to_yaml(faq).split("\n") for faq in (before, after))
-    for line in list(unified_diff(old, new, n=0, lineterm=""))[2:]:
-        if not line.startswith("@@"):
-            yield f"    {line[0]} {line[1:].strip()}"
+def _changed_lines(fields: Sequence[FieldChange]) -> Iterator[str]:
+    for field in fields:
+        old, new = lines_of(field.old), lines_of(field.new)
+        common = set(old) & set(new)
+        shown = {"before": old or ["(none)"], "after": new or ["(none)"]}
+        if any(common) and set(old) != set(new):  # of a list or a long text, only what differs
+            shown = {
+                "removed": [line for line in old if line not in common],
+                "added": [line for line in new if line not in common],
+            }
+        for word, lines in shown.items():
+            yield from (f"    {field.label} {word}: {line}" for line in lines if line)

@@ -3,23 +3,20 @@
 import asyncio
 import base64
 import zlib
-from dataclasses import replace
 from datetime import date
 
 from aiohttp import web
 
 from adapters.web import confirm
-from adapters.web.diff import Difference, between_entries
+from adapters.web.diff import between_entries
 from adapters.web.errors import MEGABYTE, status_of
 from adapters.web.views import PageView
 from bot.knowledge import importing
 from bot.knowledge.importing import ImportResult, change_of, import_documents
 from corpus.errors import FaqtotumError
-from corpus.faq.entries import BLANK
 from corpus.formats import Columns, Document, read_faq
 from corpus.formats.source import MAX_BYTES
 from corpus.imports import summary
-from corpus.imports.field_merge import Conflict
 from corpus.text import UNSTORABLE
 
 routes = web.RouteTableDef()
@@ -60,6 +57,7 @@ async def _show_dry_run(
         return await FilesPage(view.request).get(status_of(error), str(error))
     plan = imported.plan
     change = change_of(plan, stored, [document], view.curator)
+    conflicts = plan.conflicts[:_CONFLICTS_SHOWN]
     small = sum(len(entry.phrasings) for entry in change.put) <= _MOST_PREVIEWED
     return await view.page(
         "dry_run.html",
@@ -68,7 +66,7 @@ async def _show_dry_run(
         problem=problem,
         plan=plan,
         findings=list(summary.findings([document])),
-        conflicts=[(each.entry, _disputed(each)) for each in plan.conflicts[:_CONFLICTS_SHOWN]],
+        conflicts=[(each.entry, between_entries(*summary.sides(each))) for each in conflicts],
         held=list(summary.held(plan)),
         missing=list(summary.missing(plan)),
         shown=_LINES_SHOWN,
@@ -115,11 +113,6 @@ async def _import(
         overwrite=bool(view.text("overwrite")),
         dry_run=dry_run,
     )
-
-
-def _disputed(conflict: Conflict) -> list[Difference]:
-    values = (conflict.kept, conflict.offered)
-    return between_entries(*(replace(BLANK, **{conflict.field: value}) for value in values))
 
 
 def _pack(content: bytes) -> str:

@@ -37,11 +37,11 @@ def test_import_ask_preview_replace_and_undo(faqtotum):
 
     write("faq.csv", "question,answer\nHow do I park?,On the roof\nWhy?,So")
     assert faqtotum("import", "faq.csv", "--replace", "--dry-run").out.splitlines()[1:-1] == [
-        "+ why: Why?",
-        "~ how-do-i-park: answer",
-        "    - answer: In the garage",
-        "    + answer: On the roof",
-        "- when-is-lunch: When is lunch?",
+        "Add why: Why?",
+        "Change how-do-i-park: How do I park?",
+        "    Answer before: In the garage",
+        "    Answer after: On the roof",
+        "Remove when-is-lunch: When is lunch?",
     ]
     assert stored(faqtotum) == before
     faqtotum("import", "faq.csv", "--replace")
@@ -51,12 +51,33 @@ def test_import_ask_preview_replace_and_undo(faqtotum):
     assert "1 added, 1 updated" in faqtotum("import", "faq.csv").out
 
 
+def test_a_dry_run_names_each_change_in_plain_words(faqtotum):
+    entry = {"id": "park", "questions": ["Where?", "Car?"], "answer": "Garage.\n\nLevel 1."}
+    faqtotum("import", write("faq.json", json.dumps({"entries": [entry]})))
+    entry |= {"answer": "Garage.\n\nLevel 2.", "audience": ["public"], "topic": "Office"}
+    entry["questions"].append("Bike?")
+    write("faq.json", json.dumps({"entries": [entry], "synonyms": [["car", "auto"]]}))
+    assert faqtotum("import", "faq.json", "--dry-run").out.splitlines()[1:12] == [
+        "Change park: Where?",
+        "    Questions added: Bike?",
+        "    Answer removed: Level 1.",
+        "    Answer added: Level 2.",
+        "    Topic before: (none)",
+        "    Topic after: Office",
+        "    Audiences before: members",
+        "    Audiences after: public",
+        "Change the synonyms and non-questions",
+        "    Synonyms before: (none)",
+        "    Synonyms after: car = auto",
+    ]
+
+
 def test_a_conflict_is_shown_with_both_answers(faqtotum):
     faqtotum("import", write("faq.csv", "id,q,a\npark,Where?,In the garage"))
     faqtotum("entry", "edit", "park", "--answer", "Next door")
     result = faqtotum("import", write("faq.csv", "id,q,a\npark,Where?,On the roof"))
     assert "Conflict in park" in result.out
-    assert "- answer: Next door\n    + answer: On the roof" in result.out
+    assert "Answer before: Next door\n    Answer after: On the roof" in result.out
     assert stored(faqtotum) == {"park": "Next door"}
     faqtotum("import", "faq.csv", "--overwrite")
     assert stored(faqtotum) == {"park": "On the roof"}
