@@ -60,7 +60,7 @@ async def _serve_page(
             )
             if curator is None:
                 return await view.page("signed_out.html", 403)
-            request[CURATOR] = curator
+            request[CURATOR] = view.curator = curator
         if request.method == "POST":
             await _read_form(view)
         return await handler(request)
@@ -75,7 +75,7 @@ async def _read_form(view: PageView) -> None:
     if (request.content_length or 0) > view.max_body:
         raise too_large(view.max_body)
     try:
-        request[FORM] = await request.post()
+        request[FORM] = view.fields = await request.post()
     except web.HTTPRequestEntityTooLarge:
         raise too_large(view.max_body) from None
     except (ValueError, LookupError, HttpProcessingError, web.HTTPClientError):

@@ -41,18 +41,12 @@ class BaseView(web.View):
         self.service = request.config_dict[SERVICE]
         self.knowledge = self.service.knowledge
         self.database = self.knowledge.database
+        self.curator: str = request.get(CURATOR, "")
+        self.fields: MultiMapping[Any] = request.get(FORM, request.query)
 
     def __init_subclass__(cls) -> None:
         if hasattr(cls, "get"):  # aiohttp does this for plain handlers only
             cls.head = cls.get  # type: ignore[attr-defined]
-
-    @property
-    def curator(self) -> str:
-        return self.request.get(CURATOR, "")
-
-    @property
-    def fields(self) -> MultiMapping[Any]:
-        return self.request.get(FORM, self.request.query)
 
     def texts(self, name: str) -> list[str]:
         values = (value for value in self.fields.getall(name, ()) if isinstance(value, str))

@@ -8,6 +8,7 @@ from adapters.cli.main import app
 from bot.curators import sign_in
 from corpus import configuration
 from corpus.db.schema.sessions import passes
+from corpus.sessions import TokenKind
 
 
 async def test_a_link_survives_previews_and_then_works_once(start):
@@ -41,7 +42,7 @@ async def test_links_and_sessions_expire(database, monkeypatch, lifetime):
     monkeypatch.setattr(sign_in, lifetime, -1)
     key = (await sign_in.make_link(database, "", "slack:U1")).partition("key=")[2]
     session = await sign_in.open_session(database, key) or ""
-    assert not await sign_in.curator_of(database, sign_in.Kind.SESSION, session, ["slack:U1"])
+    assert not await sign_in.curator_of(database, TokenKind.SESSION, session, ["slack:U1"])
 
 
 async def test_a_session_holds_in_another_process_while_its_curator_is_listed(site, start):
