@@ -83,7 +83,8 @@ class _Context:
         first = self._resolve(text, history)
         others += first.match.further
         self._matches.update({(other.text, self.scope): other for other in others})
-        so_far = [*history, Turn(first.understood, slot_value=first.slot_value)]
+        given = first.best.entry.id if first.best and self._answers(first) else ""
+        so_far = [*history, Turn(first.understood, given, first.slot_value)]
         further = tuple(self._resolve(other.text, so_far) for other in others)
         return replace(first, match=replace(first.match, further=others), further=further)
 

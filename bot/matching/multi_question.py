@@ -1,8 +1,8 @@
-"""The default matcher: finds the questions in a message and has each of them judged."""
+"""The default matcher: finds the questions in a message and matches each of them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 
 from bot.matching.lexical_features import profile_of
 from bot.matching.lexicon import Lexicon, LexiconWord
@@ -11,7 +11,7 @@ from bot.matching.types import EVERYTHING, Match, Matcher, MatcherOptions, Scope
 from bot.text import english
 from bot.text.ellipsis import MAX_ELLIPTIC, is_elliptic, parse, sought
 from bot.text.sentences import MAX_MESSAGE, looks_like_question, sentences, without_courtesy
-from corpus.faq.entries import Faq
+from corpus.faq.entries import Entry, Faq
 from corpus.text import terms
 
 _MOST_QUESTIONS = 3  # in one message; any after them are passed on together, unanswered
@@ -19,6 +19,7 @@ _LEAST_WEIGHT = 0.25  # of the content words of a question that stands by itself
 _LEAST_WEIGHT_WITH_PRONOUN = 1.2
 _OUT_OF_CONTEXT = 0.95  # what is left of a confidence that ignores the rest of the message
 _LONG_MESSAGE = 20  # words
+_VAGUE = {"way", "reason"}  # "how do I do that?" and "why?" belong to the sentence before
 _PLEADING = english.keywords(" ".join(english.PLEADING))
 
 
@@ -44,28 +45,28 @@ class MultiQuestionMatcher:
     ) -> Match:
         if thresholds is None:
             thresholds = self.thresholds
-        view = self._question_matcher.index.view(scope)
+        matcher = self._question_matcher
+        view = matcher.index.view(scope)
         core = without_courtesy(text[:MAX_MESSAGE])
         parts = sentences(core)
         if core != text or len(parts) > 1:
-            known = self._question_matcher.known(
-                text, view, explain
-            ) or self._question_matcher.known(core, view, explain)
-            if known:
-                return known
-        match_one = partial(
-            self._question_matcher.match, view=view, thresholds=thresholds, explain=explain
-        )
+            for wording in (text, core):
+                known = matcher.known(wording, view, explain)
+                if known:
+                    return known
+        match_one = cache(partial(matcher.match, view=view, thresholds=thresholds, explain=explain))
         if len(parts) <= 1:
             return match_one(core)
-        return QuestionSplitter(match_one, self._question_matcher.space.lexicon, thresholds).match(
-            core, parts
-        )
+        return QuestionSplitter(match_one, matcher.space.lexicon, thresholds).match(core, parts)
 
 
 @dataclass(frozen=True, slots=True)
 class QuestionSplitter:
-    """Finds the question, or the questions, in a message of several sentences."""
+    """Finds the question, or the questions, in a message of several sentences.
+
+    A message that gets no answer goes to review whole. Once a part of it is answered, every other
+    question in it is passed on in `Match.further`, since the answer would close them all.
+    """
 
     match_one: Callable[[str], Match]
     lexicon: Lexicon
@@ -74,18 +75,31 @@ class QuestionSplitter:
     def match(self, text: str, parts: list[str]) -> Match:
         if _lean_on_each_other(parts):
             first = self.match_one(parts[0])
-            if is_elliptic(parts[0]) or first.answers_at(self.thresholds.answer):
-                return replace(first, further=tuple(map(self.match_one, parts[1:])))
+            if is_elliptic(parts[0]) or self._answers(first):
+                return self._followed_by(first, parts[1:])
         asking = [part for part in dict.fromkeys(parts) if looks_like_question(part)]
         questions = [part for part in asking if self._stands_alone(part)]
+        if len(asking) > 1:
+            for question in questions[:_MOST_QUESTIONS]:
+                match = self.match_one(question)
+                others = self._other_questions(match, question, asking)
+                if others:
+                    return self._followed_by(match, others)
+        match = self._as_one_question(text, parts, asking, questions)
+        if len(asking) < 2 or not self._answers(match):
+            return match
+        entry = match.candidates[0].entry
+        answered = min(questions or asking, key=lambda part: self._novelty(part, entry))
+        return self._followed_by(match, self._other_questions(match, answered, asking))
+
+    def _as_one_question(
+        self, text: str, parts: list[str], asking: list[str], questions: list[str]
+    ) -> Match:
+        """The match of the whole message, or of its one question if that is clearly better."""
         whole = self.match_one(text)
-        if asking and not whole.asks:
+        if asking:
             whole = replace(whole, asks=True)
-        if len(questions) > 1:
-            return self._match_several(whole, questions)
-        if questions and (followed := self._match_followed(questions[0], asking)):
-            return followed
-        if whole.answers_at(self.thresholds.overheard):
+        if len(questions) > 1 or whole.answers_at(self.thresholds.overheard):
             return whole
         if not questions and len(text.split()) >= _LONG_MESSAGE:
             # "... My card is broken. What can I do?": the question is in the sentence before.
@@ -98,38 +112,37 @@ class QuestionSplitter:
             return whole
         # One sentence overrules a message that was read whole only if it is sure.
         agrees = len(whole.text) > MAX_QUESTION or _best_id(whole) == _best_id(alone)
-        return alone if agrees or alone.answers_at(self.thresholds.answer) else whole
+        return alone if agrees or self._answers(alone) else whole
 
-    def _match_several(self, whole: Match, questions: list[str]) -> Match:
-        matches = [self.match_one(text) for text in questions[:_MOST_QUESTIONS]]
-        sure = [match for match in matches if match.answers_at(self.thresholds.answer)]
-        if not sure:
-            return whole
-        # A doubtful question that leads to an entry already given only repeats it.
-        given = {_best_id(match) for match in sure}
-        others = [
-            match
-            for match in matches
-            if match not in sure
-            and (_best_id(match) not in given or match.confidence < self.thresholds.choices / 2)
-        ]
-        if rest := questions[_MOST_QUESTIONS:]:
-            others.append(Match(" ".join(rest)))
-        first, *further = *sure, *others
+    def _other_questions(self, match: Match, answered: str, asking: list[str]) -> list[str]:
+        """The sentences that the match's answer leaves open; none if it gives no answer."""
+        if not self._answers(match):
+            return []
+        entry = match.candidates[0].entry
+        return [part for part in asking if part != answered and self._asks_more(part, entry)]
+
+    def _asks_more(self, sentence: str, entry: Entry) -> bool:
+        """As "and where is it?" does after the opening hours, but not "can anyone help?"."""
+        if self._stands_alone(sentence) or self._novelty(sentence, entry):
+            return True
+        asked = sought(sentence[:MAX_QUESTION]) - _VAGUE
+        return not asked <= profile_of(self.lexicon, entry).asks_for
+
+    def _followed_by(self, first: Match, others: list[str]) -> Match:
+        further = [self.match_one(text) for text in others[: _MOST_QUESTIONS - 1]]
+        further.sort(key=self._answers, reverse=True)
+        rest = others[_MOST_QUESTIONS - 1 :]
+        if rest:
+            further.append(Match(" ".join(rest)))
         return replace(first, further=tuple(further))
 
-    def _match_followed(self, question: str, asking: list[str]) -> Match | None:
-        """A sure question with later ones that lean on it, such as "and when is it open?"."""
-        later = [part for part in asking[asking.index(question) + 1 :] if self._content(part)]
-        first = self.match_one(question) if later else None
-        if first is None or not first.answers_at(self.thresholds.answer):
-            return None
-        used = profile_of(self.lexicon, first.candidates[0].entry).usage
-        new = [part for part in later if any(w.stem not in used for w in self._content(part))]
-        further = [self.match_one(part) for part in new[: _MOST_QUESTIONS - 1]]
-        if rest := new[_MOST_QUESTIONS - 1 :]:
-            further.append(Match(" ".join(rest)))
-        return replace(first, further=tuple(further)) if further else None
+    def _answers(self, match: Match) -> bool:
+        return match.answers_at(self.thresholds.answer)
+
+    def _novelty(self, sentence: str, entry: Entry) -> float:
+        """The weight of the sentence's content words that the entry's phrasings lack."""
+        used = profile_of(self.lexicon, entry).usage
+        return sum(word.weight for word in self._content(sentence) if word.stem not in used)
 
     def _content(self, sentence: str) -> list[LexiconWord]:
         words = self.lexicon.words(sentence[:MAX_QUESTION])
@@ -153,7 +166,7 @@ def _lean_on_each_other(parts: list[str]) -> bool:
     if not all(parse(part).is_question for part in parts):
         return False
     leaning = [parse(part) for part in parts if is_elliptic(part)]
-    asks = (each.keywords - _PLEADING or sought(each.text) - {"way", "reason"} for each in leaning)
+    asks = (each.keywords - _PLEADING or sought(each.text) - _VAGUE for each in leaning)
     return bool(leaning) and all(asks)
 
 

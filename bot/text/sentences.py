@@ -17,7 +17,7 @@ _OPENS_QUESTION = re.compile(
     rf"(?:^|[.!,:;\n] ?)(?:(?:so|and|but|also|ok|okay|hi|hey|hello) ){{0,3}}{_QUESTION}"
 )
 _SEEKS_HELP = re.compile(
-    r"\b(?:(?:i|we)(?:'d| would)? (?:need|want|like to|forgot|lost|wonder)"
+    r"\b(?:(?:i|we)(?:'d| would)?(?: also)? (?:need|want|like to|forgot|lost|wonder)"
     r"|(?:i|we) (?:can'?t|cannot|can not|couldn'?t)|wondering|unable to|looking for"
     r"|(?:tell|show|help|give|send) me|please|how (?:to|do|can)"
     r"|(?:not|isn'?t|stopped) working|(?:doesn'?t|does not|won'?t|didn'?t) work)\b"
