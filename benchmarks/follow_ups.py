@@ -188,12 +188,12 @@ def speed(data: Path) -> None:
     print_table("CPU time from text to reply", ["", "Median ms", "Mean ms", "Ratio"], times)
 
     large = read_faq(data / "clinc150/faq-full.csv").faq
+    matcher = responder.snapshot.matcher  # a resolver asks it nothing while being built
     edited = replace(large.entries[0], phrasings=(*large.entries[0].phrasings, "one more phrasing"))
     after = replace(large, entries=(edited, *large.entries[1:]))
-    matcher = responder.snapshot.matcher  # a resolver asks it nothing while being built
     own = [
         ["build", _ms(ContextResolver, large, matcher)],
-        ["follow an edit", _ms(ContextResolver(large, matcher).updated, after, matcher)],
+        ["follow an edit", _ms(ContextResolver, after, matcher)],
     ]
     phrasings = sum(len(entry.phrasings) for entry in large.entries)
     print_table(f"The resolver at {phrasings:,} phrasings", ["", "ms"], own)

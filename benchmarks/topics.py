@@ -8,7 +8,7 @@ from statistics import fmean
 from benchmarks.common import load, parser, print_table
 from benchmarks.follow_ups import DIALOGUES, EXAMPLE
 from bot.context.keyword_index import KeywordIndex
-from bot.context.topic_network import TopicNetwork, settled
+from bot.context.topic_network import TopicNetwork, dominant_topic
 from corpus.faq.entries import Faq
 from corpus.formats import read_faq, read_table
 
@@ -32,7 +32,7 @@ def row(name: str, faq: Faq, asked: Sequence[Query]) -> list[object]:
     index = KeywordIndex(faq)
     network = TopicNetwork(index)
     cells: list[object] = [name, len(asked)]
-    cells.append(100 * fmean(bool(settled(network.infer(text))) for _, text, _ in asked))
+    cells.append(100 * fmean(bool(dominant_topic(network.infer(text))) for _, text, _ in asked))
     for recalled in (0, 1, 5):
         right = (
             next(iter(network.infer(text, earlier[-recalled:] if recalled else ())), "")

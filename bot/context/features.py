@@ -16,7 +16,7 @@ from bot.matching import lexical_features
 from bot.matching.encoder import Floats
 from bot.matching.lexicon import english_lexicon
 from bot.matching.types import Candidate
-from bot.text.ellipsis import PRICES, parse, sought
+from bot.text.ellipsis import PRICES, answer_types, parse
 from bot.text.english import NEGATIONS, keywords
 from corpus.faq.entries import Entry
 from corpus.text import terms
@@ -65,9 +65,9 @@ FEATURES = (
 _SUREST = 1e-3
 
 
-def sought_by(entry: Entry) -> frozenset[str]:
+def entry_answer_types(entry: Entry) -> frozenset[str]:
     """The kinds of answer that an entry's phrasings ask for."""
-    return frozenset[str]().union(*map(sought, entry.phrasings[:MAX_PHRASINGS]))
+    return frozenset[str]().union(*map(answer_types, entry.phrasings[:MAX_PHRASINGS]))
 
 
 def extract_features(
@@ -76,7 +76,7 @@ def extract_features(
     """A row for each candidate, and a column for each of `FEATURES`."""
     message, index, lexicon = state.message, state.index, english_lexicon()
     typed = message.words
-    rewritten, asked = keywords(rewrite.text), sought(rewrite.text)
+    rewritten, asked = keywords(rewrite.text), answer_types(rewrite.text)
     negated = not NEGATIONS.isdisjoint(terms(rewrite.text))
     subject = state.subject.keywords if state.subject else frozenset()
     profiles = [
@@ -92,7 +92,7 @@ def extract_features(
     rows = []
     for candidate, (near, _), borrowed in zip(candidates, profiles, by_words, strict=True):
         entry_id, phrasing = candidate.entry.id, parse(candidate.phrasing)
-        held, answered = index.keywords[entry_id], sought_by(candidate.entry)
+        held, answered = index.keywords[entry_id], entry_answer_types(candidate.entry)
         if "amount" in answered:
             held |= PRICES
         shared = typed.intersection(word.text for word in near.words)
@@ -109,7 +109,7 @@ def extract_features(
                 "rewrite in entry": index.share(rewritten, held),
                 "rewrite literally in phrasing": shared == typed and rewritten <= phrasing.keywords,
                 "phrasing in rewrite": index.share(phrasing.keywords, rewritten),
-                "things unnamed": 1 - index.share(phrasing.named, rewritten),
+                "things unnamed": 1 - index.share(phrasing.noun_keywords, rewritten),
                 "subject in entry": index.share(subject, held) if subject else 0.0,
                 "same answer type": bool(asked & answered),
                 "other answer type": bool(asked and answered) and asked.isdisjoint(answered),

@@ -3,7 +3,8 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import chain
 
 from bot.text.ellipsis import parse
@@ -20,53 +21,30 @@ GROUP_SIZE = 7
 # So many of an entry's phrasings show well enough what it is about.
 MAX_PHRASINGS = 10
 _CAPITALISED = re.compile(r"(?<= )[A-Z]\w+")
-
-Postings = dict[str, frozenset[str]]  # entry ids by keyword, phrasing or topic
-_NONE: frozenset[str] = frozenset()
+_CACHED_ENTRIES = 20_000  # so that an edit analyses only the entries that it changed
 
 
 class KeywordIndex:
-    """Never changes. With `previous`, only the entries that differ are read."""
+    """An inverted index of one version of the FAQ."""
 
-    def __init__(self, faq: Faq, previous: "KeywordIndex | None" = None) -> None:
+    def __init__(self, faq: Faq) -> None:
         self.entries = {entry.id: entry for entry in faq.entries}
-        self.synonyms = faq.vocabulary.synonyms
-        self._synonyms = [[keywords(term) for term in group] for group in self.synonyms]
-        if previous and previous.synonyms != self.synonyms:
-            previous = None
-        before = previous.entries if previous else {}
-        added = _differing(self.entries, before)
-        gone = _differing(before, self.entries)
-
-        old = previous.keywords if previous else {}
-        self.keywords: dict[str, frozenset[str]] = dict(old)
-        for entry in gone:
-            del self.keywords[entry.id]
-        self.keywords.update((entry.id, self._keywords_of(entry)) for entry in added)
-        self._by_keyword: Postings = _amended(
-            previous._by_keyword if previous else {},
-            ((e.id, old[e.id]) for e in gone),
-            ((e.id, self.keywords[e.id]) for e in added),
-        )
-        self._by_phrasing: Postings = _amended(
-            previous._by_phrasing if previous else {},
-            ((e.id, map(without_final_mark, e.phrasings)) for e in gone),
-            ((e.id, map(without_final_mark, e.phrasings)) for e in added),
-        )
-        self._by_topic: Postings = _amended(
-            previous._by_topic if previous else {},
-            ((e.id, [e.topic]) for e in gone),
-            ((e.id, [e.topic]) for e in added),
-        )
+        self._synonyms = faq.vocabulary.synonyms
+        self._synonym_keywords = [[keywords(term) for term in group] for group in self._synonyms]
+        self.keywords = {entry.id: self._keywords_of(entry) for entry in faq.entries}
+        self._by_keyword = _postings(faq, lambda entry: self.keywords[entry.id])
+        self._phrasings = {entry.id: _normalized(entry.phrasings) for entry in faq.entries}
+        self._by_topic = _postings(faq, lambda entry: [entry.topic])
         self.has_patterns = any(entry.patterns for entry in faq.entries)
         self._automatic: dict[str, str] = {}
 
     def holding(self, keyword: str) -> frozenset[str]:
-        return self._by_keyword.get(keyword, _NONE)
+        return self._by_keyword.get(keyword, frozenset())
 
     def phrased(self, text: str) -> frozenset[str]:
         """The entries that have this very phrasing."""
-        return self._by_phrasing.get(without_final_mark(text), _NONE)
+        wording = without_final_mark(text)
+        return frozenset([key for key, own in self._phrasings.items() if wording in own])
 
     def weight(self, words: Iterable[str]) -> float:
         """How much these keywords tell: the sum of their inverse entry frequencies."""
@@ -111,7 +89,7 @@ class KeywordIndex:
 
     def spellings(self, entry_ids: Iterable[str]) -> dict[str, str]:
         entries = [self.entries[key] for key in entry_ids]
-        texts = (*(e.phrasings + e.keywords for e in entries), *self.synonyms)
+        texts = (*(e.phrasings + e.keywords for e in entries), *self._synonyms)
         words = terms(" ".join(chain.from_iterable(texts)))
         return {stem(word): word for word in sorted(words, key=lambda word: (-len(word), word))}
 
@@ -128,7 +106,7 @@ class KeywordIndex:
         """
         named: Counter[str] = Counter()
         for phrasing in entry.phrasings[:MAX_PHRASINGS]:
-            for thing in parse(phrasing).things:
+            for thing in parse(phrasing).noun_phrases:
                 named.update(thing.keywords)
                 names = _CAPITALISED.findall(phrasing, max(thing.start - 1, 0), thing.end)
                 named.update(keywords(" ".join(names)))
@@ -141,35 +119,27 @@ class KeywordIndex:
         return max(own.intersection(named) or own, key=binding, default="")
 
     def _keywords_of(self, entry: Entry) -> frozenset[str]:
-        own = keywords(" ".join((*entry.phrasings, *entry.keywords)))
-        for group in self._synonyms:
+        own = _keywords(entry.phrasings + entry.keywords)
+        for group in self._synonym_keywords:
             if any(term and term <= own for term in group):
                 own = own.union(*group)
         return own
 
 
-def _differing(entries: Mapping[str, Entry], others: Mapping[str, Entry]) -> list[Entry]:
-    return [e for key, e in entries.items() if (other := others.get(key)) is not e and other != e]
+@lru_cache(_CACHED_ENTRIES)
+def _keywords(texts: tuple[str, ...]) -> frozenset[str]:
+    return keywords(" ".join(texts))
 
 
-def _amended(
-    postings: Postings,
-    removed: Iterable[tuple[str, Iterable[str]]],
-    added: Iterable[tuple[str, Iterable[str]]],
-) -> Postings:
-    amended = dict(postings)
-    for key, ids in _inverted(removed).items():
-        amended[key] = amended[key].difference(ids)
-        if not amended[key]:
-            del amended[key]
-    for key, ids in _inverted(added).items():
-        amended[key] = amended.get(key, _NONE).union(ids)
-    return amended
+@lru_cache(_CACHED_ENTRIES)
+def _normalized(phrasings: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(without_final_mark, phrasings))
 
 
-def _inverted(keys_by_entry: Iterable[tuple[str, Iterable[str]]]) -> dict[str, list[str]]:
-    inverted = defaultdict(list)
-    for entry_id, keys in keys_by_entry:
-        for key in keys:
-            inverted[key].append(entry_id)
-    return inverted
+def _postings(faq: Faq, keys_of: Callable[[Entry], Iterable[str]]) -> dict[str, frozenset[str]]:
+    """For each key, the ids of the entries that have it."""
+    postings = defaultdict(list)
+    for entry in faq.entries:
+        for key in keys_of(entry):
+            postings[key].append(entry.id)
+    return {key: frozenset(ids) for key, ids in postings.items()}

@@ -24,13 +24,10 @@ _ECHOED = 0.8
 class ContextResolver:
     """Synchronous and never changing, like the matcher that it asks."""
 
-    def __init__(self, faq: Faq, matcher: Matcher, previous: KeywordIndex | None = None) -> None:
+    def __init__(self, faq: Faq, matcher: Matcher) -> None:
         self._matcher = matcher
         self._selector = load_selector()
-        self._network = TopicNetwork(KeywordIndex(faq.live(), previous))
-
-    def updated(self, faq: Faq, matcher: Matcher) -> "ContextResolver":
-        return ContextResolver(faq, matcher, self._network.index)
+        self._network = TopicNetwork(KeywordIndex(faq.live()))
 
     def value_for(self, entry: Entry, text: str) -> tuple[str, str]:
         """The `slot_value` and `unknown_value` that a text names for this entry's slot."""
@@ -149,7 +146,7 @@ class _Context:
     def _word_for_word(self, state: DialogueState, owner: frozenset[str]) -> Resolution:
         """A stored phrasing gets its entry, unless a neighbour asks the same about the subject."""
         message = state.message
-        if message.points and owner.isdisjoint(state.neighbours) and state.support >= _ECHOED:
+        if message.has_anaphor and owner.isdisjoint(state.neighbours) and state.support >= _ECHOED:
             resolution = self._select(state, [subject_rewrite(state)])
             shared = message.words.intersection(
                 terms(resolution.best.phrasing if resolution.best else "")

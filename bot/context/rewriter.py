@@ -29,7 +29,7 @@ class Rewrite:
 
 
 def stands_alone(message: Sentence) -> bool:
-    return len(message.keywords) > _MAX_TERSE and not (message.points or message.is_elliptic)
+    return len(message.keywords) > _MAX_TERSE and not (message.has_anaphor or message.is_elliptic)
 
 
 def rewrites(state: DialogueState) -> Iterator[Rewrite]:
@@ -44,7 +44,7 @@ def rewrites(state: DialogueState) -> Iterator[Rewrite]:
     if is_name and (message.text.endswith("?") or state.last is None):
         yield question_rewrite(state)
     yield as_typed
-    if message.points or state.support:
+    if message.has_anaphor or state.support:
         yield subject_rewrite(state)
 
 
@@ -97,12 +97,12 @@ def question_rewrite(state: DialogueState) -> Rewrite:
 def _fittings(base: Sentence, state: DialogueState) -> Iterator[str]:
     """The message in the place of each noun phrase of a question, the most natural first."""
     fragment = state.message.fragment
-    phrases = [phrase for phrase in base.things if not phrase.is_asked_for]
+    phrases = [phrase for phrase in base.noun_phrases if not phrase.is_asked_for]
     # After "and interns?", "and contractors?" replaces the interns.
     latest, before = keywords(state.texts[-1]), keywords(" ".join(state.texts[-2:-1]))
     novel = latest - before if latest & before else frozenset()
     phrases.sort(key=lambda p: (bool(novel & p.keywords), state.salience(p)), reverse=True)
-    if state.message.is_circumstance:  # "on Sundays" takes the place of "on weekdays", or is added
+    if state.message.is_prepositional:  # "on Sundays" takes the place of "on weekdays", or is added
         subject = state.subject.keywords if state.subject else None
         for phrase in phrases:
             if phrase.preposition and phrase.keywords != subject:

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from bot.context.features import FEATURES, extract_features, sought_by
+from bot.context.features import FEATURES, entry_answer_types, extract_features
 from bot.context.keyword_index import KeywordIndex
 from bot.context.rewriter import Rewrite, RewriteKind
 from bot.context.state import DialogueState
 from bot.matching import weights
 from bot.matching.encoder import Floats
 from bot.matching.types import Candidate, Match
-from bot.text.ellipsis import Sentence, parse, sought
+from bot.text.ellipsis import Sentence, answer_types, parse
 
 # The odds in favour of an entry that the last answer offered as a follow-up.
 _GUIDED = 3.0
@@ -86,7 +86,7 @@ def leaves_out(message: Sentence, wording: str, index: KeywordIndex) -> bool:
     phrasing = parse(wording)
     if phrasing.has_demonstrative or phrasing.is_elliptic:
         return False  # a curator may well write a question that needs no subject
-    needed = phrasing.keywords if message.continues else phrasing.named
+    needed = phrasing.keywords if message.continues else phrasing.noun_keywords
     return index.share(needed, message.keywords) < _NAMED
 
 
@@ -100,8 +100,10 @@ def contenders(state: DialogueState, rewrite: Rewrite, match: Match) -> list[Can
         held = message.keywords & state.index.keywords[candidate.entry.id]
         if candidate.entry.id != state.previous:
             return candidate.by_pattern and not held
-        same_question = message.is_fragment or sought(message.text) == sought(candidate.phrasing)
-        return not (held and held == message.keywords and same_question)
+        if not held or held != message.keywords:
+            return True
+        same_question = answer_types(message.text) == answer_types(candidate.phrasing)
+        return not (message.is_fragment or same_question)
 
     return [candidate for candidate in match.candidates if not is_echo(candidate)]
 
@@ -114,7 +116,7 @@ def _is_unfounded(state: DialogueState, rewrite: Rewrite, candidate: Candidate) 
         if message.refers_back and entry.id not in state.neighbours:
             wordings.append(entry.question)
         return any(leaves_out(message, wording, state.index) for wording in wordings)
-    asked, answered = sought(rewrite.text), sought_by(entry)
+    asked, answered = answer_types(rewrite.text), entry_answer_types(entry)
     if not message.keywords:  # in "where is it?", only the question word can confirm an entry
-        return asked.isdisjoint(sought(entry.question))
+        return asked.isdisjoint(answer_types(entry.question))
     return message.continues and bool(asked and answered) and asked.isdisjoint(answered)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from bot.context.keyword_index import GROUP_SIZE, KeywordIndex
-from bot.context.topic_network import TopicNetwork, settled
+from bot.context.topic_network import TopicNetwork, dominant_topic
 from bot.context.types import Turn
 from bot.matching.types import Scope
-from bot.text.ellipsis import Sentence, parse, sought
+from bot.text.ellipsis import Sentence, answer_types, parse
 from bot.text.noun_phrases import NounPhrase
 from corpus.faq.entries import Entry
 
@@ -81,7 +81,7 @@ class DialogueState:
         topics = self._network.infer(self.texts[-1], self.texts[-3:-1], self.scope)
         if topics.get(kept, 0.0) >= max(topics.values(), default=0.0) / 2:
             return kept
-        inferred = settled(topics)
+        inferred = dominant_topic(topics)
         return inferred if inferred else kept
 
     def _entry_of(self, turn: Turn) -> Entry | None:
@@ -94,10 +94,11 @@ class DialogueState:
         named: list[NounPhrase] = []
         for turn, text in zip(reversed(self._history), reversed(self.texts), strict=True):
             entry = self._entry_of(turn)
-            phrases = parse(text).things
+            phrases = parse(text).noun_phrases
             if entry and not entry.slot:  # the answer shows which of them mattered
                 own = self.index.keywords[entry.id]
-                phrases = (*(p for p in phrases if p.keywords & own), *parse(entry.question).things)
+                mattered = (phrase for phrase in phrases if phrase.keywords & own)
+                phrases = (*mattered, *parse(entry.question).noun_phrases)
             named[:0] = [phrase for phrase in phrases if not phrase.is_asked_for]
             borrowed = turn.said and not parse(turn.said).is_fragment
             if named and not (borrowed or (entry and entry.follow_up_only)):
@@ -106,7 +107,7 @@ class DialogueState:
 
     def _is_askable(self, phrase: NounPhrase) -> bool:
         """Whether an entry other than the last answer asks about it what the message does."""
-        kinds = sought(self.message.text) - {"way"}
+        kinds = answer_types(self.message.text) - {"way"}
         if not (phrase.keywords and (kinds or self.message.keywords)):
             return False
         words = phrase.keywords if kinds else phrase.keywords | self.message.keywords
@@ -114,4 +115,4 @@ class DialogueState:
         if len(ids) > MAX_NEIGHBOURS:
             return False
         entries = (self.index.entries[key] for key in ids if self.scope.admits(key))
-        return any(not kinds or kinds & sought(entry.question) for entry in entries)
+        return any(not kinds or kinds & answer_types(entry.question) for entry in entries)

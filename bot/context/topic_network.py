@@ -75,7 +75,7 @@ def noisy_or(causes: Iterable[tuple[float, float]]) -> float:
     return 1 - absent
 
 
-def settled(topics: Mapping[str, float]) -> str:
+def dominant_topic(topics: Mapping[str, float]) -> str:
     """The topic that stands out, if one does."""
     first, second, *_ = *sorted(topics.values(), reverse=True), 0.0, 0.0
     if first < SETTLED or first * (1 - second) <= LEAD * second * (1 - first):
@@ -128,7 +128,7 @@ class TopicNetwork:
         words = keywords(text)
         topics = self.probabilities(words, scope)
         for turn in reversed(earlier):
-            if settled(topics):
+            if dominant_topic(topics):
                 break
             words |= keywords(turn)
             topics = self.probabilities(words, scope)

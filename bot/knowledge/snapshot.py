@@ -33,7 +33,7 @@ class Snapshot:
     def updated(self, faq: Faq, revisions: Mapping[str, int] | None = None) -> "Snapshot":
         live = faq.live()
         matcher = self.matcher.updated(live)
-        return Snapshot(live, matcher, self.resolver.updated(live, matcher), revisions or {})
+        return Snapshot(live, matcher, ContextResolver(live, matcher), revisions or {})
 
     def visible(self, entry_id: str, audiences: frozenset[str]) -> Entry | None:
         entry = self.entries.get(entry_id)

@@ -95,7 +95,7 @@ class AnalyzedText:
         self.numbers = frozenset(
             [word.text.lstrip("v") for word in content if has_digit(word.text)]
         )
-        self.asks_for = next(iter(english.answer_types(texts)), None)
+        self.asks_for = next(iter(english.answer_type_cues(texts)), None)
         self.sides = 0
         for word in words:
             self.sides |= word.sides

@@ -9,7 +9,7 @@ from bot.matching.lexicon import Lexicon, LexiconWord
 from bot.matching.question_matcher import MAX_QUESTION, QuestionMatcher
 from bot.matching.types import EVERYTHING, Match, Matcher, MatcherOptions, Scope, Thresholds
 from bot.text import english
-from bot.text.ellipsis import MAX_ELLIPTIC, is_elliptic, parse, sought
+from bot.text.ellipsis import MAX_ELLIPTIC, answer_types, is_elliptic, parse
 from bot.text.sentences import MAX_MESSAGE, looks_like_question, sentences, without_courtesy
 from corpus.faq.entries import Entry, Faq
 from corpus.text import terms
@@ -125,7 +125,7 @@ class QuestionSplitter:
         """As "and where is it?" does after the opening hours, but not "can anyone help?"."""
         if self._stands_alone(sentence) or self._novelty(sentence, entry):
             return True
-        asked = sought(sentence[:MAX_QUESTION]) - _VAGUE
+        asked = answer_types(sentence[:MAX_QUESTION]) - _VAGUE
         return not asked <= profile_of(self.lexicon, entry).asks_for
 
     def _followed_by(self, first: Match, others: list[str]) -> Match:
@@ -166,7 +166,7 @@ def _lean_on_each_other(parts: list[str]) -> bool:
     if not all(parse(part).is_question for part in parts):
         return False
     leaning = [parse(part) for part in parts if is_elliptic(part)]
-    asks = (each.keywords - _PLEADING or sought(each.text) - _VAGUE for each in leaning)
+    asks = (each.keywords - _PLEADING or answer_types(each.text) - _VAGUE for each in leaning)
     return bool(leaning) and all(asks)
 
 

@@ -1,11 +1,11 @@
 """The noun phrases of a short English question, found by the function words around them.
 
 A real tagger would cost more than the matcher does. Mistakes here are cheap: whatever is built from
-a sentence goes to the matcher, which judges it like any other question.
+a sentence goes to the matcher, which scores it like any other question.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -48,61 +48,50 @@ class NounPhrase(TextSpan):
     is_name: bool  # capitalised, and not for opening the sentence
     is_asked_for: bool  # "which form", "what age"
     preposition: TextSpan | None
+    positions: range  # among the text's tokens, without the determiner
 
 
-def noun_runs(text: str) -> list[range]:
-    """Where each noun phrase lies among a text's pieces, without its determiner."""
-    found = tokenize(text)
-    words = [piece.text.casefold() for piece in found]
-    pauses = {
-        at
-        for at, (before, piece) in enumerate(pairwise(found), 1)
-        if _PAUSE.search(text, before.end, piece.start)
-    }
-    # In "a new one", the noun is the missing word.
-    return [run for run in _runs(words, pauses) if words[run.stop : run.stop + 1] != ["one"]]
-
-
-def things_in(text: str, runs: Sequence[range]) -> tuple[NounPhrase, ...]:
+def noun_phrases(text: str) -> Iterator[NounPhrase]:
+    """A rule-based chunker: "book a meeting room in Berlin" has "a meeting room" and "Berlin"."""
     tokens = tokenize(text)
     words = [token.text.casefold() for token in tokens]
-
-    def thing(run: range) -> NounPhrase:
-        first = run.start - (run.start > 0 and words[run.start - 1] in DETERMINERS)
-        start, end = tokens[first].start, tokens[run[-1]].end
-        noun = text[tokens[run.start].start : end]
-        return NounPhrase(
+    pauses = {
+        at
+        for at, (before, token) in enumerate(pairwise(tokens), 1)
+        if _PAUSE.search(text, before.end, token.start)
+    }
+    for chunk in _chunks(words, pauses):
+        if words[chunk.stop : chunk.stop + 1] == ["one"]:
+            continue  # in "a new one", the noun is the missing word
+        first = _with_determiner(words, chunk.start)
+        start, end = tokens[first].start, tokens[chunk[-1]].end
+        noun = text[tokens[chunk.start].start : end]
+        yield NounPhrase(
             start,
             end,
             text[start:end],
-            keywords(noun),
-            noun,
-            is_name=any(tokens[at].text[0].isupper() for at in run if at),
-            is_asked_for=is_asked_for(words, run),
+            keywords=keywords(noun),
+            noun=noun,
+            is_name=any(tokens[at].text[0].isupper() for at in chunk if at),
+            is_asked_for=chunk.start > 0 and words[chunk.start - 1] in QUESTION_WORDS,
             preposition=tokens[first - 1] if first and words[first - 1] in PREPOSITIONS else None,
+            positions=chunk,
         )
 
-    return tuple(map(thing, runs))
 
-
-def is_asked_for(words: Sequence[str], run: range) -> bool:
-    return run.start > 0 and words[run.start - 1] in QUESTION_WORDS
-
-
-def _runs(words: list[str], pauses: set[int]) -> Iterator[range]:
+def _chunks(words: list[str], pauses: set[int]) -> Iterator[range]:
     """The positions of each stretch of words that are neither grammar nor a predicate."""
     start = None
     for at, word in enumerate([*words, "a"]):
-        if word in FUNCTION_WORDS or _is_predicate(words, at):
-            if start is not None:
-                # In "does the permit expire", the last word is the verb.
-                verb_follows = word not in FUNCTION_WORDS or word in ("be", "have")
-                ends_in_verb = not verb_follows and _follows_auxiliary(words, start)
-                yield range(start, at - 1 if ends_in_verb and at - start > 1 else at)
+        is_noun = word not in FUNCTION_WORDS and not _is_predicate(words, at)
+        if start is not None and (not is_noun or at in pauses):
+            # In "does the permit expire", the last word is the verb.
+            before = _with_determiner(words, start) - 1
+            lacks_verb = word in FUNCTION_WORDS and word not in ("be", "have")
+            ends_in_verb = lacks_verb and before >= 0 and words[before] in AUXILIARIES
+            yield range(start, at - 1 if ends_in_verb and at - start > 1 else at)
             start = None
-        elif start is None or at in pauses:
-            if start is not None:
-                yield range(start, at)
+        if is_noun and start is None:
             start = at
 
 
@@ -124,6 +113,5 @@ def _is_predicate(words: list[str], at: int) -> bool:
     return word in _PREDICATES or (len(word) > 5 and word.endswith("ed"))
 
 
-def _follows_auxiliary(words: list[str], start: int) -> bool:
-    at = start - 1 - (start > 0 and words[start - 1] in DETERMINERS)
-    return at >= 0 and words[at] in AUXILIARIES
+def _with_determiner(words: list[str], start: int) -> int:
+    return start - 1 if start and words[start - 1] in DETERMINERS else start

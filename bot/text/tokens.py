@@ -1,4 +1,4 @@
-"""Tokens that keep their place and their case. `corpus.search.terms` gives the folded words."""
+"""Tokens that keep their place and their case. `corpus.text.terms` gives the folded words."""
 
 import re
 from dataclasses import dataclass

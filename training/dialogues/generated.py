@@ -37,7 +37,7 @@ def _with_pronouns(
             sentence = parse(text)
             options = [
                 (phrase, other)
-                for phrase in sentence.things
+                for phrase in sentence.noun_phrases
                 for other in entries
                 if other is not entry
                 and other.topic == entry.topic

@@ -80,7 +80,7 @@ class ValueFinder:
         # Only a word that is neither the entry's nor the dictionary's can make an unknown value.
         tagged = spans(self._tagger.tag(words, self._kinds(words))) if foreign else []
         unknown = [span for span in tagged if foreign.intersection(range(span.start, span.end))]
-        things = parse(text).things
+        things = parse(text).noun_phrases
         plausible = [  # not the verb in "where is the office located"
             span
             for span in unknown

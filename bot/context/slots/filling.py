@@ -92,7 +92,7 @@ def swapped(
         foreign = _finder(entry).foreign(mentions[-1].piece.text)
         if any(scope.admits(key) for word in foreign for key in index.holding(word)):
             return None  # "and the gym?" is about another entry
-        offered = sentence.led_in or (awaited and not sentence.is_clause)
+        offered = sentence.has_lead_in or (awaited and not sentence.is_clause)
         if not (offered or _finder(entry).known(sentence.fragment)):
             return None
     if sentence.is_clause and not awaited and mentions[0].piece.text != sentence.fragment:
@@ -122,7 +122,7 @@ def _may_name_value(entry: Entry, text: str, index: KeywordIndex) -> bool:
     """Whether a value may have gone unrecognised, so that none must be assumed."""
     return any(
         thing.is_name or thing.preposition or not all(map(index.holding, foreign))
-        for thing in parse(text).things
+        for thing in parse(text).noun_phrases
         if (foreign := _finder(entry).foreign(thing.noun))
     )
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from bot.context.keyword_index import KeywordIndex
-from bot.context.topic_network import LEAK, TOPIC_ALPHA, TopicNetwork, noisy_or, settled
+from bot.context.topic_network import LEAK, TOPIC_ALPHA, TopicNetwork, dominant_topic, noisy_or
 from bot.context.topic_outline import outline
 from bot.matching.types import Scope
 from corpus.faq.entries import Entry, Faq, Vocabulary
@@ -49,9 +49,11 @@ def test_no_node_has_a_fourth_child_and_no_entry_is_left_out(size):
 
 def test_the_turn_before_counts_only_when_nothing_is_settled(example_faq):
     net = network(*example_faq.entries)
-    assert settled(net.infer("what does it cost?")) == ""
-    assert settled(net.infer("what does it cost?", ["when is the gym open"])) == "gym"
-    assert settled(net.infer("what does it cost?", ["can I park in the garage"])) == "parking"
+    assert dominant_topic(net.infer("what does it cost?")) == ""
+    assert dominant_topic(net.infer("what does it cost?", ["when is the gym open"])) == "gym"
+    assert (
+        dominant_topic(net.infer("what does it cost?", ["can I park in the garage"])) == "parking"
+    )
     assert net.infer("my VPN client", ["when is the gym open"]) == net.infer("my VPN client")
 
 
@@ -84,18 +86,3 @@ def test_order_and_ids_are_no_evidence(example_faq):
         assert network(*renamed).infer(text) == pytest.approx(
             network(*example_faq.entries).infer(text)
         )
-
-
-def test_an_index_kept_up_by_edits_equals_a_fresh_one(example_faq):
-    chance = random.Random(0)
-    index = KeywordIndex(example_faq)
-    for _ in range(15):
-        entries = [
-            replace(entry, topic="", phrasings=entry.phrasings[:1])
-            if chance.random() < 0.2
-            else entry
-            for entry in chance.sample(example_faq.entries, 30)
-        ]
-        faq = Faq(tuple(entries), chance.choice([example_faq.vocabulary, Vocabulary()]))
-        index, fresh = KeywordIndex(faq, index), KeywordIndex(faq)
-        assert vars(index) == vars(fresh)

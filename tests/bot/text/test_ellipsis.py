@@ -76,11 +76,11 @@ def test_a_whole_question_is_not_elliptic(text):
     ],
 )
 def test_things_are_found_without_their_verbs(text, things):
-    assert [thing.text for thing in parse(text).things] == things
+    assert [thing.text for thing in parse(text).noun_phrases] == things
 
 
 @given(st.text(max_size=60))
 def test_pieces_of_any_text_lie_where_they_say(text):
     sentence = parse(text)
-    for piece in filter(None, (*sentence.things, sentence.pronoun)):
+    for piece in filter(None, (*sentence.noun_phrases, sentence.pronoun)):
         assert sentence.replacing(piece, piece.text) == sentence.text
