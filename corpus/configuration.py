@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, select, update
 
 from corpus import revocations
-from corpus.db.schema.base import replace_rows, upsert
+from corpus.db.schema.base import insert_new, replace_rows
 from corpus.db.schema.faq import audiences, channels, moves, options
 from corpus.delivery import queues
 from corpus.questions.records import ChannelMode
@@ -110,8 +110,7 @@ def move_chat(connection: Connection, platform: str, chat: str, new_chat: str) -
 
 
 def _add_member(connection: Connection, name: str, platform: str, target: str) -> None:
-    row = {"name": name, "platform": platform, "target": target}
-    connection.execute(upsert(connection, audiences).on_conflict_do_nothing(), row)
+    insert_new(connection, audiences, [{"name": name, "platform": platform, "target": target}])
 
 
 def _remove_members(connection: Connection, name: str, platform: str, *targets: str) -> bool:

@@ -5,6 +5,7 @@ import time
 from sqlalchemy import ColumnElement, Connection, and_, delete, select, update
 
 from corpus import revocations
+from corpus.db.batcher import chunks
 from corpus.db.schema.delivery import inbox, marks, outbox
 from corpus.db.schema.escalations import expert_replies
 from corpus.db.schema.log import questions
@@ -67,7 +68,7 @@ def erase_again(connection: Connection, erasures: Times) -> int:
     for reply_id in connection.scalars(select(expert_replies.c.id)).all():
         if Revocation.REPLY.key(reply_id) in erasures:
             connection.execute(delete(expert_replies).filter_by(id=reply_id))
-    return sum(_erase_turns(connection, questions.c.id.in_(ids)) for ids in groups.chunks(erased))
+    return sum(_erase_turns(connection, questions.c.id.in_(ids)) for ids in chunks(erased))
 
 
 def expire(connection: Connection, before: float) -> int:

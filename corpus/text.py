@@ -6,8 +6,19 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
+# PostgreSQL cannot store NUL, and no database a lone surrogate.
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
 # Every character that is or becomes a combining mark is among these. No language needs 30 in a row.
 _LONG_RUN = re.compile(r"((?:[^\w\0-\x7f]|[\uff9e\uff9f]){30})")
+# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han put no spaces between words, and Hangul
+# joins particles to them.
+_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
+# `\w` leaves out combining marks, which Hebrew, Arabic and Indic words are written with.
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+_RUN = re.compile(f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[{_MARKS}])+)")
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_SLUG_CHARACTERS = 48
 
 
 def normalized(form: Literal["NFKC", "NFKD"], text: str) -> str:
@@ -17,28 +28,34 @@ def normalized(form: Literal["NFKC", "NFKD"], text: str) -> str:
     return "".join(unicodedata.normalize(form, piece) for piece in _LONG_RUN.split(text))
 
 
+def single_spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
 def fold(text: str) -> str:
     """The form in which two texts are the same wording: case and spacing aside."""
-    return " ".join(normalized("NFKC", text).casefold().split())
+    return single_spaced(normalized("NFKC", text).casefold())
 
 
-# PostgreSQL cannot store NUL, and no database a lone surrogate.
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+def without_final_mark(text: str, marks: str = "?.!") -> str:
+    """As `fold`, and final punctuation aside too, unless the text is nothing else."""
+    folded = fold(text)
+    bare = folded.rstrip(marks + " ")
+    return bare if bare else folded
 
 
-# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han put no spaces between words, and Hangul
-# joins particles to them.
-_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
+def distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    """Each wording once, on one line, in its first spelling."""
+    found: dict[str, str] = {}
+    for text in texts:
+        found.setdefault(fold(text), single_spaced(text))
+    return tuple(text for key, text in found.items() if key)
 
 
-# `\w` leaves out combining marks, which Hebrew, Arabic and Indic words are written with.
-_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
-
-
-_RUN = re.compile(f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[{_MARKS}])+)")
-
-
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
+def trim(answer: str) -> str:
+    """Without the space around it, unless that makes its first line a code block."""
+    answer = answer.rstrip().lstrip("\n")
+    return answer if answer.startswith("    ") else answer.lstrip()
 
 
 def terms(text: str) -> list[str]:
@@ -52,9 +69,6 @@ def terms(text: str) -> list[str]:
         else:
             found += [unspaced[i : i + 2] for i in range(max(1, len(unspaced) - 1))]
     return found
-
-
-_SLUG_CHARACTERS = 48
 
 
 class IdMaker:
@@ -75,17 +89,3 @@ class IdMaker:
             made = f"{stem}-{self._uses[stem] + 1}"
         self._taken.add(made)
         return made
-
-
-def distinct(texts: Iterable[str]) -> tuple[str, ...]:
-    """Each wording once, on one line, in its first spelling."""
-    found: dict[str, str] = {}
-    for text in texts:
-        found.setdefault(fold(text), " ".join(text.split()))
-    return tuple(text for key, text in found.items() if key)
-
-
-def trim(answer: str) -> str:
-    """Without the space around it, unless that makes its first line a code block."""
-    answer = answer.rstrip().lstrip("\n")
-    return answer if answer.startswith("    ") else answer.lstrip()

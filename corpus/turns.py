@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from corpus import retention
-from corpus.db.schema.log import questions
 from corpus.delivery import queues
 from corpus.delivery.queues import Queue, QueueRow
 from corpus.questions import log
@@ -20,20 +19,20 @@ _CLOCK_SECONDS = 60  # by how much a platform's clock may differ from ours
 
 @dataclass(frozen=True, slots=True)
 class TurnResult:
-    source: QueueRow | None = None  # the inbox row that it settles
+    source: QueueRow | None = None  # the inbox row that it finishes
     logged: Sequence[Question] = ()
     amended: Sequence[Question] = ()
     messages: Sequence[QueueRow] = ()
     erase: tuple[str, str] | None = None  # a platform and a person
     sent_at: float = 0.0  # the message's
-    recovered: bool = False  # the person's later messages may have been booked already
+    recovered: bool = False  # the person's later messages may have been saved already
 
 
 def save(connection: Connection, results: Sequence[TurnResult]) -> None:
-    """Store the bookings, except any whose inbox row is gone: erased, or settled by another."""
+    """Store the results, except any whose inbox row is gone: erased, or finished by another."""
     sources = [result.source for result in results if result.source]
-    settled = queues.finish(connection, Queue.INBOX, sources) if sources else set()
-    valid = [result for result in results if not result.source or result.source.id in settled]
+    finished = queues.finish(connection, Queue.INBOX, sources) if sources else set()
+    valid = [result for result in results if not result.source or result.source.id in finished]
     valid = [result for result in valid if not _was_erased(connection, result)]
     for result in valid:
         if result.erase:
@@ -44,12 +43,8 @@ def save(connection: Connection, results: Sequence[TurnResult]) -> None:
     logged = [question for result in valid for question in result.logged]
     log.add(connection, logged)
     log.amend(connection, [question for result in valid for question in result.amended])
-
     messages = [outgoing for result in valid for outgoing in result.messages]
-    known = {None, *(question.id for question in logged)}
-    if earlier := {outgoing.question_id for outgoing in messages} - known:  # may have been erased
-        known.update(connection.scalars(select(questions.c.id).where(questions.c.id.in_(earlier))))
-    queues.push(connection, Queue.OUTBOX, [item for item in messages if item.question_id in known])
+    queues.push_unerased(connection, messages, just_logged=[question.id for question in logged])
 
 
 def erase_person(connection: Connection, platform: str, person: str) -> int:
@@ -72,7 +67,7 @@ def withhold(
     answers: bool,
     news_of: str,
 ) -> None:
-    """Remove a letter that must not or cannot be sent, and queue what is said in its place.
+    """Remove an outgoing message that must not or cannot be sent, and queue those `instead`.
 
     It may be one that `answers` with an entry or a menu, or that brings `news_of` an entry.
     """

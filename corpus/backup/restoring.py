@@ -11,6 +11,7 @@ from sqlalchemy import Connection, select, update
 from corpus import configuration, retention, revocations
 from corpus.backup import copying, in_flight, restored_access
 from corpus.changes import commits
+from corpus.db.batcher import chunks
 from corpus.db.database import Database, open_database
 from corpus.db.schema.delivery import inbox, marks, outbox, platform_state
 from corpus.db.schema.faq import state
@@ -19,7 +20,6 @@ from corpus.db.schema.sessions import passes
 from corpus.errors import FaqtotumError
 from corpus.faq import catalog
 from corpus.faq.entries import Entry
-from corpus.review import groups
 
 # Nothing waiting is lost, nothing old is resent, and nobody who has signed out is signed in.
 _LEFT_ALONE = (inbox, outbox, marks, platform_state, passes)
@@ -75,7 +75,7 @@ def _restore(
     revocations.store(connection, since)
     erased = retention.erase_again(connection, since)
     in_flight.put_back(connection, in_hand)
-    for ids in groups.chunks(private):
+    for ids in chunks(private):
         reopened = update(questions).where(questions.c.id.in_(ids), ~questions.c.replied_privately)
         connection.execute(reopened.values(replied_privately=True))
     for (platform, chat), new_chat in settings.moves.items():

@@ -14,19 +14,11 @@ from corpus.changes.setting_changes import Setting
 from corpus.db.schema.base import replace_rows
 from corpus.db.schema.faq import changes, entries, revisions, state
 from corpus.errors import AccessError, ConflictError
-from corpus.faq import private_phrasings
+from corpus.faq import catalog, private_phrasings
 from corpus.faq.access import widening
-from corpus.faq.catalog import (
-    VOCABULARY_JSON,
-    Catalog,
-    EntryRow,
-    current_rows,
-    decode_any,
-    encode,
-    version,
-    vocabulary,
-)
+from corpus.faq.catalog import Catalog, EntryRow, current_rows, decode_any, encode
 from corpus.faq.entries import Entry, Faq, Vocabulary
+from corpus.faq.serialization import VOCABULARY_JSON
 from corpus.faq.validation import check_entry, check_vocabulary
 from corpus.text import fold
 
@@ -84,9 +76,9 @@ def commit(connection: Connection, change: Change, *, always: bool = False) -> i
     for entry_id in change.imported.keys() & current.keys() - wanted.keys():
         wanted[entry_id] = decode_any(current[entry_id].body)
 
-    number = version(connection) + 1
+    number = catalog.version(connection) + 1
     rows = _changed_rows(connection, current, wanted, change, number)
-    new_words = change.vocabulary if change.vocabulary != vocabulary(connection) else None
+    new_words = change.vocabulary if change.vocabulary != catalog.vocabulary(connection) else None
     settings = setting_changes.apply(connection, change.settings)
     reviews = {**review_states.reopened_without(connection, change.remove), **change.reviews}
     if not (rows or new_words or settings or reviews or change.undoes or always):
@@ -167,7 +159,5 @@ def _check_unchanged(current: Mapping[str, EntryRow], expected: Mapping[str, int
 def _searchable(entry: Entry | None) -> str:
     if entry is None:
         return ""
-    answers = [entry.answer, *(variant.answer for variant in entry.variants)]
-    answers += [value.answer for value in (entry.slot.values if entry.slot else ())]
     labels = (entry.id, entry.topic, entry.status, entry.owner)
-    return fold(" ".join((*labels, *entry.phrasings, *answers)))
+    return fold(" ".join((*labels, *entry.phrasings, *entry.answers)))

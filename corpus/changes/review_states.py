@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, and_, delete, func, insert, select, update
 
+from corpus.db.batcher import chunks
 from corpus.db.schema import review as tables
 from corpus.db.schema.base import replace_rows
 from corpus.db.schema.log import JUDGED, questions
@@ -44,7 +45,7 @@ def where(connection: Connection, *conditions: ColumnElement[bool]) -> dict[int,
 def of(connection: Connection, ids: Collection[int]) -> dict[int, ReviewState]:
     """Of those that have not been erased."""
     found: dict[int, ReviewState] = {}
-    for chunk in groups.chunks(list(ids)):
+    for chunk in chunks(list(ids)):
         found |= where(connection, questions.c.id.in_(chunk))
     return found
 
@@ -52,7 +53,7 @@ def of(connection: Connection, ids: Collection[int]) -> dict[int, ReviewState]:
 def reopened_without(connection: Connection, entry_ids: Collection[str]) -> States:
     """The questions that these entries settled, as they stand once the entries are gone."""
     found: dict[int, ReviewState] = {}
-    for chunk in groups.chunks(list(entry_ids)):
+    for chunk in chunks(list(entry_ids)):
         settled = and_(
             questions.c.settled_id.in_(chunk), questions.c.review == ReviewStatus.SETTLED
         )
@@ -67,7 +68,7 @@ def apply(connection: Connection, number: int, wanted: States) -> None:
     for question_id in before:
         alike[wanted[question_id]].append(question_id)
     for state, ids in alike.items():
-        for chunk in groups.chunks(ids):
+        for chunk in chunks(ids):
             _write(connection, chunk, state)
     for state, ids in alike.items():
         _regroup(connection, ids, state, before[ids[0]].group_id)
@@ -144,6 +145,6 @@ def _regroup(connection: Connection, ids: list[int], state: ReviewState, left: i
     elif state.review == ReviewStatus.DISMISSED:
         entry_id = connection.scalar(select(table.c.entry_id).filter_by(id=left))
         [group_id] = groups.create(connection, ReviewStatus.DISMISSED, [entry_id or ""])
-        for chunk in groups.chunks(ids):
+        for chunk in chunks(ids):
             moved = update(questions).where(questions.c.id.in_(chunk))
             connection.execute(moved.values(group_id=group_id))

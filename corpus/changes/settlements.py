@@ -9,7 +9,7 @@ from corpus.changes import commits, review_states
 from corpus.changes.commits import Change
 from corpus.changes.review_states import ReviewState
 from corpus.db.schema import review as tables
-from corpus.db.schema.base import upsert
+from corpus.db.schema.base import insert_new
 from corpus.db.schema.log import questions
 from corpus.db.schema.review import seen_questions
 from corpus.errors import ConflictError
@@ -63,9 +63,8 @@ def reopen(connection: Connection, author: str, group_id: int) -> tuple[int | No
 
 def note_seen(connection: Connection, curator: str, question_ids: Collection[int]) -> None:
     unerased = review_states.of(connection, question_ids)
-    if unerased:
-        rows = [{"question_id": each, "curator": curator} for each in unerased]
-        connection.execute(upsert(connection, seen_questions).on_conflict_do_nothing(), rows)
+    rows = [{"question_id": each, "curator": curator} for each in unerased]
+    insert_new(connection, seen_questions, rows)
 
 
 def seen_in(connection: Connection, curator: str, group_id: int) -> set[int]:

@@ -1,7 +1,7 @@
-"""Turning many small concurrent calls into a few large ones."""
+"""Batches: many small concurrent calls joined into one, and one long list cut into several."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Generic, TypeVar
 
 from corpus.errors import StoreError
@@ -10,6 +10,11 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MAX_BATCH = 500
+
+
+def chunks(items: Sequence[Item], size: int = MAX_BATCH) -> Iterator[Sequence[Item]]:
+    """Pieces that keep a statement, and the time for which it holds the lock, short."""
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 class Batcher(Generic[Item, Result]):

@@ -20,9 +20,10 @@ from sqlalchemy import (
 )
 
 from corpus.db.schema import delivery
-from corpus.db.schema.base import replace_rows, upsert
+from corpus.db.schema.base import insert_new, replace_rows
 from corpus.db.schema.delivery import marks, tags, workers
 from corpus.db.schema.log import questions
+from corpus.questions import log
 from corpus.questions.records import TurnKind
 
 
@@ -42,9 +43,9 @@ class QueueRow:
     platform: str
     chat: str
     person: str
-    message_id: str  # the message itself, or the one that a letter answers
+    message_id: str  # the message itself, or the one that an outgoing message answers
     body: str
-    question_id: int | None = None  # the logged question that a letter is the reply to
+    question_id: int | None = None  # the logged question that an outgoing message replies to
     taken: int = 0  # how often a process has claimed it
     progress: int = 0  # inbox: attempts made on it alone; outbox: parts sent
     owner: str | None = None
@@ -58,6 +59,15 @@ def push(connection: Connection, queue: Queue, items: Sequence[QueueRow]) -> Non
     if items:
         rows = [{name: getattr(item, name) for name in _FIELDS if name != "id"} for item in items]
         connection.execute(insert(queue.table), rows)
+
+
+def push_unerased(
+    connection: Connection, messages: Sequence[QueueRow], just_logged: Collection[int] = ()
+) -> None:
+    """Put messages in the outbox, except those whose question has been erased meanwhile."""
+    known = {None, *just_logged}
+    known |= log.unerased(connection, {message.question_id for message in messages} - known)
+    push(connection, Queue.OUTBOX, [each for each in messages if each.question_id in known])
 
 
 def receive(connection: Connection, items: Sequence[QueueRow]) -> None:
@@ -78,8 +88,7 @@ def forget_deliveries(connection: Connection, platform: str) -> None:
 def mark(connection: Connection, keys: Collection[str]) -> set[str]:
     """Note that these things happened, and return those that had not been noted."""
     now = time.time()
-    query = upsert(connection, marks).on_conflict_do_nothing().returning(marks.c.key)
-    return set(connection.scalars(query, [{"key": key, "made_at": now} for key in keys]))
+    return insert_new(connection, marks, [{"key": key, "made_at": now} for key in keys])
 
 
 def mark_latest(connection: Connection, key: str, moment: float) -> None:
@@ -93,7 +102,7 @@ def marked_at(connection: Connection, key: str) -> float:
 
 
 def is_marked(connection: Connection, key: str) -> bool:
-    return connection.scalar(select(marks.c.key).where(marks.c.key == key)) is not None
+    return connection.scalar(select(marks.c.key).filter_by(key=key)) is not None
 
 
 @cache
@@ -182,11 +191,9 @@ def yield_thread(
 
 def keep_tag(connection: Connection, platform: str, chat: str, message_id: str, tag: str) -> None:
     row = {"platform": platform, "chat": chat, "message_id": message_id}
-    query = upsert(connection, tags).on_conflict_do_nothing()
-    connection.execute(query, row | {"tag": tag, "made_at": time.time()})
+    insert_new(connection, tags, [row | {"tag": tag, "made_at": time.time()}])
 
 
 def tag_of(connection: Connection, platform: str, chat: str, message_id: str) -> str | None:
     query = select(tags.c.tag).filter_by(platform=platform, chat=chat, message_id=message_id)
-    tag: str | None = connection.scalar(query)
-    return tag
+    return connection.scalars(query).first()

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from corpus.db.schema.base import upsert
+from corpus.db.schema.base import insert_new
 from corpus.db.schema.delivery import roles, workers
 
 
@@ -24,8 +24,7 @@ def renew(
     if not connection.execute(update(workers).filter_by(id=worker).values(seen_at=now)).rowcount:
         return None
     connection.execute(delete(workers).where(workers.c.seen_at < now - lifetime))
-    claims = [{"name": name, "owner": worker} for name in wanted]
-    connection.execute(upsert(connection, roles).on_conflict_do_nothing(), claims)
+    insert_new(connection, roles, [{"name": name, "owner": worker} for name in wanted])
     return frozenset(connection.scalars(select(roles.c.name).filter_by(owner=worker)))
 
 

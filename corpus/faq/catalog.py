@@ -5,16 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, Row, func, select
 
 from corpus.db.schema.faq import changes, entries, state
 from corpus.errors import NotFoundError
 from corpus.faq.entries import Entry, Faq, Vocabulary
+from corpus.faq.serialization import ENTRY_JSON, VOCABULARY_JSON
 from corpus.text import fold
 
-_ENTRY = TypeAdapter(Entry)
-VOCABULARY_JSON = TypeAdapter(Vocabulary)
 _MAX_BOUND_IDS = 500
 
 EntryRow = Row[*tuple[Any, ...]]
@@ -50,7 +48,7 @@ class Catalog:
 
 
 def decode(body: str) -> Entry:
-    return _ENTRY.validate_json(body)
+    return ENTRY_JSON.validate_json(body)
 
 
 def decode_any(body: str | None) -> Entry | None:
@@ -58,7 +56,7 @@ def decode_any(body: str | None) -> Entry | None:
 
 
 def encode(entry: Entry | None) -> str | None:
-    return _ENTRY.dump_json(entry, exclude_defaults=True).decode() if entry else None
+    return ENTRY_JSON.dump_json(entry, exclude_defaults=True).decode() if entry else None
 
 
 def version(connection: Connection) -> int:

@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 from sqlalchemy import Connection, delete, select
 
-from corpus.db.schema.base import upsert
+from corpus.db.schema.base import insert_new
 from corpus.db.schema.faq import vectors
 
 CHUNK = 2_000  # texts for one call: keeps statements and write transactions short
@@ -19,7 +19,7 @@ def fetch(connection: Connection, encoder: str, texts: Sequence[str]) -> dict[st
 
 def keep(connection: Connection, encoder: str, encoded: Mapping[str, bytes]) -> None:
     rows = [{"digest": _digest(encoder, text), "vector": data} for text, data in encoded.items()]
-    connection.execute(upsert(connection, vectors).on_conflict_do_nothing(), rows)
+    insert_new(connection, vectors, rows)
 
 
 def unused(connection: Connection, encoder: str, used: Iterable[str]) -> list[bytes]:

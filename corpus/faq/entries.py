@@ -1,6 +1,7 @@
 """An FAQ as plain, frozen values."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
 from datetime import date
 from enum import StrEnum
 
@@ -72,6 +73,23 @@ class Entry:
     def question(self) -> str:
         return self.phrasings[0]
 
+    @property
+    def slot_values(self) -> tuple[SlotValue, ...]:
+        return self.slot.values if self.slot else ()
+
+    @property
+    def answers(self) -> list[str]:
+        """The main answer, then each variant's and each slot value's. Blank ones too."""
+        parts: tuple[Variant | SlotValue, ...] = (*self.variants, *self.slot_values)
+        return [self.answer, *(part.answer for part in parts)]
+
+    def with_answers(self, convert: Callable[[str], str]) -> "Entry":
+        """The entry with every one of its answers converted."""
+        variants = tuple(replace(each, answer=convert(each.answer)) for each in self.variants)
+        values = tuple(replace(each, answer=convert(each.answer)) for each in self.slot_values)
+        slot = Slot(self.slot.name, values) if self.slot else None
+        return replace(self, answer=convert(self.answer), variants=variants, slot=slot)
+
     def variant_for(self, audiences: frozenset[str]) -> Variant | None:
         """The first that fits. The one for the public goes to members only if nothing else does."""
         fitting = [variant for variant in self.variants if variant.audience in audiences]
@@ -85,8 +103,8 @@ class Entry:
         """A variant's answer or, for None, the main answer with that of each slot value."""
         if variant:
             return (variant.answer,)
-        values = self.slot.values if self.slot else ()
-        return tuple(text for text in (self.answer, *(v.answer for v in values)) if text.strip())
+        texts = (self.answer, *(value.answer for value in self.slot_values))
+        return tuple(text for text in texts if text.strip())
 
     def may_read(self, audiences: frozenset[str], variant: Variant | None) -> bool:
         """Whether someone in these audiences may see a variant or, for None, the main answer."""
@@ -121,6 +139,9 @@ class Faq:
 
 
 BLANK = Entry("", ())
-
-
 FIELDS = tuple(f.name for f in fields(Entry) if f.name != "id")
+
+
+def changed_fields(before: Entry, after: Entry) -> list[str]:
+    """Among `FIELDS`: the id does not count."""
+    return [name for name in FIELDS if getattr(before, name) != getattr(after, name)]

@@ -8,7 +8,7 @@ from itertools import count
 
 from sqlalchemy import Connection, select
 
-from corpus.db.schema.base import upsert
+from corpus.db.schema.base import insert_new
 from corpus.db.schema.faq import entries, private_phrasings
 from corpus.errors import AccessError
 from corpus.faq.entries import Entry
@@ -17,9 +17,7 @@ _PLACEHOLDER = re.compile(r"FAQ entry \d+")
 
 
 def mark(connection: Connection, texts: Collection[str]) -> None:
-    if texts:
-        rows = [{"digest": _digest(text)} for text in texts]
-        connection.execute(upsert(connection, private_phrasings).on_conflict_do_nothing(), rows)
+    insert_new(connection, private_phrasings, [{"digest": _digest(text)} for text in texts])
 
 
 def is_private(connection: Connection, text: str) -> bool:

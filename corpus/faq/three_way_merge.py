@@ -1,4 +1,7 @@
-"""Three-way merge of two curators' edits to one entry."""
+"""Three-way merge of two curators' edits to one entry.
+
+An import merges by other rules, in `corpus.imports.field_merge`: it reports its conflicts.
+"""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import fields, replace
@@ -19,21 +22,12 @@ class _Hunk(NamedTuple):
     lines: list[str]
 
 
-def changed_fields(before: Entry, after: Entry) -> list[str]:
-    names = (field.name for field in fields(Entry))
-    return [name for name in names if getattr(before, name) != getattr(after, name)]
-
-
 def merge_entries(base: Entry, mine: Entry, theirs: Entry) -> Entry:
     """Both edits of `base`. Where both changed the same line, item or setting, mine wins."""
     merged: Entry = _merge(base, mine, theirs)
-    if not (merged.phrasings and merged.audiences):  # each took away what the other kept
-        return replace(
-            merged,
-            phrasings=merged.phrasings or mine.phrasings,
-            audiences=merged.audiences or mine.audiences,
-        )
-    return merged
+    # Each may have taken away what the other kept.
+    phrasings = merged.phrasings or mine.phrasings
+    return replace(merged, phrasings=phrasings, audiences=merged.audiences or mine.audiences)
 
 
 def _merge(base: Any, mine: Any, theirs: Any, name: str = "") -> Any:

@@ -22,17 +22,17 @@ def check_entry(entry: Entry) -> None:
 
 
 def _problems(entry: Entry) -> Iterator[str]:
-    values = entry.slot.values if entry.slot else ()
-    answers = [variant.answer for variant in entry.variants] + [value.answer for value in values]
+    values = entry.slot_values
     if not entry.id.strip() or len(entry.id) > MAX_ID or "|" in entry.id or "\n" in entry.id:
         yield f"needs an id of 1 to {MAX_ID} characters, on one line and without '|'"
     if not entry.phrasings or not all(phrasing.strip() for phrasing in entry.phrasings):
         yield "has a blank question: write one"
     if any(len(phrasing) > MAX_PHRASING for phrasing in entry.phrasings):
         yield f"has a question of over {MAX_PHRASING:,} characters: shorten it"
-    if any(len(answer) > MAX_ANSWER for answer in (entry.answer, *answers)):
+    if any(len(answer) > MAX_ANSWER for answer in entry.answers):
         yield f"has an answer of over {MAX_ANSWER:,} characters: shorten it or link to the rest"
-    if entry.status is Status.LIVE and not all(a.strip() for a in answers or [entry.answer]):
+    required = entry.answers[1:] or [entry.answer]  # with variants or a slot, the main one is not
+    if entry.status is Status.LIVE and not all(answer.strip() for answer in required):
         yield "has a blank answer: write one, or make the entry a draft"
     if not entry.audiences or not all(name.strip() for name in entry.audiences):
         yield "has no audience: use members, public or the name of one"
@@ -40,12 +40,12 @@ def _problems(entry: Entry) -> Iterator[str]:
         yield "has a slot without a name or values: give both"
     if len({fold(value.value) for value in values}) < len(values):
         yield "has a slot value twice: keep one"
-    if any(map(UNSTORABLE.search, _texts(entry, answers))):
+    if any(map(UNSTORABLE.search, _texts(entry))):
         yield "holds a NUL or an invalid character: remove it"
 
 
-def _texts(entry: Entry, answers: list[str]) -> Iterator[str]:
-    yield from (entry.id, entry.topic, entry.owner, entry.answer, *entry.phrasings, *answers)
+def _texts(entry: Entry) -> Iterator[str]:
+    yield from (entry.id, entry.topic, entry.owner, *entry.phrasings, *entry.answers)
     yield from (*entry.audiences, *entry.keywords, *entry.patterns)
     yield from (variant.audience for variant in entry.variants)
     yield from (link.entry + link.label for link in entry.follow_ups)

@@ -7,11 +7,19 @@ from typing import Any, NamedTuple
 
 from corpus.errors import FaqtotumError
 from corpus.faq.access import widening
-from corpus.faq.entries import BLANK, FIELDS, Entry, Faq, FollowUp, Status, Vocabulary
+from corpus.faq.entries import (
+    BLANK,
+    Entry,
+    Faq,
+    FollowUp,
+    Status,
+    Vocabulary,
+    changed_fields,
+)
 from corpus.faq.validation import check_entry
 from corpus.formats.source import FormatError
 from corpus.formats.tabular.rows import Columns
-from corpus.text import IdMaker, distinct, fold, trim
+from corpus.text import IdMaker, distinct, trim, without_final_mark
 
 TEMPLATE = "its answer holds template code. Rewrite it, then make it live"
 ACCESS = ("status", "audiences")  # left blank, these take a default that nobody has asked for
@@ -121,7 +129,7 @@ class DocumentBuilder:
         if entry.status is Status.LIVE and not (entry.answer or entry.slot or entry.variants):
             self.skip(place, f"no answer to “{entry.question}”")
             return
-        filled = {name for name in FIELDS if getattr(entry, name) != getattr(BLANK, name)}
+        filled = changed_fields(BLANK, entry)
         origin = Origin(
             self._full(place),
             named=bool(entry.id),
@@ -210,7 +218,7 @@ class DocumentBuilder:
     def _linked(self, entries: list[Entry]) -> list[Entry]:
         if not any(item.buttons or item.entry.follow_ups for item in self._items):
             return entries
-        asked = {_bare(text): entry.id for entry in entries[::-1] for text in entry.phrasings}
+        asked = {without_final_mark(q): e.id for e in reversed(entries) for q in e.phrasings}
         ids = {item.entry.id for item in self._items if item.entry.id}
         linked = []
         for entry, item in zip(entries, self._items, strict=True):
@@ -218,13 +226,11 @@ class DocumentBuilder:
                 linked.append(entry)
                 continue
             links = []
-            own = set(entry.follow_ups)
             for link in (*entry.follow_ups, *item.buttons):
-                target = link.entry if link.entry in ids else asked.get(_bare(link.entry))
-                if link in own:  # it may name an entry that is already stored
-                    links.append(
-                        FollowUp(target if " " in link.entry and target else link.entry, link.label)
-                    )
+                asking = asked.get(without_final_mark(link.entry))
+                target = link.entry if link.entry in ids else asking
+                if link in entry.follow_ups and not (target and " " in link.entry):
+                    links.append(link)  # it may name an entry that is already stored
                 elif target:
                     links.append(FollowUp(target, link.label))
                 else:
@@ -240,12 +246,7 @@ def is_mere(answer: str) -> bool:
 
 def telling_answers(entry: Entry) -> list[str]:
     """Its answers, those of variants and slot values too, by which it could be known again."""
-    texts = (text for part in (None, *entry.variants) for text in entry.texts(part))
-    return [text for text in texts if not is_mere(text)]
-
-
-def _bare(question: str) -> str:
-    return fold(question).rstrip("?.! ")
+    return [text for text in entry.answers if not is_mere(text)]
 
 
 def _left_out(what: str, places: list[str]) -> str:

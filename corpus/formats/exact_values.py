@@ -33,11 +33,11 @@ def unedited_fields(read: Entry, text: Any) -> dict[str, Any]:
     """The stored form of those fields that still are as they were exported."""
     if not text:
         return {}
-    from pydantic import TypeAdapter
+    from corpus.faq.serialization import ENTRY_JSON
 
     try:
         values = json.loads(text)
-        stored = TypeAdapter(Entry).validate_python(asdict(BLANK) | values)
+        stored = ENTRY_JSON.validate_python(asdict(BLANK) | values)
     except (ValueError, TypeError, RecursionError) as error:
         raise FieldError(f"its {KEY} is not as the export wrote it. Clear it.") from error
     read, tidy = replace(read, phrasings=distinct(read.phrasings)), _tidy(stored)

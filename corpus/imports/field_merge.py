@@ -124,17 +124,10 @@ def _compared(origin: Origin) -> list[str]:
 
 
 def reads_alike(name: str, one: Entry, other: Entry) -> bool:
-    def form(entry: Entry) -> object:
-        if name == "answer":
-            return unescaped(entry.answer)
-        if name == "variants":
-            return [replace(each, answer=unescaped(each.answer)) for each in entry.variants]
-        if name == "slot" and entry.slot:
-            values = entry.slot.values
-            return entry.slot.name, [replace(v, answer=unescaped(v.answer)) for v in values]
-        return getattr(entry, name)
-
-    return form(one) == form(other)
+    """Whether a field is the same in both, however its answers are escaped."""
+    if name in TEXTS:
+        one, other = one.with_answers(unescaped), other.with_answers(unescaped)
+    return bool(getattr(one, name) == getattr(other, name))
 
 
 def _phrasings(base: Entry, ours: Entry, theirs: Entry, droppable: set[str]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from corpus.faq.entries import BLANK, FIELDS, Entry
+from corpus.faq.entries import BLANK, Entry, changed_fields
 from corpus.formats.document import Document, Origin, Suggestion, is_mere
 from corpus.formats.source import FormatError
 from corpus.imports import editions
@@ -162,9 +162,8 @@ def _recognise(
 
 def _is_only_the_files(versions: Sequence[Entry], origin: Origin) -> bool:
     """Whether another question can take its number and inherit nothing, such as its audience."""
-    unstated = set(FIELDS) - origin.stated
     as_imported = len(versions) == 2 and versions[0] == versions[1]
-    return as_imported and all(getattr(versions[0], f) == getattr(BLANK, f) for f in unstated)
+    return as_imported and origin.stated.issuperset(changed_fields(BLANK, versions[0]))
 
 
 def _candidates(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from corpus.errors import FaqtotumError
 from corpus.faq.access import held_back, widening
-from corpus.faq.entries import BLANK, FIELDS, Entry
+from corpus.faq.entries import BLANK, Entry, changed_fields
 from corpus.faq.validation import check_entry
 from corpus.formats.source import FormatError
 from corpus.imports.field_merge import Conflict, Merged, is_rewritten, merge_export, merge_import
@@ -22,7 +22,7 @@ class Update(NamedTuple):
 
     @property
     def fields(self) -> list[str]:
-        return [f for f in FIELDS if getattr(self.before, f) != getattr(self.after, f)]
+        return changed_fields(self.before, self.after)
 
 
 class Held(NamedTuple):

@@ -15,7 +15,7 @@ from corpus.db.schema.base import replace_rows
 from corpus.db.schema.faq import changes, entries, imported_files, revisions
 from corpus.db.schema.log import questions
 from corpus.faq import catalog
-from corpus.faq.entries import FIELDS, Faq
+from corpus.faq.entries import Faq, changed_fields
 from corpus.formats.document import Suggestion
 from corpus.imports.editions import ImportedFile
 from corpus.imports.past import Export, ImportHistory, Version
@@ -67,8 +67,8 @@ def _export(connection: Connection, number: int, author: str, summary: str) -> E
     for change in connection.scalars(since).all():
         for old, new in details(connection, change, offset=0, limit=len(held)).entries:
             if old and new:
-                changed = (name for name in FIELDS if getattr(old, name) != getattr(new, name))
-                edits.setdefault(new.id, {}).update({n: getattr(new, n) for n in changed})
+                changed = {name: getattr(new, name) for name in changed_fields(old, new)}
+                edits.setdefault(new.id, {}).update(changed)
     return Export(held, catalog.vocabulary(connection, number + 1), edits)
 
 
@@ -79,7 +79,7 @@ def _latest(connection: Connection, among: ColumnElement[bool]) -> Iterator[Vers
     is_last = and_(revisions.c.entry_id == last.c.entry_id, revisions.c.revision == last.c.number)
     query = select(*revisions.c["body", "imported"]).join(last, is_last)
     for body, base in connection.execute(query.where(revisions.c.body.is_not(None))):
-        yield Version(catalog.decode(body), catalog.decode(base) if base else None)
+        yield Version(catalog.decode(body), catalog.decode_any(base))
 
 
 def unseen(connection: Connection, suggestions: Sequence[Suggestion]) -> list[Suggestion]:

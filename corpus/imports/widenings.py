@@ -133,7 +133,7 @@ def _access(entry: Entry) -> dict[str, Any]:
 
 
 def _kind(version: Version) -> object:
-    """Versions of one kind give one verdict, so a row is compared with only one of them."""
+    """Versions of one kind give one result, so a row is compared with only one of them."""
     entry, base = version
     return *_access(entry).values(), bool(entry.texts(None)), base and (*_access(base).values(),)
 

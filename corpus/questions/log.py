@@ -73,12 +73,9 @@ def amend(connection: Connection, changed: Sequence[Question]) -> None:
     if changed:
         rows = [{name: getattr(q, name) for name in _AMENDED} | {"question": q.id} for q in changed]
         connection.execute(_AMEND, rows)
-        # Never unset: the sender may have set it since the question was read.
-        hidden = [
-            {"question": q.id, "replied_privately": True} for q in changed if q.replied_privately
-        ]
-        if hidden:
-            connection.execute(_AMEND, hidden)
+    for question in changed:
+        if question.replied_privately:  # never unset: the sender may have set it meanwhile
+            mark_replied_privately(connection, question.id)
 
 
 def mark_replied_privately(connection: Connection, question_id: int) -> None:
@@ -125,6 +122,12 @@ def where(
 
 def get(connection: Connection, question_id: int) -> Question | None:
     return next(iter(where(connection, questions.c.id == question_id)), None)
+
+
+def unerased(connection: Connection, ids: Collection[int | None]) -> set[int]:
+    if not ids:
+        return set()
+    return set(connection.scalars(select(questions.c.id).where(questions.c.id.in_(ids))))
 
 
 def recall(

@@ -56,6 +56,9 @@ class Feedback(StrEnum):
     HANDED_OVER = "handed_over"
 
 
+REFUSED = (Feedback.UNHELPFUL, Feedback.HANDED_OVER)  # the person turned the answer down
+
+
 class ReviewStatus(StrEnum):
     NONE = ""
     OPEN = "open"  # the person got no answer that helped
@@ -91,9 +94,7 @@ class Question:
     settled_id: str = ""  # the entry that a curator says is right
     private: bool = False  # its words were not said where every member can read them
     replied_privately: bool = False  # its conversation went private, and must stay so
-    vector: bytes | None = (
-        None  # the matcher's, to spare review encoding it; stored, never read back
-    )
+    vector: bytes | None = None  # the matcher's, stored so that review need not encode it again
 
     @property
     def went_private(self) -> bool:
@@ -102,9 +103,9 @@ class Question:
 
     @property
     def was_replied_to(self) -> bool:
-        return self.manner in SPOKEN and (
-            self.manner is not TurnKind.OVERHEARD or bool(self.entry_id)
-        )
+        if self.manner is TurnKind.OVERHEARD:
+            return bool(self.entry_id)
+        return self.manner in SPOKEN
 
 
 def first_id_at(moment: float) -> int:

@@ -1,1 +1,1 @@
-"""What review stores: groups, counts, hand-overs and notices."""
+"""What review stores: groups, counts, hand-overs, experts' replies, proposals and notices."""

@@ -2,9 +2,9 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from sqlalchemy import (
     ColumnElement,
@@ -18,13 +18,12 @@ from sqlalchemy import (
     update,
 )
 
+from corpus.db.batcher import chunks
 from corpus.db.schema.faq import entries
 from corpus.db.schema.log import questions
 from corpus.db.schema.review import centres, groups
 from corpus.errors import NotFoundError
 from corpus.questions.records import ReviewStatus
-
-Item = TypeVar("Item")
 
 MAX_ID = 2**31 - 1
 MEMBERSHIP = and_(questions.c.group_id == groups.c.id, questions.c.review == groups.c.review)
@@ -50,7 +49,7 @@ class GroupMember(NamedTuple):
     private: bool
 
 
-_HEADS = select(*(groups.c[field.name] for field in fields(GroupSummary))).where(groups.c.size > 0)
+_SUMMARIES = select(*(groups.c[f.name] for f in fields(GroupSummary))).where(groups.c.size > 0)
 _EARLIER, _OTHER = questions.alias(), questions.alias()
 _MEMBERS = (
     select(groups.c.id, *questions.c["id", "text", "understood"], _EARLIER.c.text)
@@ -59,11 +58,6 @@ _MEMBERS = (
     .outerjoin(_EARLIER, _EARLIER.c.id == questions.c.previous_id)
     .order_by(questions.c.id.desc())
 )
-
-
-def chunks(items: Sequence[Item], size: int = 500) -> Iterator[Sequence[Item]]:
-    """Pieces that keep a statement, and the time for which it holds the lock, short."""
-    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def create(connection: Connection, review: ReviewStatus, entry_ids: Sequence[str]) -> list[int]:
@@ -99,15 +93,16 @@ def page(
     if review == ReviewStatus.SUGGESTED:  # kept out of sight while their entry is removed
         present = select(entries.c.id).where(entries.c.body.is_not(None))
         listed.append(present.where(entries.c.id == groups.c.entry_id).exists())
-    ranked = _HEADS.where(*listed).order_by(groups.c.priority.desc())
+    ranked = _SUMMARIES.where(*listed).order_by(groups.c.priority.desc())
     total = select(func.count()).select_from(groups).where(*listed)
     rows = connection.execute(ranked.offset(offset).limit(limit))
     return [GroupSummary(*row) for row in rows], connection.scalar(total) or 0
 
 
 def get(connection: Connection, group_id: int) -> GroupSummary:
-    query = _HEADS.where(groups.c.id == group_id)
-    if not 0 < group_id <= MAX_ID or (row := connection.execute(query).first()) is None:
+    query = _SUMMARIES.where(groups.c.id == group_id)
+    row = connection.execute(query).first() if 0 < group_id <= MAX_ID else None
+    if row is None:
         raise NotFoundError(
             f"There is no group {group_id} to review; it may have been settled. "
             "`faqtotum review list` shows the open ones."
@@ -116,10 +111,10 @@ def get(connection: Connection, group_id: int) -> GroupSummary:
 
 
 def members(
-    connection: Connection, heads: Sequence[GroupSummary], limit: int | None = None
+    connection: Connection, summaries: Sequence[GroupSummary], limit: int | None = None
 ) -> dict[int, list[GroupMember]]:
     """Each group's latest questions, newest first."""
-    found: dict[int, list[GroupMember]] = {head.id: [] for head in heads}
+    found: dict[int, list[GroupMember]] = {group.id: [] for group in summaries}
     query = _MEMBERS if limit is None else _MEMBERS.where(questions.c.id > _last_left_out(limit))
     for ids in chunks(list(found)):
         for row in connection.execute(query.where(groups.c.id.in_(ids))).all():

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import BigInteger, Connection, cast, delete, func, select, update
 
-from corpus.db.schema.base import upsert
+from corpus.db.schema.base import insert_new
 from corpus.db.schema.delivery import outbox, tags
 from corpus.db.schema.escalations import handovers
 from corpus.db.schema.log import questions
@@ -52,7 +52,7 @@ def add(
     if log.get(connection, question_id) is None:
         return
     row = {"question_id": question_id, "quoted_id": quoted_id}
-    if connection.execute(upsert(connection, handovers).on_conflict_do_nothing(), row).rowcount:
+    if insert_new(connection, handovers, [row]):
         queues.push(connection, Queue.OUTBOX, posts)
         if for_member:
             queues.mark(connection, [_member_mark(question_id)])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Integer, cast, func, or_, select
 
 from corpus.db.schema.log import JUDGED, questions
-from corpus.questions.records import Feedback, Outcome, ReviewStatus, TurnKind, first_id_at
+from corpus.questions.records import REFUSED, Feedback, Outcome, ReviewStatus, TurnKind, first_id_at
 from corpus.review.group_stats import WHOLE_TEXT
 
 STEPS = 1000  # confidences are compared in thousandths
@@ -100,7 +100,7 @@ def unanswered(connection: Connection, group_ids: list[int], limit: int) -> list
 
 def down_votes(connection: Connection, since: float) -> list[tuple[str, int]]:
     """Entries with how often their answer was refused, the most often first."""
-    refused = questions.c.feedback.in_((Feedback.UNHELPFUL, Feedback.HANDED_OVER))
+    refused = questions.c.feedback.in_(REFUSED)
     query = (
         select(questions.c.entry_id, func.count())
         .where(JUDGED, refused, questions.c.id >= first_id_at(since), questions.c.entry_id != "")

@@ -27,6 +27,14 @@ def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.I
     return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]
 
 
+def insert_new(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> set[Any]:
+    """Insert the rows that are not there yet, and return the first key column of each."""
+    if not rows:
+        return set()
+    query = upsert(connection, table).on_conflict_do_nothing()
+    return set(connection.scalars(query.returning(table.primary_key.columns[0]), rows))
+
+
 def replace_rows(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> None:
     """Insert the rows, overwriting the given columns of any that exist."""
     if rows:

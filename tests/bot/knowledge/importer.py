@@ -1,17 +1,17 @@
 """Imports, edits and exports on a real database."""
 
 from dataclasses import replace
-
-import pytest
+from pathlib import Path
 
 from bot.knowledge import importing
 from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.matching.types import MatcherOptions
 from corpus.changes.commits import Change
-from corpus.db.database import open_database
 from corpus.faq import catalog
 from corpus.faq.entries import INSIDERS, Status
 from tests.corpus.formats.samples import read
+
+FIRST_SCHEMA = Path(__file__).parents[2] / "corpus/db/schemas/0001.db"
 
 
 class Importer:
@@ -46,9 +46,3 @@ class Importer:
         """The answers that someone in these audiences can get."""
         live = (e for e in (await self.entries()).values() if e.status is Status.LIVE)
         return {t for e in live if e.is_for(audiences) for t in e.texts(e.variant_for(audiences))}
-
-
-@pytest.fixture
-async def faq(sqlite_url):
-    async with open_database(sqlite_url) as database:
-        yield Importer(database)

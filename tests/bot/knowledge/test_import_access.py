@@ -4,9 +4,7 @@ import pytest
 
 from corpus.faq.entries import OUTSIDERS, Entry, Status, Variant
 from corpus.imports import summary
-from tests.bot.knowledge.importer import faq  # noqa: F401
 
-# ruff: noqa: F811
 SHEET = "q,a\nLunch?,At noon\nBonus?,Ten percent\nExtra pay?,Ten percent"
 RESTRICTIONS = [{"audiences": ("hr",)}, {"status": Status.DRAFT}, {"status": Status.OFF}]
 

@@ -4,7 +4,6 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -13,13 +12,9 @@ from corpus.changes.commits import Change
 from corpus.db.database import open_database
 from corpus.faq.entries import Entry, Faq, Status, Vocabulary
 from corpus.formats.export import export_faq
-from tests.bot.knowledge.importer import (
-    Importer,
-    faq,  # noqa: F401
-)
+from tests.bot.knowledge.importer import FIRST_SCHEMA, Importer
 from tests.faqs import FAQ
 
-# ruff: noqa: F811
 SHEET = "id,q,a\n1,Lunch?,At noon\n2,Parking?,In the garage\n3,Wifi?,Use Guest"
 DOGS = Entry("dogs", ("Dogs?",), "On Fridays", status=Status.DRAFT, audiences=("hr",))
 
@@ -164,7 +159,7 @@ async def test_a_row_deleted_from_an_export_is_named_and_stays_removed(faq):
 
 
 async def test_a_database_of_the_first_schema_knows_its_files(tmp_path, sqlite_url):
-    shutil.copyfile(Path(__file__).parents[1] / "corpus/schemas/0001.db", tmp_path / "faqtotum.db")
+    shutil.copyfile(FIRST_SCHEMA, tmp_path / "faqtotum.db")
     with closing(sqlite3.connect(tmp_path / "faqtotum.db")) as connection, connection:
         connection.execute("UPDATE changes SET summary = 'Import faq.yaml' WHERE version = 1")
     async with open_database(sqlite_url) as database:

@@ -1,5 +1,4 @@
 import pytest
-from sqlalchemy import select
 
 from bot.chat.service import ChatService
 from bot.config import BotConfig
@@ -11,21 +10,11 @@ from corpus.changes import commits
 from corpus.changes.commits import Change
 from corpus.db.database import open_database
 from corpus.db.locking import server_lock
-from corpus.db.schema import metadata
 from corpus.delivery import queues, workers
-from corpus.delivery.queues import Queue, QueueRow
+from corpus.delivery.queues import Queue
 from corpus.errors import FaqtotumError
+from tests.corpus.backup.tables import WAITING, contents
 from tests.faqs import FAQ
-
-WAITING = QueueRow(1.0, "lane", "slack", "C1", "U1", "1", "{}")
-
-
-def contents(connection, leaving=("state", "workers", "roles")):
-    return {
-        name: sorted(map(tuple, connection.execute(select(table))), key=repr)
-        for name, table in metadata.tables.items()
-        if name not in leaving
-    }
 
 
 async def filled(database):

@@ -18,9 +18,9 @@ from corpus.faq import catalog
 from corpus.faq.entries import Entry, Status, Variant
 from corpus.questions import log
 from corpus.questions.records import ChannelMode, Outcome, Question, new_question_id
-from corpus.review import curation, handovers
+from corpus.review import expert_replies, handovers
 from corpus.sessions import TokenKind
-from tests.corpus.backup.test_copying import WAITING, contents
+from tests.corpus.backup.tables import WAITING, contents
 
 PAY = Entry("pay", ("What are the pay bands?",), "A to F.")
 BEYOND_THE_HISTORY = ("state", "workers", "roles", "changes", "revocations")
@@ -147,11 +147,11 @@ async def test_a_deleted_reply_of_an_expert_stays_deleted(site):
     question = await site.ask("Who won?")
     await site.write(handovers.add, question, [], quoted_id=0, for_member=True)
     for number in (7, 8):
-        await site.write(curation.keep_reply, number, question, "Fischer.", WAITING)
+        await site.write(expert_replies.add, number, question, "Fischer.", WAITING)
     backup = await site.back_up()
-    await site.write(curation.erase_reply, 7)
+    await site.write(expert_replies.erase, 7)
     await site.restore(backup)
-    assert [bool(await site.read(curation.get_reply, number)) for number in (7, 8)] == [False, True]
+    assert [bool(await site.read(expert_replies.get, number)) for number in (7, 8)] == [False, True]
 
 
 async def test_a_removal_from_an_audience_stands_until_a_curator_reverses_it(site):
@@ -241,7 +241,7 @@ async def test_what_is_in_flight_is_neither_lost_nor_repeated_and_can_be_erased(
     unsent = replace(WAITING, person="", body="Who won?", question_id=question)
     await site.write(handovers.add, question, [unsent], quoted_id=0, for_member=True)
     await site.write(queues.keep_tag, "slack", "C9", "9.9", str(question))
-    await site.write(curation.keep_reply, 7, question, "Fischer.", unsent)
+    await site.write(expert_replies.add, 7, question, "Fischer.", unsent)
     news = {"platform": "slack", "key": "C1", "value": 1, "serial": 1, "made_at": 1}
     await site.write(lambda connection: connection.execute(insert(platform_state), news))
 
@@ -249,7 +249,7 @@ async def test_what_is_in_flight_is_neither_lost_nor_repeated_and_can_be_erased(
     assert [await site.read(queues.length, queue) for queue in Queue] == [1, 1]
     assert await site.read(lambda connection: connection.scalar(select(platform_state.c.key)))
     assert await site.read(queues.tag_of, "slack", "C9", "9.9") == str(question)
-    assert (await site.read(curation.get_reply, 7))[1] == "Fischer."
+    assert (await site.read(expert_replies.get, 7))[1] == "Fischer."
     assert await site.read(handovers.orphaned_posts) == []
 
     await site.write(retention.erase_person, "slack", "U1")

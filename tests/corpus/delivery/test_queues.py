@@ -51,7 +51,7 @@ async def test_a_dead_workers_rows_and_roles_pass_on(database):
     assert await claimed(database, "b") == ["1"]
 
 
-async def test_a_row_that_two_workers_answered_is_booked_once(database):
+async def test_a_row_that_two_workers_answered_is_saved_once(database):
     await join(database, "a")
     await database.write(queues.receive, [item("1")])
     (source,) = await database.write(queues.claim, Queue.INBOX, "a", "slack", (), 10)

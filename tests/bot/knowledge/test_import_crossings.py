@@ -5,7 +5,6 @@ import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import asdict, replace
-from pathlib import Path
 
 import pytest
 
@@ -13,12 +12,7 @@ from corpus.db.database import open_database
 from corpus.faq.entries import OUTSIDERS, Entry, Faq, Status
 from corpus.formats.export import export_faq
 from corpus.markdown.plain_text import from_plain
-from tests.bot.knowledge.importer import (
-    Importer,
-    faq,  # noqa: F401
-)
-
-# ruff: noqa: F811
+from tests.bot.knowledge.importer import FIRST_SCHEMA, Importer
 
 SHEET = "id,question,answer,audience\nbonus,Is there a bonus?,{},{}"
 GYM = Entry("gym", ("Where is the gym?",), "Upstairs")
@@ -91,7 +85,7 @@ async def test_an_export_without_a_revision_does_not_hand_a_curators_entry_to_a_
 
 
 async def test_an_upgrade_keeps_an_edit_whose_export_was_imported(tmp_path, sqlite_url):
-    shutil.copyfile(Path(__file__).parents[1] / "corpus/schemas/0001.db", tmp_path / "faqtotum.db")
+    shutil.copyfile(FIRST_SCHEMA, tmp_path / "faqtotum.db")
     sheet, edit = (json.dumps(asdict(replace(GYM, answer=a))) for a in ("Upstairs", "Roof"))
     steps = [("Import faq.csv", sheet, sheet), ("Edit", edit, sheet), ("Import x.csv", edit, edit)]
     with closing(sqlite3.connect(tmp_path / "faqtotum.db")) as connection, connection:

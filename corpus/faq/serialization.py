@@ -1,0 +1,8 @@
+"""Entries and vocabularies as JSON. Apart from `entries`, since pydantic is slow to load."""
+
+from pydantic import TypeAdapter
+
+from corpus.faq.entries import Entry, Vocabulary
+
+ENTRY_JSON = TypeAdapter(Entry)
+VOCABULARY_JSON = TypeAdapter(Vocabulary)

@@ -1,0 +1,27 @@
+"""Edits that a curator has typed in a chat and not yet confirmed."""
+
+import time
+
+from sqlalchemy import Connection, delete, select
+
+from corpus.db.schema.base import insert_new
+from corpus.db.schema.escalations import proposals
+from corpus.faq import catalog
+from corpus.faq.catalog import VersionedEntry
+
+LIFETIME_SECONDS = 24 * 3600
+
+
+def add(connection: Connection, proposal_id: int, proposal: VersionedEntry) -> None:
+    """Adding the same id again does nothing."""
+    now = time.time()
+    connection.execute(delete(proposals).where(proposals.c.made_at < now - LIFETIME_SECONDS))
+    body = catalog.encode(proposal.entry)
+    row = {"id": proposal_id, "made_at": now, "body": body, "revision": proposal.revision}
+    insert_new(connection, proposals, [row])
+
+
+def get(connection: Connection, proposal_id: int) -> VersionedEntry | None:
+    fresh = proposals.c.made_at >= time.time() - LIFETIME_SECONDS
+    row = connection.execute(select(proposals).filter_by(id=proposal_id).where(fresh)).first()
+    return VersionedEntry(catalog.decode(row.body), row.revision) if row else None

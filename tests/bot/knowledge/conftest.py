@@ -1,0 +1,10 @@
+import pytest
+
+from corpus.db.database import open_database
+from tests.bot.knowledge.importer import Importer
+
+
+@pytest.fixture
+async def faq(sqlite_url):
+    async with open_database(sqlite_url) as database:
+        yield Importer(database)
