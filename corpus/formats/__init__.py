@@ -1,4 +1,9 @@
-"""FAQ files in and out. Each format is one module with `claims` and `read`."""
+"""FAQ files in and out. A file becomes a `Source`, whose format fills a `Document` with entries.
+
+The formats, each a module with `claims` and `read`: `native` (our own YAML and JSON), `tabular/`,
+`pages/` and `products/`. They share `parsers/`, `answers/`, `fields` (an entry as plain values) and
+`access_columns` (what makes a draft). `export` writes files, with the help of `exact_values`.
+"""
 
 from collections.abc import Iterable
 from importlib import import_module
@@ -31,37 +36,26 @@ class Format(Protocol):
     def read(self, source: Source, into: DocumentBuilder) -> None: ...
 
 
+_SCRIPTS = ("products.keyword_scripts", "products.rule_scripts")
+_TEXT_PAGES = ("pages.qa_text", "pages.markdown")
 # The first module to claim a source reads it. They load only when they are tried.
 _FORMATS = {
     SourceKind.TABLE: ("products.azure", "products.qnabot", "tabular.faq_table"),
     SourceKind.DATA: (
-        *(
-            "native",
-            "products.azure",
-            "products.qnabot",
-            "products.botpress",
-            "products.dialogflow",
-            "products.rasa",
-            "products.chatterbot",
-        ),
-        *("pages.schema_org", "tabular.records"),
-    ),
-    SourceKind.BUNDLE: ("products.azure", "products.dialogflow", "products.rasa", "bundle"),
-    SourceKind.HTML: ("pages.html",),
-    SourceKind.MARKDOWN: (
-        "products.bot_framework",
+        "native",
+        "products.azure",
+        "products.qnabot",
+        "products.botpress",
+        "products.dialogflow",
         "products.rasa",
-        "pages.qa_text",
-        "pages.markdown",
+        "products.chatterbot",
+        "pages.schema_org",
+        "tabular.records",
     ),
-    SourceKind.TEXT: (
-        "products.keyword_scripts",
-        "products.rule_scripts",
-        "products.bot_framework",
-        "pages.html",
-        "pages.qa_text",
-        "pages.markdown",
-    ),
+    SourceKind.BUNDLE: ("products.azure", "products.dialogflow", "products.rasa"),
+    SourceKind.HTML: ("pages.html",),
+    SourceKind.MARKDOWN: ("products.bot_framework", "products.rasa", *_TEXT_PAGES),
+    SourceKind.TEXT: (*_SCRIPTS, "products.bot_framework", "pages.html", *_TEXT_PAGES),
 }
 
 
@@ -78,9 +72,8 @@ def read_faq(
 def read_faqs(sources: Iterable[str | Path], columns: Columns | None = None) -> list[Document]:
     """Read several. The files of a Rasa project are only an FAQ together, and give one document."""
     opened = [open_source(source) for source in sources]
-    rasa = [
-        s for s in opened if s.kind is not SourceKind.BUNDLE and _format("products.rasa").claims(s)
-    ]
+    single = (source for source in opened if source.kind is not SourceKind.BUNDLE)
+    rasa = [source for source in single if _format("products.rasa").claims(source)]
     if len(rasa) > 1:
         project = Source(", ".join(source.name for source in rasa), b"", suffix=".zip")
         project.members = {str(number): source for number, source in enumerate(rasa)}
@@ -93,37 +86,44 @@ def read_example() -> Document:
 
 
 def _read(source: Source, columns: Columns | None) -> Document:
-    reading = DocumentBuilder(source.name, columns or Columns())
+    into = DocumentBuilder(source.name, columns or Columns())
     try:
-        claimed = read_into(source, reading)
+        claimed = _read_into(source, into)
     except RecursionError as error:
         raise source.error("its markup is nested too deeply. Close or flatten it.") from error
     except FieldError as error:
-        raise reading.error("", str(error)) from error
+        raise into.error("", str(error)) from error
     if not claimed:
         raise source.error(
             "this is not an FAQ in any known layout. Save it as CSV with the columns "
             "question and answer."
         )
-    return reading.finish()
+    return into.finish()
 
 
-def read_into(source: Source, reading: DocumentBuilder) -> bool:
-    """Add a source's entries to `reading`. False if no format claims it."""
+def _read_into(source: Source, into: DocumentBuilder) -> bool:
+    """Add a source's entries to `into`. False if no format claims it."""
     names = _FORMATS[source.kind]
-    reading.hold = ""
+    into.hold = ""
     if source.suffix not in (*WORKBOOKS, ".zip") and "\0" in source.text:
         line = source.text.count("\n", 0, source.text.index("\0")) + 1
         raise source.error("it holds a NUL character. Save it as UTF-8 text.", f"line {line}")
-    if reading.columns != Columns() and source.kind in (SourceKind.TABLE, SourceKind.TEXT):
+    if into.columns != Columns() and source.kind in (SourceKind.TABLE, SourceKind.TEXT):
         names = ("tabular.faq_table",)
     for module in map(_format, names):
         if module.claims(source):
-            module.read(source, reading)
+            module.read(source, into)
             if source.encoding and not (source.encoding.startswith("utf") or source.text.isascii()):
-                reading.note(f"{source.name} is not UTF-8: check its accents and other letters")
+                into.note(f"{source.name} is not UTF-8: check its accents and other letters")
             return True
-    return False
+    if source.kind is not SourceKind.BUNDLE:
+        return False
+    for path, member in source.members.items():  # any other folder or archive: each file in turn
+        into.member = path
+        before = len(into)
+        if not _read_into(member, into) or len(into) == before:
+            into.skip("", "no entries in it")
+    return True
 
 
 def _format(name: str) -> Format:

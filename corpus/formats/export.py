@@ -12,9 +12,9 @@ from corpus.formats import exact_values
 from corpus.formats.document import REVISION
 from corpus.formats.fields import KEYS, to_entry
 from corpus.formats.native import as_yaml, exported, to_export
+from corpus.formats.parsers.sheets import FORMULA
 from corpus.formats.tabular.faq_table import CORE_COLUMNS
 from corpus.formats.tabular.row_groups import LISTS, split
-from corpus.formats.tabular.sheets import FORMULA
 
 SUFFIXES = (".yaml", ".yml", ".json", ".csv", ".tsv", ".xlsx")
 _MAX_XLSX_CELL = 32_767

@@ -9,7 +9,7 @@ from corpus.faq.entries import FIELDS, Entry, Faq
 from corpus.formats import exact_values
 from corpus.formats.document import ACCESS, REVISION, DocumentBuilder
 from corpus.formats.fields import KEYS, FieldError, texts, to_entry, to_mapping
-from corpus.formats.json_yaml import as_dict, as_list, as_text, place_of
+from corpus.formats.parsers.json_yaml import as_dict, as_list, as_text, place_of
 from corpus.formats.source import Source
 from corpus.formats.tabular.rows import column_key
 

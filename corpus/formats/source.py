@@ -5,19 +5,19 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, Any
+from typing import Any
+from urllib.parse import urlsplit
 
 from corpus.errors import FaqtotumError
-
-if TYPE_CHECKING:
-    from corpus.formats.tabular.sheets import Sheet
+from corpus.formats.parsers import ParseError, json_yaml
+from corpus.formats.parsers.archives import check_unpacked, open_archive
+from corpus.formats.parsers.sheets import Sheet, read_delimited, read_workbook
 
 MAX_BYTES = 50_000_000
-MAX_UNPACKED_BYTES = 200_000_000
-MAX_MEMBERS = 20_000
 
 
 class FormatError(FaqtotumError):
@@ -97,21 +97,21 @@ class Source:
 
     @cached_property
     def data(self) -> Any:
-        from corpus.formats.json_yaml import parse
-
-        return parse(self)
+        with _naming(self.name):
+            return json_yaml.parse(self.text, self.suffix)
 
     @cached_property
-    def sheets(self) -> "list[Sheet]":
-        from corpus.formats.tabular.sheets import read_sheets
-
-        return read_sheets(self)
+    def sheets(self) -> list[Sheet]:
+        with _naming(self.name):
+            if self.suffix in WORKBOOKS:
+                return read_workbook(self.content, self.suffix)
+            return [read_delimited(self.text)]
 
     @cached_property
     def members(self) -> "dict[str, Source]":
         """The files of a ZIP archive that could hold an FAQ, by their path inside it."""
         try:
-            with self.archive() as archive:
+            with _naming(self.name), open_archive(self.content, self.suffix) as archive:
                 return {
                     path: Source(f"{self.name}/{path}", archive.read(info))
                     for info in sorted(archive.infolist(), key=lambda info: info.filename)
@@ -119,21 +119,6 @@ class Source:
                 }
         except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
             raise self.error("it is damaged or has a password. Pack it again.") from error
-
-    def archive(self) -> zipfile.ZipFile:
-        try:
-            archive = zipfile.ZipFile(io.BytesIO(self.content))
-        except zipfile.BadZipFile as error:
-            raise self.error(f"it is not a whole {self.suffix} file. Save it again.") from error
-        self._check_unpacked([info.file_size for info in archive.infolist()])
-        return archive
-
-    def _check_unpacked(self, sizes: list[int]) -> None:
-        if len(sizes) > MAX_MEMBERS or sum(sizes) > MAX_UNPACKED_BYTES:
-            raise self.error(
-                f"it holds more than {MAX_UNPACKED_BYTES // 10**6} MB or {MAX_MEMBERS:,} files. "
-                "Import only the FAQ's own files."
-            )
 
 
 class Folder(Source):
@@ -144,15 +129,14 @@ class Folder(Source):
     @cached_property
     def members(self) -> dict[str, Source]:
         files = sorted(_walk(self._path))
-        self._check_unpacked([file.stat().st_size for file in files])
+        with _naming(self.name):
+            check_unpacked([file.stat().st_size for file in files])
         return {file.relative_to(self._path).as_posix(): open_source(file) for file in files}
 
 
 def open_source(where: str | Path) -> Source:
     if isinstance(where, str) and where.lower().startswith(("http://", "https://")):
-        from corpus.formats.download import download
-
-        return download(where)
+        return _download(where)
     path = Path(where)
     try:
         if path.is_dir():
@@ -161,6 +145,26 @@ def open_source(where: str | Path) -> Source:
             return Source(str(where), file.read(MAX_BYTES + 1))
     except OSError as error:
         raise FormatError(str(where), f"{error.strerror}. Check the path.") from error
+
+
+def _download(url: str) -> Source:
+    from corpus.formats.parsers.download import download  # deferred: it loads the HTTP client
+
+    # The name is shown and kept in the history, and a query may hold a secret.
+    name = url.partition("?")[0].partition("#")[0]
+    with _naming(name):
+        content, address, served = download(url, MAX_BYTES)
+    named = PurePosixPath(urlsplit(address).path).suffix.lower()
+    suffix = named if named in KINDS and served != ".html" else served
+    return Source(name, content, suffix=suffix, url=address)
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except ParseError as error:
+        raise FormatError(name, *error.args) from error
 
 
 def _walk(folder: Path) -> Iterator[Path]:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from bs4 import BeautifulSoup, Tag
 from bs4.element import PageElement
 
+from corpus.formats.answers.markup import NEVER_SHOWN
 from corpus.formats.pages.outline import HEADINGS, LABEL, Mark
-from corpus.formats.to_markdown import NEVER_SHOWN
 
 _BLOCKS = {*HEADINGS, "p", "div", "li", "ul", "ol", "dl", "dt", "dd", "table", "tr", "td", "th"}
 _BLOCKS |= {"pre", "blockquote", "section", "article", "details", "summary", "hr", "body", "main"}

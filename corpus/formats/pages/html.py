@@ -5,17 +5,17 @@ import re
 from bs4 import BeautifulSoup, Tag
 
 from corpus.faq.entries import Entry
+from corpus.formats.answers.markup import absolute, from_html, has_template, parse_html
 from corpus.formats.document import TEMPLATE, DocumentBuilder
 from corpus.formats.pages import schema_org
 from corpus.formats.pages.headings import content_of, find_marks, line_of, stretch, text_of
 from corpus.formats.pages.outline import ANSWER_WORDS, HEADINGS, Mark, OutlinePart, outline
 from corpus.formats.pages.qa_labels import join_labels
+from corpus.formats.parsers.sheets import Row, Sheet
 from corpus.formats.source import Source, SourceKind
 from corpus.formats.tabular import faq_table
 from corpus.formats.tabular.headers import role_of
 from corpus.formats.tabular.rows import column_key
-from corpus.formats.tabular.sheets import Row, Sheet
-from corpus.formats.to_markdown import absolute, from_html, has_template, parse_html
 from corpus.text import fold
 
 MAX_PAGE = 10_000_000

@@ -8,11 +8,11 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from corpus.formats.access_columns import restriction_in
-from corpus.formats.answer_text import has_html
+from corpus.formats.answers.markup import is_html_tag, outside_code
+from corpus.formats.answers.tags import has_html
 from corpus.formats.document import DocumentBuilder
 from corpus.formats.pages.html import read_page
 from corpus.formats.source import Source, SourceKind
-from corpus.formats.to_markdown import is_html_tag, outside_code
 from corpus.markdown.plain_text import from_plain
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(?=[\w-]+ ?[:=]).*?\n\1\n", re.DOTALL)

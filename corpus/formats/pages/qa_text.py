@@ -6,12 +6,12 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from corpus.faq.entries import Entry
-from corpus.formats.answer_text import to_markdown
+from corpus.formats.answers.markup import tidy
+from corpus.formats.answers.undeclared import to_markdown
 from corpus.formats.document import DocumentBuilder
 from corpus.formats.pages.markdown import front_matter_restriction
 from corpus.formats.pages.outline import ANSWER_WORDS, QUESTION_WORDS, TITLE
 from corpus.formats.source import Source, SourceKind
-from corpus.formats.to_markdown import tidy
 
 _LABEL = (
     r"[ \t]*(?:[-*] |\d+[.)] *)?(?:\*\*)?(?:{}) ?\d*(?:\.\d+)*(?:\*\*)?"

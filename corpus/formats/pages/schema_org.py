@@ -9,12 +9,13 @@ from bs4 import BeautifulSoup, Tag
 
 from corpus.faq.entries import Entry
 from corpus.formats.access_columns import restriction_in
-from corpus.formats.answer_text import has_html, to_markdown
+from corpus.formats.answers.markup import from_html
+from corpus.formats.answers.tags import has_html
+from corpus.formats.answers.undeclared import to_markdown
 from corpus.formats.document import DocumentBuilder
-from corpus.formats.json_yaml import as_list, as_text, as_texts, get
 from corpus.formats.pages.headings import text_of
+from corpus.formats.parsers.json_yaml import as_list, as_text, as_texts, get
 from corpus.formats.source import Source
-from corpus.formats.to_markdown import from_html
 from corpus.markdown.plain_text import from_plain
 
 _ACCESS = ("audience", "conditionsOfAccess", "creativeWorkStatus")

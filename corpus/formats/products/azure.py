@@ -10,7 +10,7 @@ from typing import Any
 from corpus.faq.entries import Entry, FollowUp
 from corpus.formats.access_columns import restriction_in
 from corpus.formats.document import TEMPLATE, DocumentBuilder
-from corpus.formats.json_yaml import as_dict, as_list, as_text, as_texts, get, is_true
+from corpus.formats.parsers.json_yaml import as_dict, as_list, as_text, as_texts, get, is_true
 from corpus.formats.source import Source, SourceKind
 from corpus.formats.tabular.headers import role_of
 from corpus.formats.tabular.rows import Record, column_key, headed_sheets, records
@@ -147,7 +147,7 @@ def _json(row: Record, column: str, into: DocumentBuilder) -> list[Any]:
 
 def add_pairs(pairs: list[tuple[str, Any]], into: DocumentBuilder) -> None:
     """Add question-answer pairs, each with its place, in the shape of the JSON export."""
-    from corpus.formats.to_markdown import has_template, tidy
+    from corpus.formats.answers.markup import has_template, tidy
 
     uses = Counter(q for _, pair in pairs for q in set(map(fold, as_texts(get(pair, "questions")))))
     for place, pair in pairs:

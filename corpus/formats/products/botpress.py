@@ -5,8 +5,9 @@ from typing import Any
 
 from corpus.faq.entries import Entry, Status
 from corpus.formats.access_columns import restriction_in
+from corpus.formats.answers.markup import tidy
 from corpus.formats.document import TEMPLATE, DocumentBuilder
-from corpus.formats.json_yaml import as_dict, as_list, as_text, as_texts, get
+from corpus.formats.parsers.json_yaml import as_dict, as_list, as_text, as_texts, get
 from corpus.formats.source import Source
 
 _READ = ("id", "questions", "answers", "answer", "enabled")
@@ -20,8 +21,6 @@ def claims(source: Source) -> bool:
 
 
 def read(source: Source, into: DocumentBuilder) -> None:
-    from corpus.formats.to_markdown import tidy
-
     items = _items(source)
     elements = {f"#!{get(e, 'id')}": e for e in as_list(get(source.data, "contentElements"))}
     languages = Counter(

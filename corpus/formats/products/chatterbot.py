@@ -2,9 +2,9 @@
 
 from corpus.faq.entries import Entry
 from corpus.formats.access_columns import restriction_in
-from corpus.formats.answer_text import to_markdown
+from corpus.formats.answers.undeclared import to_markdown
 from corpus.formats.document import DocumentBuilder
-from corpus.formats.json_yaml import as_list, as_texts, get
+from corpus.formats.parsers.json_yaml import as_list, as_texts, get
 from corpus.formats.source import Source
 from corpus.text import fold
 

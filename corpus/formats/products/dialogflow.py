@@ -6,9 +6,10 @@ from typing import Any
 
 from corpus.faq.entries import Entry, FollowUp, Status
 from corpus.formats.access_columns import restriction_in
-from corpus.formats.answer_text import to_markdown
+from corpus.formats.answers.markup import with_image
+from corpus.formats.answers.undeclared import to_markdown
 from corpus.formats.document import TEMPLATE, DocumentBuilder
-from corpus.formats.json_yaml import as_list, as_text, as_texts, get
+from corpus.formats.parsers.json_yaml import as_list, as_text, as_texts, get
 from corpus.formats.source import Source, SourceKind
 from corpus.text import IdMaker
 
@@ -84,8 +85,6 @@ def _add(
     buttons: list[FollowUp],
     into: DocumentBuilder,
 ) -> None:
-    from corpus.formats.to_markdown import with_image
-
     place = f"intent {as_text(get(intent, 'name'))}"
     if get(intent, "fallbackIntent"):  # its phrases are examples of what should not match
         into.skip(place, "it is a fallback")

@@ -6,7 +6,7 @@ import textwrap
 
 from corpus.faq.entries import Entry
 from corpus.formats.access_columns import restriction_in
-from corpus.formats.answer_text import to_markdown
+from corpus.formats.answers.undeclared import to_markdown
 from corpus.formats.document import DocumentBuilder
 from corpus.formats.source import Source
 from corpus.text import distinct

@@ -5,9 +5,9 @@ from typing import Any
 
 from corpus.faq.entries import Entry, FollowUp
 from corpus.formats.access_columns import restriction_in
-from corpus.formats.answer_text import to_markdown
+from corpus.formats.answers.undeclared import to_markdown
 from corpus.formats.document import TEMPLATE, DocumentBuilder
-from corpus.formats.json_yaml import as_dict, as_list, as_text, as_texts, get
+from corpus.formats.parsers.json_yaml import as_dict, as_list, as_text, as_texts, get
 from corpus.formats.source import Source, SourceKind
 from corpus.formats.tabular.rows import Record, headed_sheets, records
 
@@ -70,7 +70,7 @@ def _from_row(row: Record) -> dict[str, Any]:
 
 
 def _add(place: str, item: Any, into: DocumentBuilder) -> None:
-    from corpus.formats.to_markdown import tidy, with_image
+    from corpus.formats.answers.markup import tidy, with_image
 
     kind = as_text(get(item, "type")) or "qna"
     if kind != "qna":

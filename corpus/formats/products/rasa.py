@@ -8,9 +8,10 @@ from typing import Any
 
 from corpus.faq.entries import Entry, FollowUp
 from corpus.formats.access_columns import restriction_in
-from corpus.formats.answer_text import to_markdown
+from corpus.formats.answers.markup import with_image
+from corpus.formats.answers.undeclared import to_markdown
 from corpus.formats.document import TEMPLATE, DocumentBuilder
-from corpus.formats.json_yaml import as_dict, as_list, as_text, as_texts, get
+from corpus.formats.parsers.json_yaml import as_dict, as_list, as_text, as_texts, get
 from corpus.formats.products import rasa_1
 from corpus.formats.source import Source, SourceKind
 
@@ -87,8 +88,6 @@ def _examples(examples: Any) -> Iterator[str]:
 
 
 def _add(intent: str, examples: list[str], project: _Project, into: DocumentBuilder) -> None:
-    from corpus.formats.to_markdown import with_image
-
     place = f"intent {intent}"
     actions: tuple[str, ...] = (f"utter_{intent}",)
     if len(project.replies[intent]) == 1:

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from corpus.formats.json_yaml import as_list, get
+from corpus.formats.parsers.json_yaml import as_list, get
 from corpus.formats.source import Source
 
 _EXAMPLES = re.compile(r"^## *(intent|synonym|regex|lookup): *(.+)\n((?:(?!##).*\n?)*)", re.M)

@@ -8,7 +8,7 @@ from corpus.errors import FaqtotumError
 from corpus.faq.entries import Entry
 from corpus.faq.patterns import FULL_STRENGTH, from_script, parse_pattern, wording
 from corpus.formats.access_columns import restriction_in
-from corpus.formats.answer_text import to_markdown
+from corpus.formats.answers.undeclared import to_markdown
 from corpus.formats.document import DocumentBuilder
 from corpus.formats.source import Source
 

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 
 from corpus.formats.access_columns import needs_a_yes
-from corpus.formats.answer_text import to_markdown
+from corpus.formats.answers.undeclared import to_markdown
 from corpus.formats.document import REVISION, DocumentBuilder
 from corpus.formats.fields import PLACEHOLDER
+from corpus.formats.parsers.sheets import Row, Sheet, has_links
 from corpus.formats.source import WORKBOOKS, Source
 from corpus.formats.tabular.headers import Layout, find_layout
 from corpus.formats.tabular.row_groups import RowGrouper
 from corpus.formats.tabular.rows import Record, body, check_size, column_key
-from corpus.formats.tabular.sheets import Row, Sheet, has_links
 
 CORE_COLUMNS = ["id", "question", "answer", "topic"]
 _FRACTION = re.compile(r"-?\d+\.\d+")
@@ -27,7 +27,7 @@ def claims(source: Source) -> bool:
 
 def read(source: Source, into: DocumentBuilder) -> None:
     read_sheets(source, source.sheets, into)
-    if has_links(source):
+    if has_links(source.content, source.suffix):
         into.leave_out("links behind a cell's text; write the address in the cell")
 
 
@@ -94,7 +94,7 @@ def _records(
         if not verbatim and not markdown:
             record.cells["answer"] = to_markdown(record.cells.get("answer", ""), source.url)
         elif not verbatim:
-            from corpus.formats.to_markdown import tidy
+            from corpus.formats.answers.markup import tidy
 
             record.cells["answer"] = tidy(record["answer"], source.url)
         if not verbatim and source.suffix in WORKBOOKS and _FRACTION.fullmatch(record["answer"]):

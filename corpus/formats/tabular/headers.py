@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from corpus.formats import exact_values
 from corpus.formats.document import REVISION, DocumentBuilder
+from corpus.formats.parsers.sheets import Sheet
 from corpus.formats.tabular.rows import HEADER_WITHIN, column_key, find_header
-from corpus.formats.tabular.sheets import Sheet
 
 _QUESTION = (
     "questions?|q|quer(y|ies)|phrasings?|utterances?|paraphrases?|fragen?|preguntas?|"

@@ -5,12 +5,12 @@ from typing import Any
 
 from corpus.formats.access_columns import leaves, restriction
 from corpus.formats.document import DocumentBuilder
-from corpus.formats.json_yaml import as_dict, as_list, as_text, as_texts, get, place_of
+from corpus.formats.parsers.json_yaml import as_dict, as_list, as_text, as_texts, get, place_of
+from corpus.formats.parsers.sheets import Row, Sheet
 from corpus.formats.source import Source
 from corpus.formats.tabular import faq_table
 from corpus.formats.tabular.headers import role_of
 from corpus.formats.tabular.rows import check_size, column_key
-from corpus.formats.tabular.sheets import Row, Sheet
 
 _Item = dict[str, Any]
 _TITLES = ("category", "topic", "name", "title")

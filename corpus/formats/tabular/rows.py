@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from corpus.formats.parsers.sheets import Row, Sheet
+from corpus.formats.parsers.workbook_limits import MAX_CELLS
 from corpus.formats.source import WORKBOOKS, Source, open_source
-from corpus.formats.tabular.sheets import Row, Sheet
-from corpus.formats.tabular.workbook_limits import MAX_CELLS
 from corpus.text import fold
 
 HEADER_WITHIN = 20  # rows: a title and some remarks may stand above it

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from corpus.formats import FormatError
-from corpus.formats.to_markdown import tidy
+from corpus.formats.answers.markup import tidy
 from tests.corpus.formats.samples import entries, pairs, read
 
 TWO = [("How do I park?", "In the garage."), ("Is it free?", "Until noon.")]

@@ -89,7 +89,7 @@ def test_declared_markdown_stays_as_it_is(name, content):
 )
 def test_data_of_too_many_values_is_refused_before_it_is_built(name, content, monkeypatch):
     for module in ("yaml_values", "json_yaml"):
-        monkeypatch.setattr(f"corpus.formats.{module}.MAX_VALUES", 20)
+        monkeypatch.setattr(f"corpus.formats.parsers.{module}.MAX_VALUES", 20)
     with pytest.raises(FormatError, match="more than 20 values"):
         read(name, content)
     assert entries("a.json", [{"q": "Why?", "a": "So, " * 30}])

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpus.formats import FormatError, read_faq, source
+from corpus.formats.parsers import archives
 from tests.corpus.formats.samples import open_document, read, workbook, zipped
 
 ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
@@ -40,7 +41,7 @@ def test_a_file_past_a_limit_or_damaged_is_refused(name):
 
 def test_sizes_are_limited_before_and_after_unpacking(monkeypatch):
     monkeypatch.setattr(source, "MAX_BYTES", 1_000)
-    monkeypatch.setattr(source, "MAX_UNPACKED_BYTES", 10_000)
+    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 10_000)
     with pytest.raises(FormatError, match="larger than"):
         read("a.csv", "x" * 1_001)
     for name in ("a.zip", "a.xlsx"):

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from datetime import datetime, time
 from typing import NamedTuple
 
-from corpus.formats.source import MAX_BYTES, WORKBOOKS, FormatError, Source
-from corpus.formats.tabular.workbook_limits import check_extent
+from corpus.formats.parsers import ParseError
+from corpus.formats.parsers.archives import open_archive
+from corpus.formats.parsers.workbook_limits import check_extent
 
 _SAMPLE_CHARACTERS = 200_000  # several times the longest answer
 _SEPARATORS = "\t;,|"  # the first wins a tie
@@ -32,38 +33,34 @@ class Sheet:
     hidden: bool = False
 
 
-def read_sheets(source: Source) -> list[Sheet]:
-    return _read_workbook(source) if source.suffix in WORKBOOKS else [_read_delimited(source)]
-
-
-def has_links(source: Source) -> bool:
-    if source.suffix not in (".xlsx", ".xlsm"):
+def has_links(content: bytes, suffix: str) -> bool:
+    if suffix not in (".xlsx", ".xlsm"):
         return False
-    with source.archive() as archive:
+    with open_archive(content, suffix) as archive:
         relations = (name for name in archive.namelist() if name.endswith(".rels"))
         return any(b'/hyperlink"' in archive.read(name) for name in relations)
 
 
-def _read_delimited(source: Source) -> Sheet:
+def read_delimited(text: str) -> Sheet:
     from clevercsv.detect_pattern import pattern_score
     from clevercsv.dialect import SimpleDialect
 
-    sample = source.text[:_SAMPLE_CHARACTERS]
+    sample = text[:_SAMPLE_CHARACTERS]
     # Not the library's `detect`: that also scores cells as numbers or dates, and so splits prose.
     separator = max(_SEPARATORS, key=lambda s: pattern_score(sample, SimpleDialect(s, '"', "")))
     try:
-        return Sheet("", list(_rows(source, separator, '"')))
-    except FormatError:
+        return Sheet("", list(_rows(text, separator, '"')))
+    except ParseError:
         if separator != "\t":
             raise
     # Spreadsheets quote tab-separated cells; the standard, which Azure follows, does not.
-    return Sheet("", list(_rows(source, separator, None)))
+    return Sheet("", list(_rows(text, separator, None)))
 
 
-def _rows(source: Source, separator: str, quote: str | None) -> Iterator[Row]:
-    csv.field_size_limit(MAX_BYTES)
+def _rows(text: str, separator: str, quote: str | None) -> Iterator[Row]:
+    csv.field_size_limit(2**31 - 1)  # the file's own size is limited
     reader = csv.reader(
-        io.StringIO(source.text.rstrip(" \n")),
+        io.StringIO(text.rstrip(" \n")),
         delimiter=separator,
         quotechar=quote,
         quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
@@ -77,7 +74,7 @@ def _rows(source: Source, separator: str, quote: str | None) -> Iterator[Row]:
                 yield Row(f"line {line}", [_unguarded(cell) for cell in cells])
             line = reader.line_num + 1
     except csv.Error as error:
-        raise source.error(
+        raise ParseError(
             'a quoted cell does not end at its closing quote. Close it, and double ("") '
             "each quote inside it.",
             f"line {line}",
@@ -88,15 +85,15 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
 
-def _read_workbook(source: Source) -> list[Sheet]:
+def read_workbook(content: bytes, suffix: str) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     sheets = []
-    merges = source.suffix != ".ods"
+    merges = suffix != ".ods"
     try:
-        if source.suffix != ".xls":
-            check_extent(source)
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.content))
+        if suffix != ".xls":
+            check_extent(content, suffix)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for about in workbook.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet:
                 continue
@@ -113,7 +110,7 @@ def _read_workbook(source: Source) -> list[Sheet]:
             ]
             sheets.append(Sheet(about.name, rows, about.visible != SheetVisibleEnum.Visible))
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
-        raise source.error(f"the workbook cannot be read ({error}). Save it again.") from error
+        raise ParseError(f"the workbook cannot be read ({error}). Save it again.") from error
     return sheets
 
 

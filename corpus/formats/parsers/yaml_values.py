@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from corpus.formats.source import Source
+from corpus.formats.parsers import ParseError
 
 MAX_DEPTH = 100
 MAX_VALUES = 1_000_000
@@ -25,23 +25,30 @@ class Located(dict[str, Any]):
     line: int
 
 
-def load(source: Source) -> Any:
+def load(text: str) -> Any:
     """`No`, `007` and `1:30` are the text that was written."""
-    return _Builder(source).document()
+    try:
+        return _Builder(text).document()
+    except yaml.MarkedYAMLError as error:
+        if "nesting" in str(error.problem):
+            raise too_deep() from error
+        raise _invalid(error.problem_mark, str(error.problem)) from error
+    except (yaml.YAMLError, ValueError) as error:
+        reason = str(error).partition("\n")[0]
+        raise ParseError(f"this is not valid YAML ({reason}). Correct it.") from error
 
 
-def too_deep(source: Source) -> Exception:
-    return source.error(f"it is nested more than {MAX_DEPTH} levels deep. Flatten it.")
+def too_deep() -> ParseError:
+    return ParseError(f"it is nested more than {MAX_DEPTH} levels deep. Flatten it.")
 
 
-def too_many(source: Source) -> Exception:
-    return source.error(f"it holds more than {MAX_VALUES:,} values. If it is an FAQ, split it up.")
+def too_many() -> ParseError:
+    return ParseError(f"it holds more than {MAX_VALUES:,} values. If it is an FAQ, split it up.")
 
 
 class _Builder:
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._events: Iterator[Any] = iter(yaml.CBaseLoader(source.text).get_event, None)
+    def __init__(self, text: str) -> None:
+        self._events: Iterator[Any] = iter(yaml.CBaseLoader(text).get_event, None)
         self._anchors: dict[str, tuple[Any, int] | None] = {}  # None while it is still open
         self._values = self._characters = self._aliased = 0
 
@@ -50,18 +57,18 @@ class _Builder:
         for event in self._events:
             if isinstance(event, yaml.DocumentStartEvent):
                 if found:
-                    raise _invalid(event, "it holds a second document")
+                    raise _invalid(event.start_mark, "it holds a second document")
                 found.append(self._value(next(self._events), depth=0))
         return found[0] if found else None
 
     def _value(self, event: Any, depth: int) -> Any:
         self._values += 1
         if self._values > MAX_VALUES:
-            raise too_many(self._source)
+            raise too_many()
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event)
         if event.tag not in _TAGS:
-            raise _invalid(event, f"the tag {event.tag} is not known")
+            raise _invalid(event.start_mark, f"the tag {event.tag} is not known")
         start = self._characters
         self._characters += 1
         if event.anchor:
@@ -72,7 +79,7 @@ class _Builder:
             is_null = event.implicit[0] and event.value in ("", "~", "null")
             value = None if is_null else event.value
         elif depth >= MAX_DEPTH:
-            raise too_deep(self._source)
+            raise too_deep()
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self._value(item, depth + 1) for item in self._members()]
         else:
@@ -94,10 +101,10 @@ class _Builder:
         for event in self._members():
             key = self._value(event, depth)
             if isinstance(key, list | dict):
-                raise _invalid(event, "text that starts with a bracket needs quotes")
+                raise _invalid(event.start_mark, "text that starts with a bracket needs quotes")
             key = getattr(event, "value", str(key))
             if key in mapping:
-                raise _invalid(event, f"“{key}” is given twice")
+                raise _invalid(event.start_mark, f"“{key}” is given twice")
             value = self._value(next(self._events), depth)
             if key == "<<" and isinstance(event, yaml.ScalarEvent) and event.implicit[0]:
                 merged += value if isinstance(value, list) else [value]
@@ -105,25 +112,27 @@ class _Builder:
                 mapping[key] = value
         for defaults in merged:
             if not isinstance(defaults, dict):
-                raise _invalid(start, "only mappings can be merged with <<")
+                raise _invalid(start.start_mark, "only mappings can be merged with <<")
             mapping.update({key: defaults[key] for key in defaults if key not in mapping})
         return mapping
 
     def _alias(self, event: Any) -> Any:
         if event.anchor not in self._anchors:
-            raise _invalid(event, "found undefined alias")
+            raise _invalid(event.start_mark, "found undefined alias")
         anchored = self._anchors[event.anchor]
         if anchored is None:
-            raise too_deep(self._source)  # it would hold itself
+            raise too_deep()  # it would hold itself
         value, size = anchored
         self._characters += size
         self._aliased += size
         if self._aliased > MAX_ALIASED:
-            raise self._source.error(
-                f"its aliases repeat more than {MAX_ALIASED:,} characters. Use fewer."
-            )
+            raise ParseError(f"its aliases repeat more than {MAX_ALIASED:,} characters. Use fewer.")
         return value
 
 
-def _invalid(event: Any, problem: str) -> yaml.MarkedYAMLError:
-    return yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+def _invalid(mark: Any, reason: str) -> ParseError:
+    problem = (
+        f"this is not valid YAML ({reason}). Check the indentation, and put quotes "
+        "around text that holds “: ” or starts with a symbol."
+    )
+    return ParseError(problem, f"line {mark.line + 1}" if mark else "")

@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup, Tag
 from markdown_it import MarkdownIt
 from markdownify import MarkdownConverter
 
-from corpus.formats.answer_text import TAGS, has_html
+from corpus.formats.answers.tags import TAGS, has_html
 from corpus.formats.fields import FieldError
 from corpus.markdown.escaping import MARKUP, Marked
 from corpus.markdown.plain_text import from_marked, from_plain, visible

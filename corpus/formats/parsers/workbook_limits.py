@@ -5,7 +5,8 @@ The reader fills the whole rectangle up to a sheet's farthest cell, however few 
 
 import re
 
-from corpus.formats.source import Source
+from corpus.formats.parsers import ParseError
+from corpus.formats.parsers.archives import open_archive
 
 MAX_CELLS = 10_000_000
 
@@ -14,14 +15,14 @@ _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/
 _ODS_REPEAT = re.compile(rb"""-repeated=["'](\d{1,18})""")
 
 
-def check_extent(source: Source) -> None:
-    measure = _ods_cells if source.suffix == ".ods" else _xlsx_cells
-    with source.archive() as archive:
+def check_extent(content: bytes, suffix: str) -> None:
+    measure = _ods_cells if suffix == ".ods" else _xlsx_cells
+    with open_archive(content, suffix) as archive:
         parts = (name for name in archive.namelist() if name.endswith(".xml"))
-        if sum(measure(archive.read(name)) for name in parts) > MAX_CELLS:
-            raise source.error(
-                f"it spans more than {MAX_CELLS:,} cells. Delete those far from the table."
-            )
+        cells = sum(measure(archive.read(name)) for name in parts)
+    if cells > MAX_CELLS:
+        problem = f"it spans more than {MAX_CELLS:,} cells."
+        raise ParseError(f"{problem} Delete those far from the table.")
 
 
 def _xlsx_cells(xml: bytes) -> int:
@@ -35,7 +36,8 @@ def _xlsx_cells(xml: bytes) -> int:
 def _ods_cells(xml: bytes) -> int:
     earlier = row = column = rows = columns = 0
     for tag, attributes in _ODS_TAG.findall(xml):
-        times = int(repeat[1]) if (repeat := _ODS_REPEAT.search(attributes)) else 1
+        repeat = _ODS_REPEAT.search(attributes)
+        times = int(repeat[1]) if repeat else 1
         if tag == b"table":
             earlier, row, rows, columns = earlier + rows * columns, 0, 0, 0
         elif tag == b"table-row":

@@ -1,8 +1,6 @@
-"""An answer from a file that does not say what it is written in: plain text, or HTML."""
+"""Telling HTML from text that only holds angle brackets, without loading a parser."""
 
 import re
-
-from corpus.markdown.plain_text import from_plain
 
 TAGS = (
     "a|abbr|address|article|aside|audio|b|big|blockquote|body|br|button|caption|center|cite|code|"
@@ -21,12 +19,3 @@ _HTML = re.compile(
 
 def has_html(text: str) -> bool:
     return bool(_HTML.search(text))
-
-
-def to_markdown(answer: str, url: str = "") -> str:
-    """Markdown that shows the same characters, apart from unmistakable markup."""
-    if not has_html(answer):
-        return from_plain(answer)
-    from corpus.formats.to_markdown import tidy
-
-    return tidy(answer, url, plain=True)

@@ -1,0 +1,1 @@
+"""The answers in a file, converted to Markdown that reads properly in a chat."""
