@@ -38,20 +38,21 @@ def load(connection: Connection) -> Configuration:
     named: dict[Place, frozenset[str]] = {}
     for name, platform, target in connection.execute(select(audiences)):
         named[platform, target] = named.get((platform, target), frozenset()) | {name}
+    modes = connection.execute(select(channels)).all()
     return Configuration(
-        {
-            (row.platform, row.chat): ChannelMode(row.mode)
-            for row in connection.execute(select(channels))
-        },
-        named,
-        {(row.platform, row.chat): row.new_chat for row in connection.execute(select(moves))},
-        {row.name: row.value for row in connection.execute(select(options))},
+        modes={(row.platform, row.chat): ChannelMode(row.mode) for row in modes},
+        audiences=named,
+        moves={(row.platform, row.chat): row.new_chat for row in connection.execute(select(moves))},
+        options={row.name: row.value for row in connection.execute(select(options))},
     )
 
 
-def set_mode(connection: Connection, platform: str, chat: str, mode: ChannelMode) -> None:
+def set_mode(connection: Connection, platform: str, chat: str, mode: ChannelMode | None) -> None:
+    """None returns the channel to the default."""
     _, chat = load(connection).current(platform, chat)
-    replace_rows(connection, channels, [{"platform": platform, "chat": chat, "mode": mode}])
+    connection.execute(delete(channels).filter_by(platform=platform, chat=chat))
+    if mode is not None:
+        insert_new(connection, channels, [{"platform": platform, "chat": chat, "mode": mode}])
 
 
 def set_option(connection: Connection, name: str, value: Any) -> None:
@@ -83,9 +84,7 @@ def remove_again(connection: Connection) -> None:
     """After a restore, take out of each audience those whom a curator last took out of it."""
     current, times = load(connection), revocations.load(connection)
     for (platform, target), names in current.audiences.items():
-        former = [
-            old for (on, old), new in current.moves.items() if (on, new) == (platform, target)
-        ]
+        former = [old for _, old in current.moves if current.moves.get((platform, old)) == target]
         for name in names:
             removed, readmitted = (
                 max(times.get(kind.key(name, platform, chat), 0) for chat in (target, *former))

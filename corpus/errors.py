@@ -20,6 +20,11 @@ class NotFoundError(FaqtotumError):
 class ConflictError(FaqtotumError):
     """Someone else changed the same entry first."""
 
+    @classmethod
+    def since(cls, number: int, what: str) -> "ConflictError":
+        """For an undo of change `number` that a later change is in the way of."""
+        return cls(f"{what} since change {number}. Undo the later change first.")
+
 
 class AccessError(FaqtotumError):
     """A change would show something to more people, and nobody asked for that."""

@@ -2,7 +2,7 @@
 
 import time
 
-from sqlalchemy import ColumnElement, Connection, and_, delete, select, update
+from sqlalchemy import ColumnElement, Connection, Update, and_, delete, select, update
 
 from corpus import revocations
 from corpus.db.batcher import chunks
@@ -37,8 +37,7 @@ def erase_person(
     theirs = and_(questions.c.platform == platform, questions.c.person == person)
     unsent = delete(outbox).filter_by(platform=platform, person=person)
     if until is not None:
-        completed = update(questions).where(theirs, questions.c.understood != "")
-        connection.execute(completed.values(understood="", vector=None))
+        _forget_rewrites(connection, update(questions).where(theirs))
         theirs = and_(theirs, questions.c.asked_at <= until)
         unsent = unsent.where(outbox.c.question_id.is_(None))  # the others go with their question
     connection.execute(unsent)
@@ -76,13 +75,10 @@ def expire(connection: Connection, before: float) -> int:
     for table in (inbox, outbox):
         connection.execute(delete(table).where(table.c.made_at < before))
     # A message that may yet be read from a chat's history must still be known as a repeat.
-    needed_from = min(
-        time.time() - MARK_SECONDS, platform_state.catch_up_start(connection) - _MARGIN_SECONDS
-    )
-    old_marks = select(marks.c.key).where(marks.c.made_at < needed_from)
-    unmarked = connection.execute(
-        delete(marks).where(marks.c.key.in_(old_marks.limit(EXPIRY_CHUNK)))
-    )
+    readable_from = platform_state.catch_up_start(connection) - _MARGIN_SECONDS
+    needed_from = min(time.time() - MARK_SECONDS, readable_from)
+    old_marks = select(marks.c.key).where(marks.c.made_at < needed_from).limit(EXPIRY_CHUNK)
+    unmarked = connection.execute(delete(marks).where(marks.c.key.in_(old_marks)))
     old = select(questions.c.id).where(questions.c.id < first_id_at(before)).limit(EXPIRY_CHUNK)
     return unmarked.rowcount + _erase(connection, questions.c.id.in_(old))
 
@@ -92,12 +88,12 @@ def _erase_turns(connection: Connection, condition: ColumnElement[bool]) -> int:
     turns = select(*questions.c["platform", "chat", "person", "id"]).where(condition)
     for platform, chat, person, first in connection.execute(turns).all():
         later = update(questions).filter_by(platform=platform, chat=chat, person=person)
-        connection.execute(
-            later.where(questions.c.id > first, questions.c.understood != "").values(
-                understood="", vector=None
-            )
-        )
+        _forget_rewrites(connection, later.where(questions.c.id > first))
     return _erase(connection, condition)
+
+
+def _forget_rewrites(connection: Connection, turns: Update) -> None:
+    connection.execute(turns.where(questions.c.understood != "").values(understood="", vector=None))
 
 
 def _erase(connection: Connection, condition: ColumnElement[bool]) -> int:

@@ -24,10 +24,9 @@ def issue(
 
 
 def holder(connection: Connection, kind: TokenKind, secret: str) -> str | None:
-    """The curator whose unexpired pass this is."""
+    """The curator whose unexpired link or session this is."""
     query = select(passes.c.curator).filter_by(digest=_digest(secret), kind=kind)
-    curator: str | None = connection.scalar(query.where(passes.c.expires_at > time.time()))
-    return curator
+    return connection.scalars(query.where(passes.c.expires_at > time.time())).first()
 
 
 def exchange(connection: Connection, link: str, session: str, seconds: float) -> bool:

@@ -65,9 +65,8 @@ async def import_documents(
         if knowledge.options.name == "default":
             from bot.matching.language import unreadable_warning
 
-            warning = await asyncio.to_thread(
-                unreadable_warning, faq.live(), knowledge.options.encoder
-            )
+            encoder = knowledge.options.encoder
+            warning = await asyncio.to_thread(unreadable_warning, faq.live(), encoder)
         if (await knowledge.catalog()).version != stored.version:  # a curator was at work meanwhile
             stored, plan = await prepare()
     change = change_of(plan, stored, documents, author)
@@ -81,16 +80,14 @@ def change_of(
     plan: ImportPlan, stored: Catalog, documents: Sequence[Document], author: str
 ) -> Change:
     put = (*plan.added, *(update.after for update in plan.updated))
+    touched = {entry.id: stored.stored.get(entry.id) for entry in (*put, *plan.removed)}
     return Change(
         author,
         _summary(documents),
-        put,
-        tuple(entry.id for entry in plan.removed),
-        plan.vocabulary,
-        expected={
-            entry.id: seen.revision if (seen := stored.stored.get(entry.id)) else 0
-            for entry in (*put, *plan.removed)
-        },
+        put=put,
+        remove=tuple(entry.id for entry in plan.removed),
+        vocabulary=plan.vocabulary,
+        expected={entry_id: seen.revision if seen else 0 for entry_id, seen in touched.items()},
         imported=plan.bases,
         widens=frozenset(opened.entry_id for opened in plan.opened),
     )

@@ -44,8 +44,8 @@ async def back_up(database: Database, file: Path) -> None:
             f"The database {database.name} holds no FAQ and no question, so there is nothing to "
             "back up. Check DATABASE_URL."
         )
-    with drafting(file) as draft:
-        await database.read(_vacuum_into if database.file else _copy_out, draft)
+    with atomic_file(file) as partial:
+        await database.read(_copy_out, partial)
 
 
 async def move(source: Database, target: Database) -> None:
@@ -57,19 +57,19 @@ async def move(source: Database, target: Database) -> None:
 
 
 @contextmanager
-def drafting(file: Path) -> Iterator[Path]:
+def atomic_file(file: Path) -> Iterator[Path]:
     """A private file to fill. A half-written backup must never stand under the final name."""
     try:
         with tempfile.TemporaryDirectory(dir=file.parent, prefix=".faqtotum-") as folder:
-            draft = Path(folder) / "backup.db"
-            draft.touch(mode=0o600)
-            yield draft
+            partial = Path(folder) / "backup.db"
+            partial.touch(mode=0o600)
+            yield partial
             # Or a bot run on this file would take all that was said since for unanswered.
-            with opened(draft) as copy:
+            with opened(partial) as copy:
                 copy.execute(delete(platform_state))
-            with draft.open("r+b") as written:
+            with partial.open("r+b") as written:
                 os.fsync(written.fileno())  # VACUUM INTO need not
-            draft.replace(file)
+            partial.replace(file)
     except OSError as error:
         raise FaqtotumError(f"{file} cannot be written: {error.strerror}.") from None
 
@@ -101,13 +101,11 @@ def copy_backup(file: Path, copy: Path) -> None:
     raise FaqtotumError(f"{file} is damaged or is no backup. Make one with `faqtotum backup`.")
 
 
-def _vacuum_into(connection: Connection, file: Path) -> None:
-    connection.exec_driver_sql("VACUUM INTO ?", (str(file),))
-
-
 def _copy_out(source: Connection, file: Path) -> None:
-    source.execution_options(isolation_level="REPEATABLE READ")
-    copy_to_file(source, file)
+    if source.dialect.name == "sqlite":
+        source.exec_driver_sql("VACUUM INTO ?", (str(file),))
+    else:
+        copy_to_file(source.execution_options(isolation_level="REPEATABLE READ"), file)
 
 
 def copy_to_file(source: Connection, file: Path) -> None:

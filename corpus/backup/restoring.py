@@ -63,7 +63,7 @@ def _restore(
     entries, settings = _entries(connection), configuration.load(connection)
     last, revoked = _revocations(connection)
     private = connection.scalars(select(questions.c.id).filter_by(replied_privately=True)).all()
-    in_hand = in_flight.set_aside(connection)
+    unfinished = in_flight.set_aside(connection)
 
     restores = connection.scalar(select(state.c.restores)) or 0
     with copying.opened(file) as source:
@@ -74,7 +74,7 @@ def _restore(
     since = revocations.later(revoked, than=known_to_backup)
     revocations.store(connection, since)
     erased = retention.erase_again(connection, since)
-    in_flight.put_back(connection, in_hand)
+    in_flight.put_back(connection, unfinished)
     for ids in chunks(private):
         reopened = update(questions).where(questions.c.id.in_(ids), ~questions.c.replied_privately)
         connection.execute(reopened.values(replied_privately=True))
@@ -103,8 +103,8 @@ def _keep_copy(connection: Connection, file: Path, *, replace: bool) -> Path | N
             "Add --replace to go ahead: a copy of what is there will be kept."
         )
     try:
-        with copying.drafting(file) as draft:
-            copying.copy_to_file(connection, draft)
+        with copying.atomic_file(file) as partial:
+            copying.copy_to_file(connection, partial)
     except FaqtotumError as error:
         raise FaqtotumError(
             f"{error} Nothing was restored. Name another file for that copy with --keep."

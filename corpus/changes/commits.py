@@ -54,8 +54,10 @@ class Change:
         return Faq(kept, self.vocabulary or before.vocabulary)
 
 
-def check_expected(connection: Connection, expected: Mapping[str, int]) -> None:
-    _check_unchanged(current_rows(connection, expected), expected)
+def check_expected(connection: Connection, change: Change) -> Change:
+    """The change, unless someone has changed one of its entries since the author saw it."""
+    _check_unchanged(current_rows(connection, change.expected), change.expected)
+    return change
 
 
 def commit(connection: Connection, change: Change, *, always: bool = False) -> int | None:
@@ -99,11 +101,8 @@ def commit(connection: Connection, change: Change, *, always: bool = False) -> i
     )
     replace_rows(connection, entries, rows)
     changed = select(entries.c.id, entries.c.revision, entries.c.body, entries.c.imported)
-    connection.execute(
-        insert(revisions).from_select(
-            list(revisions.c), changed.where(entries.c.revision == number)
-        )
-    )
+    changed = changed.where(entries.c.revision == number)
+    connection.execute(insert(revisions).from_select(list(revisions.c), changed))
     review_states.apply(connection, number, reviews)
     private_phrasings.mark(connection, change.private_phrasings)
     return number

@@ -14,7 +14,10 @@ from corpus.faq.private_phrasings import is_untitled
 from corpus.questions.records import ReviewStatus
 
 _MOST_LINES = 20
-_QUEUE_MOVES = {ReviewStatus.SETTLED: "settled", ReviewStatus.DISMISSED: "dismissed"}
+_QUEUE_MOVES: dict[str, str] = {
+    ReviewStatus.SETTLED: "settled",
+    ReviewStatus.DISMISSED: "dismissed",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,9 +72,7 @@ def _of_undo(change: Change, removed: int, returning: int) -> Iterator[str]:
         yield f"Entries removed: {removed:,}."
     if returning:
         yield f"Entries brought back: {returning:,}."
-    moves = Counter(
-        _QUEUE_MOVES.get(ReviewStatus(state.review)) for state in change.reviews.values()
-    )
+    moves = Counter(_QUEUE_MOVES.get(state.review) for state in change.reviews.values())
     for move, count in moves.items():
         yield f"Questions {move or 'back in the queue'}: {count:,}."
     yield from (f"{setting}." for setting in change.settings if not setting.widens)

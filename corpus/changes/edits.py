@@ -8,8 +8,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from corpus.changes import commits
-from corpus.changes.commits import Change
+from corpus.changes.commits import Change, check_expected
 from corpus.errors import AccessError, FaqtotumError
 from corpus.faq import catalog, private_phrasings
 from corpus.faq.access import unrequested_widening
@@ -24,7 +23,8 @@ def add(connection: Connection, author: str, entry: Entry, *, loose_links: bool 
     if not entry.id:
         entry = replace(entry, id=IdMaker(catalog.ids_in_use(connection)).make(entry.question))
     _check(connection, entry, known_links=entry.follow_ups if loose_links else ())
-    return _checked(connection, Change(author, f"Add {entry.id}", (entry,), expected={entry.id: 0}))
+    change = Change(author, f"Add {entry.id}", put=(entry,), expected={entry.id: 0})
+    return check_expected(connection, change)
 
 
 def edit(
@@ -41,7 +41,8 @@ def edit(
     `asked` names the fields that the author set on purpose. Only those may widen access.
     """
     old = catalog.get(connection, entry.id).entry
-    change = _checked(connection, Change(author, f"Edit {entry.id}", expected={entry.id: revision}))
+    change = Change(author, f"Edit {entry.id}", expected={entry.id: revision})
+    check_expected(connection, change)
     entry = private_phrasings.with_open_heading(connection, old, _tidied(entry))
     _check(connection, entry, known_links=entry.follow_ups if loose_links else old.follow_ups)
     widening = unrequested_widening(old, entry, asked)
@@ -60,12 +61,7 @@ def remove(
     stored = catalog.get(connection, entry_id)
     expected = {entry_id: stored.revision if revision is None else revision}
     change = Change(author, f"Remove {entry_id}", remove=(entry_id,), expected=expected)
-    return _checked(connection, change)
-
-
-def _checked(connection: Connection, change: Change) -> Change:
-    commits.check_expected(connection, change.expected)
-    return change
+    return check_expected(connection, change)
 
 
 def _check(connection: Connection, entry: Entry, known_links: Collection[FollowUp]) -> None:
@@ -73,9 +69,8 @@ def _check(connection: Connection, entry: Entry, known_links: Collection[FollowU
     known = {entry.id, *(link.entry for link in known_links)}
     for link in entry.follow_ups:
         if link.entry not in known and not catalog.exists(connection, link.entry):
-            raise FaqtotumError(
-                f"There is no entry {link.entry!r} to follow up with. Add it first."
-            )
+            problem = f"There is no entry {link.entry!r} to follow up with."
+            raise FaqtotumError(f"{problem} Add it first.")
 
 
 def _tidied(entry: Entry) -> Entry:

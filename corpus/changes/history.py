@@ -7,7 +7,7 @@ action stands while the chain's last link is the action itself or a redo.
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Select, and_, func, select
+from sqlalchemy import Connection, ScalarSelect, Select, func, select
 
 from corpus.changes import review_states, setting_changes
 from corpus.changes.commits import Change
@@ -95,20 +95,16 @@ def reversal(connection: Connection, author: str, number: int) -> Change:
     """The change that takes back all that change `number` did."""
     past = get(connection, number)
     if past.irreversible:
-        raise FaqtotumError(
-            f"Change {number} ({past.summary}) cannot be undone. {past.irreversible}"
-        )
+        what = f"Change {number} ({past.summary})"
+        raise FaqtotumError(f"{what} cannot be undone. {past.irreversible}")
     if past.undone_by:
         raise ConflictError(f"Change {number} has been taken back by change {past.undone_by}.")
     chains = _Chains(connection)
     action, last = get(connection, chains.link(number).action), chains.last(number)
     made = connection.execute(select(changes).filter_by(version=last)).one()
-    if made.vocabulary and catalog.vocabulary(connection, last + 1) != catalog.vocabulary(
-        connection
-    ):
-        raise ConflictError(
-            f"The vocabulary has changed since change {number}. Undo the later change first."
-        )
+    words_now = catalog.vocabulary(connection)
+    if made.vocabulary and catalog.vocabulary(connection, last + 1) != words_now:
+        raise ConflictError.since(number, "The vocabulary has changed")
     earlier = _entries_before(connection, last, named=number)
     return Change(
         author,
@@ -125,6 +121,14 @@ def reversal(connection: Connection, author: str, number: int) -> Change:
     )
 
 
+def previous(column: str, number: int) -> ScalarSelect[str]:
+    """In a query of `revisions`: the column as each row's entry had it before change `number`."""
+    old = revisions.alias()
+    earlier = select(old.c[column]).filter_by(entry_id=revisions.c.entry_id)
+    latest_first = earlier.where(old.c.revision < number).order_by(old.c.revision.desc())
+    return latest_first.limit(1).scalar_subquery()
+
+
 class _Earlier(NamedTuple):
     entry: Entry | None
     imported: Entry | None
@@ -132,28 +136,17 @@ class _Earlier(NamedTuple):
 
 
 def _entries_before(connection: Connection, number: int, named: int) -> dict[str, _Earlier]:
-    made, before = revisions.alias(), revisions.alias()
-    previous = (
-        select(func.max(revisions.c.revision))
-        .where(revisions.c.entry_id == made.c.entry_id, revisions.c.revision < number)
-        .scalar_subquery()
-    )
-    rows = connection.execute(
-        select(
-            *entries.c["id", "revision"],
-            entries.c.body.label("now"),
-            made.c.body.label("made"),
-            *before.c["body", "imported"],
-        )
-        .join(made, and_(made.c.entry_id == entries.c.id, made.c.revision == number))
-        .outerjoin(before, and_(before.c.entry_id == entries.c.id, before.c.revision == previous))
+    earlier = (previous(name, number).label(name) for name in ("body", "imported"))
+    query = (
+        select(*entries.c["id", "revision"], entries.c.body.label("now"), *earlier)
+        .add_columns(revisions.c.body.label("made"))
+        .join_from(entries, revisions, revisions.c.entry_id == entries.c.id)
+        .where(revisions.c.revision == number)
     )
     found = {}
-    for row in rows:
+    for row in connection.execute(query):
         if row.now != row.made and catalog.decode_any(row.now) != catalog.decode_any(row.made):
-            raise ConflictError(
-                f"Entry {row.id!r} has changed since change {named}. Undo the later change first."
-            )
+            raise ConflictError.since(named, f"Entry {row.id!r} has changed")
         entry, imported = catalog.decode_any(row.body), catalog.decode_any(row.imported)
         found[row.id] = _Earlier(entry, imported, row.revision if row.now else 0)
     return found

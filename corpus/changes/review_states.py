@@ -1,4 +1,4 @@
-"""Where logged questions stand in review. Each change records this before and after."""
+"""The review status of logged questions. Each change records this before and after."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, and_, delete, func, insert, se
 from corpus.db.batcher import chunks
 from corpus.db.schema import review as tables
 from corpus.db.schema.base import replace_rows
-from corpus.db.schema.log import JUDGED, questions
+from corpus.db.schema.log import HAS_LABEL, questions
 from corpus.db.schema.review import review_revisions, settlements
 from corpus.errors import ConflictError
 from corpus.questions.records import ReviewStatus
@@ -51,13 +51,11 @@ def of(connection: Connection, ids: Collection[int]) -> dict[int, ReviewState]:
 
 
 def reopened_without(connection: Connection, entry_ids: Collection[str]) -> States:
-    """The questions that these entries settled, as they stand once the entries are gone."""
+    """The questions that these entries settled, as they are once the entries are gone."""
     found: dict[int, ReviewState] = {}
     for chunk in chunks(list(entry_ids)):
-        settled = and_(
-            questions.c.settled_id.in_(chunk), questions.c.review == ReviewStatus.SETTLED
-        )
-        found |= where(connection, and_(JUDGED), settled)
+        by_these = questions.c.settled_id.in_(chunk)
+        found |= where(connection, and_(HAS_LABEL), by_these, _is(ReviewStatus.SETTLED))
     return {question_id: state.reopened() for question_id, state in found.items()}
 
 
@@ -93,10 +91,7 @@ def before(connection: Connection, number: int) -> States:
             if made.review == ReviewStatus.DISMISSED:
                 dismissals[now[row.question_id].group_id] = old
         elif _last_change(connection, row.question_id) > number:
-            raise ConflictError(
-                f"Its questions have been dealt with again since change {number}. "
-                "Undo the later change first."
-            )
+            raise ConflictError.since(number, "Its questions have been dealt with again")
     # A dismissal also took whatever was asked again afterwards.
     for group_id, old in dismissals.items():
         repeats = where(connection, questions.c.group_id == group_id, _is(ReviewStatus.DISMISSED))
@@ -105,8 +100,7 @@ def before(connection: Connection, number: int) -> States:
 
 
 def count(connection: Connection, number: int) -> int:
-    query = select(func.count()).where(review_revisions.c.change == number)
-    return connection.scalar(query) or 0
+    return connection.scalar(select(func.count()).where(review_revisions.c.change == number)) or 0
 
 
 def _is(review: str) -> ColumnElement[bool]:

@@ -23,33 +23,25 @@ class ChangeDetails:
 
 def details(connection: Connection, number: int, offset: int, limit: int) -> ChangeDetails:
     change = history.get(connection, number)
-    earlier = revisions.alias()
-    before = (
-        select(earlier.c.body)
-        .where(earlier.c.entry_id == revisions.c.entry_id, earlier.c.revision < number)
-        .order_by(earlier.c.revision.desc())
-        .limit(1)
-        .scalar_subquery()
-    )
+    before = history.previous("body", number)
     made = revisions.c.revision == number
     page = select(before, revisions.c.body).where(made).order_by(revisions.c.entry_id)
     rows = connection.execute(page.offset(offset).limit(limit)).all()
+    old_words = catalog.vocabulary(connection, number)
     return ChangeDetails(
         change,
-        review_states.count(connection, number),
-        connection.scalar(select(func.count()).where(made)) or 0,
-        [(catalog.decode_any(old), catalog.decode_any(new)) for old, new in rows],
-        (catalog.vocabulary(connection, number), catalog.vocabulary(connection, number + 1)),
+        questions=review_states.count(connection, number),
+        touched=connection.scalar(select(func.count()).where(made)) or 0,
+        entries=[(catalog.decode_any(old), catalog.decode_any(new)) for old, new in rows],
+        vocabularies=(old_words, catalog.vocabulary(connection, number + 1)),
     )
 
 
 def subjects(connection: Connection, numbers: Collection[int]) -> dict[int, tuple[str, int]]:
     """For each change to entries, the id of one of them and how many they are."""
     query = select(revisions.c.revision, func.min(revisions.c.entry_id), func.count())
-    rows = connection.execute(
-        query.where(revisions.c.revision.in_(numbers)).group_by(revisions.c.revision)
-    )
-    return {number: (entry_id, count) for number, entry_id, count in rows}
+    query = query.where(revisions.c.revision.in_(numbers)).group_by(revisions.c.revision)
+    return {number: (entry_id, count) for number, entry_id, count in connection.execute(query)}
 
 
 def entry_at(connection: Connection, entry_id: str, number: int) -> Entry | None:

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete
+from sqlalchemy import Connection
 
 from corpus import configuration
-from corpus.db.schema.faq import channels
 from corpus.errors import ConflictError
 from corpus.questions.records import ChannelMode
 
@@ -66,9 +65,7 @@ def before(connection: Connection, number: int, records: Iterable[Record]) -> tu
     for kind, key, old, made in records:
         setting = Setting(SettingKind(kind), tuple(key), old)
         if _read(connection, setting) != made:
-            raise ConflictError(
-                f"That setting has changed since change {number}. Undo the later change first."
-            )
+            raise ConflictError.since(number, "That setting has changed")
         settings.append(setting)
     return tuple(settings)
 
@@ -86,11 +83,9 @@ def _read(connection: Connection, setting: Setting) -> Value:
 
 def _write(connection: Connection, setting: Setting) -> None:
     match setting:
-        case (SettingKind.MODE, (platform, chat), None):
-            _, chat = configuration.load(connection).current(platform, chat)
-            connection.execute(delete(channels).filter_by(platform=platform, chat=chat))
         case (SettingKind.MODE, (platform, chat), mode):
-            configuration.set_mode(connection, platform, chat, ChannelMode(str(mode)))
+            chosen = None if mode is None else ChannelMode(str(mode))
+            configuration.set_mode(connection, platform, chat, chosen)
         case (SettingKind.MEMBERSHIP, key, True):
             configuration.add_to_audience(connection, *key)
         case (SettingKind.MEMBERSHIP, key, _):

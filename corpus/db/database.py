@@ -1,4 +1,4 @@
-"""The one door to the database.
+"""The database: every read and write goes through here.
 
 Queries are plain functions that take a connection first; `read` and `write` run them.
 """
@@ -29,7 +29,7 @@ class Database:
         with self._explaining():
             self._engine = engines.create_engine(url)
         # Writes that wait together commit together: one sync to disk serves them all.
-        self._writer: Batcher[_Job, Any] = Batcher(self._commit)
+        self._writer: Batcher[_Job, Any] = Batcher(lambda jobs: self.read(_run_together, jobs))
 
     async def read(
         self,
@@ -65,15 +65,13 @@ class Database:
         self._closed = True
         await self._engine.dispose()
 
-    async def _commit(self, jobs: list[_Job]) -> list[Any]:
-        return await self.read(_run_together, jobs)
-
     @contextmanager
     def _explaining(self) -> Iterator[None]:
         try:
             yield
         except Exception as error:
-            if (task := asyncio.current_task()) and task.cancelling():
+            task = asyncio.current_task()
+            if task and task.cancelling():
                 # Cleaning up after a cancellation can fail, and must not look like an outage.
                 raise asyncio.CancelledError from None
             if explained := driver_errors.explain(error, self.name):

@@ -27,9 +27,8 @@ _WITH_TIME_LIMITS = and_(
     func.set_config("idle_in_transaction_session_timeout", "60s", True) != "",
 )
 _LOCK_WRITERS = select(state).where(_WITH_TIME_LIMITS).with_for_update()
-_LOCK_SCHEMA = select(func.pg_advisory_xact_lock(func.hashtext("faqtotum"))).where(
-    _WITH_TIME_LIMITS
-)
+_SCHEMA_LOCK = func.pg_advisory_xact_lock(func.hashtext("faqtotum"))
+_LOCK_SCHEMA = select(_SCHEMA_LOCK).where(_WITH_TIME_LIMITS)
 _SEVERAL_HOSTS = re.compile(r"(postgres(?:ql)?://(?:[^/?]*@)?)([^/?@]*,[^/?@]*)((?:[/?].*)?)")
 _BAD_URL = (
     "DATABASE_URL is not valid: use sqlite:///path/to/file.db or postgresql://user@host/name."
@@ -62,7 +61,8 @@ def sqlite_file(url: URL) -> Path | None:
 
 
 def create_engine(url: URL) -> AsyncEngine:
-    if (file := sqlite_file(url)) is None:
+    file = sqlite_file(url)
+    if file is None:
         return _postgres_engine(url)
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not file.exists():

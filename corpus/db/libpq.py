@@ -45,13 +45,13 @@ def connect_arguments(url: URL) -> dict[str, Any]:
         arguments["timeout"] = int(seconds)
     if "hostaddr" in query:
         url = url.set(host=query.pop("hostaddr"))
-    context = _settle_encryption(query)
+    context = _rewrite_tls(query)
     if context:
         arguments["ssl"] = context
     return arguments | {"dsn": url.set(query=query).render_as_string(hide_password=False)}
 
 
-def _settle_encryption(query: dict[str, str]) -> ssl.SSLContext | None:
+def _rewrite_tls(query: dict[str, str]) -> ssl.SSLContext | None:
     """Rewrite the parameters about TLS. A context is needed to trust the system's authorities."""
     if {query.pop("ssl", ""), query.pop("requiressl", "")} & {"true", "1", "require"}:
         query.setdefault("sslmode", "require")

@@ -68,10 +68,8 @@ def remove(connection: Connection, platform: str, key: str) -> None:
 
 
 def remove_older(connection: Connection, platform: str, prefix: str, before: float) -> None:
-    old = delete(platform_state).where(platform_state.c.made_at < before)
-    connection.execute(
-        old.filter_by(platform=platform).where(platform_state.c.key.startswith(prefix))
-    )
+    old = (platform_state.c.made_at < before, platform_state.c.key.startswith(prefix))
+    connection.execute(delete(platform_state).filter_by(platform=platform).where(*old))
 
 
 def catch_up_start(connection: Connection) -> float:

@@ -179,12 +179,9 @@ def yield_thread(
     if not mark(connection, [key]):
         return
     outbox = delivery.outbox
-    waiting = select(outbox.c.question_id).filter_by(
-        platform=platform, chat=chat, message_id=message_id
-    )
-    unasked = update(questions).where(
-        questions.c.id.in_(waiting), questions.c.manner == TurnKind.OVERHEARD
-    )
+    message = {"platform": platform, "chat": chat, "message_id": message_id}
+    waiting = questions.c.id.in_(select(outbox.c.question_id).filter_by(**message))
+    unasked = update(questions).where(waiting, questions.c.manner == TurnKind.OVERHEARD)
     ids = connection.scalars(unasked.values(manner=TurnKind.SHADOW).returning(questions.c.id)).all()
     connection.execute(delete(outbox).where(outbox.c.question_id.in_(ids)))
 

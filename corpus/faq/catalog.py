@@ -121,10 +121,8 @@ def find(
     """A page of the entries that hold all the words, and how many there are in all."""
     conditions: list[ColumnElement[bool]] = [entries.c.body.is_not(None)]
     conditions += [entries.c.search.contains(w, autoescape=True) for w in fold(words).split()[:20]]
-    page = (
-        select(entries.c.body, entries.c.revision).where(*conditions).order_by(entries.c.position)
-    )
-    rows = connection.execute(page.offset(offset).limit(limit))
+    query = select(entries.c.body, entries.c.revision).where(*conditions)
+    rows = connection.execute(query.order_by(entries.c.position).offset(offset).limit(limit))
     found = [VersionedEntry(decode(body), revision) for body, revision in rows]
     return found, connection.scalar(select(func.count()).where(*conditions)) or 0
 

@@ -11,7 +11,7 @@ from enum import Enum, auto
 from itertools import groupby
 
 from corpus.errors import FaqtotumError
-from corpus.text import fold
+from corpus.text import fold, single_spaced
 
 FULL_STRENGTH = 50
 MAX_STRENGTH = 100
@@ -161,7 +161,7 @@ def from_script(
 ) -> str:
     """A script's `p:` line as an entry's pattern: it covers the whole message, macros filled in."""
     known = {fold(name).strip("<>"): texts for name, texts in (macros or {}).items()}
-    expanded = _expand(" ".join(body.split()), known, ())
+    expanded = _expand(single_spaced(body), known, ())
     start = "" if expanded.startswith("*") else "^"
     end = "" if expanded.endswith("*") else "$"
     pattern = f"a:{activation:g} p:{strength:g} {start}{expanded}{end}"
@@ -195,21 +195,14 @@ def _expand(body: str, macros: Mapping[str, Sequence[str]], within: tuple[str, .
     return _SCRIPT_TOKEN.sub(replace, body)
 
 
-def wording(pattern: str) -> str:
+def as_phrasing(pattern: str) -> str:
     """The words of a message that the pattern would fit, for an entry that has no question."""
-    return " ".join(_spell(parse_pattern(pattern).parts).split())
+    return single_spaced("".join(map(_spell, parse_pattern(pattern).parts)))
 
 
-def _spell(parts: Sequence[Part]) -> str:
-    def spell(part: Part) -> str:
-        match part:
-            case str():
-                return part
-            case Macro():
-                return part.term
-            case Either():
-                return _spell(part.options[0])
-            case Sign():
-                return " "
-
-    return "".join(map(spell, parts))
+def _spell(part: Part) -> str:
+    if isinstance(part, Either):
+        return "".join(map(_spell, part.options[0]))
+    if isinstance(part, Macro):
+        return part.term
+    return " " if isinstance(part, Sign) else part

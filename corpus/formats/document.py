@@ -1,4 +1,4 @@
-"""What reading a file gives, and the collector that every format fills."""
+"""What reading a file gives, and the builder that every format fills."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -24,7 +24,7 @@ from corpus.text import IdMaker, distinct, trim, without_final_mark
 TEMPLATE = "its answer holds template code. Rewrite it, then make it live"
 ACCESS = ("status", "audiences")  # left blank, these take a default that nobody has asked for
 REVISION = "export_revision"  # the key or column by which an export says when it was made
-_MERE = re.compile(
+_GENERIC = re.compile(
     r"\W*((yes|no|nope|not|yep|sure|ok|okay|never|always|maybe|none|true|false|correct|of course|"
     r"absolutely|certainly|definitely|sometimes|unfortunately|sorry|it depends|n/?a|tbd|tba|todo|"
     r"ja|nein|nee|oui|non|s[ií]|sim|não|да|нет|はい|いいえ)(\W+\w+){0,4}|\w{0,3})\W*"
@@ -159,13 +159,13 @@ class DocumentBuilder:
             except FaqtotumError as error:
                 raise self.error(item.origin.place, str(error)) from error
         return Document(
-            self.name,
-            Faq(tuple(entries), vocabulary),
-            {entry.id: item.origin for entry, item in pairs},
-            tuple(self._skipped),
-            (*self._notes, *(_left_out(*pair) for pair in self._left_out.items())),
-            tuple(Suggestion(entry.id, text) for entry, item in pairs for text in item.suggestions),
-            self.is_table,
+            name=self.name,
+            faq=Faq(tuple(entries), vocabulary),
+            origins={entry.id: item.origin for entry, item in pairs},
+            skipped=tuple(self._skipped),
+            notes=(*self._notes, *(_left_out(*pair) for pair in self._left_out.items())),
+            suggestions=tuple(Suggestion(e.id, s) for e, item in pairs for s in item.suggestions),
+            is_table=self.is_table,
         )
 
     def _held(self, item: _Item, reason: str) -> _Item:
@@ -173,10 +173,8 @@ class DocumentBuilder:
         if not reason or entry.status is not Status.LIVE:
             return item
         self.note(f"{origin.place}: “{entry.question}” is a draft, because {reason}.")
-        return item._replace(
-            entry=replace(entry, status=Status.DRAFT),
-            origin=replace(origin, stated=origin.stated | {"status"}),
-        )
+        origin = replace(origin, stated=origin.stated | {"status"})
+        return item._replace(entry=replace(entry, status=Status.DRAFT), origin=origin)
 
     def _hold_shared_answers(self) -> None:
         """A blank cell, in a row without an id, does not open what another row restricts."""
@@ -185,21 +183,18 @@ class DocumentBuilder:
             entry = item.entry
             access = (entry.status, entry.audiences, tuple(v.audience for v in entry.variants))
             if access != (BLANK.status, BLANK.audiences, ()):
-                for text in telling_answers(entry):
+                for text in distinctive_answers(entry):
                     restricted.setdefault(text, {}).setdefault(access, item)
         for index, item in enumerate(self._items if restricted else ()):
             entry, origin = item.entry, item.origin
             if origin.named or origin.written.issuperset(ACCESS):
                 continue
             own = {name: getattr(entry, name) for name in ACCESS if name in origin.written}
-            others = (o for t in telling_answers(entry) for o in restricted.get(t, {}).values())
-            for other in others:
+            sharing = [restricted.get(text, {}) for text in distinctive_answers(entry)]
+            for other in (each for by_access in sharing for each in by_access.values()):
                 if other is not item and widening(replace(other.entry, **own), entry):
-                    reason = (
-                        f"{other.origin.place} has the same answer for fewer people. "
-                        "Fill in its audience and status"
-                    )
-                    self._items[index] = self._held(item, reason)
+                    why = f"{other.origin.place} has the same answer for fewer people"
+                    self._items[index] = self._held(item, f"{why}. Fill in its audience and status")
                     break
 
     def _full(self, place: str) -> str:
@@ -239,14 +234,14 @@ class DocumentBuilder:
         return linked
 
 
-def is_mere(answer: str) -> bool:
+def is_generic(answer: str) -> bool:
     """Whether an answer, such as "Yes, you can.", could be that of any number of questions."""
-    return len(answer) < 60 and bool(_MERE.fullmatch(answer.lower()))
+    return len(answer) < 60 and bool(_GENERIC.fullmatch(answer.lower()))
 
 
-def telling_answers(entry: Entry) -> list[str]:
+def distinctive_answers(entry: Entry) -> list[str]:
     """Its answers, those of variants and slot values too, by which it could be known again."""
-    return [text for text in entry.answers if not is_mere(text)]
+    return [text for text in entry.answers if not is_generic(text)]
 
 
 def _left_out(what: str, places: list[str]) -> str:

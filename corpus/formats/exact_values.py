@@ -12,7 +12,7 @@ from typing import Any
 from corpus.faq.entries import BLANK, FIELDS, Entry, FollowUp, Slot, SlotValue, Variant
 from corpus.faq.validation import MAX_ID
 from corpus.formats.fields import FieldError
-from corpus.text import distinct, fold, trim
+from corpus.text import distinct, fold, single_spaced, trim
 
 KEY = "stored_as"
 
@@ -50,33 +50,35 @@ def _tidy(entry: Entry) -> Entry:
     for variant in entry.variants:
         audience = _name(variant.audience)
         variants.setdefault(audience, Variant(audience, _answer(variant.answer)))
-    links = (FollowUp(_id(f.entry), _line(f.label)) for f in entry.follow_ups)
+    links = (FollowUp(_id(f.entry), single_spaced(f.label)) for f in entry.follow_ups)
     return replace(
         entry,
         id=_id(entry.id),
         phrasings=distinct(entry.phrasings),
         answer=_answer(entry.answer),
-        topic=_line(entry.topic),
+        topic=single_spaced(entry.topic),
         audiences=tuple(map(_name, entry.audiences)),
         variants=tuple(variants.values()),
         follow_ups=tuple(dict.fromkeys(links)),
         slot=_slot(entry.slot) if entry.slot else None,
-        keywords=_lines(entry.keywords),
-        patterns=_lines(entry.patterns),
-        owner=_line(entry.owner),
+        keywords=_each_spaced(entry.keywords),
+        patterns=_each_spaced(entry.patterns),
+        owner=single_spaced(entry.owner),
     )
 
 
 def _slot(slot: Slot) -> Slot:
-    values = (SlotValue(_id(v.value), _answer(v.answer), _lines(v.aliases)) for v in slot.values)
-    return Slot(_line(slot.name).strip("{} ") or "slot", tuple(values))
+    values = (
+        SlotValue(_id(v.value), _answer(v.answer), _each_spaced(v.aliases)) for v in slot.values
+    )
+    return Slot(single_spaced(slot.name).strip("{} ") or "slot", tuple(values))
 
 
 def _id(text: str) -> str:
     """Two that differ only in their spacing stay two."""
-    if text and text == _line(text):
+    if text and text == single_spaced(text):
         return text
-    return f"{_line(text)[: MAX_ID - 9]}~{zlib.crc32(text.encode(errors='replace')):08x}"
+    return f"{single_spaced(text)[: MAX_ID - 9]}~{zlib.crc32(text.encode(errors='replace')):08x}"
 
 
 def _name(audience: str) -> str:
@@ -87,9 +89,5 @@ def _answer(text: str) -> str:
     return trim(text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def _line(text: str) -> str:
-    return " ".join(text.split())
-
-
-def _lines(texts: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(filter(None, map(_line, texts)))
+def _each_spaced(texts: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(filter(None, map(single_spaced, texts)))

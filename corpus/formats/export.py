@@ -4,14 +4,14 @@ import csv
 import io
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import Entry, Faq
 from corpus.formats import exact_values
 from corpus.formats.document import REVISION
 from corpus.formats.fields import KEYS, to_entry
-from corpus.formats.native import as_yaml, exported, to_export
+from corpus.formats.native import as_yaml, exported, to_data
 from corpus.formats.parsers.sheets import FORMULA
 from corpus.formats.tabular.faq_table import CORE_COLUMNS
 from corpus.formats.tabular.row_groups import LISTS, split
@@ -26,22 +26,22 @@ def export_faq(faq: Faq, suffix: str, revision: str = "") -> bytes:
     suffix = suffix.lower()
     if suffix not in SUFFIXES:
         raise FaqtotumError(f"Cannot export as “{suffix}”. End the name in {', '.join(SUFFIXES)}.")
+    stamp = {REVISION: revision} if revision else {}
     if suffix in (".yaml", ".yml"):
-        return as_yaml(to_export(faq, revision)).encode()
+        return as_yaml(stamp | to_data(faq, exported)).encode()
     if suffix == ".json":
-        data = to_export(faq, revision)
+        data = stamp | to_data(faq, exported)
         return json.dumps(data, ensure_ascii=False, indent=2, default=str).encode() + b"\n"
     # On every row, so that it stays with rows that are sorted or pasted elsewhere.
-    stamp = {REVISION: revision} if revision else {}
     rows = [row | stamp for entry in faq.entries for row in _rows(entry)]
     rows += [{"synonyms": _cell("synonyms", list(group))} for group in faq.vocabulary.synonyms]
     rows += [{"non_question": text} for text in faq.vocabulary.non_questions]
     header = list(dict.fromkeys([*CORE_COLUMNS, *(column for row in rows for column in row)]))
     header.sort(key=lambda column: column in (REVISION, exact_values.KEY))
     table = [header, *([row.get(column, "") for column in header] for row in rows)]
-    return (
-        _xlsx(table) if suffix == ".xlsx" else delimited(table, "\t" if suffix == ".tsv" else ",")
-    )
+    if suffix == ".xlsx":
+        return _xlsx(table)
+    return delimited(table, "\t" if suffix == ".tsv" else ",")
 
 
 def _rows(entry: Entry) -> Iterator[dict[str, str]]:
@@ -80,10 +80,8 @@ def delimited(table: list[list[str]], separator: str = ",") -> bytes:
     text = io.StringIO()
     guarded = ([f"'{cell}" if FORMULA.match(cell) else cell for cell in row] for row in table)
     indented = any(cell.startswith(" ") for row in table for cell in row)  # unquoted, that is lost
-    writer = csv.writer(
-        text, delimiter=separator, quoting=csv.QUOTE_ALL if indented else csv.QUOTE_MINIMAL
-    )
-    writer.writerows(guarded)
+    quoting: Literal[0, 1] = csv.QUOTE_ALL if indented else csv.QUOTE_MINIMAL
+    csv.writer(text, delimiter=separator, quoting=quoting).writerows(guarded)
     return text.getvalue().encode("utf-8-sig")
 
 

@@ -34,7 +34,8 @@ def to_entry(values: Mapping[str, Any]) -> Entry:
                 parsed[name] = _PARSERS[name](value)
         except FieldError as error:
             raise FieldError(f"{KEYS.get(name, name)}: {error}") from error
-    if (slot := parsed.get("slot")) and not slot.name:
+    slot = parsed.get("slot")
+    if slot and not slot.name:
         marked = set(PLACEHOLDER.findall(" ".join(parsed.get("phrasings", ()))))
         if len(marked) != 1:
             raise FieldError("the slot has no name. Mark its place in a question, as in {office}.")
@@ -133,6 +134,11 @@ def _pairs(value: Any, key: str, other: str) -> list[tuple[str, Any]]:
     return pairs
 
 
+def _variants(value: Any) -> tuple[Variant, ...]:
+    pairs = _pairs(value, "audience", "answer")
+    return tuple(Variant(fold(audience), _answer(answer)) for audience, answer in pairs)
+
+
 def _slot(value: Any) -> Slot:
     listed = _only(value, "name", "values").get("values")
     if isinstance(listed, list):
@@ -155,9 +161,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "topic": text,
     "status": _status,
     "audiences": lambda v: tuple(map(fold, texts(v))),
-    "variants": lambda v: tuple(
-        Variant(fold(a), _answer(b)) for a, b in _pairs(v, "audience", "answer")
-    ),
+    "variants": _variants,
     "follow_ups": lambda v: tuple(FollowUp(a, text(b)) for a, b in _pairs(v, "entry", "label")),
     "follow_up_only": flag,
     "slot": _slot,

@@ -1,5 +1,7 @@
 """The product's own format: every field of every entry, as YAML or JSON."""
 
+from collections.abc import Callable
+from dataclasses import asdict
 from difflib import get_close_matches
 from typing import Any
 
@@ -104,19 +106,10 @@ _Dumper.add_representer(
 )
 
 
-def to_data(faq: Faq) -> dict[str, Any]:
-    entries = [{KEYS.get(k, k): v for k, v in to_mapping(e).items()} for e in faq.entries]
-    taught = {
-        "synonyms": list(faq.vocabulary.synonyms),
-        "non_questions": list(faq.vocabulary.non_questions),
-    }
-    return {"entries": entries, **{key: items for key, items in taught.items() if items}}
-
-
-def to_export(faq: Faq, revision: str) -> dict[str, Any]:
-    entries = [{KEYS.get(k, k): v for k, v in exported(e).items()} for e in faq.entries]
-    stamp = {REVISION: revision} if revision else {}
-    return stamp | to_data(Faq((), faq.vocabulary)) | {"entries": entries}
+def to_data(faq: Faq, mapping: Callable[[Entry], dict[str, Any]] = to_mapping) -> dict[str, Any]:
+    entries = [{KEYS.get(k, k): v for k, v in mapping(entry).items()} for entry in faq.entries]
+    taught = {name: list(items) for name, items in asdict(faq.vocabulary).items() if items}
+    return {"entries": entries, **taught}
 
 
 def exported(entry: Entry) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Merge one entry of a file with the stored one, field by field."""
+"""Three-way merge, field by field, of a file's entry (`theirs`) with the stored one (`ours`)."""
 
 import html
 import re
@@ -55,7 +55,7 @@ def merge_import(
             taken[name] = offered
         elif offered != kept and (spelled_out or not reads_alike(name, base, theirs)):
             conflicts.append(Conflict(ours.id, name, kept, offered))
-            continue  # the base stays, so the conflict shows until it is settled
+            continue  # the base stays, so the conflict shows until it is resolved
         agreed[name] = offered
     answered_anew = "answer" in taken and not reads_alike("answer", ours, theirs)
     if theirs.status is Status.DRAFT and ours.status is Status.LIVE and answered_anew:
@@ -84,9 +84,8 @@ def merge_export(
     """Apply what was edited in an export. `edits` are those of its earlier imports."""
     # Whoever edited a draft, or a text for a few, did not write it for those who read it now.
     as_shown = replace(ours, status=theirs.status, audiences=theirs.audiences)
-    opened_since = bool(widening(as_shown, ours)) and all(
-        getattr(exported, name) == getattr(theirs, name) for name in ACCESS
-    )
+    same_access = all(getattr(exported, name) == getattr(theirs, name) for name in ACCESS)
+    opened_since = same_access and bool(widening(as_shown, ours))
     taken: dict[str, Any] = {}
     conflicts = []
     for name in _compared(origin):
@@ -108,9 +107,8 @@ def merge_export(
 def is_rewritten(ours: Entry, theirs: Entry, base: Entry) -> bool:
     """Whether the file has both another question and another answer for it."""
     asked = set(map(fold, (*ours.phrasings, *base.phrasings)))
-    return theirs.answer not in (ours.answer, base.answer) and asked.isdisjoint(
-        map(fold, theirs.phrasings)
-    )
+    is_new_question = asked.isdisjoint(map(fold, theirs.phrasings))
+    return is_new_question and theirs.answer not in (ours.answer, base.answer)
 
 
 def unescaped(answer: str) -> str:
@@ -135,14 +133,9 @@ def _phrasings(base: Entry, ours: Entry, theirs: Entry, droppable: set[str]) -> 
         return ours.phrasings
     was, kept, offered = ({fold(text): text for text in e.phrasings} for e in (base, ours, theirs))
     # A spelling that the file has corrected wins; what a curator removed stays removed.
-    new = {
-        key: text
-        for key, text in offered.items()
-        if text != was.get(key) and (key in kept or key not in was)
-    }
-    merged = {
-        key: text for key, text in kept.items() if key in offered or key not in droppable
-    } | new
+    edited = {key: text for key, text in offered.items() if text != was.get(key)}
+    merged = {key: text for key, text in kept.items() if key in offered or key not in droppable}
+    merged |= {key: text for key, text in edited.items() if key in kept or key not in was}
     order = [key for key in offered if key in merged]
     if base is not ours and (base is BLANK or theirs.question == base.question):
         order = []  # the file has not changed which question heads the answer

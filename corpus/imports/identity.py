@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from corpus.faq.entries import BLANK, Entry, changed_fields
-from corpus.formats.document import Document, Origin, Suggestion, is_mere
+from corpus.formats.document import Document, Origin, Suggestion, is_generic
 from corpus.formats.source import FormatError
 from corpus.imports import editions
 from corpus.imports.past import ImportHistory
@@ -35,10 +35,7 @@ def is_serial(entry_id: str) -> bool:
 
 
 def identify(
-    documents: Sequence[Document],
-    current: Mapping[str, Entry],
-    past: ImportHistory,
-    whole: bool,
+    documents: Sequence[Document], current: Mapping[str, Entry], past: ImportHistory, whole: bool
 ) -> tuple[dict[str, Incoming], list[Suggestion]]:
     """The files' entries and suggestions, under the ids that they have or will get here."""
     bases = past.bases
@@ -55,19 +52,15 @@ def identify(
         entries = document.faq.entries
         own = _own_ids(document, past)
         free = {n: v for n, v in known.items() if n in own or not (n in incoming or n in reserved)}
-        repeats = {
-            entry.id: earlier[content]
-            for entry in entries
-            if entry.id not in own and (content := _content(entry)) in earlier
-        }
+        unnamed = {entry.id: _content(entry) for entry in entries if entry.id not in own}
+        repeats = {name: earlier[each] for name, each in unnamed.items() if each in earlier}
         foreign = editions.held_by_others(document.name, past.files)
         renamed = _recognise(document, own, free, foreign, whole) | repeats
         for entry in entries:
             clashes = entry.id in known or entry.id in incoming or entry.id in reserved
             if entry.id not in renamed:
-                renamed[entry.id] = (
-                    ids.make(entry.question) if clashes and entry.id not in own else entry.id
-                )
+                needs_new_id = clashes and entry.id not in own
+                renamed[entry.id] = ids.make(entry.question) if needs_new_id else entry.id
         unclaimed = (free.keys() & bases.keys() & current.keys()) - set(renamed.values())
         absent = {fold(bases[name].question): bases[name] for name in sorted(unclaimed)}
         for entry in (entry for entry in entries if entry.id not in repeats):
@@ -76,9 +69,8 @@ def identify(
             moved = replace(entry, id=renamed[entry.id], follow_ups=tuple(links))
             earlier[_content(entry)] = moved.id
             for part in [moved] if origin.named else _kept_apart(moved, absent):
-                first = incoming.setdefault(
-                    part.id, Incoming(part, origin, document.name, entry.phrasings)
-                )
+                item = Incoming(part, origin, document.name, entry.phrasings)
+                first = incoming.setdefault(part.id, item)
                 if first.entry != part:
                     problem = f"{first.file} has another entry with the id {part.id}."
                     raise FormatError(document.name, f"{problem} Change one id.", origin.place)
@@ -104,7 +96,8 @@ def _kept_apart(entry: Entry, absent: dict[str, Entry]) -> Iterator[Entry]:
     rest = {fold(text): text for text in entry.phrasings}
     for key in list(rest):
         old = absent.get(key)
-        if old and old.topic == entry.topic and (keys := set(map(fold, old.phrasings))) < set(rest):
+        keys = set(map(fold, old.phrasings)) if old else set()
+        if old and old.topic == entry.topic and keys < set(rest):
             del absent[key]
             taken = tuple(rest.pop(each) for each in list(rest) if each in keys)
             yield replace(entry, id=old.id, phrasings=taken)
@@ -133,11 +126,8 @@ def _recognise(
     doubtful: list[tuple[str, str]] = []
     for likeness, entry, name in _candidates(sought, free):
         # "How much is it?" under another topic, with another answer, is likely another entry.
-        agrees = (
-            likeness.same_answer
-            or likeness.same_topic
-            or (likeness.share * len(entry.phrasings) > 1.5)
-        )
+        several_phrasings = likeness.share * len(entry.phrasings) > 1.5
+        agrees = likeness.same_answer or likeness.same_topic or several_phrasings
         if name in foreign and not likeness.share:
             agrees = False  # any department's file may say "Ask at the front desk."
         (firm if agrees else doubtful).append((entry.id, name))
@@ -169,7 +159,7 @@ def _is_only_the_files(versions: Sequence[Entry], origin: Origin) -> bool:
 def _candidates(
     sought: list[Entry], known: Mapping[str, Collection[Entry]]
 ) -> list[tuple[_Likeness, Entry, str]]:
-    """Pairs that share a phrasing or a telling answer, most alike first."""
+    """Pairs that share a phrasing or a distinctive answer, most alike first."""
     holders: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for name, versions in known.items() if sought else ():
         for key in (key for version in versions for key in _keys(version)):
@@ -181,14 +171,12 @@ def _candidates(
             for name in holders.get(key, ()):
                 shared[name] += key[0] == "phrasing"
         for name in sorted(shared):
+            topics = {old.topic for old in known[name]}
             likeness = _Likeness(
-                shared[name] / len(entry.phrasings),
-                any(entry.answer == old.answer for old in known[name]),
-                any(
-                    not (entry.topic and old.topic) or entry.topic == old.topic
-                    for old in known[name]
-                ),
-                entry.id == name,
+                share=shared[name] / len(entry.phrasings),
+                same_answer=any(entry.answer == old.answer for old in known[name]),
+                same_topic=not entry.topic or "" in topics or entry.topic in topics,
+                same_id=entry.id == name,
             )
             found.append((likeness, entry, name))
     return sorted(found, key=lambda candidate: candidate[0], reverse=True)
@@ -196,5 +184,5 @@ def _candidates(
 
 def _keys(entry: Entry) -> Iterator[tuple[str, ...]]:
     yield from (("phrasing", fold(text)) for text in entry.phrasings)
-    if not is_mere(entry.answer):
+    if not is_generic(entry.answer):
         yield ("answer", entry.topic, entry.answer)

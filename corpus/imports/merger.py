@@ -12,7 +12,7 @@ from corpus.formats.source import FormatError
 from corpus.imports.field_merge import Conflict, Merged, is_rewritten, merge_export, merge_import
 from corpus.imports.identity import Incoming, is_serial
 from corpus.imports.past import ImportHistory, Version
-from corpus.imports.widenings import Relatives, mismatched, unrequested
+from corpus.imports.widenings import RelatedEntries, mismatched, unrequested
 from corpus.text import fold
 
 
@@ -60,22 +60,22 @@ class Merger:
         self.rewritten: list[str] = []
         self.stale: list[str] = []
 
-    def take(self, ours: Entry | None, item: Incoming, relatives: Relatives) -> None:
+    def take(self, ours: Entry | None, item: Incoming, related: RelatedEntries) -> None:
         name = item.entry.id
         exported = self._past.exported(item.origin.revision, name)
         base = exported or self._past.bases.get(name)
         if ours is None and base and not self._overwrite:
             self.left_removed.append(name)
         elif ours is None:
-            reason = relatives.unrequested(item, None, item.entry)
-            self.added.append(self._unless(reason, None, item.entry))
+            reason = related.unrequested(item, None, item.entry)
+            self.added.append(self._held_if(reason, None, item.entry))
             if not exported:
                 self.bases[name] = item.entry
         elif not (item.origin.revision and item.entry == ours):
-            self._update(Version(ours, base), item, relatives, exported)
+            self._update(Version(ours, base), item, related, exported)
 
     def _update(
-        self, stored: Version, item: Incoming, relatives: Relatives, exported: Entry | None
+        self, stored: Version, item: Incoming, related: RelatedEntries, exported: Entry | None
     ) -> None:
         ours, base = stored
         if exported:
@@ -89,11 +89,11 @@ class Merger:
         reason = (
             unrequested(stored, item, merged)
             or mismatched(ours, item, merged, conflicts)
-            or relatives.unrequested(item, ours, merged)
+            or related.unrequested(item, ours, merged)
         )
         if reason and base and next_base and not exported and "status" not in item.origin.written:
             next_base = replace(next_base, status=base.status)  # so that writing "live" asks for it
-        merged = self._unless(reason, ours, merged)
+        merged = self._held_if(reason, ours, merged)
         self.bases[ours.id] = next_base
         self.conflicts += conflicts
         if merged != ours:
@@ -130,7 +130,7 @@ class Merger:
             self.rewritten.append(ours.id)
         return merged
 
-    def _unless(self, reason: str, before: Entry | None, entry: Entry) -> Entry:
+    def _held_if(self, reason: str, before: Entry | None, entry: Entry) -> Entry:
         if not reason:
             return entry
         # Where the wider readers are another entry's concern, this one is held as if it were new.

@@ -15,7 +15,7 @@ from corpus.imports.field_merge import Conflict
 from corpus.imports.identity import Incoming, identify
 from corpus.imports.merger import Held, Merger, Update
 from corpus.imports.past import ImportHistory, Version
-from corpus.imports.widenings import Relatives, is_curated
+from corpus.imports.widenings import RelatedEntries, is_curated
 from corpus.text import distinct, fold
 
 
@@ -60,17 +60,17 @@ def plan_import(
     absent = {name: entry for name, entry in current.items() if name not in incoming}
     copies = {document.name for document in documents if _is_copy(document, current, past)}
     # An entry that a curator made is not the file's to lose, merely because the file repeats it.
-    filed = {n: item for n, item in incoming.items() if n in past.bases or n not in current}
-    files = _files([each for each in documents if each.name not in copies], filed, past)
+    from_files = {n: item for n, item in incoming.items() if n in past.bases or n not in current}
+    files = _files([each for each in documents if each.name not in copies], from_files, past)
     dropped = editions.dropped(files, past.files) & past.bases.keys() & absent.keys()
     missing = dropped | _deleted_from_exports(absent, past)
-    leaving = dropped | _curated_kin(absent, incoming, past, replace_all)
+    leaving = dropped | _curated_candidates(absent, incoming, past, replace_all)
 
     merger = Merger(past, incoming, replace_all=replace_all, overwrite=overwrite)
-    relatives = Relatives(current, past, incoming, leaving)
+    related = RelatedEntries(current, past, incoming, leaving)
     for name, item in incoming.items():
         if item.file not in copies:
-            merger.take(current.get(name), item, relatives)
+            merger.take(current.get(name), item, related)
     unwanted = missing if remove_missing else set()
     removed = [entry for name, entry in absent.items() if replace_all or name in unwanted]
     # What a curator deletes from an export stays removed when its own file is imported again.
@@ -131,7 +131,7 @@ def _deleted_from_exports(absent: Mapping[str, Entry], past: ImportHistory) -> s
     }
 
 
-def _curated_kin(
+def _curated_candidates(
     absent: Mapping[str, Entry],
     incoming: Mapping[str, Incoming],
     past: ImportHistory,
@@ -170,9 +170,7 @@ def _vocabulary(
 
 
 def _notes(
-    result: Mapping[str, Entry],
-    incoming: Mapping[str, Incoming],
-    merger: Merger,
+    result: Mapping[str, Entry], incoming: Mapping[str, Incoming], merger: Merger
 ) -> Iterable[str]:
     targets = {link.entry for entry in result.values() for link in entry.follow_ups}
     present = [result[name] for name in incoming if name in result]

@@ -11,7 +11,7 @@ from typing import Any
 
 from corpus.faq.access import Widening, describe, widening
 from corpus.faq.entries import BLANK, Entry, Status
-from corpus.formats.document import ACCESS, telling_answers
+from corpus.formats.document import ACCESS, distinctive_answers
 from corpus.imports.field_merge import TEXTS, Conflict, is_rewritten, reads_alike, unescaped
 from corpus.imports.identity import Incoming
 from corpus.imports.past import ImportHistory, Version
@@ -29,8 +29,8 @@ def unrequested(stored: Version, item: Incoming, merged: Entry) -> str:
         if found := widening(allowed, merged):
             return f"it {found.cause}, and {_unasked(found)}"
     if base and base.audiences != ours.audiences and is_rewritten(ours, item.entry, base):
-        as_filed = replace(merged, audiences=item.entry.audiences)
-        if not item.origin.revision and (found := widening(as_filed, merged)):
+        as_in_file = replace(merged, audiences=item.entry.audiences)
+        if not item.origin.revision and (found := widening(as_in_file, merged)):
             return f"its id now stands for another question, and {_unasked(found)}"
     return ""
 
@@ -47,7 +47,7 @@ def mismatched(ours: Entry, item: Incoming, merged: Entry, conflicts: Iterable[C
     return ""
 
 
-class Relatives:
+class RelatedEntries:
     """Stored and removed entries, found by what a row may have taken over from them."""
 
     def __init__(
@@ -64,7 +64,7 @@ class Relatives:
         self._by_phrasing: dict[str, list[Version]] = defaultdict(list)
         stored = {name: Version(entry, past.bases.get(name)) for name, entry in current.items()}
         for version in (*stored.values(), *filter(is_curated, past.removed.values())):
-            for text in (text for each in version if each for text in telling_answers(each)):
+            for text in (text for each in version if each for text in distinctive_answers(each)):
                 self._by_text[unescaped(text)].setdefault(_kind(version), version)
             for text in version.base.phrasings if version.base else ():
                 self._by_phrasing[fold(text)].append(version)
@@ -88,7 +88,7 @@ class Relatives:
             if exported or is_curated(removed):
                 yield "it brings back", Version(removed.entry, exported or removed.base)
         had = _texts(before or BLANK)
-        for text in map(unescaped, telling_answers(after)):
+        for text in map(unescaped, distinctive_answers(after)):
             for version in () if text in had else self._by_text.get(text, {}).values():
                 yield "it has an answer of", version
         own = set(map(fold, before.phrasings if before else ()))

@@ -11,6 +11,7 @@ from corpus.db.schema.log import questions
 from corpus.questions.records import ReviewStatus
 from corpus.review import groups, weekly_stats
 from corpus.review.group_stats import WHOLE_TEXT
+from corpus.review.weekly_stats import Counted
 
 
 class Unfiled(NamedTuple):
@@ -37,7 +38,7 @@ _UNFILED = select(
     *questions.c["review", "entry_id", "group_id", "vector"],
     or_(questions.c.feedback != "", questions.c.settled_id != ""),
 ).where(~questions.c.filed)
-_FILE = update(questions).where(questions.c.id == bindparam("question")).values(filed=True)
+_ASSIGN = update(questions).where(questions.c.id == bindparam("question")).values(filed=True)
 
 
 def unfiled(connection: Connection, limit: int) -> list[Unfiled]:
@@ -59,29 +60,23 @@ def file(connection: Connection, placements: Sequence[Placement]) -> bool:
     now = {row.id: row for row in rows}
     kinds = _kinds(connection, {each.group_id for each in placements})
     valid = [
-        (each, row)
+        (each, now[each.question.id])
         for each in placements
-        if (row := now.get(each.question.id))
-        and (row.id, row[-1], row.review, row.entry_id) == each.question[:4]
-        and (
-            each.group_id is None
-            or _fits(each.question._replace(review=each.review), kinds.get(each.group_id))
-        )
+        if _still_holds(each, now.get(each.question.id), kinds.get(each.group_id))
     ]
     if not valid:
         return False
-    if left := [row.id for each, row in valid if row.group_id not in (None, each.group_id)]:
+    left = [row.id for each, row in valid if row.group_id not in (None, each.group_id)]
+    if left:
         groups.forget(connection, questions.c.id.in_(left))
     groups.mark_stale(connection, {each.group_id for each, _ in valid if each.group_id})
     labels = weekly_stats.count(connection, [row for _, row in valid])
-    connection.execute(
-        _FILE,
-        [
-            {"question": each.question.id, "review": each.review, "counted_as": label}
-            | {"group_id": each.group_id, "vector": each.vector}
-            for (each, _), label in zip(valid, labels, strict=True)
-        ],
-    )
+    changes = [
+        {"question": each.question.id, "review": each.review, "counted_as": label}
+        | {"group_id": each.group_id, "vector": each.vector}
+        for (each, _), label in zip(valid, labels, strict=True)
+    ]
+    connection.execute(_ASSIGN, changes)
     return len(valid) == len(placements)
 
 
@@ -91,9 +86,8 @@ def suggestion_groups(connection: Connection, entry_ids: Sequence[str]) -> dict[
     query = select(*table.c["entry_id", "id"]).filter_by(review=ReviewStatus.SUGGESTED)
     found = {row[0]: row[1] for row in connection.execute(query.where(_of(entry_ids)))}
     new = [entry_id for entry_id in entry_ids if entry_id not in found]
-    return found | dict(
-        zip(new, groups.create(connection, ReviewStatus.SUGGESTED, new), strict=True)
-    )
+    made = groups.create(connection, ReviewStatus.SUGGESTED, new)
+    return found | dict(zip(new, made, strict=True))
 
 
 def refused_suggestions(connection: Connection, entry_ids: Sequence[str]) -> list[tuple[str, str]]:
@@ -111,11 +105,17 @@ def _of(entry_ids: Sequence[str]) -> ColumnElement[bool]:
 
 
 def _kinds(connection: Connection, ids: set[int | None]) -> dict[int | None, tuple[str, str]]:
-    if not (known := ids - {None}):
-        return {}
     table = tables.groups
-    query = select(*table.c["id", "review", "entry_id"]).where(table.c.id.in_(known))
+    query = select(*table.c["id", "review", "entry_id"]).where(table.c.id.in_(ids - {None}))
     return {row.id: (row.review, row.entry_id) for row in connection.execute(query)}
+
+
+def _still_holds(placement: Placement, now: Counted | None, kind: tuple[str, str] | None) -> bool:
+    """Whether the question and its group are as they were when it was placed."""
+    seen = placement.question
+    if now is None or (now.id, now[-1], now.review, now.entry_id) != seen[:4]:
+        return False
+    return placement.group_id is None or _fits(seen._replace(review=placement.review), kind)
 
 
 def _fits(question: Unfiled, kind: tuple[str, str] | None) -> bool:

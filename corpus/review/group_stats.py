@@ -45,7 +45,8 @@ def recount(connection: Connection, limit: int) -> list[GroupStats]:
     """The true figures of some groups that are out of date."""
     has_centre = exists().where(centres.c.group_id == groups.c.id).label("has_centre")
     query = select(groups, has_centre).where(groups.c.stale > 0).limit(limit)
-    if not (stale := connection.execute(query).all()):
+    stale = connection.execute(query).all()
+    if not stale:
         return []
     asked_at = questions.c.asked_at
     counted = (
@@ -63,11 +64,10 @@ def recount(connection: Connection, limit: int) -> list[GroupStats]:
         size, people, last, mean = figures.get(group.id, (0, 0, 0.0, 0.0))
         # One person's repeats add a little. The order stays true as time passes.
         priority = math.log2(people + math.log1p(size) / 4 or 1) + (last + mean) / 2 / HALF_LIFE
-        recounts.append(
-            GroupStats(
-                group.id, group.stale, size, people, last, priority, group.space, found[group.id]
-            )
+        stats = GroupStats(
+            group.id, group.stale, size, people, last, priority, group.space, found[group.id]
         )
+        recounts.append(stats)
     return recounts
 
 
@@ -91,25 +91,22 @@ def store(
     connection: Connection, recounts: Sequence[GroupStats], space: str, made: Mapping[int, bytes]
 ) -> None:
     """Store figures and new centres, except of groups that have changed again meanwhile."""
-    ids = [each.id for each in recounts]
-    now = set(
-        map(tuple, connection.execute(select(*groups.c["id", "stale"]).where(groups.c.id.in_(ids))))
-    )
-    valid = [each for each in recounts if (each.id, each.stale) in now]
+    marks = select(*groups.c["id", "stale"]).where(groups.c.id.in_([each.id for each in recounts]))
+    now = {row.id: row.stale for row in connection.execute(marks)}
+    valid = [each for each in recounts if now.get(each.id) == each.stale]
     if not valid:
         return
     names = ("size", "people", "last_asked", "priority")
-    connection.execute(
-        update(groups).where(groups.c.id == bindparam("group")).values(stale=0),
-        [
-            {name: getattr(each, name) for name in names}
-            | {"group": each.id, "space": space if each.id in made else each.space}
-            for each in valid
-        ],
-    )
+    figures = [
+        {name: getattr(each, name) for name in names}
+        | {"group": each.id, "stale": 0, "space": space if each.id in made else each.space}
+        for each in valid
+    ]
+    connection.execute(update(groups).where(groups.c.id == bindparam("group")), figures)
     rows = [{"group_id": each.id, "vector": made[each.id]} for each in valid if each.id in made]
     replace_rows(connection, centres, rows)
-    if empty := [each.id for each in valid if not each.size]:
+    empty = [each.id for each in valid if not each.size]
+    if empty:
         connection.execute(delete(centres).where(centres.c.group_id.in_(empty)))
         # While its settled questions are in the log, an undo can bring a group back.
         used = exists().where(questions.c.group_id == groups.c.id)

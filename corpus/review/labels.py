@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Integer, cast, func, or_, select
 
-from corpus.db.schema.log import JUDGED, questions
+from corpus.db.schema.log import HAS_LABEL, questions
 from corpus.questions.records import REFUSED, Feedback, Outcome, ReviewStatus, TurnKind, first_id_at
 from corpus.review.group_stats import WHOLE_TEXT
 
@@ -43,7 +43,7 @@ def confirmed(
     With `among`, only those of these entries.
     """
     query = select(questions.c.id, WHOLE_TEXT, _RIGHT, questions.c.vector).where(
-        JUDGED,
+        HAS_LABEL,
         or_(_SETTLED, questions.c.feedback == Feedback.HELPFUL),
         questions.c.manner != TurnKind.GUIDED,
     )
@@ -56,7 +56,7 @@ def corrections(connection: Connection) -> list[tuple[str, str]]:
     """Each settled wording with its entry, oldest first."""
     query = (
         select(WHOLE_TEXT.label("whole"), questions.c.settled_id)
-        .where(JUDGED, _SETTLED)
+        .where(HAS_LABEL, _SETTLED)
         .group_by("whole", questions.c.settled_id)
         .order_by(func.max(questions.c.id))
     )
@@ -77,10 +77,8 @@ def cells(connection: Connection, since: float, limit: int) -> list[OutcomeCount
             (column.entry_id == column.best_id).label("given_best"),
             (func.nullif(column.settled_id, "") == column.best_id).label("settled_best"),
         )
-        .where(
-            column.id >= first_id_at(since), column.manner == TurnKind.ASKED, column.best_id != ""
-        )
-        .where(~column.offer_only)
+        .where(column.id >= first_id_at(since), column.manner == TurnKind.ASKED)
+        .where(column.best_id != "", ~column.offer_only)
         .order_by(column.id.desc())
         .limit(limit)
         .subquery()
@@ -103,7 +101,7 @@ def down_votes(connection: Connection, since: float) -> list[tuple[str, int]]:
     refused = questions.c.feedback.in_(REFUSED)
     query = (
         select(questions.c.entry_id, func.count())
-        .where(JUDGED, refused, questions.c.id >= first_id_at(since), questions.c.entry_id != "")
+        .where(HAS_LABEL, refused, questions.c.id >= first_id_at(since), questions.c.entry_id != "")
         .group_by(questions.c.entry_id)
         .order_by(func.count().desc(), questions.c.entry_id)
     )

@@ -3,7 +3,7 @@
 from sqlalchemy import JSON, BigInteger, Column, Double, ForeignKey, Integer, Table
 
 from corpus.db.schema.base import Id, metadata, text_column
-from corpus.db.schema.log import questions
+from corpus.db.schema.log import question_column
 
 workers = Table(
     "workers",
@@ -28,7 +28,7 @@ marks = Table(
     Column("made_at", Double, nullable=False, index=True),
 )
 
-# Which sent message carries a letter's tag.
+# Which sent message carries an outgoing message's tag.
 tags = Table(
     "tags",
     metadata,
@@ -66,7 +66,7 @@ def _queue(name: str) -> Table:
         Column("owner", ForeignKey(workers.c.id, ondelete="SET NULL"), index=True),
         Column("taken", Integer, nullable=False),
         Column("progress", Integer, nullable=False),
-        Column("question_id", ForeignKey(questions.c.id, ondelete="CASCADE"), index=True),
+        question_column(index=True),
         sqlite_autoincrement=True,  # a finished row's id is never another's
     )
 

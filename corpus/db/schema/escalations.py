@@ -1,15 +1,15 @@
 """Tables for experts and curators in a chat."""
 
-from sqlalchemy import BigInteger, Column, Double, ForeignKey, Integer, Table
+from sqlalchemy import BigInteger, Column, Double, Integer, Table
 
 from corpus.db.schema.base import metadata, text_column
-from corpus.db.schema.log import questions
+from corpus.db.schema.log import question_column
 
 # Questions that have been posted to the experts.
 handovers = Table(
     "handovers",
     metadata,
-    Column("question_id", ForeignKey(questions.c.id, ondelete="CASCADE"), primary_key=True),
+    question_column(primary_key=True),
     Column("quoted_id", BigInteger),  # the turn before, if the post quotes that too
 )
 
@@ -17,9 +17,7 @@ expert_replies = Table(
     "expert_replies",
     metadata,
     Column("id", BigInteger, primary_key=True, autoincrement=False),
-    Column(
-        "question_id", ForeignKey(questions.c.id, ondelete="CASCADE"), nullable=False, index=True
-    ),
+    question_column(nullable=False, index=True),
     text_column("text"),
     text_column("markdown", server_default=""),  # `text` with the expert's formatting, if any
 )

@@ -1,11 +1,14 @@
 """The question log. Whatever copies a question's words must cascade from its row."""
 
+from typing import Any
+
 from sqlalchemy import (
     JSON,
     BigInteger,
     Boolean,
     Column,
     Double,
+    ForeignKey,
     Index,
     Integer,
     LargeBinary,
@@ -16,7 +19,8 @@ from sqlalchemy import (
 
 from corpus.db.schema.base import Id, metadata, text_column
 
-JUDGED = text("(feedback != '' OR settled_id != '')")  # by the asker or a curator
+HAS_LABEL = text("(feedback != '' OR settled_id != '')")  # from the asker or a curator
+_THREADED = text("thread != ''")
 _GROUPED = text("group_id IS NOT NULL")
 
 questions = Table(
@@ -54,7 +58,7 @@ questions = Table(
     Column("group_id", Integer),
     Column("vector", LargeBinary),
     Index("ix_unfiled", "id", sqlite_where=text("filed = 0"), postgresql_where=text("NOT filed")),
-    Index("ix_judged", "id", sqlite_where=JUDGED, postgresql_where=JUDGED),
+    Index("ix_judged", "id", sqlite_where=HAS_LABEL, postgresql_where=HAS_LABEL),
     Index(
         "ix_members",
         *("group_id", "review", "id", "person", "asked_at"),
@@ -63,5 +67,10 @@ questions = Table(
     ),
     Index(None, "conversation", "id"),
     Index(None, "message_id"),
-    Index(None, "thread", sqlite_where=text("thread != ''"), postgresql_where=text("thread != ''")),
+    Index(None, "thread", sqlite_where=_THREADED, postgresql_where=_THREADED),
 )
+
+
+def question_column(**options: Any) -> Column[int]:
+    """Ties a row to its question, with which it is erased."""
+    return Column("question_id", ForeignKey(questions.c.id, ondelete="CASCADE"), **options)

@@ -3,7 +3,7 @@
 from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, Table
 
 from corpus.db.schema.base import metadata, text_column
-from corpus.db.schema.log import questions
+from corpus.db.schema.log import question_column
 
 # A group's members are the questions that have its id and its `review`.
 groups = Table(
@@ -35,7 +35,7 @@ centres = Table(
 settlements = Table(
     "settlements",
     metadata,
-    Column("question_id", ForeignKey(questions.c.id, ondelete="CASCADE"), primary_key=True),
+    question_column(primary_key=True),
     text_column("was"),  # its `review` before
     Column("to_tell", Boolean, nullable=False, index=True),
 )
@@ -45,9 +45,7 @@ review_revisions = Table(
     "review_revisions",
     metadata,
     Column("change", Integer, primary_key=True, autoincrement=False),
-    Column(
-        "question_id", ForeignKey(questions.c.id, ondelete="CASCADE"), primary_key=True, index=True
-    ),
+    question_column(primary_key=True, index=True),
     Column("before", JSON, nullable=False),
     Column("after", JSON, nullable=False),
 )
@@ -56,7 +54,7 @@ review_revisions = Table(
 seen_questions = Table(
     "seen_questions",
     metadata,
-    Column("question_id", ForeignKey(questions.c.id, ondelete="CASCADE"), primary_key=True),
+    question_column(primary_key=True),
     text_column("curator", primary_key=True),
 )
 
@@ -64,7 +62,7 @@ seen_questions = Table(
 notices = Table(
     "notices",
     metadata,
-    Column("question_id", ForeignKey(questions.c.id, ondelete="CASCADE"), primary_key=True),
+    question_column(primary_key=True),
     text_column("entry_id", primary_key=True, index=True),
     Column("revision", Integer, primary_key=True, autoincrement=False),
 )

@@ -55,9 +55,8 @@ class _Converter(MarkdownConverter):
         if not target or not label or "_noformat" in parent_tags:
             return text
         label = " ".join(label.split())
-        return text.replace(
-            text.strip(), f"<{target}>" if label == target else f"[{label}]({target})"
-        )
+        link = f"<{target}>" if label == target else f"[{label}]({target})"
+        return text.replace(text.strip(), link)
 
     def convert_img(self, el: Tag, text: str, parent_tags: Any) -> str:
         target = absolute(str(el.get("src") or ""), self._url)
@@ -119,9 +118,8 @@ def has_template(markdown: str) -> bool:
 
 
 def _language(pre: Tag) -> str:
-    names = [
-        name for tag in (pre, *pre.find_all("code")) for name in tag.get_attribute_list("class")
-    ]
+    tags = (pre, *pre.find_all("code"))
+    names = [name for tag in tags for name in tag.get_attribute_list("class")]
     return next((n.removeprefix("language-") for n in names if n.startswith("language-")), "")
 
 
@@ -160,10 +158,8 @@ def tidy(answer: str, url: str = "", *, plain: bool = False) -> str:
             f"the answer that starts “{' '.join(answer[:40].split())}” has over {MAX_TAGS:,} "
             "HTML tags. Shorten it, or paste it as plain text."
         )
-    is_html = (
-        re.match(r"<(p|div|ul|ol|h\d|table|html|pre|section)[ >]", answer) and answer[-1] == ">"
-    )
-    if is_html and not re.search(r"\*\*|\]\(|`", answer):
+    opens_block = re.match(r"<(p|div|ul|ol|h\d|table|html|pre|section)[ >]", answer)
+    if opens_block and answer.endswith(">") and not re.search(r"\*\*|\]\(|`", answer):
         return from_html(parse_html(answer), url)
     if plain:
         if not has_html(_set_code_aside(answer, ("fence",))[0]):
@@ -239,9 +235,8 @@ def _set_code_aside(
         if token.type in blocks and token.map:
             start, end = token.map
             lines[start:end] = [_aside("\n".join(lines[start:end]), kept)]
-    return _CODE_SPAN.sub(
-        lambda span: _aside(_restored(span[0], kept), kept), "\n".join(lines)
-    ), kept
+    text = _CODE_SPAN.sub(lambda span: _aside(_restored(span[0], kept), kept), "\n".join(lines))
+    return text, kept
 
 
 def _aside(piece: str, kept: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""Find what could be a question in a web page, and the stretch of page that follows each."""
+"""Find what could be a question in a web page, and the content that follows each."""
 
 import copy
 import re
@@ -67,9 +67,8 @@ def _is_around(element: Tag) -> bool:
 def _is_icon(element: Tag) -> bool:
     """An accordion's sign, which opens or ends its line; "Ctrl + C" keeps its own."""
     hidden = element.name != "div" and element.get("aria-hidden") == "true"
-    if element.name not in ("span", "i", "div") or not (
-        hidden or _ICON.fullmatch(element.string or "")
-    ):
+    is_sign = hidden or _ICON.fullmatch(element.string or "")
+    if element.name not in ("span", "i", "div") or not is_sign:
         return False
     sides = (element.previous_siblings, element.next_siblings)
     is_between = all(any(map(text_of, side)) for side in sides)
@@ -92,7 +91,8 @@ def find_marks(content: Tag) -> list[Mark]:
         while open_marks and not _holds(open_marks[-1], mark):
             open_marks.pop()
         (open_marks[-1].children if open_marks else roots).append(mark)
-        open_marks.append(last := mark)
+        open_marks.append(mark)
+        last = mark
     return roots
 
 
@@ -140,9 +140,8 @@ def _own_style(element: Tag) -> str:
         return element.name
     names = " ".join(element.get_attribute_list("class"))
     if element.has_attr("aria-expanded") or _QUESTION_CLASS.search(names):
-        blocks = [
-            b for b in element.find_all(_BLOCKS) if not b.find(_BLOCKS) and b.get_text(strip=True)
-        ]
+        innermost = (block for block in element.find_all(_BLOCKS) if not block.find(_BLOCKS))
+        blocks = [block for block in innermost if block.get_text(strip=True)]
         alone = not blocks or text_of(blocks[0]) == text_of(element).strip("+ ")
         if alone and len(text_of(element)) <= _MAX_QUESTION and not element.find([*HEADINGS, "dt"]):
             return "styled"
@@ -196,7 +195,7 @@ def _is_link(string: PageElement) -> bool:
     return not re.match(r"#[0!]?$|javascript:", str(link["href"]))  # these open an accordion
 
 
-def stretch(mark: Mark, end: Tag | None, *, last: bool) -> Tag:
+def content_after(mark: Mark, end: Tag | None, *, last: bool) -> Tag:
     """A copy of what follows the mark, up to `end` or the close of its own container."""
     holds_end = {id(parent) for parent in end.parents} if end else set()
     taken = Tag(name="div")
@@ -217,8 +216,9 @@ def stretch(mark: Mark, end: Tag | None, *, last: bool) -> Tag:
             break
         if parent.name in _BLOCKS:
             loose = [node.extract() for node in list(taken.contents)]
-            taken.append(paragraph := Tag(name="div"))
+            paragraph = Tag(name="div")
             paragraph.extend(loose)
+            taken.append(paragraph)
         at = parent
     for button in taken.find_all("button", string=re.compile(r"(?i)^\s*copy( code)?\s*$")):
         button.extract()

@@ -8,7 +8,7 @@ from corpus.faq.entries import Entry
 from corpus.formats.answers.markup import absolute, from_html, has_template, parse_html
 from corpus.formats.document import TEMPLATE, DocumentBuilder
 from corpus.formats.pages import schema_org
-from corpus.formats.pages.headings import content_of, find_marks, line_of, stretch, text_of
+from corpus.formats.pages.headings import content_after, content_of, find_marks, line_of, text_of
 from corpus.formats.pages.outline import ANSWER_WORDS, HEADINGS, Mark, OutlinePart, outline
 from corpus.formats.pages.qa_labels import join_labels
 from corpus.formats.parsers.sheets import Row, Sheet
@@ -26,9 +26,8 @@ _FOOTER = re.compile(r"\n\n(---\n|©|Copyright\b)")
 
 
 def claims(source: Source) -> bool:
-    return source.kind is SourceKind.HTML or bool(
-        re.match(r"(?i)\s*<(!doctype html|html)", source.text)
-    )
+    starts_as_page = re.match(r"(?i)\s*<(!doctype html|html)", source.text)
+    return source.kind is SourceKind.HTML or bool(starts_as_page)
 
 
 def read(source: Source, into: DocumentBuilder) -> None:
@@ -58,10 +57,11 @@ def read_page(source: Source, markup: str, into: DocumentBuilder) -> None:
 
 def _address(page: BeautifulSoup, url: str) -> str:
     """Where the page lives, which a saved copy may still say."""
-    base = page.select_one("base[href]") or (
-        None if url else page.select_one("link[rel=canonical]")
-    )
-    return (absolute(str(base.get("href", "")), url) if base else "") or url
+    base = page.select_one("base[href]")
+    if base is None and not url:
+        base = page.select_one("link[rel=canonical]")
+    stated = absolute(str(base.get("href", "")), url) if base else ""
+    return stated if stated else url
 
 
 def _without_contents(parts: list[OutlinePart]) -> list[OutlinePart]:
@@ -99,18 +99,15 @@ def _add_outlined(parts: list[OutlinePart], url: str, into: DocumentBuilder) -> 
                 into.skip(place, f"“{mark.title}” is not a question")
             continue
         end = following.mark.element if following else None
-        answer = from_html(stretch(mark, end, last=part is last), url)
+        answer = from_html(content_after(mark, end, last=part is last), url)
         if part is last and (footer := _FOOTER.search(answer)):
             answer = answer[: footer.start()]
             into.leave_out("the footer under the last answer", place)
         answer = _ANSWER_LABEL.sub("", re.sub(r"^(---\s+)+|(\s+---)+$|^---$", "", answer))
         terms.append(mark.title)
         if answer or mark.style != "dt" or not following or not following.is_question:
-            into.add(
-                place,
-                Entry("", tuple(terms), answer, part.topic),
-                hold=TEMPLATE if has_template(answer) else "",
-            )
+            hold = TEMPLATE if has_template(answer) else ""
+            into.add(place, Entry("", tuple(terms), answer, part.topic), hold=hold)
             terms = []
 
 

@@ -43,9 +43,7 @@ def read(source: Source, into: DocumentBuilder) -> None:
     text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), source.text + "\n")
     text = outside_code(_ADMONITION.sub(_admonition, text), _plain_markdown)
     parser = _PageParser("commonmark", {"breaks": source.kind is SourceKind.TEXT})
-    if (
-        source.kind is SourceKind.TEXT
-    ):  # where long lines are wrapped, and indented ones are not code
+    if source.kind is SourceKind.TEXT:  # long lines are wrapped, and indented ones are not code
         text = _WRAPPED.sub(r"\1 ", text)
         if source.suffix == ".txt":
             text = outside_code(text, lambda prose: _LINE.sub(_as_written, prose))
@@ -94,6 +92,5 @@ def _admonition(found: re.Match[str]) -> str:
 
 def _definition(found: re.Match[str]) -> str:
     first, _, rest = found[2].partition("\n")
-    return (
-        f"<dl><dt>\n\n{found[1]}\n\n</dt><dd>\n\n{first}\n{textwrap.dedent(rest)}\n</dd></dl>\n\n"
-    )
+    body = f"{first}\n{textwrap.dedent(rest)}"
+    return f"<dl><dt>\n\n{found[1]}\n\n</dt><dd>\n\n{body}\n</dd></dl>\n\n"

@@ -24,7 +24,7 @@ _OPENER = re.compile(
 TITLE = re.compile(
     r"\bfaqs?\b|f\.a\.q|(asked|common) questions|q ?& ?a|questions (and|&) answers", re.I
 )
-_FURNITURE = re.compile(
+_BOILERPLATE = re.compile(
     r"((table of )?contents|toc|index|(foot)?notes?|see also|references|related \w+|navigation|"
     r"on this page|ready to (get started|start|try)\b.*|comments|feedback|"
     r"share( this)?|(was|is) this (\w+ )?(helpful|useful)|"
@@ -49,18 +49,18 @@ class Mark:
         """Without its number or "Q:"."""
         text = self.text
         for prefix in (_NUMBER, LABEL):
-            text = text[found.end() :] if (found := prefix.match(text)) else text
+            found = prefix.match(text)
+            text = text[found.end() :] if found else text
         return text
 
     @cached_property
     def asks(self) -> bool:
-        if _FURNITURE.fullmatch(self.title):
+        if _BOILERPLATE.fullmatch(self.title):
             return False
         if LABEL.match(self.text) or re.search(r"[?？؟](\W|$)|？", self.text):
             return True
-        return (
-            bool(_OPENER.match(self.title)) and len(self.title.split()) > 3 and self.text[-1] != ":"
-        )
+        is_sentence = len(self.title.split()) > 3 and not self.text.endswith(":")
+        return is_sentence and bool(_OPENER.match(self.title))
 
     @property
     def numbered(self) -> bool:
@@ -81,10 +81,10 @@ class OutlinePart:
 
 def outline(roots: list[Mark], name: str) -> list[OutlinePart]:
     marks = [mark for root in roots for mark in (root, *root.descendants())]
-    within = _faq_sections(marks, name)
-    style = _question_style(within or marks, name)
-    parts = list(_Outliner(marks, within or marks, style).visit(roots, "")) if style else []
-    inside = set(within or marks)
+    faq = _faq_sections(marks, name) or marks
+    style = _question_style(faq, name)
+    parts = list(_Outliner(marks, faq, style).visit(roots, "")) if style else []
+    inside = set(faq)
     return [
         part if part.mark in inside or "?" in part.mark.text else OutlinePart(part.mark, False)
         for part in parts
@@ -148,11 +148,8 @@ class _Outliner:
     def _heads_questions(self, mark: Mark, following: Mark | None) -> bool:
         """A bold line straight above a question is a section's title."""
         leads = following is not None and self._might_be_question(following) and following.asks
-        return (
-            mark.style == "bold"
-            and leads
-            and not (mark.filled or mark.asks or mark.text.endswith("."))
-        )
+        is_content = mark.filled or mark.asks or mark.text.endswith(".")
+        return mark.style == "bold" and leads and not is_content
 
     def _might_be_question(self, mark: Mark) -> bool:
         return mark.style == self._style or (mark.asks and mark.style not in _PLAIN)
@@ -160,7 +157,11 @@ class _Outliner:
     def _is_question(self, mark: Mark, inner: list[Mark]) -> bool:
         if mark.asks:
             return True
-        if _FURNITURE.fullmatch(mark.title) or mark in self._titles or TITLE.fullmatch(mark.title):
+        if (
+            _BOILERPLATE.fullmatch(mark.title)
+            or mark in self._titles
+            or TITLE.fullmatch(mark.title)
+        ):
             return False
         short = len(mark.title.split()) < 3
         if mark.style in _LOOSE:
@@ -187,7 +188,6 @@ def _question_style(marks: list[Mark], name: str) -> str:
         return max(weights, key=lambda style: (weights[style], style in HEADINGS))
     # With no question in sight, headings stand for them only in what calls itself an FAQ.
     titles = " ".join([_file_title(name), *(mark.text for mark in marks[:2])])
-    stated = Counter(
-        m.style for m in marks if m.filled and m.style not in _PLAIN and not TITLE.search(m.text)
-    )
+    prominent = (mark for mark in marks if mark.filled and mark.style not in _PLAIN)
+    stated = Counter(mark.style for mark in prominent if not TITLE.search(mark.text))
     return stated.most_common(1)[0][0] if stated and TITLE.search(titles) else ""

@@ -85,11 +85,10 @@ def _lines_like(pattern: re.Pattern[str], lines: list[str]) -> list[int]:
 
 def _split(block: list[str]) -> tuple[str, str]:
     """A question, which may wrap, and its answer."""
-    labelled = (i for i, line in enumerate(block) if i and _ANSWER.match(line))
-    if (at := next(labelled, None)) is None:
-        head, *answer = re.split(
-            rf"{_SAME_LINE.pattern}|(?<=\?)\n|\n\n", "\n".join(block), maxsplit=1
-        )
+    at = next((i for i, line in enumerate(block) if i and _ANSWER.match(line)), None)
+    if at is None:
+        question_end = rf"{_SAME_LINE.pattern}|(?<=\?)\n|\n\n"
+        head, *answer = re.split(question_end, "\n".join(block), maxsplit=1)
     else:
         head = " ".join(block[:at])
         answer = [_ANSWER.sub("", block[at], count=1), textwrap.dedent("\n".join(block[at + 1 :]))]
@@ -104,11 +103,10 @@ def _take_heading(lines: list[str]) -> str:
         underlined = bool(lines.pop().strip())
     last = lines[-1].strip() if lines else ""
     stands_alone = len(lines) < 2 or not lines[-2].strip()
+    is_title = stands_alone and (underlined or last.isupper())
     if found := _HEADING.fullmatch(last):
         last = next(filter(None, found.groups()))
-    elif not (
-        stands_alone and (underlined or last.isupper()) and re.fullmatch(r"[\w &/,'-]{3,60}", last)
-    ):
+    elif not (is_title and re.fullmatch(r"[\w &/,'-]{3,60}", last)):
         return ""
     lines.pop()
     _take_heading(lines)

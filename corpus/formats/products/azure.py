@@ -114,15 +114,13 @@ def _from_rows(source: Source, into: DocumentBuilder) -> list[tuple[str, Any]]:
         metadata = [tag.partition(":") for tag in row["metadata"].split("|") if ":" in tag]
         number = row["qnaid"].removesuffix(".0")  # as a data frame writes it
         key = number or (row["answer"] or row.place, row["metadata"])
+        dialog = {"isContextOnly": row["iscontextonly"], "prompts": _json(row, "prompts", into)}
         pair = {
             "id": number,
             "questions": [],
             "answer": row["answer"].replace("\\r\\n", "\n").replace("\\n", "\n"),
             "metadata": {name: value for name, _, value in metadata},
-            "context": {
-                "isContextOnly": row["iscontextonly"],
-                "prompts": _json(row, "prompts", into),
-            },
+            "context": dialog,
             "suggestedQuestions": [],
         }
         place, first = pairs.setdefault(key, (row.place, pair))
@@ -140,9 +138,8 @@ def _json(row: Record, column: str, into: DocumentBuilder) -> list[Any]:
     try:
         return as_list(json.loads(row[column] or "[]", parse_int=str, strict=False))
     except ValueError as error:
-        raise into.error(
-            row.place, f"its {column} cell is not JSON. Correct or clear it."
-        ) from error
+        problem = f"its {column} cell is not JSON. Correct or clear it."
+        raise into.error(row.place, problem) from error
 
 
 def add_pairs(pairs: list[tuple[str, Any]], into: DocumentBuilder) -> None:

@@ -38,7 +38,8 @@ def read(source: Source, into: DocumentBuilder) -> None:
         elif found := _ANCHOR.match(line):
             anchor = "" if found[1] == "0" else found[1]
         elif found := _ALTERATIONS.match(line):
-            into.synonyms.append(terms := [found[1]])
+            terms = [found[1]]
+            into.synonyms.append(terms)
             section = "alterations"
         elif section and (found := _SECTION.fullmatch(line)):
             section = found[1].lower()
@@ -83,11 +84,8 @@ def _add_item(pair: Any, section: str, item: str) -> None:
         name, _, value = item.partition("=")
         pair["metadata"][name] = value
     elif link := _LINK.match(item):
-        prompt = {
-            "displayText": link[1],
-            "qnaId": link[2],
-            "only": "context-only" in link[3].lower(),
-        }
+        only = "context-only" in link[3].lower()
+        prompt = {"displayText": link[1], "qnaId": link[2], "only": only}
         pair["context"]["prompts"].append(prompt)
 
 

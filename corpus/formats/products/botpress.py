@@ -23,20 +23,13 @@ def claims(source: Source) -> bool:
 def read(source: Source, into: DocumentBuilder) -> None:
     items = _items(source)
     elements = {f"#!{get(e, 'id')}": e for e in as_list(get(source.data, "contentElements"))}
-    languages = Counter(
-        language
-        for item in items
-        for language, questions in as_dict(get(item, "data", "questions")).items()
-        if questions
-    )
+    translations = (as_dict(get(item, "data", "questions")) for item in items)
+    counts = Counter(name for each in translations for name, asked in each.items() if asked)
+    languages = [name for name, _ in counts.most_common()]
     for number, item in enumerate(items, 1):
         place, data = f"item {number}", get(item, "data") or item
         questions, answers = get(data, "questions"), get(data, "answers") or get(data, "answer")
-        own = [
-            name
-            for name, _ in languages.most_common()
-            if get(questions, name) and get(answers, name)
-        ]
+        own = [name for name in languages if get(questions, name) and get(answers, name)]
         language = own[0] if own else ""
         for other in own[1:]:
             into.leave_out(f"the translations into “{other}”")

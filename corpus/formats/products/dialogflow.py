@@ -13,6 +13,7 @@ from corpus.formats.parsers.json_yaml import as_list, as_text, as_texts, get
 from corpus.formats.source import Source, SourceKind
 from corpus.text import IdMaker
 
+_AGENT = re.compile(r"(.*/)?agent\.json")
 _INTENT = re.compile(r"(.*/)?intents/[^/]+\.json")
 _PHRASES = re.compile(r"(.*)_usersays_([\w-]+)\.json")
 _REFERENCE = re.compile(r"(?<!\w)\$[A-Za-z_]|\$\{|(?<![\w/])#[A-Za-z][\w-]*\.[A-Za-z]")
@@ -30,9 +31,7 @@ def claims(source: Source) -> bool:
 
 def read(source: Source, into: DocumentBuilder) -> None:
     files = source.members if source.kind is SourceKind.BUNDLE else {"intents/intent.json": source}
-    agent = next(
-        (f.data for path, f in files.items() if re.fullmatch(r"(.*/)?agent\.json", path)), None
-    )
+    agent = next((file.data for path, file in files.items() if _AGENT.fullmatch(path)), None)
     spoken = [found[2] for path in files if (found := _PHRASES.fullmatch(path))]
     language = as_text(get(agent, "language")).lower() or max(spoken, key=spoken.count, default="")
     for other in sorted(set(spoken) - {language}):
@@ -49,9 +48,7 @@ def read(source: Source, into: DocumentBuilder) -> None:
         phrases = files.get(f"{path.removesuffix('.json')}_usersays_{language}.json")
         said = as_list(phrases.data if phrases else get(intent, "userSays"))
         opened = _opened_contexts(intent)
-        children = [
-            FollowUp(other) for other, needed in waiting if needed <= opened and other != name
-        ]
+        children = [FollowUp(n) for n, needed in waiting if needed <= opened and n != name]
         _add(name, intent, tuple(_phrasings(said)), language, children, into)
     for path, file in files.items():
         if re.search(rf"entities/.*_entries_{re.escape(language)}\.json$", path):
@@ -90,28 +87,22 @@ def _add(
         into.skip(place, "it is a fallback")
         return
     response = (as_list(get(intent, "responses")) or [None])[0]
-    messages = [
-        m
-        for m in as_list(get(response, "messages"))
-        if as_text(get(m, "lang")).lower() in (language, "") or not language
-    ]
-    general = [
-        m for m in messages if not get(m, "platform") and (_said(m) or get(m, "type") not in _TEXT)
-    ]
+    messages = as_list(get(response, "messages"))
+    if language:
+        messages = [m for m in messages if as_text(get(m, "lang")).lower() in (language, "")]
+    for_all = (m for m in messages if not get(m, "platform"))
+    general = [m for m in for_all if _said(m) or get(m, "type") not in _TEXT]
     if not any(map(_said, general)):
         platform = next((get(m, "platform") for m in messages if _said(m)), None)
         general = [m for m in messages if get(m, "platform") == platform] or [response]
-    if any(
-        _said(m) or get(m, "payload") for m in messages if m not in general or get(m, "payload")
-    ):
+    if any(get(m, "payload") or (_said(m) and m not in general) for m in messages):
         into.leave_out("custom payloads and responses for single platforms", place)
     paragraphs = []
     for message in general:
         if len(_said(message)) > 1:
             into.leave_out("variants of a response; the first is kept", place)
-        paragraphs.append(
-            with_image(to_markdown("".join(_said(message)[:1])), as_text(get(message, "imageUrl")))
-        )
+        text = to_markdown("".join(_said(message)[:1]))
+        paragraphs.append(with_image(text, as_text(get(message, "imageUrl"))))
     for message in messages:
         chips = [get(chip, "title") for chip in as_list(get(message, "suggestions"))]
         buttons += [FollowUp(reply, reply) for reply in as_texts(get(message, "replies") or chips)]

@@ -20,16 +20,14 @@ _UNSUPPORTED = {
     "tags": ("tags",),
 }
 _READ = ("qid", "q", "questions", "a", "answer", "markdown", "alt", "r", "sa", "elicitresponse")
-_WORDING = re.compile(r"(question|displaytext|buttonvalue)\d+")
+_NUMBERED = re.compile(r"(question|displaytext|buttonvalue)\d+")
 
 
 def claims(source: Source) -> bool:
     if source.kind is SourceKind.DATA:
         return any(get(item, "qid") for item in _items(source.data))
-    return any(
-        headed_sheets(source, ["question1", mark])
-        for mark in ("qid", "markdown", "clientfiltervalues")
-    )
+    own_columns = ("qid", "markdown", "clientfiltervalues")
+    return any(headed_sheets(source, ["question1", name]) for name in own_columns)
 
 
 def read(source: Source, into: DocumentBuilder) -> None:
@@ -53,17 +51,14 @@ def _from_row(row: Record) -> dict[str, Any]:
         {"text": row[f"displaytext{n}"], "value": row[f"buttonvalue{n}"]}
         for n in numbered("displaytext")
     ]
+    image = row["imageurl"] or row["cardimageurl"]
     return {
         **row.cells,  # any other field may be a column under its own name
         "q": [row[f"question{n}"] for n in numbered("question")],
         "a": row["answer"],
         "t": row["topic"],
         "alt": {"markdown": row["markdown"], "ssml": row["ssml"]},
-        "r": {
-            "title": row["cardtitle"],
-            "imageUrl": row["imageurl"] or row["cardimageurl"],
-            "buttons": buttons,
-        },
+        "r": {"title": row["cardtitle"], "imageUrl": image, "buttons": buttons},
         "sa": row["attributename1"],
         "elicitResponse": {"responsebot_hook": row["elicitresponseresponsebothook"]},
     }
@@ -112,4 +107,4 @@ def _hold(item: Any, questions: tuple[str, ...], shown: str) -> str:
         return "a Lambda hook had a part in its answer"
     if "no_hits" in questions:
         return "it is QnABot's reply when nothing fits"
-    return restriction_in(item, *_READ, *(key for key in as_dict(item) if _WORDING.fullmatch(key)))
+    return restriction_in(item, *_READ, *(key for key in as_dict(item) if _NUMBERED.fullmatch(key)))

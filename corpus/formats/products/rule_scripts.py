@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import Entry
-from corpus.faq.patterns import FULL_STRENGTH, from_script, parse_pattern, wording
+from corpus.faq.patterns import FULL_STRENGTH, as_phrasing, from_script
 from corpus.formats.access_columns import restriction_in
 from corpus.formats.answers.undeclared import to_markdown
 from corpus.formats.document import DocumentBuilder
@@ -42,16 +42,16 @@ def read(source: Source, into: DocumentBuilder) -> None:
         place = f"line {number}"
         if found := _RULE.match(line):
             name = re.sub(r"(?i)^rule(\s+|$)", "", found[1].strip())
-            rules.append(rule := _Rule(name, place, topic))
+            rule = _Rule(name, place, topic)
+            rules.append(rule)
             kind = ""
         elif line.lower().startswith("</rule"):
             rule = None
         elif line and not line.startswith(("#", "//", "```")):
             # A line with no label goes on with the response, or else is a sentence.
             found = _LINE.match(line)
-            kind, text = (
-                (found[1].lower(), found[2]) if found else ("r" if kind == "r" else "s", line)
-            )
+            unlabelled = "r" if kind == "r" else "s"
+            kind, text = (found[1].lower(), found[2]) if found else (unlabelled, line)
             if kind == "m":
                 name, _, alternative = text.partition(" ")
                 macros[name].append(alternative.strip())
@@ -67,8 +67,9 @@ def read(source: Source, into: DocumentBuilder) -> None:
                 into.leave_out("lines outside any rule", place)
     for rule in rules:
         patterns = _patterns(rule, macros, into)
-        phrasings = rule.texts("s") or list(filter(None, map(wording, patterns)))
-        phrasings = phrasings or [rule.name] * bool(patterns)
+        phrasings = rule.texts("s") or list(filter(None, map(as_phrasing, patterns)))
+        if patterns and not phrasings:
+            phrasings = [rule.name]
         answer = to_markdown("\n\n".join(rule.texts("r")))
         entry = Entry(rule.name, tuple(phrasings), answer, rule.topic, patterns=patterns)
         into.add(rule.place, entry, stated=("patterns",), hold=rule.hold)
@@ -88,10 +89,8 @@ def _patterns(rule: _Rule, macros: dict[str, list[str]], into: DocumentBuilder) 
         for name in sorted(set(re.findall(r"<([^<>\s]+)>", body.lower())) - known):
             into.note(f"{place}: the macro <{name}> has no m: line, so it matches only its name")
         try:
-            patterns.append(
-                from_script(body, strength=strength, activation=activation, macros=macros)
-            )
-            parse_pattern(patterns[-1])
+            pattern = from_script(body, strength=strength, activation=activation, macros=macros)
         except FaqtotumError as error:
             raise into.error(place, str(error)) from error
+        patterns.append(pattern)
     return tuple(patterns)

@@ -36,7 +36,8 @@ def read_sheets(
 ) -> None:
     """`markdown` says that the answers are that already."""
     sheets = [sheet for sheet in sheets if sheet.rows]
-    layouts = [(s, layout) for s in sheets if not s.hidden and (layout := find_layout(s, into))]
+    tried = [(sheet, find_layout(sheet, into)) for sheet in sheets if not sheet.hidden]
+    layouts = [(sheet, layout) for sheet, layout in tried if layout]
     # Beside a sheet with a header, a bare two-column one is more likely notes or settings.
     layouts = [pair for pair in layouts if pair[1].header is not None] or layouts
     if sheets and not layouts:
@@ -52,7 +53,7 @@ def read_sheets(
             why = "it is hidden" if sheet.hidden else "no question and answer columns"
             into.skip(f"sheet {sheet.name}", why)
     into.is_table = True
-    grouping = RowGrouper(into)
+    grouper = RowGrouper(into)
     numbered: dict[str, Sheet] = {}
     for sheet, layout in layouts:
         named = len(layouts) > 1 and not re.fullmatch(r"\w+ ?\d+|", sheet.name)
@@ -61,8 +62,8 @@ def read_sheets(
                 record.cells.setdefault("topic", sheet.name)
             if record["id"].isdecimal() and numbered.setdefault(record["id"], sheet) is not sheet:
                 record.cells["id"] = ""  # each sheet counts from 1
-            grouping.file(record, phrasings, [*unread, ("sheet", sheet.name)])
-    grouping.finish()
+            grouper.add(record, phrasings, [*unread, ("sheet", sheet.name)])
+    grouper.finish()
 
 
 def _records(
@@ -105,7 +106,7 @@ def _records(
                 phrasings += re.split(r"[|;\n]", cell)
         if not verbatim:
             phrasings = [_untagged(text) for text in phrasings]
-        others = [(unread[i], cell) for i in unread if (cell := _cell(row, i)) or i in ticked]
+        others = [(unread[i], _cell(row, i)) for i in unread if i in ticked or _cell(row, i)]
         yield record, [text for text in phrasings if text.strip()], others
 
 
@@ -114,9 +115,7 @@ def _cell(row: Row, index: int) -> str:
 
 
 def _meant(roles: list[str], rows: list[Row]) -> list[str]:
-    """Leave out "Question #", which only counts, a "Published" that holds dates, and "value"
-    where the table has no slots.
-    """
+    """Leave out a "Question #" of numbers, a "Published" of dates and a "value" with no slot."""
     asked = {
         index: " ".join(_cell(row, index) for row in rows)
         for index, role in enumerate(roles)

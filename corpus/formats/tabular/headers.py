@@ -107,7 +107,7 @@ def _single(roles: list[str], sheet: Sheet, header: int, into: DocumentBuilder) 
     place, cells = sheet.rows[header]
     for role in set(roles) - {"", *_REPEATABLE}:
         rivals = [index for index, other in enumerate(roles) if other == role]
-        # "answer2" beside "answer" is a spare; "answer1" beside "answer2" is a riddle.
+        # "answer2" beside "answer" is a spare; "answer1" beside "answer2" is ambiguous.
         rivals = [i for i in rivals if not cells[i].strip()[-1:].isdigit()] or rivals
         if len(rivals) > 1 and role in ("answer", "status", "audiences"):
             names = " and ".join(f"“{cells[index]}”" for index in rivals)

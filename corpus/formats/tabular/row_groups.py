@@ -10,7 +10,7 @@ from typing import Any
 from corpus.faq.entries import FIELDS, PUBLIC
 from corpus.formats import exact_values
 from corpus.formats.access_columns import restriction
-from corpus.formats.document import ACCESS, REVISION, DocumentBuilder, is_mere
+from corpus.formats.document import ACCESS, REVISION, DocumentBuilder, is_generic
 from corpus.formats.fields import KEYS, FieldError, to_entry
 from corpus.formats.tabular.rows import Record
 from corpus.text import fold, trim
@@ -38,7 +38,7 @@ class RowGrouper:
         self._groups: dict[object, _Rows] = {}
         self._entries: list[_Rows] = []
 
-    def file(self, record: Record, phrasings: list[str], unread: list[tuple[str, str]]) -> None:
+    def add(self, record: Record, phrasings: list[str], unread: list[tuple[str, str]]) -> None:
         """Put a row with the others of its entry."""
         answer, into = record["answer"], self._into
         if not phrasings and not answer and (record["synonyms"] or record["non_question"]):
@@ -52,7 +52,7 @@ class RowGrouper:
         by_question = (record["topic"], "question", asked)
         by_answer: tuple[str, ...] = (record["topic"], "answer", answer)
         partial = record["slot_value"] or record["variant_for"]
-        if partial or not phrasings or is_mere(answer):
+        if partial or not phrasings or is_generic(answer):
             by_answer = (*by_question, "" if partial else answer)
         access = (fold(record["status"]), fold(record["audiences"]))
         key = record["id"] or (by_question if partial else by_answer, access)
@@ -69,7 +69,7 @@ class RowGrouper:
     def finish(self) -> None:
         for rows in self._entries:
             try:
-                _add(rows, self._into)
+                _add_entry(rows, self._into)
             except FieldError as error:
                 raise self._into.error(rows.records[0].place, str(error)) from error
 
@@ -92,7 +92,7 @@ def _inherited(status: str, audience: str) -> Iterator[tuple[str, str]]:
     return product((status, ""), (audience,) if PUBLIC in audience else (audience, ""))
 
 
-def _add(rows: _Rows, into: DocumentBuilder) -> None:
+def _add_entry(rows: _Rows, into: DocumentBuilder) -> None:
     first = rows.records[0]
     values: dict[str, Any] = {"id": first["id"], "phrasings": rows.phrasings}
     slot_values, variants = [], []

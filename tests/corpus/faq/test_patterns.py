@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.errors import FaqtotumError
-from corpus.faq.patterns import Either, Macro, Sign, from_script, parse_pattern, wording
+from corpus.faq.patterns import Either, Macro, Sign, as_phrasing, from_script, parse_pattern
 
 
 def test_a_bare_pattern_has_full_weight():
@@ -51,7 +51,7 @@ def test_a_script_line_has_its_macros_filled_in():
     macros = {"lost-0": ["lost", "<puzzled>"], "puzzled": ["puzzled", "at * sea"]}
     filled = from_script("*<lost-0> <other>*", macros=macros)
     assert filled == "a:1 p:50 *(lost|(puzzled|at * sea)) <other>*"
-    assert wording(filled) == "lost other"
+    assert as_phrasing(filled) == "lost other"
 
 
 @pytest.mark.parametrize(
