@@ -2,6 +2,7 @@ import pytest
 
 from bot.chat.service import ChatService
 from bot.config import BotConfig
+from bot.dispatcher import Dispatcher
 from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.matching.types import MatcherOptions
 from bot.messages import Message
@@ -20,8 +21,9 @@ from tests.faqs import FAQ
 async def filled(database):
     knowledge = KnowledgeBase(database, MatcherOptions())
     await knowledge.commit(Change("me", "Fill", FAQ.entries))
+    dispatcher = Dispatcher(ChatService(knowledge, BotConfig()))
     for text in ("When is payday?", "What are the fees?", "Who won the cup?"):
-        await ChatService(knowledge, BotConfig()).ask(Message("slack", "D1", "U1", text, text))
+        await dispatcher.ask(Message("slack", "D1", "U1", text, text))
     return knowledge
 
 
