@@ -12,8 +12,6 @@ from bot.messages import Event
 
 TIMEOUT_SECONDS = 20
 CHECK_SECONDS = 30  # between checks that a token still works, where nothing else would show it
-_FIRST_PAUSE_SECONDS = 0.25
-_LONGEST_PAUSE_SECONDS = 15
 
 log = logging.getLogger(__name__)
 
@@ -24,9 +22,7 @@ def open_session(api_url: str) -> aiohttp.ClientSession:
     address = urlsplit(api_url)
     proxy = None if proxy_bypass(address.netloc) else getproxies().get(address.scheme)
     return aiohttp.ClientSession(
-        proxy=proxy,
-        timeout=time_limit(),
-        cookie_jar=aiohttp.DummyCookieJar(),
+        proxy=proxy, timeout=time_limit(), cookie_jar=aiohttp.DummyCookieJar()
     )
 
 
@@ -43,11 +39,6 @@ def unreachable(platform: str, error: Exception) -> TransientError:
     return TransientError(
         f"{platform} cannot be reached ({type(error).__name__}).", uncertain=uncertain
     )
-
-
-def pause_after(failures: int) -> float:
-    """Seconds to wait after so many failures in a row."""
-    return min(_FIRST_PAUSE_SECONDS * 2.0 ** min(failures - 1, 10), _LONGEST_PAUSE_SECONDS)
 
 
 async def stored(sink: EventSink, events: Sequence[Event]) -> bool:

@@ -150,6 +150,7 @@ class Settings(BaseSettings):
             frozenset(self.curators.replace(",", " ").split()),
             self.experts_chat,
             self.public_url,
+            retention_seconds=self.retention_days * 24 * 3600,
         )
 
     @property

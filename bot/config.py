@@ -22,3 +22,4 @@ class BotConfig:
     curators: frozenset[str] = frozenset()  # each as platform:person
     experts_chat: str = ""  # platform:chat
     public_url: str = ""
+    retention_seconds: float = 90 * 24 * 3600

@@ -62,6 +62,8 @@ class Dispatcher:
             case ChatMoved(platform, chat, new_chat):
                 await self._database.write(configuration.move_chat, platform, chat, new_chat)
                 await self.service.knowledge.refresh_configuration()
+            case Message(addressed=False, has_replies=True):
+                pass  # nobody asked the bot, and somebody has replied since
             case Message():
                 return await self._receive_message(event, store)
         return None

@@ -27,6 +27,7 @@ class Message:
     route: str = ""  # whatever else the adapter needs to reply, such as a response URL
     markdown: str = ""  # formatted `text`, or the part after a command's bar; never beside a mask
     recovered: bool = False  # read from the chat's history, so later ones may have come first
+    has_replies: bool = False  # which only a recovered one can have
     examples: tuple[
         str, ...
     ] = ()  # for each mask in `text`, what `bot.responder.example_secrets` knows it by

@@ -1,1 +1,1 @@
-"""A message's way through `serve`: intake, inbox, answering, outbox, sending."""
+"""A message's way through `serve`: receiver, inbox, inbox worker, outbox, outbox worker."""

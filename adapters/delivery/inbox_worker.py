@@ -5,12 +5,13 @@ import logging
 import time
 from collections.abc import Callable
 
+from adapters.delivery.consumer import linger_if_busy
 from adapters.delivery.metrics import Metrics
-from adapters.delivery.retry import gather_if_busy, retry_on_outage
-from adapters.delivery.senders import look_up_sender
+from adapters.delivery.retry import retry_on_outage
 from adapters.platform import PermanentError, Platform, TransientError
 from bot.chat import inbox, serialization
 from bot.chat.service import ChatService
+from bot.chat.unverified_senders import look_up_sender
 from bot.dispatcher import Dispatcher
 from bot.messages import Message
 from corpus import turns
@@ -38,7 +39,7 @@ class InboxWorker:
         on_saved: Callable[[], None],
     ) -> None:
         self._service = service
-        self._dispatcher = Dispatcher(service)
+        self._dispatch = Dispatcher(service).dispatch
         self._database = service.knowledge.database
         self._platform = platform
         self._metrics = metrics
@@ -46,34 +47,28 @@ class InboxWorker:
         self._save: Batcher[TurnResult, None] = Batcher(self._save_many)
         self._alone = asyncio.Lock()
 
-    async def __call__(self, item: QueueRow) -> None:
-        if item.taken <= SUSPECT_AFTER_CLAIMS:
-            return await self._answer(item)
+    async def __call__(self, row: QueueRow) -> None:
+        if row.taken <= SUSPECT_AFTER_CLAIMS:
+            return await self._answer(row)
         async with self._alone:
-            attempt = (Queue.INBOX, item, item.progress + 1)
+            attempt = (Queue.INBOX, row, row.progress + 1)
             await retry_on_outage(lambda: self._database.write(queues.set_progress, *attempt))
-            return await self._answer(item)
+            return await self._answer(row)
 
-    async def _answer(self, item: QueueRow) -> None:
-        waiting = inbox.from_row(item)
-        message = waiting.message
-        sender = await look_up_sender(self._platform, message)
+    async def _answer(self, row: QueueRow) -> None:
+        item = inbox.from_row(row)
+        message = item.message
+        sender = await look_up_sender(self._platform.sender_info, message)
         try:
-            if item.progress >= LONE_ATTEMPTS:
+            if row.progress >= LONE_ATTEMPTS:
                 raise RuntimeError("The process ended each time that it tried this message.")
-            response = await retry_on_outage(
-                lambda: self._dispatcher.dispatch(waiting, sender, self._read_thread)
-            )
-            await retry_on_outage(
-                lambda: self._save(serialization.turn_result(message, response, item))
-            )
+            response = await retry_on_outage(self._dispatch, item, sender, self._read_thread)
+            await retry_on_outage(self._save, serialization.turn_result(message, response, row))
         except Exception:
             logger.exception("A message could not be answered, and was set aside for review.")
             response = self._service.set_aside(message, sender)
-            await retry_on_outage(
-                lambda: self._save(serialization.turn_result(message, response, item))
-            )
-        self._metrics.answered(item.platform, response.logged, time.time() - item.made_at)
+            await retry_on_outage(self._save, serialization.turn_result(message, response, row))
+        self._metrics.answered(row.platform, response.logged, time.time() - row.made_at)
 
     async def _read_thread(self, chat: str, thread: str) -> list[Message]:
         try:
@@ -84,5 +79,5 @@ class InboxWorker:
     async def _save_many(self, results: list[TurnResult]) -> list[None]:
         self._on_saved()  # first: its claim then follows in the same transaction
         await self._database.write(turns.save, results)
-        await gather_if_busy(self._service.backlog)
+        await linger_if_busy(self._service.backlog)
         return [None] * len(results)

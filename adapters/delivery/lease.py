@@ -23,20 +23,20 @@ STUCK_SECONDS = 15.0  # a database that has not answered for so long fails the h
 class Lease:
     def __init__(self, database: Database, roles: list[str]) -> None:
         self.id = ""
-        self._trouble = ""
-        self._database = database
+        self._in_outage = False
+        self.database = database
+        self._alone = database.file is not None  # a lock file keeps a second `serve` off SQLite
         self._wanted = roles
         self._roles: frozenset[str] = frozenset()
         self._renewed_at = float("-inf")
 
     @property
     def failing(self) -> bool:
-        return bool(self._trouble) or time.monotonic() - self._renewed_at > STUCK_SECONDS
+        return self._in_outage or time.monotonic() - self._renewed_at > STUCK_SECONDS
 
     async def take(self) -> None:
         worker = secrets.token_hex(8)
-        # A lock file keeps a second `serve` off an SQLite database.
-        await self._database.write(workers.join, worker, alone=self._database.file is not None)
+        await self.database.write(workers.join, worker, alone=self._alone)
         self.id = worker
         await self._renew()
 
@@ -46,17 +46,17 @@ class Lease:
             try:
                 await self._renew()
             except StoreError as error:
-                if not self._trouble:
+                if not self._in_outage:
                     logger.error("%s Messages wait until it is back.", error)
-                self._trouble = str(error)
+                self._in_outage = True
             else:
-                if self._trouble:
+                if self._in_outage:
                     logger.info("The database is back.")
-                self._trouble = ""
+                self._in_outage = False
 
     async def release(self) -> None:
         with suppress(StoreError):  # then it lapses by itself
-            await self._database.write(workers.leave, self.id)
+            await self.database.write(workers.leave, self.id)
 
     async def holds(self, owner: str | None) -> bool:
         """Whether rows claimed as `owner` are still ours. Waits for as long as that is in doubt."""
@@ -80,15 +80,15 @@ class Lease:
             await asyncio.sleep(_POLL_SECONDS)
 
     def _is_fresh(self) -> bool:
-        alone = self._database.file is not None
-        return alone or time.monotonic() - self._renewed_at < _TRUSTED_SECONDS
+        return self._alone or time.monotonic() - self._renewed_at < _TRUSTED_SECONDS
 
     async def _renew(self) -> None:
         started = time.monotonic()
-        roles = await self._database.write(workers.renew, self.id, LIFETIME_SECONDS, self._wanted)
+        roles = await self.database.write(workers.renew, self.id, LIFETIME_SECONDS, self._wanted)
         if roles is None:
             logger.warning("Another process took over this one's work. Joining anew.")
             self._roles = frozenset()
             await self.take()
         else:
-            self._roles, self._renewed_at = roles, started
+            self._roles = roles
+            self._renewed_at = started

@@ -4,22 +4,20 @@ import asyncio
 import logging
 import time
 from dataclasses import replace
-from functools import partial
+from itertools import count
 
 from aiolimiter import AsyncLimiter
 from cachetools import LRUCache
 
 from adapters.delivery.lease import Lease
 from adapters.delivery.metrics import Metrics
-from adapters.delivery.retry import retry_on_outage
-from adapters.delivery.senders import look_up_sender
-from adapters.http import pause_after
+from adapters.delivery.retry import backoff, retry, retry_on_outage
 from adapters.platform import PermanentError, Platform, Rate, TransientError
-from bot.chat import outbox_upgrade, serialization
+from bot.chat import serialization
 from bot.chat.send_check import SendCheck, UndecidedError, WithheldError, depends_on_readers
 from bot.chat.service import ChatService
+from bot.chat.unverified_senders import look_up_sender
 from bot.messages import OutgoingMessage, SenderInfo
-from corpus import turns
 from corpus.db.batcher import Batcher
 from corpus.delivery import queues
 from corpus.delivery.queues import Queue, QueueRow
@@ -31,9 +29,8 @@ IN_FLIGHT = 8  # sent but not yet marked so: the most that a crash can repeat
 UNCERTAIN_WAITS = (1, 10, 60, 300)  # between attempts that may each have been posted
 RECHECK_AFTER_SECONDS = 0.5  # a row that waited may have been erased or withdrawn meanwhile
 FRESH_SECONDS = 0.05  # how old a check may be: less than a message's way to the platform
-LATE_SECONDS = 24 * 3600  # how long news waits for its reader to be looked up
 UNDECIDED_PAUSE_SECONDS = 10
-_WAITING = " waiting"
+_WAITING = " waiting"  # ends the name of a lane whose readers are not known yet
 
 
 class _WithdrawnError(Exception):
@@ -50,10 +47,9 @@ class OutboxWorker:
         *,
         paced: bool,
     ) -> None:
-        self._service = service
         self._database = service.knowledge.database
         self._platform = platform
-        self._clearance = SendCheck(service)
+        self._check = SendCheck(service)
         self._lease = lease
         self._metrics = metrics
         self._paced = paced
@@ -62,137 +58,123 @@ class OutboxWorker:
         self._in_flight = asyncio.Semaphore(IN_FLIGHT)
         self._finish: Batcher[QueueRow, None] = Batcher(self._finish_many)
         self._is_waiting: Batcher[QueueRow, bool] = Batcher(
-            lambda items: self._database.read(queues.are_waiting, Queue.OUTBOX, items)
+            lambda rows: self._database.read(queues.are_waiting, Queue.OUTBOX, rows)
         )
 
-    async def __call__(self, item: QueueRow) -> None:
-        outgoing = queued = serialization.outgoing_in(item)
+    async def __call__(self, row: QueueRow) -> None:
+        outgoing = queued = await retry_on_outage(self._check.load, row)
         try:
-            if not queued.described:
-                outgoing = queued = await retry_on_outage(
-                    lambda: outbox_upgrade.described(self._service, queued)
-                )
             while True:
-                sent, parts_left = await self._send_part(item, outgoing)
+                sent, parts_left = await self._send_part(row, outgoing)
                 if not parts_left:
                     return
-                item = replace(item, progress=item.progress + 1)
+                row = replace(row, progress=row.progress + 1)
                 # The rest must be of the same text, but a quoted turn is looked up each time.
                 outgoing = queued if queued.quotes else sent
         except _WithdrawnError:
             return
         except (PermanentError, WithheldError) as error:
-            logger.warning("A reply on %s was not delivered: %s", item.platform, error)
-            self._metrics.sent(item.platform, "refused")
-            instead = serialization.outbox_rows(
-                error.instead if isinstance(error, WithheldError) else ()
-            )
-            withhold = partial(turns.withhold, answers=bool(queued.shows), news_of=queued.entry_id)
-            await retry_on_outage(lambda: self._database.write(withhold, item, instead))
+            logger.warning("A reply on %s was not delivered: %s", row.platform, error)
+            self._metrics.sent(row.platform, "refused")
+            await retry_on_outage(self._check.withhold, row, queued, error)
 
     async def _send_part(
-        self, item: QueueRow, outgoing: OutgoingMessage
+        self, row: QueueRow, outgoing: OutgoingMessage
     ) -> tuple[OutgoingMessage, int]:
-        """Send the next part. Returns the letter as it went, and how many parts are left."""
-        uncertain_waits = iter(UNCERTAIN_WAITS)
-        attempt = 0
-        while True:
-            await self._limit_rate(item, outgoing)
-            try:
-                return await self._attempt(item, outgoing, first=not (attempt or item.progress))
-            except UndecidedError:
-                await self._postpone(item, outgoing)
-                wait = min(pause_after(attempt + 1), UNDECIDED_PAUSE_SECONDS)
-            except TransientError as error:
-                after = next(uncertain_waits, None) if error.uncertain else _backoff(error, attempt)
-                if after is None:
-                    raise PermanentError(f"it was never confirmed ({error})") from None
-                if attempt == 0:
-                    logger.warning("A reply on %s has to wait: %s", item.platform, error)
-                self._metrics.sent(item.platform, "retried")
-                wait = after
-            await asyncio.sleep(wait)
-            attempt += 1
+        """Send the next part. Returns the message as it went, and how many parts are left."""
+        attempts = count(row.progress)  # 0 only for the first attempt at the first part
+        uncertain_waits = list(UNCERTAIN_WAITS)
+
+        def pause(error: Exception, failures: int) -> float:
+            if not isinstance(error, TransientError):
+                return min(backoff(error, failures), UNDECIDED_PAUSE_SECONDS)
+            if error.uncertain and not uncertain_waits:
+                raise PermanentError(f"it was never confirmed ({error})") from None
+            if failures == 1:
+                logger.warning("A reply on %s has to wait: %s", row.platform, error)
+            self._metrics.sent(row.platform, "retried")
+            return uncertain_waits.pop(0) if error.uncertain else backoff(error, failures)
+
+        return await retry(
+            lambda: self._attempt(row, outgoing, first=next(attempts) == 0),
+            on=(TransientError, UndecidedError),
+            pause=pause,
+        )
 
     async def _attempt(
-        self, item: QueueRow, outgoing: OutgoingMessage, first: bool
+        self, row: QueueRow, outgoing: OutgoingMessage, first: bool
     ) -> tuple[OutgoingMessage, int]:
+        await self._limit_rate(row, outgoing)
         # Before taking a place among those in flight, since a look-up can take long.
-        cleared = await self._clear(item, outgoing, first)
+        cleared = await self._clear(row, outgoing, first)
         cleared_at = time.monotonic()
         async with self._in_flight:
-            if not await self._lease.holds(item.owner):
+            if not await self._lease.holds(row.owner):
                 raise _WithdrawnError
             if time.monotonic() - cleared_at > FRESH_SECONDS:
-                cleared = await self._clear(item, outgoing, first)
-            parts = self._platform.render(cleared)[item.progress :]
+                cleared = await self._clear(row, outgoing, first)
+            parts = self._platform.render(cleared)[row.progress :]
             if not parts:  # it has lost an erased quote since its first parts went
-                await retry_on_outage(partial(self._finish, item))
+                await retry_on_outage(self._finish, row)
                 return cleared, 0
             message_id = await self._platform.send(parts[0])
-            await retry_on_outage(partial(self._mark, item, cleared, message_id, len(parts) - 1))
-        self._metrics.sent(item.platform, "sent")
+            await retry_on_outage(self._mark, row, cleared, message_id, len(parts) - 1)
+        self._metrics.sent(row.platform, "sent")
         return cleared, len(parts) - 1
 
     async def _clear(
-        self, item: QueueRow, outgoing: OutgoingMessage, first: bool
+        self, row: QueueRow, outgoing: OutgoingMessage, first: bool
     ) -> OutgoingMessage:
+        """The message as the bot lets it be sent now."""
         sender = SenderInfo()
         if depends_on_readers(outgoing):
-            sender = await look_up_sender(self._platform, serialization.recipient(outgoing))
-        await self._check_wanted(item, outgoing, first)
-        # Letters that go out together share one reading, which is never older than they are.
-        as_of = max(item.made_at, time.time() - FRESH_SECONDS) if first else time.time()
-        clear = partial(self._clearance.clear, as_of=as_of, begun=item.progress > 0)
-        return await retry_on_outage(lambda: clear(outgoing, sender))
+            reader = serialization.recipient(outgoing)
+            sender = await look_up_sender(self._platform.sender_info, reader)
+        waited = not first or time.time() - row.made_at > RECHECK_AFTER_SECONDS
+        if waited and not await retry_on_outage(self._is_waiting, row):
+            raise _WithdrawnError
+        # Messages that go out together share one reading, which is never older than they are.
+        as_of = max(row.made_at, time.time() - FRESH_SECONDS) if first else time.time()
+        try:
+            return await retry_on_outage(
+                self._check.clear, outgoing, sender, as_of=as_of, begun=row.progress > 0
+            )
+        except UndecidedError:
+            await retry_on_outage(self._postpone, row, outgoing)
+            raise
 
-    async def _postpone(self, item: QueueRow, outgoing: OutgoingMessage) -> None:
-        """Wait a bounded while, and out of the way of the chat's other letters."""
-        limit = LATE_SECONDS if outgoing.is_late else self._service.config.stale_seconds
-        if time.time() > item.made_at + limit:
-            raise await retry_on_outage(lambda: self._clearance.refusal(outgoing))
-        if not item.lane.endswith(_WAITING):
-            logger.warning("A reply on %s waits: who would read it is not known.", item.platform)
-            change = (Queue.OUTBOX, item, item.lane + _WAITING)
-            await retry_on_outage(lambda: self._database.write(queues.change_lane, *change))
+    async def _postpone(self, row: QueueRow, outgoing: OutgoingMessage) -> None:
+        """Wait a bounded while, and out of the way of the chat's other messages."""
+        await self._check.limit_wait(row, outgoing)
+        if not row.lane.endswith(_WAITING):
+            await self._database.write(queues.change_lane, Queue.OUTBOX, row, row.lane + _WAITING)
+            logger.warning("A reply on %s waits: who would read it is not known.", row.platform)
             raise _WithdrawnError
 
-    async def _limit_rate(self, item: QueueRow, outgoing: OutgoingMessage) -> None:
+    async def _limit_rate(self, row: QueueRow, outgoing: OutgoingMessage) -> None:
         if not self._paced:
             return
-        if item.lane not in self._chat_limiters:
-            self._chat_limiters[item.lane] = _limiter(self._platform.rate(outgoing))
-        await self._chat_limiters[item.lane].acquire()
+        if row.lane not in self._chat_limiters:
+            self._chat_limiters[row.lane] = _limiter(self._platform.rate(outgoing))
+        await self._chat_limiters[row.lane].acquire()
         if self._overall:
             await self._overall.acquire()
 
-    async def _check_wanted(self, item: QueueRow, outgoing: OutgoingMessage, first: bool) -> None:
-        now = time.time()
-        if outgoing.expires_at and now > outgoing.expires_at and not item.progress:
-            raise PermanentError("it is too late to answer in the channel")
-        waited = not first or now - item.made_at > RECHECK_AFTER_SECONDS
-        if waited and not await retry_on_outage(partial(self._is_waiting, item)):
-            raise _WithdrawnError
-
     async def _mark(
-        self, item: QueueRow, outgoing: OutgoingMessage, message_id: str, parts_left: int
+        self, row: QueueRow, outgoing: OutgoingMessage, message_id: str, parts_left: int
     ) -> None:
         if outgoing.tag:
             place = (outgoing.platform, outgoing.chat or outgoing.person, message_id)
             await self._database.write(queues.keep_tag, *place, outgoing.tag)
         if parts_left:
-            await self._database.write(queues.set_progress, Queue.OUTBOX, item, item.progress + 1)
+            await self._database.write(queues.set_progress, Queue.OUTBOX, row, row.progress + 1)
         else:
-            await self._finish(item)
+            await self._finish(row)
 
-    async def _finish_many(self, items: list[QueueRow]) -> list[None]:
-        await self._database.write(queues.finish, Queue.OUTBOX, items)
-        return [None] * len(items)
+    async def _finish_many(self, rows: list[QueueRow]) -> list[None]:
+        await self._database.write(queues.finish, Queue.OUTBOX, rows)
+        return [None] * len(rows)
 
 
 def _limiter(rate: Rate) -> AsyncLimiter:
     return AsyncLimiter(rate.burst, rate.burst / rate.per_second)
-
-
-def _backoff(error: TransientError, attempt: int) -> float:
-    return error.after or pause_after(attempt + 1)

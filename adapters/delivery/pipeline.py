@@ -1,14 +1,16 @@
-"""One platform's whole line of work: listening, answering and sending."""
+"""All the tasks of one platform: listening, answering, sending and catching up."""
 
 import asyncio
 import logging
+from functools import partial
 
 from adapters.delivery import inbox_worker, outbox_worker
 from adapters.delivery.consumer import PartitionedConsumer
 from adapters.delivery.lease import Lease
 from adapters.delivery.metrics import Metrics
-from adapters.delivery.retry import every, retry_on_outage
-from adapters.platform import Platform, TransientError
+from adapters.delivery.retry import backoff, retry, retry_on_outage
+from adapters.delivery.tasks import every
+from adapters.platform import Platform
 from bot.chat.service import ChatService
 from corpus.delivery.queues import Queue
 
@@ -37,14 +39,13 @@ class Pipeline:
         self._knowledge = service.knowledge
         self._lease = lease
         self._not_started = "connecting"
-        database = service.knowledge.database
         send = outbox_worker.OutboxWorker(service, platform, lease, metrics, paced=paced)
         self.outbox = PartitionedConsumer(
-            database, lease, Queue.OUTBOX, platform.name, send, outbox_worker.CAPACITY
+            lease, Queue.OUTBOX, platform.name, send, outbox_worker.CAPACITY
         )
         answer = inbox_worker.InboxWorker(service, platform, metrics, self.outbox.wake)
         self.inbox = PartitionedConsumer(
-            database, lease, Queue.INBOX, platform.name, answer, inbox_worker.CAPACITY
+            lease, Queue.INBOX, platform.name, answer, inbox_worker.CAPACITY
         )
 
     def trouble(self) -> str:
@@ -52,35 +53,27 @@ class Pipeline:
 
     async def run(self) -> None:
         """Raises `FaqtotumError` if the platform rejects the token at the start."""
-        await self._start()
+        name = self.platform.name
+        await retry(self.platform.start, pause=self._pause_at_start)
+        self._not_started = ""
+        logger.info("Connected to %s.", name)
         async with asyncio.TaskGroup() as tasks:
             if self.platform.exclusive:
-                tasks.create_task(
-                    self._lease.while_elected(self.platform.name, self.platform.listen)
-                )
+                tasks.create_task(self._lease.while_elected(name, self.platform.listen))
             else:
                 tasks.create_task(self.platform.listen())
             await retry_on_outage(self._knowledge.snapshot)  # until then, messages are only stored
             tasks.create_task(self.outbox.run())
             tasks.create_task(self.inbox.run())
-            await self._lease.while_elected(
-                catch_up_role(self.platform),
-                lambda: every(CATCH_UP_SECONDS, self.platform.catch_up),
-            )
+            catch_up = partial(every, CATCH_UP_SECONDS, self.platform.catch_up)
+            await self._lease.while_elected(catch_up_role(self.platform), catch_up)
 
     async def stop(self) -> None:
         await asyncio.gather(self.inbox.stop(GRACE_SECONDS), self.outbox.stop(GRACE_SECONDS))
         await self.platform.close()
 
-    async def _start(self) -> None:
-        while self._not_started:
-            try:
-                await self.platform.start()
-            except TransientError as error:
-                if self._not_started != str(error):
-                    logger.warning("Cannot reach %s yet: %s", self.platform.name, error)
-                self._not_started = str(error)
-                await asyncio.sleep(error.after or START_RETRY_SECONDS)
-            else:
-                self._not_started = ""
-        logger.info("Connected to %s.", self.platform.name)
+    def _pause_at_start(self, error: Exception, failures: int) -> float:
+        if self._not_started != str(error):
+            logger.warning("Cannot reach %s yet: %s", self.platform.name, error)
+        self._not_started = str(error)
+        return backoff(error, failures, usual=START_RETRY_SECONDS)

@@ -4,7 +4,9 @@ import asyncio
 import logging
 from collections.abc import Callable, Sequence
 
-from adapters.delivery.retry import gather_if_busy, retry_on_outage
+from adapters.delivery.consumer import linger_if_busy
+from adapters.delivery.retry import retry_on_outage
+from adapters.delivery.tasks import Task, cancel_all, spawn
 from bot.dispatcher import Dispatcher, Overheard
 from bot.messages import Event
 from corpus.db.batcher import Batcher
@@ -14,8 +16,8 @@ from corpus.errors import StoreError
 
 logger = logging.getLogger(__name__)
 
-LOOK_SECONDS = 0.5  # how long an acknowledgement waits for a look at talk that asks nothing
-MAX_LOOKS = 5_000  # overheard messages in memory
+INSPECT_SECONDS = 0.5  # how long an acknowledgement waits while talk that asks nothing is tried
+MAX_INSPECTIONS = 5_000  # overheard messages in memory
 
 
 class Receiver:
@@ -26,7 +28,7 @@ class Receiver:
         self._database = service.knowledge.database
         self._on_stored = on_stored
         self._store: Batcher[QueueRow, None] = Batcher(self._store_many)
-        self._looks: set[asyncio.Task[None]] = set()
+        self._inspections: set[Task] = set()
 
     async def __call__(self, events: Sequence[Event]) -> None:
         """Raises `StoreError` if anything was not stored: the platform must then send it again."""
@@ -34,9 +36,7 @@ class Receiver:
         await asyncio.gather(*map(self._take_or_skip, events))
 
     async def stop(self) -> None:
-        for look in self._looks:
-            look.cancel()
-        await asyncio.gather(*self._looks, return_exceptions=True)
+        await cancel_all(self._inspections)
         await self._store.flush()
 
     async def _take_or_skip(self, event: Event) -> None:
@@ -51,28 +51,24 @@ class Receiver:
             logger.exception("An event can never be stored, and is ignored.")
 
     async def _overhear(self, overheard: Overheard) -> None:
-        if len(self._looks) >= MAX_LOOKS:
+        if len(self._inspections) >= MAX_INSPECTIONS:
             raise StoreError("Too many messages are waiting; the platform must send it again.")
-        look = asyncio.create_task(retry_on_outage(lambda: self._look_at(overheard)))
-        self._looks.add(look)
-        look.add_done_callback(self._looks.discard)
+        inspection = spawn(self._inspect(overheard), self._inspections)
         # What may be a follow-up question is not acknowledged while it is only in memory.
-        seconds = None if overheard.may_be_question else LOOK_SECONDS
-        done, _ = await asyncio.wait([look], timeout=seconds)
+        seconds = None if overheard.may_be_question else INSPECT_SECONDS
+        done, _ = await asyncio.wait([inspection], timeout=seconds)
         if done:
-            await look
+            await inspection  # raises if `stop` cancelled it
 
-    async def _look_at(self, overheard: Overheard) -> None:
+    async def _inspect(self, overheard: Overheard) -> None:
         try:
-            await self._dispatcher.inspect(overheard, self._store)
-        except StoreError:
-            raise
+            await retry_on_outage(self._dispatcher.inspect, overheard, self._store)
         except Exception:
             logger.exception("The responder failed on overheard talk, which is ignored.")
 
-    async def _store_many(self, items: list[QueueRow]) -> list[None]:
-        for platform in {item.platform for item in items}:
+    async def _store_many(self, rows: list[QueueRow]) -> list[None]:
+        for platform in {row.platform for row in rows}:
             self._on_stored(platform)  # first: its claim then follows in the same transaction
-        await self._database.write(queues.receive, items)
-        await gather_if_busy(self._service.backlog)
-        return [None] * len(items)
+        await self._database.write(queues.receive, rows)
+        await linger_if_busy(self._service.backlog)
+        return [None] * len(rows)

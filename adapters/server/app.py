@@ -2,9 +2,9 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 
 from aiohttp import web
 
@@ -12,18 +12,19 @@ from adapters.delivery.lease import Lease
 from adapters.delivery.metrics import Metrics
 from adapters.delivery.pipeline import Pipeline, catch_up_role
 from adapters.delivery.receiver import Receiver
-from adapters.delivery.retry import every, retry_on_outage
+from adapters.delivery.retry import retry_on_outage
+from adapters.delivery.tasks import every
 from adapters.server.health import health_routes
 from adapters.server.platforms import configured_platforms
 from adapters.settings import Settings
-from adapters.web import server
 from adapters.web.app import install
+from adapters.web.server import listening
 from bot.chat.service import ChatService
 from bot.curators.sign_in import ADDRESS_OPTION
 from bot.dispatcher import Dispatcher
 from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.maintenance import run_maintenance
-from corpus import configuration, retention
+from corpus import configuration
 from corpus.db.database import open_database
 from corpus.db.locking import server_lock
 from corpus.errors import FaqtotumError, StoreError
@@ -48,17 +49,16 @@ async def serve(
         url = settings.database_url.get_secret_value()
         database = await stack.enter_async_context(open_database(url))
         stack.enter_context(server_lock(database))
-        service = Server(
-            settings, ChatService(KnowledgeBase(database, settings.matcher_options), config)
-        )
-        await service.prepare()
-        stack.push_async_callback(service.wind_down)
+        knowledge = KnowledgeBase(database, settings.matcher_options)
+        server = Server(settings, ChatService(knowledge, config))
+        await server.prepare()
+        stack.push_async_callback(server.stop)
         # Hosts want the port bound before anything slow is loaded.
-        address = await stack.enter_async_context(server.listening(service.app(), settings))
+        address = await stack.enter_async_context(listening(server.app(), settings))
         await database.write(configuration.set_option, ADDRESS_OPTION, address)
         logger.info("Listening on %s. `faqtotum login` opens the review page.", address)
         on_listening(address)
-        await service.run(stop, on_loaded)
+        await server.run(stop, on_loaded)
 
 
 class Server:
@@ -68,13 +68,13 @@ class Server:
         self._knowledge = service.knowledge
         self._metrics = Metrics()
         self._receiver = Receiver(
-            Dispatcher(service), lambda platform: self._lines[platform].inbox.wake()
+            Dispatcher(service), lambda platform: self._pipelines[platform].inbox.wake()
         )
         platforms = configured_platforms(settings, self._receiver, service.knowledge.database)
         roles = [CHORES_ROLE, *(platform.name for platform in platforms if platform.exclusive)]
         roles += [catch_up_role(platform) for platform in platforms]
         self._lease = Lease(service.knowledge.database, roles)
-        self._lines: dict[str, Pipeline] = {
+        self._pipelines: dict[str, Pipeline] = {
             platform.name: Pipeline(
                 platform, service, self._lease, self._metrics, paced=settings.pacing
             )
@@ -82,12 +82,12 @@ class Server:
         }
 
     async def prepare(self) -> None:
-        if not self._lines:
+        if not self._pipelines:
             logger.warning(
                 "Neither SLACK_BOT_TOKEN nor TELEGRAM_BOT_TOKEN is set: no chat is served."
             )
-        for name, line in self._lines.items():
-            account = line.platform.account
+        for name, pipeline in self._pipelines.items():
+            account = pipeline.platform.account
             await self._knowledge.database.write(configuration.note_account, name, account)
         await self._follow_configuration()
         await self._lease.take()
@@ -95,22 +95,21 @@ class Server:
     def app(self) -> web.Application:
         app = web.Application()
         app.add_routes(health_routes(self._troubles, self._metrics, self._knowledge.database))
-        for line in self._lines.values():
-            app.add_routes(line.platform.routes())
+        for pipeline in self._pipelines.values():
+            app.add_routes(pipeline.platform.routes())
         install(app, self._settings, self._service)
         return app
 
     async def run(self, stop: asyncio.Event, on_loaded: Callable[[], None]) -> None:
+        maintain = partial(run_maintenance, self._knowledge, self._service.config)
         try:
             async with asyncio.TaskGroup() as tasks:
                 jobs = [
                     self._lease.keep(),
                     self._follow_faq(on_loaded),
                     every(REFRESH_SECONDS, self._follow_configuration),
-                    self._lease.while_elected(
-                        CHORES_ROLE, lambda: every(CHORES_SECONDS, self._tidy)
-                    ),
-                    *(line.run() for line in self._lines.values()),
+                    self._lease.while_elected(CHORES_ROLE, lambda: every(CHORES_SECONDS, maintain)),
+                    *(pipeline.run() for pipeline in self._pipelines.values()),
                 ]
                 running = [tasks.create_task(job) for job in jobs]
                 await stop.wait()
@@ -122,22 +121,20 @@ class Server:
                 error = error.exceptions[0]
             raise error from None
 
-    async def wind_down(self) -> None:
+    async def stop(self) -> None:
         await self._receiver.stop()
-        await asyncio.gather(*(line.stop() for line in self._lines.values()))
+        await asyncio.gather(*(pipeline.stop() for pipeline in self._pipelines.values()))
         await self._lease.release()
 
     def _troubles(self) -> dict[str, str]:
         return {
             "database": "cannot be written" if self._lease.failing else "",
             "matcher": "" if self._knowledge.ready else "loading",
-            **{name: line.trouble() for name, line in self._lines.items()},
+            **{name: pipeline.trouble() for name, pipeline in self._pipelines.items()},
         }
 
     async def _follow_faq(self, on_loaded: Callable[[], None]) -> None:
-        snapshot = await retry_on_outage(
-            self._knowledge.snapshot
-        )  # without its encoder, `serve` stops
+        snapshot = await retry_on_outage(self._knowledge.snapshot)  # any other error ends `serve`
         logger.info("Answering from %d entries.", len(snapshot.entries))
         del snapshot  # or it would stay in memory beside every later one
         on_loaded()
@@ -148,13 +145,5 @@ class Server:
     async def _follow_configuration(self) -> None:
         await self._knowledge.refresh_configuration()
         for (platform, chat), new_chat in self._knowledge.configuration.moves.items():
-            if line := self._lines.get(platform):
-                line.platform.moved(chat, new_chat)
-
-    async def _tidy(self) -> None:
-        database = self._knowledge.database
-        before = time.time() - self._settings.retention_days * 24 * 3600
-        while await database.write(retention.expire, before):
-            pass
-        await database.checkpoint()
-        await run_maintenance(self._knowledge, self._service.config)
+            if platform in self._pipelines:
+                self._pipelines[platform].platform.moved(chat, new_chat)

@@ -1,8 +1,9 @@
-"""Slack's Web API, with every failure turned into `RetryError` or `RefusedError`."""
+"""Slack's Web API, with every failure turned into `TransientError` or `PermanentError`."""
 
 import logging
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from http import HTTPStatus
 from typing import Any
 
@@ -11,6 +12,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
+from adapters.delivery.retry import backoff, retry
 from adapters.http import open_session, unreachable
 from adapters.platform import PermanentError, TransientError
 
@@ -21,6 +23,7 @@ Json = dict[str, Any]
 SDK_LOG = logging.getLogger("slack_sdk")
 SDK_LOG.setLevel(logging.ERROR)
 
+_READ_ATTEMPTS = 5
 _BAD_TOKEN = {
     "account_inactive",
     "invalid_auth",
@@ -29,7 +32,7 @@ _BAD_TOKEN = {
     "token_expired",
     "token_revoked",
 }
-_PASSING = {
+_TRANSIENT = {
     "fatal_error",
     "internal_error",
     "message_limit_exceeded",
@@ -95,7 +98,22 @@ class SlackApi:
         )
 
     async def read(self, method: str, **params: str | int) -> AsyncSlackResponse:
-        return await self._as_bot(method, http_verb="GET", params=params)
+        """Waits out throttling and brief outages."""
+        attempt = partial(self._as_bot, method, http_verb="GET", params=params)
+        return await retry(attempt, pause=_pause_between_reads)
+
+    async def pages(self, method: str, field: str, **params: str | int) -> AsyncIterator[Json]:
+        """Every item of a paged list."""
+        while True:
+            page = await self.read(method, **params)
+            if page[field] is None:
+                raise UnknownMethodError(f"{method} lists nothing")
+            for item in page[field]:
+                yield item
+            cursor = (page["response_metadata"] or {}).get("next_cursor")
+            if not cursor:
+                return
+            params["cursor"] = cursor
 
     async def post(self, method: str, body: Json) -> AsyncSlackResponse:
         return await self._as_bot(method, json=body)
@@ -150,13 +168,19 @@ class SlackApi:
             raise unreachable("Slack", error) from None
 
 
+def _pause_between_reads(error: Exception, failures: int) -> float:
+    if isinstance(error, TokenError) or failures == _READ_ATTEMPTS:
+        raise error
+    return backoff(error, failures)
+
+
 def _failure(status: int, code: str, retry_after: str) -> Exception:
     if code in _BAD_TOKEN:
         return TokenError(code)
     if code == "unknown_method":
         return UnknownMethodError(code)
     reason = code or f"HTTP {status}"
-    if code in _PASSING or status == HTTPStatus.TOO_MANY_REQUESTS or status >= 500:
+    if code in _TRANSIENT or status == HTTPStatus.TOO_MANY_REQUESTS or status >= 500:
         after = float(retry_after) if retry_after.isdecimal() else None
         return TransientError(f"Slack is throttling or failing ({reason}).", after)
     return PermanentError(reason)

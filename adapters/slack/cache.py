@@ -9,6 +9,8 @@ from typing import Generic, TypeVar
 
 from cachetools import LRUCache
 
+from adapters.delivery.tasks import Task, spawn
+
 T = TypeVar("T")
 
 FRESH_SECONDS = 300
@@ -24,7 +26,7 @@ class _Slot(Generic[T]):
     value: T | None = None
     usable_until: float = 0
     ask_again_at: float = 0
-    flight: asyncio.Task[None] | None = None
+    flight: Task | None = None
     wait_until: float = 0  # for the flight, which carries on when its callers give up
 
 
@@ -36,7 +38,7 @@ class AsyncCache(Generic[T]):
         self._fetch = fetch
         self._wait = wait
         self._slots: LRUCache[str, _Slot[T]] = LRUCache(size)
-        self._flights: set[asyncio.Task[None]] = set()
+        self._flights: set[Task] = set()
 
     def begin(self, key: str = "") -> _Slot[T]:
         """Start the look-up, unless it is under way or its answer is fresh."""
@@ -47,9 +49,7 @@ class AsyncCache(Generic[T]):
         if not slot.flight and now >= slot.ask_again_at:
             patience = _REFRESH_WAIT_SECONDS if now < slot.usable_until else self._wait
             slot.wait_until = now + patience
-            slot.flight = asyncio.create_task(self._fill(slot, key))
-            self._flights.add(slot.flight)
-            slot.flight.add_done_callback(self._flights.discard)
+            slot.flight = spawn(self._fill(slot, key), self._flights)
         return slot
 
     async def get(self, key: str = "") -> T | None:

@@ -9,11 +9,11 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 from aiolimiter import AsyncLimiter
 
-from adapters.delivery.retry import retry_on_outage
+from adapters.delivery.retry import backoff, retry, retry_on_outage
+from adapters.delivery.tasks import Task, cancel_all
 from adapters.platform import EventSink, PermanentError, TransientError
 from adapters.slack import history
 from adapters.slack.api import Json, SlackApi
@@ -47,18 +47,11 @@ class CatchUp:
         self._translate = translate
         self._sink = sink
         self._rate = AsyncLimiter(CHATS_A_MINUTE, 60)
-        self._early: dict[str, asyncio.Task[None]] = {}
+        self._early: dict[str, Task] = {}
 
     async def read_all(self) -> None:
-        """Read every chat for the gaps known now. What fails stays to be read the next time."""
-        pending = await self._database.read(gaps.pending, NAME)
-        if not pending:
-            return
-        try:
-            await self._read_chats(pending)
-        except TransientError as error:
-            log.warning("Could not read all of Slack's history yet: %s", error)
-            await asyncio.sleep(error.after or RETRY_SECONDS)
+        """Read every chat for the gaps known now. After a failure, it goes on where it was."""
+        await retry(self._read_chats, pause=_pause)
 
     async def read_early(self, chat: str) -> None:
         """Put what a chat has missed ahead of its new message, if that can be done at once."""
@@ -69,10 +62,7 @@ class CatchUp:
             await asyncio.wait([self._early[chat]], timeout=_WAIT_SECONDS)
 
     async def close(self) -> None:
-        reads = list(self._early.values())
-        for read in reads:
-            read.cancel()
-        await asyncio.gather(*reads, return_exceptions=True)
+        await cancel_all(self._early.values())
 
     async def _read_one(self, chat: str) -> None:
         with suppress(TransientError, StoreError):  # then it is read in its turn
@@ -81,7 +71,10 @@ class CatchUp:
                 said = await self._said(chat, unread)
                 await self._feed(said, [chat], max(gap.until for gap in unread))
 
-    async def _read_chats(self, pending: list[Gap]) -> None:
+    async def _read_chats(self) -> None:
+        pending = await self._database.read(gaps.pending, NAME)
+        if not pending:
+            return
         until = max(gap.until for gap in pending)
         channels, direct = await self._list_chats(min(gap.since for gap in pending))
         done = defaultdict(float, await self._database.read(gaps.progress, NAME))
@@ -132,14 +125,16 @@ class CatchUp:
     async def _feed(self, said: list[Json], read: list[str], until: float) -> None:
         # One at a time, since the inlet keeps no order within a call.
         for item in sorted(said, key=lambda item: float(item["ts"])):
-            await retry_on_outage(partial(self._feed_one, item))
-        await retry_on_outage(partial(self._database.write, gaps.note_read, NAME, read, until))
+            await retry_on_outage(self._feed_one, item)
+        await retry_on_outage(self._database.write, gaps.note_read, NAME, read, until)
 
     async def _feed_one(self, item: Json) -> None:
         message = await self._translate({"event": item})
-        if not isinstance(message, Message):
-            return
-        # Nobody asked the bot, and somebody has replied since.
-        if not message.addressed and item.get("reply_count"):
-            return
-        await self._sink([replace(message, recovered=True)])
+        if isinstance(message, Message):
+            has_replies = bool(item.get("reply_count"))
+            await self._sink([replace(message, recovered=True, has_replies=has_replies)])
+
+
+def _pause(error: Exception, failures: int) -> float:
+    log.warning("Could not read all of Slack's history yet: %s", error)
+    return backoff(error, failures, usual=RETRY_SECONDS)

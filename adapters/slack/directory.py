@@ -13,7 +13,6 @@ from adapters.slack.cache import FRESH_SECONDS, AsyncCache
 from adapters.slack.facts import Fact, FactKind, FactStore
 from adapters.slack.membership import belongs
 from adapters.slack.names import NameCache, is_public, person_name, refill
-from adapters.slack.reading import pages, read
 from bot.messages import Membership, Message, SenderInfo
 from corpus.db.database import Database
 from corpus.errors import StoreError
@@ -144,18 +143,18 @@ class Directory:
         """Whether each person is a full member; None if deactivated, and so no reader either."""
         roster, names = {}, {}
         with suppress(UnknownMethodError):  # then everyone is looked up singly
-            async for user in pages(self._api, "users.list", "members", limit=500):
+            async for user in self._api.pages("users.list", "members", limit=500):
                 roster[user["id"]] = None if user.get("deleted") else belongs(user, self._me)
                 names[user["id"]] = person_name(user)
         refill(self.name_cache.people, names)
         return roster
 
     async def _fetch_person(self, person: str) -> bool:
-        return belongs((await read(self._api, "users.info", user=person))["user"], self._me)
+        return belongs((await self._api.read("users.info", user=person))["user"], self._me)
 
     async def _fetch_groups(self, _: str) -> dict[str, frozenset[str]]:
         try:
-            found = await read(self._api, "usergroups.list", include_users=1)
+            found = await self._api.read("usergroups.list", include_users=1)
         except PermanentError as error:
             if str(error) in _NO_GROUPS:
                 return {}
@@ -171,14 +170,14 @@ class Directory:
     async def _fetch_readers(self, chat: str) -> _Readers:
         channel = None
         with suppress(UnknownMethodError):  # its members tell as much
-            channel = (await read(self._api, "conversations.info", channel=chat))["channel"]
+            channel = (await self._api.read("conversations.info", channel=chat))["channel"]
         outsiders = await self._has_outsiders(chat, channel)
         return _Readers(outsiders, closed=not is_public(channel or {}))
 
     async def _has_outsiders(self, chat: str, channel: Json | None) -> bool:
         if channel and any(channel.get(flag) for flag in _SHARED):
             return True
-        members = pages(self._api, "conversations.members", "members", channel=chat, limit=1000)
+        members = self._api.pages("conversations.members", "members", channel=chat, limit=1000)
         try:
             readers = {str(person) async for person in members}
         except UnknownMethodError:

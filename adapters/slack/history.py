@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from adapters.platform import PermanentError
 from adapters.slack.api import Json, SlackApi
-from adapters.slack.reading import pages
 from corpus.delivery.gaps import Gap
 
 CHANNEL_TYPES = ("public_channel", "private_channel", "mpim")
@@ -18,8 +17,8 @@ log = logging.getLogger(__name__)
 
 async def conversations(api: SlackApi, kind: str) -> list[Json]:
     """The bot's conversations of one type, the most lately changed first."""
-    listed = pages(
-        api, "users.conversations", "channels", types=kind, exclude_archived=1, limit=_PAGE
+    listed = api.pages(
+        "users.conversations", "channels", types=kind, exclude_archived=1, limit=_PAGE
     )
     try:
         found = [chat async for chat in listed if not chat.get("is_user_deleted")]
@@ -43,7 +42,7 @@ async def said_during(api: SlackApi, chat: str, gaps: Sequence[Gap]) -> list[Jso
     """The messages and thread replies from within the gaps, in the form of events."""
     since = min(gap.since for gap in gaps)
     found, threads, older = {}, set(), 0
-    async for item in pages(api, "conversations.history", "messages", channel=chat, limit=_PAGE):
+    async for item in api.pages("conversations.history", "messages", channel=chat, limit=_PAGE):
         if float(item["ts"]) >= since:
             found[item["ts"]] = item
         else:
@@ -63,7 +62,7 @@ async def said_during(api: SlackApi, chat: str, gaps: Sequence[Gap]) -> list[Jso
 
 async def _replies(api: SlackApi, chat: str, thread: str, since: float) -> list[Json]:
     params: dict[str, str | int] = {"ts": thread, "oldest": f"{since:.6f}", "limit": _PAGE}
-    listed = pages(api, "conversations.replies", "messages", channel=chat, **params)
+    listed = api.pages("conversations.replies", "messages", channel=chat, **params)
     try:
         return [item async for item in listed]
     except PermanentError as error:

@@ -11,7 +11,6 @@ from adapters.markup.mentions import use_names
 from adapters.platform import PermanentError
 from adapters.slack.api import Json, SlackApi, UnknownMethodError
 from adapters.slack.cache import USABLE_SECONDS, AsyncCache
-from adapters.slack.reading import pages, read
 
 _WAIT_SECONDS = 0.3  # of the three that Slack allows for an acknowledgement
 _MOST_LOOKUPS = 10  # for one message
@@ -51,7 +50,7 @@ class NameCache:
 
     async def _fetch_channels(self, _: str) -> None:
         found = {}
-        listed = pages(self._api, "conversations.list", "channels", limit=1000)
+        listed = self._api.pages("conversations.list", "channels", limit=1000)
         with suppress(UnknownMethodError):
             async for channel in listed:
                 if is_public(channel) and channel.get("name"):
@@ -62,9 +61,9 @@ class NameCache:
         name = ""
         with suppress(PermanentError):  # as for a private channel that the bot is not in
             if key.startswith(("U", "W")):
-                name = person_name((await read(self._api, "users.info", user=key))["user"])
+                name = person_name((await self._api.read("users.info", user=key))["user"])
             else:
-                channel = (await read(self._api, "conversations.info", channel=key))["channel"]
+                channel = (await self._api.read("conversations.info", channel=key))["channel"]
                 name = channel.get("name", "") if is_public(channel) else ""
         if name:
             self._unlisted[key] = name

@@ -15,7 +15,6 @@ from adapters.slack import incoming, outgoing
 from adapters.slack.api import SDK_LOG, Identity, SlackApi, TokenError
 from adapters.slack.manifest import EVENTS_PATH, SCOPES
 from adapters.slack.middleware import StoreFirstMiddleware
-from adapters.slack.reading import pages
 from adapters.slack.socket_mode import SocketMode
 from adapters.slack.uptime import UptimeRecorder
 from bot.messages import Membership, Message, OutgoingMessage, SenderInfo
@@ -112,8 +111,8 @@ class Slack:
         if not self._receiver:
             raise TransientError("Slack is not connected yet.")
         messages: list[Message] = []
-        async for item in pages(
-            self._api, "conversations.replies", "messages", channel=chat, ts=thread, limit=200
+        async for item in self._api.pages(
+            "conversations.replies", "messages", channel=chat, ts=thread, limit=200
         ):
             await self._receiver.directory.name_cache.look_up(item.get("text") or "")
             if message := incoming.to_message(

@@ -16,7 +16,7 @@ import aiohttp
 from slack_bolt.async_app import AsyncApp
 from slack_bolt.request.async_request import AsyncBoltRequest
 
-from adapters.http import pause_after
+from adapters.delivery.retry import retry
 from adapters.platform import TransientError
 from adapters.slack.api import Json, SlackApi
 from adapters.slack.uptime import BRIEF_SECONDS
@@ -50,30 +50,32 @@ class SocketMode:
 
     async def listen(self, app: AsyncApp, on_gap: Callable[[float], None]) -> None:
         """`on_gap` is told since when no socket was open, except for Slack's routine renewals."""
-        failures = 0
         async with asyncio.TaskGroup() as tasks:
             while True:
-                began, after = monotonic(), None
-                try:
-                    socket = await self._connect()
-                except TransientError as error:
-                    self.trouble, after = str(error), error.after
-                    log.warning("%s Trying again.", error)
-                else:
-                    if self._was_deaf():
-                        on_gap(self._closed_at)
-                    self._open += 1
-                    self.trouble = ""
-                    spent = asyncio.Event()
-                    tasks.create_task(self._read(socket, app, tasks, spent))
-                    await spent.wait()
-                    if socket.closed:
-                        self.trouble = "The connection to Slack was lost."
-                    if monotonic() - began > _STEADY_SECONDS:
-                        failures = 0
-                        continue
-                failures += 1
-                await asyncio.sleep(after or pause_after(failures))
+                await retry(lambda: self._use_socket(app, on_gap, tasks))
+
+    async def _use_socket(
+        self, app: AsyncApp, on_gap: Callable[[float], None], tasks: asyncio.TaskGroup
+    ) -> None:
+        """Open a socket, and return when the next one is needed."""
+        began = monotonic()
+        try:
+            socket = await self._connect()
+        except TransientError as error:
+            self.trouble = str(error)
+            log.warning("%s Trying again.", error)
+            raise
+        if self._was_deaf():
+            on_gap(self._closed_at)
+        self._open += 1
+        self.trouble = ""
+        spent = asyncio.Event()
+        tasks.create_task(self._read(socket, app, tasks, spent))
+        await spent.wait()
+        if socket.closed:
+            self.trouble = "The connection to Slack was lost."
+        if monotonic() - began <= _STEADY_SECONDS:
+            raise TransientError("Slack's socket did not last.")
 
     def _was_deaf(self) -> bool:
         if self.is_open or not self._closed_at:

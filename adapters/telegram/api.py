@@ -1,4 +1,4 @@
-"""The Bot API, with every failure turned into `RetryError` or `RefusedError`."""
+"""The Bot API, with every failure turned into `TransientError` or `PermanentError`."""
 
 import logging
 import re
@@ -32,6 +32,7 @@ BAD_TOKEN = "Telegram refuses TELEGRAM_BOT_TOKEN: get the bot's current token fr
 logging.getLogger("telegram").setLevel(logging.WARNING)
 # It warns on every 429 that the type of `retry_after` will change. Both types are handled below.
 warnings.filterwarnings("ignore", ".*`retry_after`")
+warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")  # `raw_updates` says why not
 
 
 class _NoAnswerError(NetworkError):
@@ -83,17 +84,10 @@ class _Transport(BaseRequest):
             raise _NoAnswerError(unreachable("Telegram", error)) from None
 
 
-class _Bot(Bot):
-    async def raw_updates(self, **options: Any) -> list[dict[str, Any]]:
-        """`get_updates` unparsed: it fails a whole batch, for ever, over one odd update."""
-        wait = options["timeout"] + TIMEOUT_SECONDS
-        return list(await self._post("getUpdates", options, read_timeout=wait))
-
-
 class TelegramApi:
     def __init__(self, url: str, token: str) -> None:
         self._transport = _Transport(url)
-        self.bot = _Bot(
+        self.bot = Bot(
             token,
             base_url=url.rstrip("/") + "/bot",
             request=self._transport,
@@ -103,6 +97,12 @@ class TelegramApi:
 
     async def close(self) -> None:
         await self._transport.shutdown()
+
+    async def raw_updates(self, **options: Any) -> list[dict[str, Any]]:
+        """`get_updates` unparsed: it fails a whole batch, for ever, over one odd update."""
+        wait = options["timeout"] + TIMEOUT_SECONDS
+        with self.calling():
+            return list(await self.bot.do_api_request("getUpdates", options, read_timeout=wait))
 
     @contextmanager
     def calling(self) -> Iterator[None]:

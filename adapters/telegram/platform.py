@@ -11,7 +11,9 @@ from telegram import Update, User
 from telegram.constants import ParseMode
 from telegram.error import ChatMigrated
 
-from adapters.http import CHECK_SECONDS, pause_after, stored
+from adapters.delivery.retry import backoff, retry
+from adapters.delivery.tasks import Task, cancel_all, spawn
+from adapters.http import CHECK_SECONDS, stored
 from adapters.markup.fallback_text import spelled_out
 from adapters.platform import CheckResult, EventSink, Payload, PermanentError, Rate, TransientError
 from adapters.settings import Settings
@@ -67,7 +69,9 @@ class Telegram:
         self._webhook_url = settings.public_url.rstrip("/") + WEBHOOK_PATH
         self._me: User | None = None
         self._receive_error = ""
-        self._spinners: set[asyncio.Task[None]] = set()
+        self._offset: int | None = None
+        self._polling = False  # and the last poll got through
+        self._spinners: set[Task] = set()
         self.account = token.get_secret_value().partition(":")[0]
         self.exclusive = not secret
 
@@ -90,25 +94,12 @@ class Telegram:
         self._me = me
 
     async def listen(self) -> None:
-        # Not kept between runs: after a quiet week Telegram starts its ids afresh.
-        offset: int | None = None
-        failures, fresh = 0, True
+        self._offset = None  # not kept: after a quiet week Telegram starts its ids afresh
+        self._polling = False
+        attempt = self._watch_webhook if self._secret else self._poll
         try:
             while True:
-                try:
-                    if self._secret:
-                        await self._watch_webhook()
-                    else:
-                        offset = await self._poll(offset, fresh)
-                except (TransientError, PermanentError) as error:
-                    self._receive_error, failures, fresh = str(error), failures + 1, True
-                    log.warning("%s Trying again.", error)
-                    await asyncio.sleep(getattr(error, "after", None) or pause_after(failures))
-                else:
-                    # A short poll gets through even while another copy is polling.
-                    if not fresh:
-                        failures = 0
-                    self._receive_error, fresh = "", False
+                await retry(attempt, on=(TransientError, PermanentError), pause=self._pause)
         finally:
             self._receive_error = ""
 
@@ -119,8 +110,7 @@ class Telegram:
         return [web.post(WEBHOOK_PATH, self._receive)] if self._secret else []
 
     async def close(self) -> None:
-        for spinner in self._spinners:
-            spinner.cancel()
+        await cancel_all(self._spinners)
         await self._api.close()
 
     async def sender_info(self, message: Message) -> SenderInfo:
@@ -211,23 +201,32 @@ class Telegram:
         self._receive_error = ""
         await asyncio.sleep(CHECK_SECONDS)
 
-    async def _poll(self, offset: int | None, fresh: bool) -> int | None:
-        """Fetch and store one batch. Asking for the offset returned is what confirms it."""
-        if fresh:
+    def _pause(self, error: Exception, failures: int) -> float:
+        self._receive_error = str(error)
+        self._polling = False
+        log.warning("%s Trying again.", error)
+        return backoff(error, failures)
+
+    async def _poll(self) -> None:
+        """Ends with a long poll: a short one gets through even while another copy is polling."""
+        if not self._polling:
             with best_effort():  # if one stays, the poll fails and this is tried again
                 await self._api.bot.delete_webhook()
-        with self._api.calling():
-            updates = await self._api.bot.raw_updates(
-                offset=offset,
-                timeout=0 if fresh else _POLL_SECONDS,
-                allowed_updates=incoming.UPDATES,
-            )
+            await self._fetch(seconds=0)
+            self._receive_error = ""
+            self._polling = True
+        await self._fetch(_POLL_SECONDS)
+        if self._offset is None:
+            await asyncio.sleep(_REST_SECONDS)
+
+    async def _fetch(self, seconds: int) -> None:
+        """Fetch and store one batch. Asking with the next offset is what confirms it."""
+        updates = await self._api.raw_updates(
+            offset=self._offset, timeout=seconds, allowed_updates=incoming.UPDATES
+        )
         if not await self._take(updates):
             raise TransientError("Telegram's messages cannot be stored.")
-        if updates:
-            return int(updates[-1]["update_id"]) + 1
-        await asyncio.sleep(0 if fresh else _REST_SECONDS)
-        return None
+        self._offset = int(updates[-1]["update_id"]) + 1 if updates else None
 
     async def _receive(self, request: web.Request) -> web.Response:
         proof = request.headers.get("X-Telegram-Bot-Api-Secret-Token", "")
@@ -260,9 +259,7 @@ class Telegram:
         if not await stored(self._sink, events):
             return False
         for press in presses:
-            spinner = asyncio.create_task(self._stop_spinner(press))
-            self._spinners.add(spinner)
-            spinner.add_done_callback(self._spinners.discard)
+            spawn(self._stop_spinner(press), self._spinners)
         return True
 
     async def _stop_spinner(self, press: str) -> None:

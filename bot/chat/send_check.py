@@ -3,20 +3,23 @@
 import time
 from dataclasses import replace
 
-from bot.chat import serialization
+from bot.chat import outbox_upgrade, serialization
 from bot.chat.send_rules import SendDecision, SendRules
 from bot.chat.service import ChatService
 from bot.messages import Membership, OutgoingMessage, Readership, Reply, SenderInfo
 from bot.responder.replies import ReplyBuilder
 from bot.responder.request import Request
 from bot.strings import fill
-from corpus import configuration
+from corpus import configuration, turns
 from corpus.db.batcher import Batcher
 from corpus.delivery import access_state
 from corpus.delivery.access_state import AccessState
+from corpus.delivery.queues import QueueRow
 from corpus.faq.entries import INSIDERS
 from corpus.questions import log
 from corpus.questions.records import ChatType, Question, TurnKind
+
+LATE_SECONDS = 24 * 3600  # how long news waits for its reader to be looked up
 
 
 class UndecidedError(Exception):
@@ -40,6 +43,7 @@ def depends_on_readers(outgoing: OutgoingMessage) -> bool:
 
 class SendCheck:
     def __init__(self, service: ChatService) -> None:
+        self._service = service
         self._knowledge = service.knowledge
         self._database = service.knowledge.database
         self._config = service.config
@@ -48,6 +52,12 @@ class SendCheck:
         self._read_at = 0.0
         self._read: Batcher[None, SendRules] = Batcher(self._read_for_all)
 
+    async def load(self, row: QueueRow) -> OutgoingMessage:
+        outgoing = serialization.outgoing_in(row)
+        if outgoing.described:
+            return outgoing
+        return await outbox_upgrade.described(self._service, outgoing)
+
     async def clear(
         self, outgoing: OutgoingMessage, sender: SenderInfo, *, as_of: float, begun: bool = False
     ) -> OutgoingMessage:
@@ -55,6 +65,8 @@ class SendCheck:
 
         Once it has `begun` to arrive, its text cannot change. Raises one of the errors above.
         """
+        if outgoing.expires_at and time.time() > outgoing.expires_at and not begun:
+            raise WithheldError("it is too late to answer in the channel")
         if outgoing.overwrites:  # it only takes words away
             return outgoing
         if outgoing.venue is not ChatType.CHANNEL and not depends_on_readers(outgoing):
@@ -67,11 +79,22 @@ class SendCheck:
             return outgoing
         return await self._look_closer(outgoing, sender, begun)
 
-    async def refusal(self, outgoing: OutgoingMessage) -> WithheldError:
-        """For a letter that has waited too long."""
-        question = await self._database.read(log.get, outgoing.question_id or 0)
-        instead = self._apologies(outgoing, question, await self._read(None))
-        return WithheldError("who would read it could not be found out", instead)
+    async def limit_wait(self, row: QueueRow, outgoing: OutgoingMessage) -> None:
+        """Raise `WithheldError` once an undecided message has waited too long."""
+        limit = LATE_SECONDS if outgoing.is_late else self._config.stale_seconds
+        if time.time() > row.made_at + limit:
+            question = await self._database.read(log.get, outgoing.question_id or 0)
+            instead = self._apologies(outgoing, question, await self._read(None))
+            raise WithheldError("who would read it could not be found out", instead)
+
+    async def withhold(self, row: QueueRow, outgoing: OutgoingMessage, cause: Exception) -> None:
+        """Take a message that cannot be sent out of the outbox, without losing its question."""
+        instead = serialization.outbox_rows(
+            cause.instead if isinstance(cause, WithheldError) else ()
+        )
+        await self._database.write(
+            turns.withhold, row, instead, answers=bool(outgoing.shows), news_of=outgoing.entry_id
+        )
 
     async def _look_closer(
         self, outgoing: OutgoingMessage, sender: SenderInfo, begun: bool

@@ -1,11 +1,24 @@
 """Answers to someone whose rank or groups could not be found out."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-from bot.messages import Reply
+from bot.messages import Message, Reply, SenderInfo
 from bot.responder.request import Request, Response
 from bot.strings import Strings
-from corpus.questions.records import Outcome, Question, ReviewStatus, TurnKind
+from corpus.questions.records import ChatType, Outcome, Question, ReviewStatus, TurnKind
+
+
+async def look_up_sender(
+    ask_platform: Callable[[Message], Awaitable[SenderInfo]], message: Message
+) -> SenderInfo:
+    """It counts as complete if only the chat's readers are unknown: replies then go privately."""
+    sender = await ask_platform(message)
+    if sender.complete or not (message.person and sender.outsiders_read):
+        return sender
+    alone = await ask_platform(replace(message, venue=ChatType.COMMAND))
+    agrees = (alone.membership, alone.groups) == (sender.membership, sender.groups)
+    return replace(sender, complete=alone.complete and agrees)
 
 
 def without_doubtful(

@@ -11,7 +11,6 @@ from tests.fakes.telegram import FakeTelegram
 
 pytestmark = [
     pytest.mark.parametrize("platform", [(Slack, FakeSlack), (Telegram, FakeTelegram)]),
-    pytest.mark.filterwarnings("ignore:.*`retry_after`"),
 ]
 LETTER = OutgoingMessage("", "-100", "1", Reply("Yes"), ChatType.CHANNEL)
 

@@ -1,5 +1,4 @@
 import aiohttp
-import pytest
 
 from bot.strings import Strings
 from corpus.questions.records import TurnKind
@@ -7,8 +6,6 @@ from tests.conversations.driver import running
 from tests.conversations.faq import GYM, PARKING, PASSWORD, for_review, logged, one_database
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram
-
-pytestmark = pytest.mark.filterwarnings("ignore:.*`retry_after`")
 
 
 async def test_a_throttled_chat_delays_no_other_and_keeps_its_order(chat):

@@ -141,8 +141,9 @@ async def test_a_group_that_moves_is_still_allowed_even_after_a_restart(faq, dat
 
 @one_database
 async def test_no_token_or_question_is_logged(platform, faq, database_url, caplog):
-    caplog.set_level(logging.DEBUG, "adapters")
     caplog.set_level(logging.INFO)
+    for package in ("adapters", "bot", "corpus"):  # last, since each call sets the handler's level
+        caplog.set_level(logging.DEBUG, package)
     async with running(platform, database_url) as chat:
         await chat.ask(PARKING.question)
     fake = type(chat.fake)()

@@ -244,14 +244,14 @@ async def test_unknown_readers_do_not_put_the_askers_own_variant_in_doubt(office
 @one_database
 async def test_a_letter_waits_aside_while_its_reader_is_unknown(office, monkeypatch):
     monkeypatch.setattr(outbox_worker, "UNDECIDED_PAUSE_SECONDS", 0.02)
-    chat, known, failing = office.chat, Slack.sender, True
+    chat, known, failing = office.chat, Slack.sender_info, True
 
     async def sender(platform, message):
         found = await known(platform, message)
         return replace(found, groups=frozenset(), complete=False) if failing else found
 
     await office.ask_held(LEAVE.question)
-    monkeypatch.setattr(Slack, "standing", sender)
+    monkeypatch.setattr(Slack, "sender_info", sender)
     await asyncio.sleep(0.05)
     office.throttle.spared = None
     assert (await chat.ask("hello")).text == STRINGS.greeting

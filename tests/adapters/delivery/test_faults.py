@@ -162,7 +162,7 @@ async def test_a_follow_up_outlasts_an_outage(faq, database_url, monkeypatch, te
             raise StoreError("locked")
         return await would_take_up(self, message)
 
-    monkeypatch.setattr(receiver, "LOOK_SECONDS", 0.01)
+    monkeypatch.setattr(receiver, "INSPECT_SECONDS", 0.01)
     async with running("slack", database_url) as chat:
         first = await chat.ask("How do I join the wifi?", chat=chat.channel)
         await chat.fake.settled()

@@ -10,6 +10,7 @@ from adapters.delivery import pipeline
 from adapters.slack import catch_up, uptime
 from adapters.slack.platform import Slack
 from bot.strings import Strings
+from corpus import configuration
 from corpus.backup import copying, restoring
 from corpus.changes import commits
 from corpus.db.database import open_database
@@ -17,6 +18,7 @@ from corpus.delivery import gaps, queues
 from corpus.delivery.queues import Queue
 from corpus.errors import StoreError
 from corpus.questions import log
+from corpus.questions.records import ChannelMode
 from tests.adapters.wired import connected, empty_database
 from tests.conversations.driver import serving
 from tests.fakes.slack import FakeSlack
@@ -142,6 +144,16 @@ async def test_a_lost_socket_is_caught_up_on_but_a_routine_renewal_costs_nothing
     assert (slack.dropped, await asked(store)) == (1, [WIFI, PAYDAY])
 
 
+async def test_an_overheard_question_that_has_replies_by_now_is_left_alone(slack, store):
+    await store.write(configuration.set_mode, "slack", "C1", ChannelMode.LISTEN)
+    await stopped_once(slack, store)
+    slack.message("the 25th", "U2", "C1", thread=slack.message(PAYDAY, "U1", "C1")["ts"])
+    slack.message(WIFI, "U3", "C1")
+    async with run(slack, store):
+        pass
+    assert await asked(store) == [WIFI]
+
+
 async def test_nothing_erased_comes_back_whichever_chat_is_read_first(slack, store, monkeypatch):
     monkeypatch.setattr(catch_up, "CHATS_AT_ONCE", 1)
     async with run(slack, store):
@@ -204,18 +216,19 @@ async def test_an_interrupted_reading_goes_on_where_it_was(slack, store, monkeyp
     assert await store.read(gaps.pending, "slack") == []
 
 
-async def test_a_chat_that_fails_is_read_again(slack, store, monkeypatch):
+async def test_a_chat_that_fails_is_read_again(slack, store, monkeypatch, caplog):
     monkeypatch.setattr(catch_up, "RETRY_SECONDS", 0)
-    monkeypatch.setattr("adapters.slack.reading.pause_after", lambda _: 0)
+    monkeypatch.setattr("adapters.delivery.retry.FIRST_PAUSE_SECONDS", 0)
     await stopped_once(slack, store)
     slack.message(PAYDAY)
     async with connected(Slack, slack, store) as wire:
         slack.say("chatter", "U9", "C9")
         await wire.heard()
         slack.errors["conversations.history"] = "internal_error"
-        await wire.platform.catch_up()
+        reading = asyncio.create_task(wire.platform.catch_up())
+        await slack.until(lambda: "Could not read all" in caplog.text)
         slack.errors.clear()
-        await wire.platform.catch_up()
+        await reading
     assert [message.text for message in wire.events if message.addressed] == [PAYDAY]
 
 

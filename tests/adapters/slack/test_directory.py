@@ -3,7 +3,8 @@ import time
 
 import pytest
 
-from adapters.slack import cache, reading
+from adapters.delivery import retry
+from adapters.slack import cache
 from adapters.slack.platform import Slack
 from bot.messages import Membership, Message, SenderInfo
 from corpus.questions.records import ChatType
@@ -114,7 +115,7 @@ async def test_a_brief_throttle_is_waited_out(wire, slack):
 
 
 async def test_an_outage_demotes_nobody_until_it_has_lasted(wire, slack, skip_ahead, monkeypatch):
-    monkeypatch.setattr(reading, "pause_after", lambda _: 0)
+    monkeypatch.setattr(retry, "FIRST_PAUSE_SECONDS", 0)
     assert await sender(wire, "U1", "C1") == MEMBER
     slack.down = True
     skip_ahead(cache.FRESH_SECONDS + 1)
