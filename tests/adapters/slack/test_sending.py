@@ -12,7 +12,7 @@ DIRECT = OutgoingMessage("slack", "DU1", "U1", Reply("Yes"), replies_to="1.1")
 
 
 @pytest.mark.parametrize(
-    ("letter", "place"),
+    ("outgoing", "place"),
     [
         (OPEN, ("C1", "1.1", "")),
         (replace(OPEN, thread="0.5"), ("C1", "0.5", "")),
@@ -27,7 +27,7 @@ DIRECT = OutgoingMessage("slack", "DU1", "U1", Reply("Yes"), replies_to="1.1")
         (replace(OPEN, venue=ChatType.COMMAND), ("DU1", "", "")),
     ],
 )
-async def test_where_a_letter_goes(wire, slack, outgoing, place):
+async def test_where_a_message_goes(wire, slack, outgoing, place):
     slack.members["C1"].add("U1")
     (sent,) = await wire.deliver(outgoing)
     assert (sent.chat, sent.thread, sent.only_for) == place

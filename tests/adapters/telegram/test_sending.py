@@ -17,7 +17,7 @@ def message(person, chat):
 
 
 @pytest.mark.parametrize(
-    ("letter", "place"),
+    ("outgoing", "place"),
     [
         (OPEN, ("-100", "", "9")),
         (replace(OPEN, thread="55"), ("-100", "55", "9")),
@@ -26,7 +26,7 @@ def message(person, chat):
         (replace(OPEN, chat="1", venue=ChatType.DIRECT), ("1", "", "")),
     ],
 )
-async def test_where_a_letter_goes(wire, telegram, outgoing, place):
+async def test_where_a_message_goes(wire, telegram, outgoing, place):
     telegram.known.add("1")
     telegram.topics.add(("-100", "55"))
     (sent,) = await wire.deliver(outgoing)
@@ -57,7 +57,7 @@ async def test_sends_and_the_allow_list_follow_a_group_that_moves(wire, telegram
 
 
 @pytest.mark.parametrize(
-    ("allow", "person", "chat", "standing"),
+    ("allow", "person", "chat", "sender"),
     [
         ("1,-100", "1", "1", SenderInfo()),
         ("1,-100", "2", "-100", SenderInfo()),
