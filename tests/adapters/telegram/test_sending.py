@@ -56,16 +56,21 @@ async def test_sends_and_the_allow_list_follow_a_group_that_moves(wire, telegram
     assert await wire.platform.sender_info(message("2", "-200")) == SenderInfo()
 
 
+def unlisted(*membership, **chat):
+    """In a chat that TELEGRAM_ALLOW does not name."""
+    return SenderInfo(*membership, **chat, readers_listed=False)
+
+
 @pytest.mark.parametrize(
     ("allow", "person", "chat", "sender"),
     [
         ("1,-100", "1", "1", SenderInfo()),
         ("1,-100", "2", "-100", SenderInfo()),
         ("1,-100", "", "-100", SenderInfo()),
-        ("1,-100", "1", "-300", SenderInfo(outsiders_read=True, closed=True)),
-        ("1,-100", "2", "2", SenderInfo(Membership.STRANGER)),
-        ("1,-100", "", "-300", SenderInfo(Membership.STRANGER, outsiders_read=True, closed=True)),
-        ("1, public", "2", "2", SenderInfo(Membership.OUTSIDER)),
+        ("1,-100", "1", "-300", unlisted(outsiders_read=True, closed=True)),
+        ("1,-100", "2", "2", unlisted(Membership.STRANGER)),
+        ("1,-100", "", "-300", unlisted(Membership.STRANGER, outsiders_read=True, closed=True)),
+        ("1, public", "2", "2", unlisted(Membership.OUTSIDER)),
         ("1, public", "1", "1", SenderInfo()),
         ("everyone", "2", "-300", SenderInfo(closed=True)),
     ],
