@@ -1,4 +1,4 @@
-"""Columns and keys that are not understood, but may say who is to see an entry.
+"""Columns and keys that are not understood, but may limit who sees an entry, or retire it.
 
 A false alarm only makes a draft, so the net is wide: stems, other languages and misspellings.
 """
@@ -6,10 +6,14 @@ A false alarm only makes a draft, so the net is wide: stems, other languages and
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping
+from datetime import date
 from difflib import get_close_matches
 from enum import Enum, auto
 from functools import lru_cache
 from typing import Any
+
+from corpus.formats.fields import FieldError, parse_date
+from corpus.text import single_spaced
 
 
 class _Sense(Enum):
@@ -18,10 +22,19 @@ class _Sense(Enum):
     CLOSED = auto()  # "Confidential": no, or nothing, is open
     OPEN = auto()  # "Approved": only yes is open
     WHO = auto()  # "Access": everyone, or nothing, is open
+    RETIRED = auto()  # "Obsolete": no, or nothing, is in use
+    CURRENT = auto()  # "Still valid": only yes is in use
+    UNTIL = auto()  # "Expires": a date to come, or nothing, is in use
 
 
 # Without accents. A word stands for all that start with it, unless it is short or ends in "$".
 _WORDS = {
+    _Sense.RETIRED: """
+        obsolet retired expired deprecated outdated outofdate superseded replaced withdrawn stale$
+        discontinued cancelled canceled revoked invalid unused donotuse dontuse notinuse archived
+        deleted removed disabled inactive veraltet abgelaufen ungultig archiviert perime caducado
+        desactualizado verouderd vervallen scaduto nieaktualne устарел 廃止 废弃 过期 폐기
+    """,
     _Sense.CLOSED: """
         confidential confidentiel confidencial vertraulich vertrouwelijk riservato poufne gizli
         konfidentiell restricted restriction restreint restringido restrito eingeschrankt beperkt
@@ -29,7 +42,7 @@ _WORDS = {
         classified nda
         intern$ internal$ interne$ interno$ interna$ internally hidden hide versteckt oculto draft
         entwurf brouillon borrador rascunho bozza szkic utkast taslak unpublished unlisted embargo
-        archived deleted disabled inactive only nur solo seulement uniquement apenas alleen tylko
+        only nur solo seulement uniquement apenas alleen tylko
         limited locked protected nonpublic not dont exclude конфиденциально секретно черновик
         скрыт внутренний ограничение только 機密 机密 保密 社外秘 非公開 限定 下書 草稿 内部
         비공개 기밀 سري
@@ -55,9 +68,16 @@ _WORDS = {
 }
 # Other short words lie a letter away from harmless ones.
 _OFTEN_MISSPELT = ("access", "draft", "hidden", "private", "public", "secret", "status", "visible")
+_HARMLESS = re.compile(
+    r"^public (holidays?|transport\w*)$|"
+    r"\b(permission group id|comments disabled|outdated locales)$"  # Zendesk's
+)
 _BOOKKEEPING = re.compile(
-    r"\b(at|on|by|date|time|count|url|datum|fecha|notes?|comments?|helpful)$|^(date|last)\b|"
-    r"\bpermission group id$|\bcomments disabled$"  # Zendesk's editors and comments
+    r"\b(at|on|by|date|time|count|url|datum|fecha|notes?|comments?|helpful)$|^(date|last)\b"
+)
+_CURRENT = re.compile(r"(is )?(still )?(current|valid|in use|in force|up to date|gultig|aktuell)")
+_UNTIL = re.compile(
+    r"\b(expir(es?|y|ation)|valid (until|till|to|through)|gultig bis|ablaufdatum)\b"
 )
 _YES = {"yes", "y", "true", "1", "x", "on", "ja", "oui", "si", "sim", "tak", "да", "是", "✓", "✔"}
 _NO = {"no", "n", "false", "0", "off", "nein", "nee", "non", "nao", "nie", "нет", "否"}
@@ -65,10 +85,15 @@ _NOTHING = {"", "none", "null", "n a"}
 _OPEN = {"all", "any", "anyone", "everyone", "everybody", "public", "members", "open", "alle"}
 _OPEN |= {"all staff", "all employees", "all users", "all members", "tous", "todos", "все"}
 _OPEN |= {"live", "published", "active", "approved", "ok", "success"}
+_LINKS = ("access link", "access url")  # harmless where the cell is a web address
 _CLOSED_VALUE = re.compile(
     r"((strictly|highly) )?(confidential|vertraulich|confidentiel|confidencial|restricted|private|"
     r"secret|internal( use)?|drafts?|entwurf|brouillon|borrador|unpublished|hidden|"
     r"(do )?not (for )?(publish|share|public)\w*)|\w+( \w+)? only|only (for )?\w+"
+)
+_RETIRED_VALUE = re.compile(
+    r"obsolete|retired|expired|deprecated|outdated|out of date|superseded|withdrawn|discontinued|"
+    r"archived|veraltet|(do not|dont) use( .*)?|(not|no longer) (in use|used|valid|current|applies)"
 )
 _LONGEST = 80  # of a name or a label; anything longer is prose
 
@@ -78,18 +103,20 @@ def restriction(columns: Mapping[str, Collection[str]]) -> str:
     for name, values in columns.items():
         filled = [value.strip() for value in values if value.strip()]
         for value in filled or [""]:
-            if _restricts(_sense(name), _plain(value)):
-                held = f"“{' '.join(value.split())[:40]}”" if value else "blank"
-                return (
-                    f"its “{name[:_LONGEST]}” is {held}, which may limit who sees it. "
-                    "Give it an audience, then make it live"
-                )
+            if _retires(name, value):
+                doubt = "mean that it is out of use. If it is not, make it live"
+            elif _restricts(name, value):
+                doubt = "limit who sees it. Give it an audience, then make it live"
+            else:
+                continue
+            held = f"“{single_spaced(value)[:40]}”" if value else "blank"
+            return f"its “{name[:_LONGEST]}” is {held}, which may {doubt}"
     return ""
 
 
 def needs_a_yes(name: str) -> bool:
     """Whether a blank under this header, as under "Approved", says no."""
-    return _sense(name) is _Sense.OPEN
+    return _sense(name) in (_Sense.OPEN, _Sense.CURRENT)
 
 
 def restriction_in(item: Any, *known: str) -> str:
@@ -114,10 +141,25 @@ def leaves(item: Any, *known: str, path: str = "") -> Iterator[tuple[str, str]]:
         yield path, str(item)
 
 
-def _restricts(sense: _Sense | None, value: str) -> bool:
-    if sense is None:
+def _retires(name: str, cell: str) -> bool:
+    sense, value = _sense(name), _plain(cell)
+    if sense is _Sense.CURRENT:
+        return value not in _YES
+    if sense not in (_Sense.RETIRED, _Sense.UNTIL):
+        return bool(_RETIRED_VALUE.fullmatch(value))
+    if value in _NOTHING or value in _NO or value in ("never", "live", "active"):
+        return False
+    try:
+        return sense is _Sense.RETIRED or parse_date(cell.partition("T")[0]) < date.today()
+    except FieldError:
+        return True
+
+
+def _restricts(name: str, cell: str) -> bool:
+    sense, value = _sense(name), _plain(cell)
+    if sense not in (_Sense.CLOSED, _Sense.OPEN, _Sense.WHO):
         return bool(_CLOSED_VALUE.fullmatch(value))
-    if value in _OPEN:
+    if value in _OPEN or (re.match("https?://", cell) and _plain(name) in _LINKS):
         return False
     if sense is _Sense.OPEN:
         return value not in _YES and not re.match(r"\d{4} \d\d \d\d|\d\d? \d\d? \d{4}", value)
@@ -128,15 +170,23 @@ def _plain(text: str) -> str:
     """In lower case, without accents and punctuation."""
     letters = unicodedata.normalize("NFKD", text[:_LONGEST].casefold())
     bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
-    return " ".join(re.sub(r"[!-/:-@\[-`{-~]", " ", bare.replace("'", "")).split())
+    return single_spaced(re.sub(r"[!-/:-@\[-`{-~]", " ", re.sub("['’]", "", bare)))
 
 
 @lru_cache(maxsize=2**15)  # more than a table has columns
 def _sense(name: str) -> _Sense | None:
     spaced = _plain(re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", name[:_LONGEST]))
+    if _HARMLESS.search(spaced):
+        return None
+    if _CURRENT.fullmatch(spaced):
+        return _Sense.CURRENT
+    if _UNTIL.search(spaced):
+        return _Sense.UNTIL
+    words = [*spaced.split(), spaced.replace(" ", "")]
+    if any(_is_among(word, _WORDS[_Sense.RETIRED]) for word in words):
+        return _Sense.RETIRED  # before bookkeeping, since any "Retired on" date retires
     if _BOOKKEEPING.search(spaced) and not re.search("restrict|visib|access|view|read", spaced):
         return None
-    words = [*spaced.split(), spaced.replace(" ", "")]
     for sense, listed in _WORDS.items():
         if any(_is_among(word, listed) for word in words):
             return sense

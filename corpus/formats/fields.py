@@ -102,7 +102,7 @@ def _status(value: Any) -> Status:
     return _STATUSES[word]
 
 
-def _date(value: Any) -> date:
+def parse_date(value: Any) -> date:
     written = text(value).removesuffix(" 00:00:00")
     try:
         # A spreadsheet program saves dates in its country's order, which a day past 12 gives away.
@@ -168,7 +168,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "keywords": texts,
     "patterns": texts,
     "owner": text,
-    "review_by": _date,
+    "review_by": parse_date,
 }
 # What files call the fields whose names in the code differ.
 KEYS = {"phrasings": "questions", "audiences": "audience"}

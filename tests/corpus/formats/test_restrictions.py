@@ -115,3 +115,40 @@ def test_help_desks_drafts_and_segments_stay_back(body, published, withheld):
     second = {"id": 2, "title": "Bonus?", body: "<p>Ten percent</p>"} | withheld
     found = entries("a.json", {"articles": [first, second], "count": 2})
     assert [(e.answer, e.status) for e in found] == [("At noon", LIVE), ("Ten percent", DRAFT)]
+
+
+@pytest.mark.parametrize(
+    ("header", "retired", "in_use"),
+    [
+        *[(name, "yes", "no") for name in ("Obsolete", "Retired?", "isExpired", "Deprecated")],
+        *[(name, "x", "") for name in ("Do not use", "Out of date", "Veraltet", "Depricated")],
+        *[(name, "2020-01-31", "") for name in ("Retired on", "deleted_at", "Date archived")],
+        *[(name, "no", "yes") for name in ("Current", "Still valid?", "In use", "Up to date")],
+        *[(name, "2020-01-31", "2999-01-31") for name in ("Expires", "Expiry date", "Valid until")],
+        *[("Remarks", words, "Ask Ann") for words in ("OBSOLETE", "Don't use!", "no longer valid")],
+        ("Expiration", "last spring", "never"),
+        ("Deprecated for", "all", ""),
+        ("Superseded by", "12", "n/a"),
+    ],
+)
+def test_a_row_that_is_marked_as_retired_is_a_draft(header, retired, in_use):
+    document = read("a.csv", f"q,a,{header}\nFax?,Room 4,{retired}\nLunch?,At noon,{in_use}")
+    assert [entry.status for entry in document.faq.entries] == [DRAFT, LIVE]
+    assert f"its “{header}”" in document.notes[0]
+    assert "out of use" in document.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "harmless", "closed"),
+    [
+        ("Public holiday", "Easter", "HR only"),
+        ("Public holidays", "no", "confidential"),
+        ("Access link", "https://example.com/door", "managers"),
+        ("Current owner", "Ann", "draft"),
+        ("Retirement plan", "Gold", "obsolete"),
+        ("outdated_locales", "de", "internal"),
+    ],
+)
+def test_under_a_harmless_header_only_the_cell_makes_a_draft(header, harmless, closed):
+    rows = f"q,a,{header}\nA?,First thing,{harmless}\nB?,Second thing,\nC?,Third thing,{closed}"
+    assert statuses("a.csv", rows) == [LIVE, LIVE, DRAFT]
