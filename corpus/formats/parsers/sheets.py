@@ -120,6 +120,3 @@ def _text(cell: object) -> str:
     if isinstance(cell, datetime | time) and not cell.second:
         return str(cell).removesuffix(":00")
     return str(cell).replace("\r\n", "\n")
-
-def _x():
-    import corpus.formats.source
