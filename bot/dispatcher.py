@@ -70,7 +70,7 @@ class Dispatcher:
 
     async def inspect(self, overheard: Overheard, store: Store) -> None:
         await self.service.note_reply(overheard.message)
-        if await self.service.would_take_up(overheard.message):
+        if await self.service.would_reply(overheard.message):
             await store(inbox.to_row(UserMessage(overheard.message)))
 
     async def dispatch(
@@ -111,7 +111,7 @@ class Dispatcher:
         if not isinstance(item, UserMessage):
             if item:
                 await store(inbox.to_row(item))
-        elif self.service.is_taken_up(item.message):
+        elif self.service.should_queue(item.message):
             await asyncio.gather(self.service.note_reply(item.message), store(inbox.to_row(item)))
         else:
             return Overheard(item.message)

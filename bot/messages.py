@@ -28,9 +28,16 @@ class Message:
     markdown: str = ""  # formatted `text`, or the part after a command's bar; never beside a mask
     recovered: bool = False  # read from the chat's history, so later ones may have come first
     has_replies: bool = False  # which only a recovered one can have
-    examples: tuple[
-        str, ...
-    ] = ()  # for each mask in `text`, what `bot.responder.example_secrets` knows it by
+    examples: tuple[str, ...] = ()  # for each mask in `text`, its key in `ExampleSecrets`
+
+    @property
+    def is_in_thread(self) -> bool:
+        return bool(self.thread) and not self.forum
+
+    @property
+    def sender_id(self) -> str:
+        """As settings name a person."""
+        return f"{self.platform}:{self.person}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +63,7 @@ Event = Message | MessageDeleted | ChatMoved
 
 class Membership(StrEnum):
     MEMBER = "member"
-    OUTSIDER = "outsider"  # gets public entries only; also anyone whose rank cannot be found out
+    OUTSIDER = "outsider"  # gets public entries only; also anyone whose membership is unknown
     STRANGER = "stranger"  # gets no answers, only their id
 
 
@@ -68,7 +75,7 @@ class SenderInfo:
     groups: frozenset[str] = frozenset()  # ids of the person's user groups
     outsiders_read: bool = False  # true also when that cannot be found out
     closed: bool = False  # some members cannot read the chat; also when that cannot be found out
-    complete: bool = True  # false if the rank, the groups or the chat's readers are only assumed
+    complete: bool = True  # false if any of the above is only assumed
     readers_listed: bool = True  # false where the platform never tells who is in a chat
 
 
@@ -82,7 +89,7 @@ class Button:
 class Reply:
     """Shown in the order heading, text, quote, buttons."""
 
-    text: str  # Markdown that a curator approved, or the bot's own wording
+    text: str  # Markdown that a curator approved, or one of the bot's strings
     heading: str = ""  # plain text, shown bold
     quote: str = ""  # people's words: plain text, never live markup or a mention
     buttons: tuple[tuple[Button, ...], ...] = ()  # in rows
@@ -91,14 +98,14 @@ class Reply:
 
 @dataclass(frozen=True, slots=True)
 class ShownEntry:
-    """An entry that a letter names."""
+    """An entry that an outgoing message names."""
 
     entry_id: str
     answer: str = ""  # if it gives the answer too, the fingerprint of that
 
 
 class Readership(StrEnum):
-    """Who a letter's addressee must be, whatever entries it shows."""
+    """Who an outgoing message's recipient must be, whatever entries it shows."""
 
     ANYONE = "anyone"
     MEMBERS = "members"

@@ -30,11 +30,8 @@ async def described(service: ChatService, outgoing: OutgoingMessage) -> Outgoing
         readership = Readership.MEMBERS if outgoing.chat else Readership.CURATORS
         return replace(outgoing, readership=readership, private=True)
     if outgoing.reply.quote:  # an expert's reply
-        return (
-            serialization.by_direct_message(outgoing)
-            if outgoing.venue is ChatType.CHANNEL
-            else outgoing
-        )
+        in_channel = outgoing.venue is ChatType.CHANNEL
+        return serialization.by_direct_message(outgoing) if in_channel else outgoing
     unasked = question.manner is TurnKind.OVERHEARD and not question.thread
     return replace(outgoing, shows=_shown(outgoing, question), unasked=unasked)
 
@@ -55,8 +52,5 @@ def _shown(outgoing: OutgoingMessage, question: Question) -> tuple[ShownEntry, .
     if outgoing.reply.heading:
         return (ShownEntry(question.entry_id, _UNMATCHED),)
     offered = {fingerprint(entry_id): entry_id for entry_id in question.choices}
-    pressed = (
-        callback_data.parse(button.action) for row in outgoing.reply.buttons for button in row
-    )
-    picks = (action for action in pressed if action and action.verb is ButtonKind.PICK)
+    picks = callback_data.offered(outgoing.reply, ButtonKind.PICK)
     return tuple(ShownEntry(offered.get(action.target, "")) for action in picks)

@@ -1,4 +1,4 @@
-"""The last look at a letter before each attempt to send it. `bot.chat.send_rules` has the rules."""
+"""Checking access again before each attempt to send a message. `send_rules` has the rules."""
 
 import time
 from dataclasses import replace
@@ -23,11 +23,11 @@ LATE_SECONDS = 24 * 3600  # how long news waits for its reader to be looked up
 
 
 class UndecidedError(Exception):
-    """Who would read the letter cannot be found out yet."""
+    """Who would read the message cannot be found out yet."""
 
 
 class WithheldError(Exception):
-    """The letter must not be sent."""
+    """The message must not be sent."""
 
     def __init__(self, reason: str, instead: tuple[OutgoingMessage, ...] = ()) -> None:
         super().__init__(reason)
@@ -36,9 +36,7 @@ class WithheldError(Exception):
 
 def depends_on_readers(outgoing: OutgoingMessage) -> bool:
     restricted = outgoing.readership is not Readership.ANYONE
-    return restricted or bool(
-        outgoing.shows or outgoing.room or outgoing.entry_id or outgoing.relays
-    )
+    return restricted or outgoing.is_late or bool(outgoing.shows or outgoing.room)
 
 
 class SendCheck:
@@ -50,7 +48,7 @@ class SendCheck:
         self._rules: SendRules | None = None
         self._state: AccessState | None = None
         self._read_at = 0.0
-        self._read: Batcher[None, SendRules] = Batcher(self._read_for_all)
+        self._current_rules: Batcher[None, SendRules] = Batcher(self._load_rules)
 
     async def load(self, row: QueueRow) -> OutgoingMessage:
         outgoing = serialization.outgoing_in(row)
@@ -61,7 +59,7 @@ class SendCheck:
     async def clear(
         self, outgoing: OutgoingMessage, sender: SenderInfo, *, as_of: float, begun: bool = False
     ) -> OutgoingMessage:
-        """The letter as it may be sent, by the database's state at `as_of` or later.
+        """The message as it may be sent, by the database's state at `as_of` or later.
 
         Once it has `begun` to arrive, its text cannot change. Raises one of the errors above.
         """
@@ -73,18 +71,18 @@ class SendCheck:
             return outgoing
         rules = self._rules
         if rules is None or self._read_at < as_of:
-            rules = await self._read(None)
+            rules = await self._current_rules(None)
         plain = not (outgoing.is_late or outgoing.readership is Readership.EXPERTS)
         if plain and rules.apply(outgoing, sender) is SendDecision.SEND:
             return outgoing
-        return await self._look_closer(outgoing, sender, begun)
+        return await self._revise(outgoing, sender, begun)
 
     async def limit_wait(self, row: QueueRow, outgoing: OutgoingMessage) -> None:
         """Raise `WithheldError` once an undecided message has waited too long."""
         limit = LATE_SECONDS if outgoing.is_late else self._config.stale_seconds
         if time.time() > row.made_at + limit:
             question = await self._database.read(log.get, outgoing.question_id or 0)
-            instead = self._apologies(outgoing, question, await self._read(None))
+            instead = self._apologies(outgoing, question, await self._current_rules(None))
             raise WithheldError("who would read it could not be found out", instead)
 
     async def withhold(self, row: QueueRow, outgoing: OutgoingMessage, cause: Exception) -> None:
@@ -96,7 +94,7 @@ class SendCheck:
             turns.withhold, row, instead, answers=bool(outgoing.shows), news_of=outgoing.entry_id
         )
 
-    async def _look_closer(
+    async def _revise(
         self, outgoing: OutgoingMessage, sender: SenderInfo, begun: bool
     ) -> OutgoingMessage:
         question = await self._database.read(log.get, outgoing.question_id or 0)
@@ -104,27 +102,29 @@ class SendCheck:
             outgoing = await self._rewritten(outgoing, sender, question)
         if outgoing.readership is Readership.EXPERTS:
             outgoing = await self._for_experts(outgoing, question)
-        rules = await self._read(None)
-        ruling = rules.apply(outgoing, sender)
-        if ruling is SendDecision.REWRITE and not (begun or outgoing.entry_id):
+        rules = await self._current_rules(None)
+        decision = rules.apply(outgoing, sender)
+        if decision is SendDecision.REWRITE and not (begun or outgoing.entry_id):
             outgoing = await self._rewritten(outgoing, sender, question)
-            rules = await self._read(None)
-            ruling = rules.apply(outgoing, sender)
-        if ruling is SendDecision.WAIT or (ruling is SendDecision.REWRITE and not begun):
+            rules = await self._current_rules(None)
+            decision = rules.apply(outgoing, sender)
+        if decision is SendDecision.WAIT or (decision is SendDecision.REWRITE and not begun):
             raise UndecidedError
-        if ruling in (SendDecision.WITHHOLD, SendDecision.REWRITE):
+        if decision in (SendDecision.WITHHOLD, SendDecision.REWRITE):
             stranger = sender.membership is Membership.STRANGER
             instead = () if stranger else self._apologies(outgoing, question, rules)
             raise WithheldError("it is no longer for those who would read it", instead)
 
         went_private = outgoing.is_late and question is not None and question.went_private
-        if outgoing.venue is ChatType.CHANNEL and (
-            ruling is SendDecision.PRIVATELY or went_private
-        ):
+        if outgoing.venue is not ChatType.CHANNEL:
+            return outgoing
+        if decision is SendDecision.PRIVATELY or went_private:
             if question and not question.went_private:
                 await self._database.write(log.mark_replied_privately, question.id)
-            return _in_private(outgoing)
-        if outgoing.relays and outgoing.venue is ChatType.CHANNEL:
+            if outgoing.is_late:
+                return serialization.by_direct_message(outgoing)
+            return replace(outgoing, private=True)
+        if outgoing.relays:
             # It stands under the question, and a copy of that would outlive its deletion.
             return replace(outgoing, reply=replace(outgoing.reply, heading=""))
         return outgoing
@@ -132,9 +132,9 @@ class SendCheck:
     async def _rewritten(
         self, outgoing: OutgoingMessage, sender: SenderInfo, question: Question | None
     ) -> OutgoingMessage:
-        """The letter with its entry's answer, as the person may have it now."""
+        """The message with its entry's answer, as the person may have it now."""
         snapshot = await self._knowledge.refresh()
-        access = (await self._read(None)).access(outgoing, sender)
+        access = (await self._current_rules(None)).access(outgoing, sender)
         request = Request(serialization.recipient(outgoing), access)
         builder = ReplyBuilder(snapshot, self._config.strings, request)
         entry_id = outgoing.answer.entry_id if outgoing.answer else outgoing.entry_id
@@ -144,7 +144,7 @@ class SendCheck:
         if entry is None or question is None or not entry.is_for(access.person):
             raise WithheldError("its entry is gone, or not for this person")
         if outgoing.entry_id:
-            return builder.news(outgoing, entry, question)
+            return builder.notification(outgoing, entry, question)
         given = builder.given(question, entry, question.slot_value)
         await self._database.write(log.set_revision, given)
         fresh = builder.entry(given, entry)
@@ -157,7 +157,7 @@ class SendCheck:
         self, outgoing: OutgoingMessage, question: Question | None
     ) -> OutgoingMessage:
         """The turn before is added only now, so that no queued copy outlives its erasure."""
-        rules = await self._read(None)
+        rules = await self._current_rules(None)
         is_heading = question and question.manner is TurnKind.GUIDED
         if question and is_heading and not rules.visible(question.best_id, INSIDERS):
             instead = self._apologies(outgoing, question, rules)
@@ -166,14 +166,13 @@ class SendCheck:
         if before is None:
             return outgoing
         turn = fill(self._config.strings.turn_before, question=before.text)
-        return replace(
-            outgoing, reply=replace(outgoing.reply, quote=f"{outgoing.reply.quote}\n\n{turn}")
-        )
+        reply = replace(outgoing.reply, quote=f"{outgoing.reply.quote}\n\n{turn}")
+        return replace(outgoing, reply=reply)
 
     def _apologies(
         self, outgoing: OutgoingMessage, question: Question | None, rules: SendRules
     ) -> tuple[OutgoingMessage, ...]:
-        """What is said in place of a withheld letter, to whoever is waiting for it."""
+        """What is said in place of a withheld message, to whoever is waiting for it."""
         strings = self._config.strings
         if outgoing.readership is Readership.EXPERTS:
             if not (question and outgoing.tag == str(question.id)):
@@ -187,7 +186,7 @@ class SendCheck:
             return ()
         return (replace(outgoing, reply=Reply(strings.withheld), shows=(), question_id=None),)
 
-    async def _read_for_all(self, callers: list[None]) -> list[SendRules]:
+    async def _load_rules(self, callers: list[None]) -> list[SendRules]:
         began = time.time()
         state = await self._database.read(access_state.read)
         if self._rules is None or state != self._state:
@@ -202,11 +201,3 @@ class SendCheck:
             self._state = state if steady else None
         self._read_at = began
         return [self._rules] * len(callers)
-
-
-def _in_private(outgoing: OutgoingMessage) -> OutgoingMessage:
-    return (
-        serialization.by_direct_message(outgoing)
-        if outgoing.is_late
-        else replace(outgoing, private=True)
-    )

@@ -1,4 +1,4 @@
-"""Whether a letter may go where it is addressed, by what is known when it is to be sent."""
+"""Whether a message may go where it is addressed, by what is known when it is to be sent."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -33,9 +33,9 @@ class SendRules:
         if self.is_silenced(outgoing) and not outgoing.relays:
             return SendDecision.WITHHOLD
         access = self.access(outgoing, sender)
-        ruling = self._for_person(outgoing, sender, access)
-        if ruling is not SendDecision.SEND:
-            return ruling if access.is_certain else SendDecision.WAIT
+        decision = self._for_person(outgoing, sender, access)
+        if decision is not SendDecision.SEND:
+            return decision if access.is_certain else SendDecision.WAIT
         if outgoing.private or outgoing.venue is not ChatType.CHANNEL:
             return SendDecision.SEND
         if self.is_silenced(outgoing) or not self._suits_room(outgoing, access):
@@ -76,13 +76,11 @@ class SendRules:
     def _for_person(
         self, outgoing: OutgoingMessage, sender: SenderInfo, access: Access
     ) -> SendDecision:
-        if (
-            outgoing.readership is not Readership.ANYONE
-            and sender.membership is not Membership.MEMBER
-        ):
+        is_member = sender.membership is Membership.MEMBER
+        if outgoing.readership is not Readership.ANYONE and not is_member:
             return SendDecision.WITHHOLD
         if outgoing.readership is Readership.CURATORS:
-            is_curator = f"{outgoing.platform}:{outgoing.person}" in self.curators
+            is_curator = serialization.recipient(outgoing).sender_id in self.curators
             return SendDecision.SEND if is_curator else SendDecision.WITHHOLD
         if sender.membership is Membership.STRANGER and (outgoing.shows or outgoing.relays):
             return SendDecision.WITHHOLD

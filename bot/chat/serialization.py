@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pydantic import TypeAdapter
 
-from bot.messages import Message, OutgoingMessage, Reply
+from bot.messages import Message, OutgoingMessage, Readership, Reply
 from bot.responder.request import Response
 from corpus.delivery.queues import QueueRow
 from corpus.questions.records import ChatType, Question
@@ -38,7 +38,7 @@ def outgoing_in(item: QueueRow) -> OutgoingMessage:
 
 
 def recipient(outgoing: OutgoingMessage) -> Message:
-    """The letter's addressee and chat, in the form that access is looked up by."""
+    """The message's recipient and chat, in the form that access is looked up by."""
     venue = outgoing.venue if outgoing.chat else ChatType.DIRECT
     return Message(
         outgoing.platform, outgoing.chat or outgoing.person, outgoing.person, "", venue=venue
@@ -60,6 +60,11 @@ def later_message(question: Question, reply: Reply) -> OutgoingMessage:
     return by_direct_message(outgoing) if question.went_private else outgoing
 
 
+def to_experts(platform: str, chat: str, reply: Reply) -> OutgoingMessage:
+    readership = Readership.EXPERTS
+    return OutgoingMessage(platform, chat, "", reply, ChatType.CHANNEL, readership=readership)
+
+
 def by_direct_message(outgoing: OutgoingMessage) -> OutgoingMessage:
     """Not as a hidden message in the channel: Slack drops those for someone who is offline.
 
@@ -69,22 +74,15 @@ def by_direct_message(outgoing: OutgoingMessage) -> OutgoingMessage:
 
 
 def turn_result(message: Message, response: Response, source: QueueRow | None = None) -> TurnResult:
-    """Without an inbox row as `source`, the caller shows the letters itself."""
+    """Without an inbox row as `source`, the caller shows the messages itself."""
     messages = outbox_rows(response.messages) if source else []
     erase = (message.platform, message.person) if response.erase and message.person else None
-    return TurnResult(
-        source,
-        response.logged,
-        response.amended,
-        messages,
-        erase,
-        message.sent_at,
-        message.recovered,
-    )
+    result = TurnResult(source, response.logged, response.amended, messages, erase)
+    return replace(result, sent_at=message.sent_at, recovered=message.recovered)
 
 
 def _source(outgoing: OutgoingMessage) -> str:
-    """What takes the letter with it when deleted. Later news is not the reply to a message."""
+    """What takes the message with it when deleted. Later news is not the reply to a message."""
     if outgoing.relays:
         return relay_key(outgoing.relays)
     return "" if outgoing.entry_id else outgoing.replies_to

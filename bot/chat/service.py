@@ -10,8 +10,7 @@ from bot.chat.rate_limit import RateLimit, RateLimitResult
 from bot.chat.turn_history import TurnHistory, joined_mark, thread_root
 from bot.chat.unverified_senders import without_doubtful
 from bot.config import BotConfig
-from bot.knowledge.knowledge_base import KnowledgeBase, thresholds_option
-from bot.matching.types import Thresholds
+from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.messages import Event, Membership, Message, Reply, SenderInfo
 from bot.responder import erasure, small_talk
 from bot.responder.access import access_of
@@ -30,18 +29,16 @@ class ChatService:
     def __init__(self, knowledge: KnowledgeBase, config: BotConfig) -> None:
         self.knowledge = knowledge
         self.config = config
-        self._memory = TurnHistory(knowledge.database, config.memory)
+        self._history = TurnHistory(knowledge.database, config.memory)
         self._examples = StoredExampleSecrets(knowledge)
         self._rate_limit = RateLimit(config.rate_limit)
         # One thread, so that matching never competes with itself or waits behind an import.
         self._matching = ThreadPoolExecutor(1, "matching")
-        self.backlog = 0  # cases waiting for that thread
+        self.backlog = 0  # requests waiting for that thread
 
     async def responder(self) -> Responder:
-        snapshot = await self.knowledge.snapshot()
-        stored = self.knowledge.configuration.options.get(thresholds_option(self.knowledge.options))
-        calibrated = Thresholds(**stored) if stored else None
-        return Responder(snapshot, self.config.strings, calibrated, bool(self.config.experts_chat))
+        snapshot, experts = await self.knowledge.snapshot(), bool(self.config.experts_chat)
+        return Responder(snapshot, self.config.strings, self.knowledge.calibrated, experts)
 
     async def prepare(self, events: Iterable[Event]) -> None:
         """Read what `admit` needs for these. That cannot wait itself: messages would lose order."""
@@ -55,24 +52,25 @@ class ChatService:
             return None
         return replace(sanitize(message), examples=self._examples.latest.find(message.text))
 
-    def is_taken_up(self, message: Message) -> bool:
+    def should_queue(self, message: Message) -> bool:
         """Whether an admitted message belongs in the inbox without a closer look."""
         overheard_question = _listens(self._mode(message)) and looks_like_question(message.text)
         return message.addressed or overheard_question
 
     async def note_reply(self, message: Message) -> None:
         """Once a person has replied to another, the bot keeps out of that thread."""
-        if message.replies_to_person not in ("", message.person) and (root := thread_root(message)):
+        root = thread_root(message)
+        if root and message.replies_to_person not in ("", message.person):
             place = (message.platform, message.chat, root)
             await self.knowledge.database.write(queues.yield_thread, joined_mark(message), *place)
 
-    async def would_take_up(self, message: Message) -> bool:
+    async def would_reply(self, message: Message) -> bool:
         """Try overheard talk without storing it: most of it is never stored at all."""
         # Nobody has been looked up yet, so the person may be in no user group or in any.
         mapped = self.knowledge.configuration.audiences
         groups = frozenset(target for platform, target in mapped if platform == message.platform)
         for sender in dict.fromkeys((SenderInfo(), SenderInfo(groups=groups))):
-            request = await self._request(message, sender)
+            request = await self._history.complete(self._request(message, sender))
             if not (request.listening or request.following):
                 return False
             response = await self._run(request)
@@ -84,21 +82,19 @@ class ChatService:
         self, message: Message, sender: SenderInfo, explain: bool = False
     ) -> Response:
         """Decide what to say and log about an admitted message. The caller stores and sends it."""
-        bare = self._bare_request(message, sender)
+        request = self._request(message, sender)
         if message.venue is ChatType.CHANNEL and time.time() > self._deadline(message):
-            return self._refuse(bare, sender)
+            return self._refuse(request, sender)
         if message.addressed:
             key = f"{message.platform}:{message.person or message.chat}"
-            allowance = self._rate_limit.count(key, f"{message.chat} {message.id}", message.sent_at)
-            if allowance is not RateLimitResult.WITHIN:
-                notice = (
-                    self.config.strings.slow_down if allowance is RateLimitResult.JUST_OVER else ""
-                )
-                return self._refuse(bare, sender, notice)
+            rate = self._rate_limit.count(key, f"{message.chat} {message.id}", message.sent_at)
+            if rate is not RateLimitResult.WITHIN:
+                notice = self.config.strings.slow_down if rate is RateLimitResult.JUST_OVER else ""
+                return self._refuse(request, sender, notice)
         if sender.membership is Membership.STRANGER:
-            return self._turn_away(bare)
+            return self._turn_away(request)
 
-        request = await self._memory.complete(bare)
+        request = await self._history.complete(request)
         response = await self._run(request, explain)
         if not request.access.is_certain:
             widest = await self._run(replace(request, access=request.access.widest()))
@@ -111,7 +107,7 @@ class ChatService:
 
     def set_aside(self, message: Message, sender: SenderInfo) -> Response:
         """For a message that the responder fails on: a person must look at it."""
-        request = self._bare_request(sanitize(message), sender)
+        request = self._request(sanitize(message), sender)
         return self._refuse(request, sender, self.config.strings.unknown)
 
     async def is_outdated(self, response: Response) -> bool:
@@ -119,10 +115,8 @@ class ChatService:
         named = [shown.entry_id for outgoing in response.messages for shown in outgoing.shows]
         if not named:
             return False
-        known, stored = (
-            (await self.knowledge.snapshot()).entries,
-            (await self.knowledge.catalog()).stored,
-        )
+        known = (await self.knowledge.snapshot()).entries
+        stored = (await self.knowledge.catalog()).stored
         return any(name not in stored or stored[name].entry != known.get(name) for name in named)
 
     def _refuse(self, request: Request, sender: SenderInfo, sentence: str = "") -> Response:
@@ -149,10 +143,7 @@ class ChatService:
             sentences.append(fill(strings.stranger_chat, id=message.chat))
         return Response((request.reply_with(Reply("\n\n".join(sentences))),))
 
-    async def _request(self, message: Message, sender: SenderInfo) -> Request:
-        return await self._memory.complete(self._bare_request(message, sender))
-
-    def _bare_request(self, message: Message, sender: SenderInfo) -> Request:
+    def _request(self, message: Message, sender: SenderInfo) -> Request:
         mode = self._mode(message)
         access = access_of(message, sender, self.knowledge.configuration)
         return Request(message, access, listening=_listens(mode), muted=mode is ChannelMode.SHADOW)

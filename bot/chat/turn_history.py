@@ -1,4 +1,4 @@
-"""Finding, in the question log, the circumstances of a message."""
+"""Reading a person's earlier turns, and what has happened in a thread, from the question log."""
 
 import time
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from corpus.questions.records import TURNS_RECALLED, ChatType, Question, convers
 
 def thread_root(message: Message) -> str:
     """The message under which this one was written, if any. A forum topic is no such thread."""
-    return (not message.forum and message.thread) or message.replies_to
+    return message.thread if message.is_in_thread else message.replies_to
 
 
 def joined_mark(message: Message) -> str:
@@ -25,19 +25,20 @@ def joined_mark(message: Message) -> str:
 
 
 class TurnHistory:
-    def __init__(self, database: Database, spans: HistoryTtl) -> None:
+    def __init__(self, database: Database, ttl: HistoryTtl) -> None:
         self._database = database
-        self._spans = spans
+        self._ttl = ttl
         self._recall: Batcher[str, list[Question]] = Batcher(self._recall_many)
 
     async def complete(self, request: Request) -> Request:
-        """The case with the person's earlier turns, and with what has happened in its thread."""
+        """The request with the person's earlier turns, and with what has happened in its thread."""
         message = request.message
-        if action := callback_data.parse(message.action):
+        action = callback_data.parse(message.action)
+        if action:
             return replace(request, about=await self._database.read(log.get, action.question_id))
 
         root = thread_root(message)
-        threaded = bool(message.thread) and not message.forum
+        threaded = message.is_in_thread
         in_thread: list[Question] = []
         if threaded or (root and not message.addressed):
             in_thread = await self._database.read(
@@ -51,7 +52,7 @@ class TurnHistory:
         elif message.person:
             key = conversation_key(message.platform, message.chat, message.thread, message.person)
             turns = await self._recall(key)
-        since = message.sent_at - (self._spans.in_thread if threaded else self._spans.plain)
+        since = message.sent_at - (self._ttl.in_thread if threaded else self._ttl.plain)
         recent = tuple(question for question in turns if question.asked_at > since)
         request = replace(request, turns=recent[-TURNS_RECALLED:])
         if message.addressed or not root:
@@ -71,5 +72,5 @@ class TurnHistory:
         return [q for q in await self._recall(key) if q.asked_at <= message.thread_began_at]
 
     async def _recall_many(self, keys: list[str]) -> Sequence[list[Question]]:
-        turns = await self._database.read(log.recall, set(keys), time.time() - self._spans.plain)
+        turns = await self._database.read(log.recall, set(keys), time.time() - self._ttl.plain)
         return [turns.get(key, []) for key in keys]

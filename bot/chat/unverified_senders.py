@@ -1,4 +1,4 @@
-"""Answers to someone whose rank or groups could not be found out."""
+"""Answers to someone whose membership or groups could not be found out."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace

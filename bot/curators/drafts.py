@@ -39,7 +39,8 @@ async def show(request: CuratorRequest, command: Command) -> Response:
         return request.say(request.strings.no_drafts)
     found.sort(key=lambda stored: -stored.revision)
     messages = [await shown(request, stored) for stored in found[:SHOWN]]
-    if further := len(found[SHOWN:]):
+    further = len(found[SHOWN:])
+    if further:
         messages.append(request.reply_with(Reply(fill(request.strings.more_drafts, count=further))))
     return Response(tuple(messages))
 
@@ -57,13 +58,15 @@ async def shown(
         for text in entry.phrasings[1:SHOWN]
         if not await database.read(private_phrasings.is_private, text)
     ]
-    others = " · ".join(listed) + " · …" * (bool(listed) and len(entry.phrasings) > SHOWN)
+    others = " · ".join(listed)
+    if others and len(entry.phrasings) > SHOWN:
+        others += " · …"
     labelled = [(each.value, each.answer) for each in (entry.slot.values if entry.slot else ())]
     labelled += [(each.audience, each.answer) for each in entry.variants]
     quote = paragraphs(
-        entry.answer and as_blocks(entry.answer),
+        as_blocks(entry.answer) if entry.answer else "",
         *(f"{escape(label)}: {as_blocks(answer)}" for label, answer in labelled),
-        others and fill(strings.also_asked, questions=escape(others)),
+        fill(strings.also_asked, questions=escape(others)) if others else "",
     )
     button = one_button(strings.approve_label, ButtonKind.APPROVE, stored.revision, entry)
     untitled = strings.name_the_draft if is_untitled(entry) else ""
@@ -138,7 +141,7 @@ async def _from_thread(
 ) -> Response | None:
     """None outside a thread that a person started."""
     message, strings = request.message, request.strings
-    if not message.thread or message.forum:
+    if not message.is_in_thread:
         return None
     try:
         thread = await read_thread(message.chat, message.thread)
@@ -186,11 +189,9 @@ async def _keep(
     change = await request.adding(entry)
     [entry] = change.put
     change = replace(change, summary=summary, private_phrasings=entry.phrasings[1:])
-    seen = (
-        [(answered.id, ReviewStatus.OPEN)]
-        if answered and answered.review is ReviewStatus.OPEN
-        else []
-    )
+    seen = []
+    if answered and answered.review is ReviewStatus.OPEN:
+        seen.append((answered.id, ReviewStatus.OPEN))
     # The asker has the expert's reply, and need not be told it again when the draft goes live.
     number = await request.knowledge.database.write(
         settlements.settle, change, entry.id, seen, tell=False

@@ -29,32 +29,24 @@ _FITS = 1400  # characters that any one message holds
 def with_consent(outgoing: OutgoingMessage, strings: Strings) -> OutgoingMessage:
     """Under the offer to ask a person, what accepting it discloses."""
     reply = outgoing.reply
-    offers = (callback_data.parse(button.action) for row in reply.buttons for button in row)
-    if not any(offer and offer.verb is ButtonKind.PERSON for offer in offers):
+    if not callback_data.offered(reply, ButtonKind.PERSON):
         return outgoing
     return replace(outgoing, reply=replace(reply, text=f"{reply.text}\n\n{strings.consent}"))
 
 
 async def post_question(service: ChatService, question: Question, asker: SenderInfo) -> None:
-    database, for_member = service.knowledge.database, asker.membership is Membership.MEMBER
-    strings, quoted_id = service.config.strings, 0
+    database, strings = service.knowledge.database, service.config.strings
+    for_member = asker.membership is Membership.MEMBER
+    quoted_id = 0
     if question.understood or is_elliptic(question.text):
         before = await database.read(log.get, question.previous_id or 0)
         # A button's row holds an entry's heading, which the person never agreed to show.
         if before and before.manner is not TurnKind.GUIDED:
             quoted_id = before.id
     platform, chat = filters.experts_chat(service)
-    outgoing = OutgoingMessage(
-        platform,
-        chat,
-        "",
-        _post(strings, question.text, "" if for_member else strings.asker_is_outsider),
-        ChatType.CHANNEL,
-        tag=str(question.id),
-        question_id=question.id,
-        readership=Readership.EXPERTS,
-        quotes=quoted_id,
-    )
+    post = _post(strings, question.text, "" if for_member else strings.asker_is_outsider)
+    outgoing = serialization.to_experts(platform, chat, post)
+    outgoing = replace(outgoing, tag=str(question.id), question_id=question.id, quotes=quoted_id)
     posts = serialization.outbox_rows([outgoing])
     await database.write(
         handovers.add, question.id, posts, quoted_id=quoted_id, for_member=for_member
@@ -99,11 +91,8 @@ def _overwriting(place: Post, reply: Reply) -> OutgoingMessage:
 async def take_reply(
     service: ChatService, message: Message, expert: SenderInfo, question_id: int
 ) -> Response:
-    database, strings, request = (
-        service.knowledge.database,
-        service.config.strings,
-        Request(message),
-    )
+    database, strings = service.knowledge.database, service.config.strings
+    request = Request(message)
     if not message.text:  # an aside
         return Response()
     if expert.membership is not Membership.MEMBER or not message.person:

@@ -1,4 +1,4 @@
-"""The tests by which the dispatcher tells curators' commands and experts' replies."""
+"""How the dispatcher recognises curators' commands and experts' replies."""
 
 import re
 from hashlib import blake2b
@@ -18,9 +18,7 @@ _ASIDE = re.compile(r"[\s*_~]*([(\[]?aside[\s*_~]*[-:)\]\u2013\u2014]|@\w)", re.
 
 
 def is_curator(service: ChatService, message: Message) -> bool:
-    return (
-        bool(message.person) and f"{message.platform}:{message.person}" in service.config.curators
-    )
+    return bool(message.person) and message.sender_id in service.config.curators
 
 
 def is_curating(service: ChatService, message: Message) -> bool:

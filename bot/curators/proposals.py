@@ -72,7 +72,8 @@ async def save(request: CuratorRequest, action: CallbackData) -> Response:
     if entry.status is not Status.LIVE:
         return await drafts.as_saved(request, present)
     reply = Reply(about(strings.saved, entry))
-    if people := len(await notices.misinformed(knowledge, entry.id)):
+    people = len(await notices.misinformed(knowledge, entry.id))
+    if people:
         text = paragraphs(reply.text, fill(strings.misinformed, count=people))
         reply = Reply(text, buttons=one_button(strings.tell_label, ButtonKind.TELL, 0, entry))
     return Response((request.reply_with(reply, entry),))
@@ -86,9 +87,8 @@ async def tell(request: CuratorRequest, action: CallbackData) -> Response:
     people = await notices.send_correction(
         request.knowledge, request.service.config, stored.entry.id, request.curator
     )
-    return request.say(
-        fill(strings.correction_sent, count=people) if people else strings.nobody_to_tell
-    )
+    sentence = strings.correction_sent if people else strings.nobody_to_tell
+    return request.say(fill(sentence, count=people))
 
 
 async def _propose(
@@ -105,9 +105,11 @@ async def _propose(
 
 async def _meant(request: CuratorRequest, subject: str) -> tuple[list[Entry], bool]:
     """The entries that an id or a question may stand for, and whether it surely is the first."""
-    if stored := (await request.knowledge.catalog()).stored.get(subject.strip("`")):
+    stored = (await request.knowledge.catalog()).stored.get(subject.strip("`"))
+    if stored:
         return [stored.entry], True
-    if same := await request.entries_asking(subject):
+    same = await request.entries_asking(subject)
+    if same:
         return [stored.entry for stored in same], len(same) == 1
     return await _nearest(request, subject)
 

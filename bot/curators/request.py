@@ -35,7 +35,7 @@ class CuratorRequest:
 
     @property
     def curator(self) -> str:
-        return f"{self.message.platform}:{self.message.person}"
+        return self.message.sender_id
 
     @property
     def room(self) -> frozenset[str]:
@@ -65,8 +65,8 @@ class CuratorRequest:
         found = await impact.preview(self.knowledge, change)
         figures = fill(
             self.strings.impact,
-            answered=sum(shift.count for shift in found.answered),
-            changed=sum(shift.count for shift in found.changed + found.reworded),
+            answered=sum(each.count for each in found.answered),
+            changed=sum(each.count for each in found.changed + found.reworded),
         )
         lines = (await self.knowledge.database.read(consequences.of, change)).lines
         return paragraphs(*map(escape, lines), figures)
@@ -76,9 +76,10 @@ class CuratorRequest:
         return next((each for each in stored if fingerprint(each.entry.id) == action.target), None)
 
     async def entries_asking(self, question: str) -> list[VersionedEntry]:
-        """Those that have this very wording, drafts included."""
-        strings, stored = fold(question), (await self.knowledge.catalog()).stored.values()
-        return [each for each in stored if strings in map(fold, each.entry.phrasings)]
+        """Those that have this very phrasing, drafts included."""
+        folded = fold(question)
+        stored = (await self.knowledge.catalog()).stored.values()
+        return [each for each in stored if folded in map(fold, each.entry.phrasings)]
 
 
 def about(sentence: str, entry: Entry) -> str:
@@ -95,6 +96,5 @@ def paragraphs(*sentences: str) -> str:
 def one_button(
     label: str, verb: ButtonKind, number: int, entry: Entry | None = None
 ) -> tuple[tuple[Button, ...], ...]:
-    return (
-        (Button(label, str(CallbackData(verb, number, fingerprint(entry.id) if entry else ""))),),
-    )
+    action = CallbackData(verb, number, fingerprint(entry.id) if entry else "")
+    return ((Button(label, str(action)),),)

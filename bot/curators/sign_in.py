@@ -43,6 +43,6 @@ async def curator_of(
     """Whose link or session this is, as long as they are still a curator."""
     holder = await database.read(sessions.holder, kind, secret) if secret else None
     # Whoever can run the CLI has the database itself, and needs no place on the list.
-    return (
-        holder if holder and (is_operator(holder.partition(":")[0]) or holder in curators) else None
-    )
+    if holder and (is_operator(holder.partition(":")[0]) or holder in curators):
+        return holder
+    return None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.knowledge.embedding_cache import DbEmbeddingCache
 from bot.knowledge.matchers import build_matcher
 from bot.knowledge.snapshot import Snapshot
-from bot.matching.types import Matcher, MatcherOptions, Progress
+from bot.matching.types import Matcher, MatcherOptions, Progress, Thresholds
 from corpus import configuration
 from corpus.changes import commits
 from corpus.changes.commits import Change
@@ -33,6 +33,12 @@ class KnowledgeBase:
     @property
     def ready(self) -> bool:
         return self._snapshot is not None
+
+    @property
+    def calibrated(self) -> Thresholds | None:
+        """The error budget's thresholds, which replace the matcher's own."""
+        stored = self.configuration.options.get(thresholds_option(self.options))
+        return Thresholds(**stored) if stored else None
 
     async def catalog(self) -> Catalog:
         """The stored FAQ as it is now."""
@@ -64,7 +70,7 @@ class KnowledgeBase:
     async def preview(self, faq: Faq, progress: Progress | None = None) -> Matcher:
         """A matcher for an FAQ that is not stored yet.
 
-        It shelves the new vectors, so a running bot takes the FAQ up at once when it is stored.
+        It caches the new vectors, so a running bot loads the FAQ at once when it is stored.
         """
         if self._snapshot and progress is None:
             return await asyncio.to_thread(self._snapshot.matcher.updated, faq.live())

@@ -17,13 +17,13 @@ from corpus.text import fold
 def press(builder: ReplyBuilder, action: CallbackData | None, about: Question | None) -> Response:
     message = builder.request.message
     if action and action.verb in CURATING:  # a curator's press never gets here
-        return _aside(builder, builder.strings.curators_only)
+        return _private_reply(builder, builder.strings.curators_only)
     if action is None or about is None or about.platform != message.platform:
-        return _aside(builder, builder.strings.gone)
+        return _private_reply(builder, builder.strings.gone)
     if action.verb is ButtonKind.NEXT:
         return _follow_up(builder, action, about)
     if about.person and about.person != message.person:
-        return _aside(builder, builder.strings.not_yours)
+        return _private_reply(builder, builder.strings.not_yours)
     match action.verb:
         case ButtonKind.PICK:
             return _pick(builder, action, about)
@@ -37,10 +37,10 @@ def press(builder: ReplyBuilder, action: CallbackData | None, about: Question | 
             return _none_of_these(builder, about)
         case ButtonKind.PERSON if builder.may_hand_over(about):
             return _hand_over(builder, about)
-    return _aside(builder, builder.strings.gone)
+    return _private_reply(builder, builder.strings.gone)
 
 
-def _aside(builder: ReplyBuilder, sentence: str) -> Response:
+def _private_reply(builder: ReplyBuilder, sentence: str) -> Response:
     return Response((builder.request.reply_with(Reply(sentence), private=True),))
 
 
@@ -52,7 +52,7 @@ def _target(builder: ReplyBuilder, action: CallbackData, *entry_ids: str) -> Ent
 def _pick(builder: ReplyBuilder, action: CallbackData, about: Question) -> Response:
     entry = _target(builder, action, *about.choices)
     if entry is None:
-        return _aside(builder, builder.strings.gone)
+        return _private_reply(builder, builder.strings.gone)
     if entry.id == about.entry_id:
         return Response()
     value, _ = builder.snapshot.resolver.value_for(entry, about.understood or about.text)
@@ -64,7 +64,7 @@ def _pick(builder: ReplyBuilder, action: CallbackData, about: Question) -> Respo
         copy = replace(
             row,
             chat=about.chat,
-            venue=about.venue,  # the press may be in a direct chat, but later letters go here
+            venue=about.venue,  # the press may be in a direct chat, but later messages go here
             message_id=about.message_id,
             private=row.private or about.private,
         )
@@ -80,7 +80,7 @@ def _value(builder: ReplyBuilder, action: CallbackData, about: Question) -> Resp
             if fingerprint(known.value) == action.target:
                 response = _guided(builder, entry, known.value, title(entry, known.value))
                 return replace(response, amended=value_given(about))
-    return _aside(builder, builder.strings.gone)
+    return _private_reply(builder, builder.strings.gone)
 
 
 def value_given(asked_for: Question) -> tuple[Question, ...]:
@@ -94,7 +94,7 @@ def _follow_up(builder: ReplyBuilder, action: CallbackData, about: Question) -> 
     links = [link.entry for entry in builder.visible(about.entry_id) for link in entry.follow_ups]
     entry = _target(builder, action, *links)
     if entry is None:
-        return _aside(builder, builder.strings.gone)
+        return _private_reply(builder, builder.strings.gone)
     value, _ = builder.snapshot.resolver.value_for(entry, about.slot_value)
     return _guided(builder, entry, value, title(entry, value))
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from hashlib import blake2b
 
+from bot.messages import Reply
+
 
 class ButtonKind(StrEnum):
     PICK = "pick"
@@ -41,6 +43,11 @@ def parse(code: str) -> CallbackData | None:
     if not found or int(found[2]) >= 2**63:
         return None
     return CallbackData(ButtonKind(found[1]), int(found[2]), found[3])
+
+
+def offered(reply: Reply, verb: ButtonKind) -> list[CallbackData]:
+    actions = (parse(button.action) for row in reply.buttons for button in row)
+    return [action for action in actions if action and action.verb is verb]
 
 
 def fingerprint(name: str) -> str:

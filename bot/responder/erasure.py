@@ -32,7 +32,8 @@ _YES = re.compile(rf"(yes|yeah|yep|y|confirm)( (do it|{ERASE}( it| them)?))?{THA
 def is_requested(request: Request) -> bool:
     """In plain words, by the person's own button, or by a "yes" to the offer."""
     message = request.message
-    if action := callback_data.parse(message.action):
+    action = callback_data.parse(message.action)
+    if action:
         return action.verb is ButtonKind.FORGET and action.target == fingerprint(message.person)
     if message.addressed and small_talk.recognise(message.text) is SmallTalk.FORGET:
         return True
@@ -40,13 +41,12 @@ def is_requested(request: Request) -> bool:
         return False
     last = request.turns[-1]
     # After an answer or a menu, "yes" may mean that.
-    return last.outcome is Outcome.UNKNOWN and not last.entry_id and _speaks_of_it(last.text)
+    return last.outcome is Outcome.UNKNOWN and not last.entry_id and _mentions_erasure(last.text)
 
 
 def may_be_requested(request: Request) -> bool:
-    return (
-        bool(request.message.person) and request.is_for_bot and _speaks_of_it(request.message.text)
-    )
+    message = request.message
+    return bool(message.person) and request.is_for_bot and _mentions_erasure(message.text)
 
 
 def confirmation(request: Request, strings: Strings) -> Response:
@@ -76,14 +76,13 @@ def with_offer(builder: ReplyBuilder, response: Response) -> Response:
     return replace(response, messages=(outgoing,), questions=(found,))
 
 
-def _speaks_of_it(text: str) -> bool:
+def _mentions_erasure(text: str) -> bool:
     plain = small_talk.recognise(text) is SmallTalk.FORGET
     return plain or _DOUBTFUL.fullmatch(small_talk.bare(text)) is not None
 
 
 def _with_button(outgoing: OutgoingMessage, strings: Strings) -> OutgoingMessage:
-    action = CallbackData(
-        ButtonKind.FORGET, outgoing.question_id or 0, fingerprint(outgoing.person)
-    )
+    person = fingerprint(outgoing.person)
+    action = CallbackData(ButtonKind.FORGET, outgoing.question_id or 0, person)
     rows = (*outgoing.reply.buttons, (Button(strings.erase_label, str(action)),))
     return replace(outgoing, reply=replace(outgoing.reply, buttons=rows))

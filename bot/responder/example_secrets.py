@@ -57,11 +57,11 @@ class StoredExampleSecrets:
     def __init__(self, knowledge: KnowledgeBase) -> None:
         self._knowledge = knowledge
         self._age: tuple[int, int] | None = None
-        self._resolution = asyncio.Lock()
+        self._reading = asyncio.Lock()
         self.latest = ExampleSecrets(Faq())
 
     async def refresh(self) -> ExampleSecrets:
-        async with self._resolution:
+        async with self._reading:
             catalog = await self._knowledge.catalog()
             if catalog.age != self._age:
                 self.latest = await asyncio.to_thread(ExampleSecrets, catalog.faq)

@@ -9,7 +9,7 @@ from corpus.questions.records import ChatType, Outcome, Question, TurnKind
 
 
 def keep_private(builder: ReplyBuilder, response: Response) -> Response:
-    """Hide the letters if they go on from hidden ones, and note in the log which are hidden."""
+    """Hide the messages if they go on from hidden ones, and note in the log which are hidden."""
     in_channel = builder.request.message.venue is ChatType.CHANNEL
     # A channel's question can be taken up elsewhere only by a button in a private reply.
     all_hidden = not in_channel or _goes_on_privately(builder, response)
@@ -33,8 +33,7 @@ def _goes_on_privately(builder: ReplyBuilder, response: Response) -> bool:
         return request.about.went_private
     if not any(turn.went_private for turn in request.turns):
         return False
-    in_thread = bool(request.message.thread) and not request.message.forum
-    if in_thread or any(question.understood for question in response.questions):
+    if request.message.is_in_thread or any(question.understood for question in response.questions):
         return True
     if response.questions and all(_starts_afresh(builder, q) for q in response.questions):
         return False

@@ -1,4 +1,4 @@
-"""Putting replies together from entries and the bot's wording."""
+"""Putting replies together from entries and the bot's strings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -25,7 +25,7 @@ def title(entry: Entry, value: str = "") -> str:
 
 @dataclass(frozen=True, slots=True)
 class ReplyBuilder:
-    """Writes the letters of one case. No entry that the person may not see gets through."""
+    """Writes the replies to one request. No entry that the person may not see gets through."""
 
     snapshot: Snapshot
     strings: Strings
@@ -51,7 +51,8 @@ class ReplyBuilder:
 
     def answer_text(self, entry: Entry, value: str) -> str | None:
         """None while the entry still needs a value."""
-        if slot := self.slot(entry):
+        slot = self.slot(entry)
+        if slot:
             return next((known.answer for known in slot.values if known.value == value), None)
         variant = entry.variant_for(self.request.access.person)
         return variant.answer if variant else entry.answer
@@ -66,7 +67,8 @@ class ReplyBuilder:
         if entry is None or question.feedback is Feedback.UNHELPFUL:
             offered = question.outcome is Outcome.CHOICES or question.feedback is Feedback.UNHELPFUL
             return self._choice_buttons(question) if offered else []
-        if (slot := self.slot(entry)) and self.answer_text(entry, question.slot_value) is None:
+        slot = self.slot(entry)
+        if slot and self.answer_text(entry, question.slot_value) is None:
             values = [known.value for known in slot.values[:MAX_OPTIONS]]
             return [_button(value, ButtonKind.VALUE, question, value) for value in values]
         return [
@@ -92,7 +94,7 @@ class ReplyBuilder:
         shows = (answer_shown(entry, access.person), *linked)
         return self.request.reply_with(reply, question, access.is_secret(entry), shows)
 
-    def news(self, introduction: OutgoingMessage, entry: Entry, asked: Question) -> OutgoingMessage:
+    def notification(self, lead: OutgoingMessage, entry: Entry, asked: Question) -> OutgoingMessage:
         """An entry for someone who asked earlier; if they named no value, with every value."""
         named = asked.slot_value or asked.understood or asked.text
         value, _ = self.snapshot.resolver.value_for(entry, named)
@@ -101,23 +103,21 @@ class ReplyBuilder:
             values = entry.slot.values
             answer = "\n\n".join(f"{escape(v.value)}: {as_blocks(v.answer)}" for v in values)
         heading = escape(title(entry, value))
-        reply = Reply(f"{introduction.reply.text}\n\n**{heading}**\n\n{answer}")
+        reply = Reply(f"{lead.reply.text}\n\n**{heading}**\n\n{answer}")
         shows = (answer_shown(entry, self.request.access.person),)
-        return replace(introduction, reply=reply, shows=shows)
+        return replace(lead, reply=reply, shows=shows)
 
     def choices(self, question: Question, sentence: str) -> OutgoingMessage:
         buttons = self._choice_buttons(question)
         # Platforms cut long labels, so the text lists them in full.
         listed = (f"{n}. {escape(b.label)}" for n, b in enumerate(buttons, start=1))
-        rows = [
-            (b,) for b in (*buttons, _button(self.strings.none_label, ButtonKind.NONE, question))
-        ]
-        reply = Reply("\n".join((sentence, "", *listed)), buttons=tuple(rows))
+        none = _button(self.strings.none_label, ButtonKind.NONE, question)
+        rows = tuple((button,) for button in (*buttons, none))
+        reply = Reply("\n".join((sentence, "", *listed)), buttons=rows)
         entries = self.visible(*question.choices)
         secret = not all(entry.is_for(self.request.access.room) for entry in entries)
-        return self.request.reply_with(
-            reply, question, secret, tuple(ShownEntry(e.id) for e in entries)
-        )
+        shows = tuple(ShownEntry(entry.id) for entry in entries)
+        return self.request.reply_with(reply, question, private=secret, shows=shows)
 
     def unknown(self, question: Question, sentence: str) -> OutgoingMessage:
         return self.request.reply_with(Reply(sentence, buttons=self._hand_over(question)), question)
@@ -147,18 +147,14 @@ class ReplyBuilder:
 
 
 def _button(label: str, verb: ButtonKind, question: Question, target: str = "") -> Button:
-    return Button(label, str(CallbackData(verb, question.id, target and fingerprint(target))))
+    action = CallbackData(verb, question.id, fingerprint(target) if target else "")
+    return Button(label, str(action))
 
 
 def _distinct_titles(entries: Sequence[Entry]) -> list[str]:
     """Titles, with the topic or else the id where two would read the same."""
     titles = [title(entry) for entry in entries]
-    if len(set(titles)) == len(titles):
-        return titles
     topics_differ = len({entry.topic for entry in entries if entry.topic}) == len(entries)
-    return [
-        text
-        if titles.count(text) == 1
-        else f"{text} ({entry.topic if topics_differ else entry.id})"
-        for text, entry in zip(titles, entries, strict=True)
-    ]
+    hints = [entry.topic if topics_differ else entry.id for entry in entries]
+    pairs = zip(titles, hints, strict=True)
+    return [text if titles.count(text) == 1 else f"{text} ({hint})" for text, hint in pairs]

@@ -101,7 +101,7 @@ class Response:
         text = self.messages[0].reply.text if self.messages else ""
         return {
             "outcome": outcome,
-            "best": (question and question.best_id) or None,
+            "best": question.best_id if question and question.best_id else None,
             "confidence": round(question.confidence, 4) if question else 0.0,
             "choices": list(question.choices) if question and outcome is Outcome.CHOICES else [],
             "answer": text if outcome is Outcome.ANSWER else None,

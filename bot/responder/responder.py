@@ -51,8 +51,9 @@ class Responder:
             return buttons.press(builder, callback_data.parse(message.action), request.about)
         turns = [_turn(question) for question in request.turns]
         scope = self.snapshot.scope(request.access.person, turns[-1].entry_id if turns else "")
-        if steered := self._steer(builder, scope):
-            return steered
+        response = self._small_talk(builder, scope)
+        if response:
+            return response
 
         resolution = self.snapshot.resolver.read(
             message.text, turns, scope, explain=explain, thresholds=self.thresholds
@@ -61,20 +62,17 @@ class Responder:
         messages: list[OutgoingMessage] = []
         questions: list[Question] = []
         for each in (resolution, *further):
-            question = self._question_matcher(
-                builder, each, each.match.text if further else message.text
-            )
+            question = self._log_row(builder, each, each.match.text if further else message.text)
             if any(_repeats(question, earlier) for earlier in questions):
                 continue
             if not message.addressed:
                 question = self._overhear(request, question, each)
             questions.append(question)
             messages += self._messages(builder, question, each)
-        return Response(
-            tuple(messages), tuple(questions), _completed(request, questions[0]), resolution
-        )
+        amended = _completed(request, questions[0])
+        return Response(tuple(messages), tuple(questions), amended, resolution)
 
-    def _steer(self, builder: ReplyBuilder, scope: Scope) -> Response | None:
+    def _small_talk(self, builder: ReplyBuilder, scope: Scope) -> Response | None:
         """The response to a typed pick, a rejection or small talk; None for anything else."""
         request, text = builder.request, builder.request.message.text
         last = request.turns[-1] if request.turns else None
@@ -92,12 +90,8 @@ class Responder:
         # An FAQ may have its own entry for such words, but "help" must always explain the bot.
         if match.answers_at(self.thresholds.overheard) and fold(text) != "help":
             return None
-        if (
-            talk is SmallTalk.REJECTION
-            and last
-            and (last.entry_id or options)
-            and not request.joined
-        ):
+        rejects = talk is SmallTalk.REJECTION and not request.joined
+        if rejects and last and (last.entry_id or options):
             answered = last.entry_id and last.feedback is not Feedback.UNHELPFUL
             verb = ButtonKind.DOWN if answered else ButtonKind.NONE
             pressed = buttons.press(builder, CallbackData(verb, last.id), last)
@@ -113,18 +107,15 @@ class Responder:
             SmallTalk.THANKS: self.strings.welcome,
         }.get(talk, self.strings.no_question)
         remark = request.question(**_best(match), **_REMARK)
-        return Response(
-            (request.reply_with(Reply(sentence)),), (remark,), resolution=Resolution(match, text)
-        )
+        outgoing = request.reply_with(Reply(sentence))
+        return Response((outgoing,), (remark,), resolution=Resolution(match, text))
 
-    def _question_matcher(
-        self, builder: ReplyBuilder, resolution: Resolution, text: str
-    ) -> Question:
+    def _log_row(self, builder: ReplyBuilder, resolution: Resolution, text: str) -> Question:
         """The log row of a question, as if it had been put to the bot."""
         match = resolution.match
         understood = "" if resolution.understood in (text, match.text) else resolution.understood
         vector = None if understood else match.vector
-        verdict = self._verdict(builder, resolution) | _best(match)
+        fields = self._outcome_fields(builder, resolution) | _best(match)
         private = bool(understood) and _draws_on_private(builder, match)
         return builder.request.question(
             private=private,
@@ -132,10 +123,10 @@ class Responder:
             understood=understood,
             vector=vector,
             offer_only=resolution.offer_only,
-            **verdict,
+            **fields,
         )
 
-    def _verdict(self, builder: ReplyBuilder, resolution: Resolution) -> dict[str, Any]:
+    def _outcome_fields(self, builder: ReplyBuilder, resolution: Resolution) -> dict[str, Any]:
         """The fields in which a question's log row differs from an unanswered one's."""
         match = resolution.match
         if not match.asks:
@@ -156,23 +147,21 @@ class Responder:
         return given | {"outcome": Outcome.CHOICES, "choices": (entry.id,)}
 
     def _overhear(self, request: Request, question: Question, resolution: Resolution) -> Question:
-        """Hold a question that was not put to the bot to a higher bar."""
-        tete_a_tete = request.is_for_bot
-        bar = self.thresholds.answer if tete_a_tete else self.thresholds.overheard
-        complete = question.outcome is Outcome.ANSWER or (tete_a_tete and question.entry_id)
-        if complete and question.confidence >= bar and (tete_a_tete or _seeks_help(question.text)):
+        """Hold a question that was not put to the bot to a higher threshold."""
+        one_to_one = request.is_for_bot
+        threshold = self.thresholds.answer if one_to_one else self.thresholds.overheard
+        complete = question.outcome is Outcome.ANSWER or (one_to_one and bool(question.entry_id))
+        confident = complete and question.confidence >= threshold
+        if confident and (one_to_one or _seeks_help(question.text)):
             repeated = (question.entry_id, question.slot_value) in request.said
-            invited = request.following or (
-                request.listening and not (request.muted or request.joined)
-            )
-            if invited and not repeated:
+            invited = request.listening and not (request.muted or request.joined)
+            if (invited or request.following) and not repeated:
                 return replace(question, manner=TurnKind.OVERHEARD)
-            if not (tete_a_tete and _is_follow_up(question, resolution)):
-                return replace(
-                    question, manner=TurnKind.SHADOW if request.listening else TurnKind.IGNORED
-                )
+            if not (one_to_one and _is_follow_up(question, resolution)):
+                manner = TurnKind.SHADOW if request.listening else TurnKind.IGNORED
+                return replace(question, manner=manner)
         silent = replace(question, outcome=Outcome.UNKNOWN, entry_id="", revision=0, choices=())
-        if tete_a_tete and _is_follow_up(question, resolution):
+        if one_to_one and _is_follow_up(question, resolution):
             return replace(silent, manner=TurnKind.OVERHEARD, review=ReviewStatus.OPEN)
         if request.listening and resolution.match.asks and looks_like_question(question.text):
             manner = TurnKind.SHADOW if request.muted else TurnKind.OVERHEARD

@@ -24,8 +24,8 @@ class Simulator:
 
     def ask(self, text: str, *, explain: bool = False) -> Response:
         venue = ChatType.CHANNEL if self._overheard else ChatType.DIRECT
-        place = ("trial", "trial", "trial", "")
-        message = Message(*place, clean(text), venue, not self._overheard, sent_at=time.time())
+        message = Message("trial", "trial", "trial", id="", text=clean(text), venue=venue)
+        message = replace(message, addressed=not self._overheard, sent_at=time.time())
         examples = ExampleSecrets(self._responder.snapshot.faq if holds_secret(text) else Faq())
         message = replace(message, examples=examples.find(text))
         request = Request(

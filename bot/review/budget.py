@@ -79,7 +79,8 @@ async def recalibrate(knowledge: KnowledgeBase) -> Budget:
         found = await asyncio.to_thread(
             risk_control.calibrate, cells, share, own.answer, min(own.choices, own.answer)
         )
-        if (answer := found.threshold) is not None:
+        answer = found.threshold
+        if answer is not None:
             thresholds = asdict(replace(own, answer=answer, overheard=max(answer, own.overheard)))
     # Thresholds that were set for another matcher must not wake up when it returns.
     kind = name.split()[0]

@@ -1,7 +1,8 @@
 """Average-linkage clustering that takes questions batch by batch and never merges old groups.
 
 The mean cosine between two sets of unit vectors is the dot product of their means, so a group
-is known by its mean and its size alone.
+is known by its mean and its size alone. "Where can I park?" joins the group of "Is there
+parking?" and "Any car spaces?" if its mean cosine to those two reaches the threshold.
 """
 
 from collections.abc import Sequence
@@ -24,11 +25,11 @@ _ROWS = 256  # compared at a time, which bounds the memory
 class Clusters:
     """Known groups have their own, positive ids. New ones get negative ids."""
 
-    def __init__(self, space: GroupEmbedder, known: Sequence[Centroid] = ()) -> None:
-        self._space = space
-        self._ids = np.array([centre.id for centre in known], np.int64)
-        self._sizes = np.array([centre.size for centre in known], np.float32)
-        self._means = to_matrix([centre.vector for centre in known]) if known else None
+    def __init__(self, embedder: GroupEmbedder, known: Sequence[Centroid] = ()) -> None:
+        self._embedder = embedder
+        self._ids = np.array([centroid.id for centroid in known], np.int64)
+        self._sizes = np.array([centroid.size for centroid in known], np.float32)
+        self._means = to_matrix([centroid.vector for centroid in known]) if known else None
         self._made = 0
 
     def add(self, packed: Sequence[bytes]) -> list[int]:
@@ -36,7 +37,7 @@ class Clusters:
         distinct = list(dict.fromkeys(packed))
         labels: dict[bytes, int] = {}
         for batch in chunks(distinct, BATCH):
-            labels.update(zip(batch, self._add(self._space.points(batch)), strict=True))
+            labels.update(zip(batch, self._add(self._embedder.points(batch)), strict=True))
         return [labels[vector] for vector in packed]
 
     def _add(self, vectors: Floats) -> list[int]:
@@ -45,7 +46,7 @@ class Clusters:
         means = np.concatenate([known, vectors])
         sizes = np.concatenate([self._sizes, np.ones(len(vectors), np.float32)])
         forest = _Forest(means, sizes, count)
-        forest.merge(self._space.alike)
+        forest.merge(self._embedder.alike)
         roots = forest.roots()
 
         new = np.flatnonzero(roots == np.arange(len(roots)))[count:]
@@ -91,7 +92,8 @@ class _Forest:
         nearest, closeness = np.zeros(len(means), np.int64), np.zeros(len(means), np.float32)
         while len(active) > 1:
             nearest[unsure], closeness[unsure] = self._nearest(unsure, active)
-            if not len(active := active[closeness[active] >= threshold]):
+            active = active[closeness[active] >= threshold]
+            if not len(active):
                 return
             into = active[(nearest[nearest[active]] == active) & (active < nearest[active])]
             gone = nearest[into]

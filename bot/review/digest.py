@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, replace
 from datetime import date
 
-from bot.chat.serialization import outbox_rows
+from bot.chat.serialization import outbox_rows, to_experts
 from bot.config import BotConfig
 from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.messages import OutgoingMessage, Readership, Reply, ShownEntry
@@ -14,7 +14,6 @@ from bot.review.queue import Group
 from bot.review.usage import UsageRow
 from corpus.faq.entries import INSIDERS, Entry, Status
 from corpus.markdown.plain_text import escape
-from corpus.questions.records import ChatType
 from corpus.review import handovers, labels, sent_notices, weekly_stats
 
 WEEK = 7 * 24 * 3600
@@ -80,9 +79,8 @@ def overview(content: Digest, *, restricted: bool = True) -> list[tuple[str, lis
 
 
 def gap_line(group: Group) -> str:
-    return (
-        f"Group {group.id}, asked by {group.people:,} {'people' if group.people > 1 else 'person'}"
-    )
+    people = "people" if group.people > 1 else "person"
+    return f"Group {group.id}, asked by {group.people:,} {people}"
 
 
 async def send_if_due(knowledge: KnowledgeBase, config: BotConfig) -> None:
@@ -113,14 +111,11 @@ def messages_of(content: Digest, config: BotConfig) -> list[OutgoingMessage]:
             messages += [_filled(blank, *each) for each in replies]
     elif config.experts_chat:
         platform, _, chat = config.experts_chat.partition(":")
-        blank = OutgoingMessage(
-            platform, chat, "", Reply(""), ChatType.CHANNEL, readership=Readership.EXPERTS
-        )
+        blank = to_experts(platform, chat, Reply(""))
         messages = [_filled(blank, *each) for each in _replies(content, for_curators=False)]
         named = (*(entry for entry, _ in content.voted_down), *content.overdue[:_OVERDUE_SHOWN])
-        messages[0] = replace(
-            messages[0], shows=tuple(ShownEntry(e.id) for e in named if _is_open(e))
-        )
+        shows = tuple(ShownEntry(entry.id) for entry in named if _is_open(entry))
+        messages[0] = replace(messages[0], shows=shows)
     return messages
 
 

@@ -23,16 +23,16 @@ _ASKING = word_set("when where who why much many before after")
 
 class DismissedGroups:
     def __init__(
-        self, database: Database, space: GroupEmbedder, centres: Sequence[Centroid]
+        self, database: Database, embedder: GroupEmbedder, centroids: Sequence[Centroid]
     ) -> None:
         self._database = database
-        self._space = space
-        self._centres = centres
+        self._embedder = embedder
+        self._centroids = centroids
 
     async def repeated(self, texts: Sequence[str], vectors: Sequence[bytes]) -> list[int | None]:
         """For each question, the dismissed group that it repeats, if any."""
         found: list[int | None] = [None] * len(texts)
-        if not self._centres:
+        if not self._centroids:
             return found
         matrix = to_matrix(vectors)
         suspects = await asyncio.to_thread(self._suspects, matrix)
@@ -47,25 +47,25 @@ class DismissedGroups:
         return found
 
     def _suspects(self, matrix: Floats) -> dict[int, list[int]]:
-        centres = to_matrix([centre.vector for centre in self._centres])
+        centroids = to_matrix([centroid.vector for centroid in self._centroids])
         suspects: dict[int, list[int]] = {}
-        for row, vector in enumerate(self._space.projection(matrix)):
-            cosines = centres @ vector
+        for row, vector in enumerate(self._embedder.projection(matrix)):
+            cosines = centroids @ vector
             for place in (-cosines).argsort()[:_GROUPS_TRIED]:
-                if cosines[place] >= self._space.alike * 0.8:
-                    suspects.setdefault(self._centres[place].id, []).append(row)
+                if cosines[place] >= self._embedder.alike * 0.8:
+                    suspects.setdefault(self._centroids[place].id, []).append(row)
         return suspects
 
     def _repeats(self, texts: list[str], matrix: Floats, exemplars: list[Exemplar]) -> list[bool]:
         old, stored = zip(*exemplars, strict=True)
-        cosines = matrix @ to_matrix(self._space.vectors(old, stored)).T
+        cosines = matrix @ to_matrix(self._embedder.vectors(old, stored)).T
         wordings = set(map(fold, old))
         known = frozenset[str]().union(*map(_stems, old))
         repeats = []
         for text, row in zip(texts, cosines, strict=True):
             stems, nearest = _stems(text), old[row.argmax()]
             contrary = _particulars(text) != _particulars(nearest)
-            bar = self._space.reworded if stems and stems <= known else self._space.same
+            bar = self._embedder.reworded if stems and stems <= known else self._embedder.same
             repeats.append(fold(text) in wordings or (not contrary and bool(row.max() >= bar)))
         return repeats
 

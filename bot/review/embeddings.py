@@ -21,10 +21,8 @@ _SPELLING_DIMENSIONS = 509
 class GroupEmbedder:
     name: str
     encode: Callable[[str], Floats]
-    projection: Callable[
-        [Floats], Floats
-    ]  # from rows as they are encoded to rows as they are grouped
-    alike: float  # the mean cosine, through the lens, from which two sets ask the same
+    projection: Callable[[Floats], Floats]  # applied to encoded rows before they are grouped
+    alike: float  # the mean cosine, after that, from which two sets ask the same
     reworded: float  # the plain cosine from which a question with no new word repeats another
     same: float  # the cosine from which it does so in any words
 
@@ -41,16 +39,13 @@ class GroupEmbedder:
         return [vector or made[text] for text, vector in zip(texts, stored, strict=True)]
 
     def points(self, vectors: Sequence[bytes]) -> Floats:
-        """Questions' packed vectors as rows that can be compared with groups' centres."""
+        """Questions' packed vectors as rows that can be compared with groups' centroids."""
         return self.projection(to_matrix(vectors))
 
-    def shelved(self, texts: Sequence[str], embedding_cache: EmbeddingCache) -> list[bytes]:
+    def cached_vectors(self, texts: Sequence[str], embedding_cache: EmbeddingCache) -> list[bytes]:
         """The same for an FAQ's texts, which the matcher has mostly encoded already."""
-        found = (
-            embedding_cache.fetch(self.name, texts)
-            if texts and self.encode is not _spelling
-            else {}
-        )
+        is_cached = texts and self.encode is not _spelling
+        found = embedding_cache.fetch(self.name, texts) if is_cached else {}
         return self.vectors(texts, [found.get(text) for text in texts])
 
 
@@ -86,7 +81,7 @@ def to_matrix(vectors: Sequence[bytes]) -> Floats:
 
 
 def _spelling(text: str) -> Floats:
-    """Hashed runs of letters, so that typos and endings matter little, in any script."""
+    """Hashed character trigrams, so that typos and endings matter little, in any script."""
     vector = np.zeros(_SPELLING_DIMENSIONS, np.float32)
     text = text[:MAX_CHARACTERS]
     for word in set(terms(text) or [fold(text)]):

@@ -16,35 +16,33 @@ from corpus.text import fold
 
 
 class Grouper:
-    """One pass over what is unfiled. It keeps the groups' centres from batch to batch."""
+    """One pass over what is unfiled. It keeps the groups' centroids from batch to batch."""
 
     def __init__(self, knowledge: KnowledgeBase) -> None:
         self._database = knowledge.database
-        self._space = embedder_for(knowledge.options)
+        self._embedder = embedder_for(knowledge.options)
         self._known: tuple[Clusters, DismissedGroups] | None = None
 
     async def run(self) -> None:
-        more = True
-        while more and (batch := await self._database.read(assignments.unfiled, clustering.BATCH)):
+        while batch := await self._database.read(assignments.unfiled, clustering.BATCH):
             stored = [
                 await self._database.write(assignments.file, chunk)
                 for chunk in groups.chunks(await self._place(batch), 250)
             ]
             if not all(stored):
                 self._known = None
-            more = len(batch) == clustering.BATCH or not all(stored)
+            elif len(batch) < clustering.BATCH:
+                break
         await self._recount()
 
     async def _place(self, batch: Sequence[Unfiled]) -> list[Placement]:
         batch = await asyncio.to_thread(self._with_vectors, batch)
         gaps, suggestions, placed = [], [], []
         for each in batch:
-            if each.group_id is None and each.review == ReviewStatus.SUGGESTED and each.entry_id:
+            is_new = each.group_id is None
+            if is_new and each.review == ReviewStatus.SUGGESTED and each.entry_id:
                 suggestions.append(each)
-            elif each.group_id is None and each.review in (
-                ReviewStatus.OPEN,
-                ReviewStatus.SUGGESTED,
-            ):
+            elif is_new and each.review in (ReviewStatus.OPEN, ReviewStatus.SUGGESTED):
                 gaps.append(each)
             else:
                 vector = each.vector if each.review or each.judged else None
@@ -57,7 +55,7 @@ class Grouper:
     def _with_vectors(self, batch: Sequence[Unfiled]) -> list[Unfiled]:
         """An answered question is logged without its vector, and needs one once it is voted on."""
         texts = list({each.text for each in batch if each.judged and not each.vector})
-        made = dict(zip(texts, self._space.vectors(texts, [None] * len(texts)), strict=True))
+        made = dict(zip(texts, self._embedder.vectors(texts, [None] * len(texts)), strict=True))
         return [
             each._replace(vector=made[each.text]) if each.text in made else each for each in batch
         ]
@@ -66,19 +64,21 @@ class Grouper:
         entry_ids = sorted({each.entry_id for each in batch})
         refusals = await self._database.read(assignments.refused_suggestions, entry_ids)
         refused = {(entry_id, fold(text)) for entry_id, text in refusals}
-        homes = await self._database.write(assignments.suggestion_groups, entry_ids)
+        group_ids = await self._database.write(assignments.suggestion_groups, entry_ids)
         return [
             Placement(each, ReviewStatus.NONE, None, None)
             if (each.entry_id, fold(each.text)) in refused
-            else Placement(each, each.review, homes[each.entry_id], each.vector)
+            else Placement(each, each.review, group_ids[each.entry_id], each.vector)
             for each in batch
         ]
 
     async def _place_gaps(self, batch: Sequence[Unfiled]) -> list[Placement]:
         texts = [each.text for each in batch]
         stored = [each.vector for each in batch]
-        vectors = await asyncio.to_thread(self._space.vectors, texts, stored)
-        clusters, dismissed = self._known = self._known or await self._load(len(vectors[0]))
+        vectors = await asyncio.to_thread(self._embedder.vectors, texts, stored)
+        if self._known is None:
+            self._known = await self._load(len(vectors[0]))
+        clusters, dismissed = self._known
         repeats = await dismissed.repeated(texts, vectors)
 
         fresh = [vector for vector, group in zip(vectors, repeats, strict=True) if group is None]
@@ -87,44 +87,45 @@ class Grouper:
         made = await self._database.write(groups.create, ReviewStatus.OPEN, [""] * len(new))
         ids = dict(zip(new, made, strict=True))
         clusters.rename(ids)
-        homes = (ids.get(label, label) for label in labels)
+        group_ids = (ids.get(label, label) for label in labels)
         return [
-            Placement(each, ReviewStatus.OPEN, next(homes), vector)
+            Placement(each, ReviewStatus.OPEN, next(group_ids), vector)
             if group is None
             else Placement(each, ReviewStatus.DISMISSED, group, vector)
             for each, vector, group in zip(batch, vectors, repeats, strict=True)
         ]
 
     async def _load(self, size: int) -> tuple[Clusters, DismissedGroups]:
-        clusters = Clusters(self._space, await self._centres(ReviewStatus.OPEN, size))
-        closed = await self._centres(ReviewStatus.DISMISSED, size)
-        return clusters, DismissedGroups(self._database, self._space, closed)
+        clusters = Clusters(self._embedder, await self._centroids(ReviewStatus.OPEN, size))
+        closed = await self._centroids(ReviewStatus.DISMISSED, size)
+        return clusters, DismissedGroups(self._database, self._embedder, closed)
 
-    async def _centres(self, review: ReviewStatus, size: int) -> list[Centroid]:
-        """The leading groups' centres. Any that another encoder made are made anew."""
+    async def _centroids(self, review: ReviewStatus, size: int) -> list[Centroid]:
+        """The leading groups' centroids. Any that another encoder made are made anew."""
         for _ in range(2):
             await self._recount()
             found = await self._database.read(
                 group_stats.leading_centres, review, clustering.MAX_GROUPS
             )
-            if not (foreign := [each.id for each in found if each.space != self._space.name]):
+            foreign = [each.id for each in found if each.space != self._embedder.name]
+            if not foreign:
                 break
             for chunk in groups.chunks(foreign, 50):
                 await self._database.write(group_stats.drop_vectors, chunk)
-        return [c for c in found if c.space == self._space.name and len(c.vector) == size]
+        return [c for c in found if c.space == self._embedder.name and len(c.vector) == size]
 
     async def _recount(self) -> None:
         while recounts := await self._database.read(group_stats.recount, 250):
-            made = await asyncio.to_thread(_centres_of, self._space, recounts)
-            await self._database.write(group_stats.store, recounts, self._space.name, made)
+            made = await asyncio.to_thread(_centroids_of, self._embedder, recounts)
+            await self._database.write(group_stats.store, recounts, self._embedder.name, made)
 
 
-def _centres_of(space: GroupEmbedder, recounts: Sequence[GroupStats]) -> dict[int, bytes]:
+def _centroids_of(embedder: GroupEmbedder, recounts: Sequence[GroupStats]) -> dict[int, bytes]:
     made = {}
     for each in recounts:
         if each.exemplars:
             texts, stored = zip(*each.exemplars, strict=True)
-            foreign = each.space not in ("", space.name)
-            vectors = space.vectors(texts, [None] * len(texts) if foreign else stored)
-            made[each.id] = to_bytes(space.points(list(set(vectors))).mean(axis=0))
+            foreign = each.space not in ("", embedder.name)
+            vectors = embedder.vectors(texts, [None] * len(texts) if foreign else stored)
+            made[each.id] = to_bytes(embedder.points(list(set(vectors))).mean(axis=0))
     return made

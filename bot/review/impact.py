@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
-from bot.chat.service import ChatService
-from bot.config import BotConfig
 from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.responder.access import Access
 from bot.responder.responder import Responder
@@ -34,13 +32,9 @@ class AnswerChange:
 
 @dataclass(frozen=True, slots=True)
 class Impact:
-    answered: tuple[
-        AnswerChange, ...
-    ] = ()  # open questions that would get an answer, or another one
+    answered: tuple[AnswerChange, ...] = ()  # open questions that would get a new answer
     changed: tuple[AnswerChange, ...] = ()  # confirmed answers that would be lost or replaced
-    reworded: tuple[
-        AnswerChange, ...
-    ] = ()  # confirmed answers whose entry stays and whose text changes
+    reworded: tuple[AnswerChange, ...] = ()  # confirmed answers whose entry's text changes
     tried: int = 0  # wordings
 
 
@@ -62,17 +56,18 @@ async def preview(knowledge: KnowledgeBase, change: Change) -> Impact:
     catalog = await knowledge.catalog()
     snapshot = await asyncio.to_thread(before.snapshot.updated, change.applied_to(catalog))
     after = replace(before, snapshot=snapshot)
-    reach = await scope_of(knowledge, catalog, change)
+    scope = await scope_of(knowledge, catalog, change)
     named = frozenset(name for entry in change.put for name in entry.audiences)
 
-    def shifts(wordings: Sequence[LoggedWording]) -> tuple[tuple[AnswerChange, ...], int]:
+    def changes(wordings: Sequence[LoggedWording]) -> tuple[tuple[AnswerChange, ...], int]:
         """Nearest first, until so many in a row are unaffected that the rest will be too."""
         found, tried, quiet = [], 0, 0
         for text, right, count in wordings[:ASKED_AGAIN]:
-            if quiet >= UNAFFECTED and reach.is_local and right not in reach.steered:
+            if quiet >= UNAFFECTED and scope.is_local and right not in scope.restructured:
                 break
             tried, quiet = tried + 1, quiet + 1
-            if (new := _answer(after, text, right, named)) == right:
+            new = _answer(after, text, right, named)
+            if new == right:
                 continue
             old = _answer(before, text, right, named)
             if old == right or (not right and old != new):
@@ -80,13 +75,13 @@ async def preview(knowledge: KnowledgeBase, change: Change) -> Impact:
                 quiet = 0
         return tuple(found), tried
 
-    answered, open_tried = await asyncio.to_thread(shifts, reach.open)
-    changed, confirmed_tried = await asyncio.to_thread(shifts, reach.confirmed)
+    answered, open_tried = await asyncio.to_thread(changes, scope.open)
+    changed, confirmed_tried = await asyncio.to_thread(changes, scope.confirmed)
     edited = {entry.id for entry in change.put if _is_reworded(before, after, entry.id)}
-    lost = {shift.text for shift in changed}
+    lost = {each.text for each in changed}
     reworded = tuple(
         AnswerChange(text, count, right, right)
-        for text, right, count in reach.confirmed
+        for text, right, count in scope.confirmed
         if right in edited and text not in lost
     )
     return Impact(answered, changed, reworded, open_tried + confirmed_tried)
@@ -112,8 +107,7 @@ async def check_corrections(knowledge: KnowledgeBase) -> list[RegressionCheck]:
 
 
 async def _responder(knowledge: KnowledgeBase) -> Responder:
-    await knowledge.refresh()
-    return await ChatService(knowledge, BotConfig()).responder()
+    return Responder(await knowledge.refresh(), calibrated=knowledge.calibrated)
 
 
 def _answer(responder: Responder, text: str, expected: str, named: frozenset[str]) -> str:

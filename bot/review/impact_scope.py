@@ -32,36 +32,33 @@ class LoggedWording(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class ImpactScope:
     open: list[LoggedWording]  # nearest to the change first
-    confirmed: list[LoggedWording]  # the same, after those of the `steered` entries
-    steered: frozenset[str]  # entries that change in more than their texts
+    confirmed: list[LoggedWording]  # the same, after those of the `restructured` entries
+    restructured: frozenset[str]  # entries that change in more than their texts
     is_local: bool  # false where rules change, which can catch a question of any meaning
 
 
 async def scope_of(knowledge: KnowledgeBase, catalog: Catalog, change: Change) -> ImpactScope:
-    space, database, edits = (
-        embedder_for(knowledge.options),
-        knowledge.database,
-        _edits(catalog, change),
-    )
+    embedder, database = embedder_for(knowledge.options), knowledge.database
+    edits = _edits(catalog, change)
     texts = _targets(catalog, change, edits)
-    targets = await asyncio.to_thread(space.shelved, texts, knowledge.embedding_cache)
-    steered = frozenset(key for key, (old, new) in edits.items() if _bare(old) != _bare(new))
+    targets = await asyncio.to_thread(embedder.cached_vectors, texts, knowledge.embedding_cache)
+    restructured = frozenset(key for key, (old, new) in edits.items() if _bare(old) != _bare(new))
 
-    centres = await database.read(
+    centroids = await database.read(
         group_stats.leading_centres, ReviewStatus.OPEN, clustering.MAX_GROUPS
     )
-    near = await asyncio.to_thread(_nearest_groups, space, centres, targets)
+    near = await asyncio.to_thread(_nearest_groups, embedder, centroids, targets)
     gaps = await database.read(labels.unanswered, near, _READ)
     confirmed = await database.read(labels.confirmed, _READ)
-    if steered:  # however long ago their answers were confirmed
+    if restructured:  # however long ago their answers were confirmed
         recent = {example.id for example in confirmed}
-        own = await database.read(labels.confirmed, _READ, sorted(steered)[:_MAX_TARGETS])
+        own = await database.read(labels.confirmed, _READ, sorted(restructured)[:_MAX_TARGETS])
         confirmed += [example for example in own if example.id not in recent]
-    right = await asyncio.to_thread(_ranked, space, confirmed, targets)
+    right = await asyncio.to_thread(_ranked, embedder, confirmed, targets)
     return ImpactScope(
-        await asyncio.to_thread(_ranked, space, gaps, targets),
-        sorted(right, key=lambda wording: wording.entry_id not in steered),
-        steered,
+        await asyncio.to_thread(_ranked, embedder, gaps, targets),
+        sorted(right, key=lambda wording: wording.entry_id not in restructured),
+        restructured,
         not change.vocabulary and all(_rules(old) == _rules(new) for old, new in edits.values()),
     )
 
@@ -80,9 +77,10 @@ def _targets(catalog: Catalog, change: Change, edits: _Edits) -> list[str]:
     targets = list[str]()
     for old, new in edits.values():
         was, now = (set(entry.phrasings if entry else ()) for entry in (old, new))
-        same_standing = old and new and (old.status, old.audiences) == (new.status, new.audiences)
-        targets += (was ^ now if same_standing else None) or was | now
-    if words := change.vocabulary:
+        same_readers = old and new and (old.status, old.audiences) == (new.status, new.audiences)
+        targets += was ^ now if same_readers and was != now else was | now
+    words = change.vocabulary
+    if words:
         known = catalog.vocabulary
         targets += set(words.non_questions) ^ set(known.non_questions)
         targets += [term for terms in set(words.synonyms) ^ set(known.synonyms) for term in terms]
@@ -91,7 +89,7 @@ def _targets(catalog: Catalog, change: Change, edits: _Edits) -> list[str]:
 
 def _bare(entry: Entry | None) -> Entry | None:
     """Without its answer's text, which sways the matcher only a little."""
-    return entry and replace(entry, answer="", variants=(), owner="", review_by=None)
+    return replace(entry, answer="", variants=(), owner="", review_by=None) if entry else None
 
 
 def _rules(entry: Entry | None) -> list[object]:
@@ -99,17 +97,17 @@ def _rules(entry: Entry | None) -> list[object]:
 
 
 def _nearest_groups(
-    space: GroupEmbedder, centres: Sequence[Centroid], targets: list[bytes]
+    embedder: GroupEmbedder, centroids: Sequence[Centroid], targets: list[bytes]
 ) -> list[int]:
     """Groups that another encoder made cannot be compared, and go by their rank."""
-    usable = [centre for centre in centres if centre.space == space.name]
-    order = _nearest_first([centre.vector for centre in usable], targets, space.points)
-    others = [centre.id for centre in centres if centre.space != space.name]
+    usable = [centroid for centroid in centroids if centroid.space == embedder.name]
+    order = _nearest_first([centroid.vector for centroid in usable], targets, embedder.points)
+    others = [centroid.id for centroid in centroids if centroid.space != embedder.name]
     return ([usable[place].id for place in order] + others)[:GROUPS]
 
 
 def _ranked(
-    space: GroupEmbedder, examples: Sequence[LabelledQuestion], targets: list[bytes]
+    embedder: GroupEmbedder, examples: Sequence[LabelledQuestion], targets: list[bytes]
 ) -> list[LoggedWording]:
     """Each wording once, with the entry that was last named for it."""
     alike: dict[str, list[LabelledQuestion]] = {}
@@ -118,7 +116,7 @@ def _ranked(
     latest = [same[0] for same in alike.values()]
     # With the targets, so that vectors of another size are noticed.
     texts = [each.text for each in latest] + [""] * len(targets[:1])
-    vectors = space.vectors(texts, [*(each.vector for each in latest), *targets[:1]])
+    vectors = embedder.vectors(texts, [*(each.vector for each in latest), *targets[:1]])
     wordings = [LoggedWording(same[0].text, same[0].entry_id, len(same)) for same in alike.values()]
     return [wordings[place] for place in _nearest_first(vectors[: len(latest)], targets, to_matrix)]
 

@@ -1,6 +1,6 @@
 """Telling people that their question now has an answer, or that their answer was corrected.
 
-A letter names the entry but holds nothing of it: the sender adds what its reader may see by then.
+A notice names the entry but holds nothing of it: `SendCheck` adds what its reader may then see.
 """
 
 import time

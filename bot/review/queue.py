@@ -18,9 +18,10 @@ from corpus.review import groups
 from corpus.review.groups import GroupMember, GroupSummary
 from corpus.text import fold, terms
 
+LONGEST_PHRASING = 300
 _NEAREST = 3
 
-_filing: WeakKeyDictionary[KnowledgeBase, asyncio.Lock] = WeakKeyDictionary()
+_grouping_locks: WeakKeyDictionary[KnowledgeBase, asyncio.Lock] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +72,7 @@ class GroupPage:
 
 async def update_groups(knowledge: KnowledgeBase) -> None:
     """Group and count whatever has been logged, voted on, undone or erased since the last time."""
-    async with _filing.setdefault(knowledge, asyncio.Lock()):
+    async with _grouping_locks.setdefault(knowledge, asyncio.Lock()):
         await Grouper(knowledge).run()
 
 
@@ -86,16 +87,17 @@ async def page(
 ) -> GroupPage:
     """The groups that matter most, each with the wordings of its latest `sample` questions."""
     await update_groups(knowledge)
-    heads, total = await knowledge.database.read(groups.page, review, offset, limit)
-    return GroupPage(await _filled(knowledge, heads, sample, nearest), total)
+    summaries, total = await knowledge.database.read(groups.page, review, offset, limit)
+    return GroupPage(await _filled(knowledge, summaries, sample, nearest), total)
 
 
 async def group(
     knowledge: KnowledgeBase, group_id: int, *, sample: int | None = None, nearest: bool = False
 ) -> Group:
     await update_groups(knowledge)
-    head = await knowledge.database.read(groups.get, group_id)
-    if not (found := await _filled(knowledge, [head], sample, nearest)):
+    summary = await knowledge.database.read(groups.get, group_id)
+    found = await _filled(knowledge, [summary], sample, nearest)
+    if not found:
         raise NotFoundError(f"Group {group_id} has just been settled or erased.")
     return found[0]
 
@@ -108,23 +110,23 @@ async def note_seen(knowledge: KnowledgeBase, curator: str, wordings: Iterable[W
 
 
 async def _filled(
-    knowledge: KnowledgeBase, heads: Sequence[GroupSummary], sample: int | None, nearest: bool
+    knowledge: KnowledgeBase, summaries: Sequence[GroupSummary], sample: int | None, nearest: bool
 ) -> tuple[Group, ...]:
-    members = await knowledge.database.read(groups.members, heads, sample)
-    matcher = (await knowledge.snapshot()).matcher if nearest and heads else None
-    return await asyncio.to_thread(
-        lambda: tuple(_group(head, members[head.id], matcher) for head in heads if members[head.id])
-    )
+    members = await knowledge.database.read(groups.members, summaries, sample)
+    matcher = (await knowledge.snapshot()).matcher if nearest and summaries else None
+    filled = (_group(each, members[each.id], matcher) for each in summaries if members[each.id])
+    return await asyncio.to_thread(tuple, filled)
 
 
-def _group(head: GroupSummary, members: Sequence[GroupMember], matcher: Matcher | None) -> Group:
+def _group(summary: GroupSummary, members: Sequence[GroupMember], matcher: Matcher | None) -> Group:
     alike: dict[str, list[GroupMember]] = {}
     for member in members:
         alike.setdefault(f"{fold(member.text)}\n{fold(member.understood)}", []).append(member)
     wordings = [_wording(key, same) for key, same in alike.items()]
     wordings.sort(key=lambda wording: (-wording.count, len(wording.text)))
-    figures = (head.size, head.people, head.last_asked)
-    found = Group(head.id, ReviewStatus(head.review), *figures, tuple(wordings), head.entry_id)
+    review = ReviewStatus(summary.review)
+    figures = (summary.size, summary.people, summary.last_asked)
+    found = Group(summary.id, review, *figures, tuple(wordings), summary.entry_id)
     if matcher is None:
         return found
     return replace(found, nearest=matcher.match(found.title).candidates[:_NEAREST])
@@ -133,18 +135,15 @@ def _group(head: GroupSummary, members: Sequence[GroupMember], matcher: Matcher 
 def _wording(key: str, members: Sequence[GroupMember]) -> Wording:
     refused = (Feedback.UNHELPFUL, Feedback.HANDED_OVER)
     return Wording(
-        blake2b(key.encode(errors="replace"), digest_size=6).hexdigest(),
-        members[0].text,
-        tuple(member.id for member in members),
-        members[0].understood,
-        members[0].before or "",
-        next((member.entry_id for member in members if member.feedback in refused), ""),
-        members[0].feedback == Feedback.HANDED_OVER,
-        all(member.private for member in members),
+        key=blake2b(key.encode(errors="replace"), digest_size=6).hexdigest(),
+        text=members[0].text,
+        question_ids=tuple(member.id for member in members),
+        understood=members[0].understood,
+        before=members[0].before or "",
+        refused_id=next((member.entry_id for member in members if member.feedback in refused), ""),
+        handed_over=members[0].feedback == Feedback.HANDED_OVER,
+        private=all(member.private for member in members),
     )
-
-
-LONGEST_PHRASING = 300
 
 
 def stands_alone(text: str) -> bool:

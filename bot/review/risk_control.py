@@ -67,7 +67,8 @@ def calibrate(
 
     steps = np.arange(STEPS + 1)
     known = (size >= MIN_VERDICTS) & (steps >= lowest * STEPS)
-    if len(safe := steps[known & (bound <= budget)]):
+    safe = steps[known & (bound <= budget)]
+    if len(safe):
         # The highest step that admits the same questions: nothing is known about those below.
         step = int(steps[(total == total[safe[0]]) & (steps >= safe[0])].max())
         step = max(int(safe[0]), min(step, int(own * STEPS)))
@@ -80,7 +81,8 @@ def calibrate(
     # The budget is being broken and nothing can be promised: go as far as the votes can tell.
     # Among so many thresholds some look good by luck, so one must do so by a standard error.
     margin = np.sqrt(budget * (1 - budget) / np.maximum(size, 1))
-    if not len(enough := steps[known & (steps > start) & (error + margin <= budget)]):
+    enough = steps[known & (steps > start) & (error + margin <= budget)]
+    if not len(enough):
         return ThresholdChoice(confirmed, (STEPS - 1) / STEPS)
     step = int(enough[bound[enough].argmin()])
     return at(step, step / STEPS, False)

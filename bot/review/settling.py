@@ -1,6 +1,6 @@
 """What a curator can do with a group: answer it, link it to an entry, or dismiss it.
 
-Answering and linking first make a `Plan`, whose impact can be previewed before it is carried out.
+Answering and linking first make a `SettlementPlan`, whose impact can be previewed.
 """
 
 from collections.abc import Collection, Iterable, Sequence

@@ -55,16 +55,16 @@ async def report(knowledge: KnowledgeBase, weeks: int = 12) -> UsageReport:
     stored = (await knowledge.catalog()).stored
 
     def topic(entry_id: str) -> str:
-        return stored[entry_id].entry.topic or NO_TOPIC if entry_id in stored else NO_ENTRY
+        return (stored[entry_id].entry.topic or NO_TOPIC) if entry_id in stored else NO_ENTRY
 
-    counted = {line.name: line for line in _lines((_day(int(w)), f, n) for w, f, n in by_week)}
-    wrong = [line for line in _lines(by_entry) if line.wrong and line.name in stored]
+    counted = {row.name: row for row in _rows((_day(int(w)), f, n) for w, f, n in by_week)}
+    wrong = [row for row in _rows(by_entry) if row.wrong and row.name in stored]
     return UsageReport(
-        next(iter(_lines(("All", fate, n) for _, fate, n in by_week)), UsageRow("All")),
+        next(iter(_rows(("All", result, n) for _, result, n in by_week)), UsageRow("All")),
         tuple(counted.get(day, UsageRow(day)) for day in map(_day, mondays)),
-        _lines((topic(entry_id), fate, n) for entry_id, fate, n in by_entry),
-        _lines(by_chat),
-        tuple(sorted(wrong, key=lambda line: -line.wrong)[:10]),
+        _rows((topic(entry_id), result, n) for entry_id, result, n in by_entry),
+        _rows(by_chat),
+        tuple(sorted(wrong, key=lambda row: -row.wrong)[:10]),
     )
 
 
@@ -72,9 +72,9 @@ def _day(ordinal: int) -> str:
     return date.fromordinal(ordinal).isoformat()
 
 
-def _lines(totals: Iterable[tuple[str, str, int]]) -> tuple[UsageRow, ...]:
-    fates: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for name, fate, total in totals:
-        fates[name][fate] += total
-    lines = (UsageRow(name, **counts) for name, counts in fates.items())
-    return tuple(sorted(lines, key=lambda line: (-line.asked, line.name)))
+def _rows(totals: Iterable[tuple[str, str, int]]) -> tuple[UsageRow, ...]:
+    results: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for name, result, total in totals:
+        results[name][result] += total
+    rows = (UsageRow(name, **counts) for name, counts in results.items())
+    return tuple(sorted(rows, key=lambda row: (-row.asked, row.name)))

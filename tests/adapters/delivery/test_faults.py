@@ -153,20 +153,20 @@ async def test_another_telegram_bots_message_ids_are_not_repeats(sqlite_url, ear
 
 @pytest.mark.parametrize(("text", "unacknowledged"), [("When is payday?", 1), ("payday", 0)])
 async def test_a_follow_up_outlasts_an_outage(faq, database_url, monkeypatch, text, unacknowledged):
-    would_take_up, failures = ChatService.would_take_up, []
+    would_reply, failures = ChatService.would_reply, []
 
     async def failing_at_first(self, message):
         if len(failures) < 2:
             await asyncio.sleep(0.2)
             failures.append(chat.fake.unacked)
             raise StoreError("locked")
-        return await would_take_up(self, message)
+        return await would_reply(self, message)
 
     monkeypatch.setattr(receiver, "INSPECT_SECONDS", 0.01)
     async with running("slack", database_url) as chat:
         first = await chat.ask("How do I join the wifi?", chat=chat.channel)
         await chat.fake.settled()
-        monkeypatch.setattr(ChatService, "would_take_up", failing_at_first)
+        monkeypatch.setattr(ChatService, "would_reply", failing_at_first)
         chat.say(text, chat=chat.channel, thread=first.thread)
         assert "25th" in (await chat.reply()).text
     assert failures[-1] == unacknowledged

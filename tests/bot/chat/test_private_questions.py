@@ -73,7 +73,7 @@ async def test_a_row_that_copies_a_restricted_heading_is_private(service):
 
 
 @pytest.mark.parametrize(
-    ("first", "standing", "private"),
+    ("first", "sender", "private"),
     [
         ("How do I join the gym?", SenderInfo(), False),
         ("How do I join the gym?", SenderInfo(closed=True), True),

@@ -88,7 +88,7 @@ async def test_a_follow_up_that_only_a_user_group_can_have_is_taken_up(service, 
     await database.write(configuration.add_to_audience, "managers", "slack", "S1")
     await Dispatcher(service).ask(message(1, "When is payday?"))
     follow_up = message(2, "What are the salary bands?", thread="1", addressed=False)
-    assert await service.would_take_up(follow_up)
+    assert await service.would_reply(follow_up)
     assert (await service.respond(follow_up, SenderInfo())).messages == ()
     (outgoing,) = (await service.respond(follow_up, SenderInfo(groups=frozenset({"S1"})))).messages
     assert (outgoing.reply.text, outgoing.private) == ("A to F.", True)

@@ -77,7 +77,7 @@ def test_nobody_reads_what_is_not_for_them(seed):
     responder = Responder(Snapshot.build(random_faq(rng), MatcherOptions()))
     logged, buttons, seen = {}, [], 0
     for number in range(150):
-        # A person's standing changes from turn to turn, and anyone may press any button.
+        # A person's membership changes from turn to turn, and anyone may press any button.
         rank = rng.choice((Membership.MEMBER, Membership.OUTSIDER))
         sender = SenderInfo(rank, frozenset(rng.sample(("S1", "S2"), 1)), rng.random() < 0.5)
         text = rng.choice((rng.choice(FORMS).format(rng.choice(THINGS)), rng.choice(ASIDES)))
