@@ -25,7 +25,7 @@ DIALOGUES = Path(__file__).with_name("dialogues")
 EXAMPLE = Path(__file__).parents[1] / "corpus" / "example.yaml"
 
 
-class Judged(NamedTuple):
+class TurnResult(NamedTuple):
     dialogue: str
     answerable: bool
     right: bool
@@ -107,7 +107,7 @@ def written(data: Path) -> None:
         for part in ("dev", "test")
     }
 
-    def row(name: str, turns: Sequence[Judged]) -> list[object]:
+    def row(name: str, turns: Sequence[TurnResult]) -> list[object]:
         answerable = [turn for turn in turns if turn.answerable]
         return [
             name,
@@ -123,20 +123,22 @@ def written(data: Path) -> None:
     print_table("Model-labelled dialogues", header, (row(*part) for part in parts.items()))
 
 
-def _turns(responder: Responder, file: str) -> Iterator[Judged]:
+def _turns(responder: Responder, file: str) -> Iterator[TurnResult]:
     """An answer for another slot value counts as wrong, which `faqtotum eval` cannot see."""
     dialogues: dict[str, Simulator] = {}
     for record in read_table(DIALOGUES / file, ["dialogue", "text", "id", "value"]):
         dialogue = dialogues.setdefault(record["dialogue"], Simulator(responder))
         name = file + record["dialogue"]
-        yield _judged(dialogue, name, record["text"], record["id"], record["value"])
+        yield _result(dialogue, name, record["text"], record["id"], record["value"])
 
 
-def _judged(dialogue: Simulator, name: str, text: str, expected: str, value: str = "") -> Judged:
+def _result(
+    dialogue: Simulator, name: str, text: str, expected: str, value: str = ""
+) -> TurnResult:
     question = dialogue.ask(text).questions[0]
     answered, menu = question.outcome is Outcome.ANSWER, question.outcome is Outcome.CHOICES
     right = (question.entry_id, question.slot_value) == (expected, value)
-    return Judged(
+    return TurnResult(
         name,
         answerable=bool(expected),
         right=answered and right,
@@ -148,20 +150,20 @@ def _judged(dialogue: Simulator, name: str, text: str, expected: str, value: str
 
 def held_out(data: Path) -> None:
     """Each dialogue is played twice: with the FAQ's topics, and without them."""
-    turns: list[tuple[LabelledTurn, Judged]] = []
+    turns: list[tuple[LabelledTurn, TurnResult]] = []
     for each in dialogue_sets("held-out"):
         for responder in map(responder_for, (each.faq, without_topics(each.faq))):
             for labelled in each.dialogues:
                 dialogue = Simulator(responder)
-                turns += [(t, _judged(dialogue, each.name, t.text, t.expected)) for t in labelled]
-    leaning = [judged for turn, judged in turns if turn.expected and turn.leans]
-    whole = [judged for turn, judged in turns if turn.expected and not turn.leans]
+                turns += [(t, _result(dialogue, each.name, t.text, t.expected)) for t in labelled]
+    leaning = [result for turn, result in turns if turn.expected and turn.leans]
+    whole = [result for turn, result in turns if turn.expected and not turn.leans]
     shares = {
-        "Follow-up recall": [judged.right for judged in leaning],
-        "Follow-up reach": [judged.right or judged.offered for judged in leaning],
-        "Whole recall": [judged.right for judged in whole],
-        "Wrong answers": [judged.wrong for _, judged in turns],
-        "Junk menus": [judged.menu for turn, judged in turns if not turn.expected],
+        "Follow-up recall": [result.right for result in leaning],
+        "Follow-up reach": [result.right or result.offered for result in leaning],
+        "Whole recall": [result.right for result in whole],
+        "Wrong answers": [result.wrong for _, result in turns],
+        "Junk menus": [result.menu for turn, result in turns if not turn.expected],
     }
     row = [len(turns), *(100 * fmean(share) for share in shares.values())]
     print_table("Held-out dialogues", ["Turns", *shares], [row])

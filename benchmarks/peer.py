@@ -90,7 +90,7 @@ def _tallies(data: Path, faq_file: str, peers: dict[str, Peer]) -> Iterator[tupl
     right = sum(answers)
     yield OURS, Tally(measure(predictions).top1, right, len(answers) - right)
     for name, peer in peers.items():
-        settings, foreseen, ranked_right, picks = peer.question_matcher(faq, trials, right)
+        settings, foreseen, ranked_right, picks = peer.evaluate(faq, trials, right)
         points = curve(picks)
         # Where it cannot give that many right answers, it stops at its last one.
         point = next(p for p in points if p.right >= min(right, points[-1].right))

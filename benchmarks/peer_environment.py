@@ -35,7 +35,7 @@ def peer_python() -> Path:
     return python
 
 
-class Judgement(NamedTuple):
+class PeerResult(NamedTuple):
     settings: dict[str, Any]
     wrong: int  # answers that the search for those settings expects
     ranked_right: int  # under whichever settings give the most
@@ -69,15 +69,15 @@ class Peer:
         """Milliseconds from text to decision. `await router.acall()` is its faster way in."""
         return list(self._call("time", [trial.text for trial in trials], awaited))
 
-    def question_matcher(self, faq: Faq, trials: Sequence[EvalQuestion], right: int) -> Judgement:
+    def evaluate(self, faq: Faq, trials: Sequence[EvalQuestion], right: int) -> PeerResult:
         """Its choices under the settings that suit these very questions best at that recall."""
         texts, expected = [t.text for t in trials], [t.expected for t in trials]
-        found = self._call("judge", _phrasings(faq), texts, expected, right)
+        found = self._call("evaluate", _phrasings(faq), texts, expected, right)
         predictions = [
             Prediction(trial, best=best, confidence=confidence)
             for trial, (best, confidence) in zip(trials, found["picks"], strict=True)
         ]
-        return Judgement(found["settings"], found["wrong"], found["ranked_right"], predictions)
+        return PeerResult(found["settings"], found["wrong"], found["ranked_right"], predictions)
 
     def _call(self, method: str, *arguments: object) -> Any:
         assert self._process.stdin

@@ -10,6 +10,7 @@ from semantic_router.encoders import DenseEncoder
 from tokenizers import Tokenizer
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # the same as the product's
 MODELS = {"fp32": "onnx/model.onnx", "int8": "onnx/model_quantized.onnx"}
 
 
@@ -23,9 +24,10 @@ class MiniLm(DenseEncoder):
         super().__init__(name=f"{REPOSITORY} {precision}")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        model = hf_hub_download(REPOSITORY, MODELS[precision])
+        model = hf_hub_download(REPOSITORY, MODELS[precision], revision=REVISION)
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-        self._tokenizer = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
+        tokenizer = hf_hub_download(REPOSITORY, "tokenizer.json", revision=REVISION)
+        self._tokenizer = Tokenizer.from_file(tokenizer)
         self._tokenizer.no_padding()
 
     def __call__(self, docs: list[str]) -> list[list[float]]:

@@ -32,7 +32,7 @@ class Worker:
             times.append((time.perf_counter() - started) * 1000)
         return times
 
-    async def question_matcher(
+    async def evaluate(
         self, phrasings: dict[str, list[str]], texts: list[str], expected: list[str], right: int
     ) -> dict[str, Any]:
         encoder = RememberingMiniLm(self._precision)

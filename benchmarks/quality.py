@@ -7,6 +7,7 @@ from typing import NamedTuple
 from benchmarks.common import against, load, machine, parser, print_table, run
 from bot.evaluation.metrics import calibration, measure
 from bot.evaluation.predictions import Prediction
+from bot.matching.language import MULTILINGUAL_ENCODER
 from bot.matching.types import MatcherOptions
 
 
@@ -33,7 +34,6 @@ OVERHEARD = {
     ("banking77/faq-10.csv", "banking77/test.csv"): Targets(precision=98, recall=50),
 }
 LANGUAGES = {"covid-de/faq.csv": Targets(top1=65), "russian/faq.csv": Targets(top1=90)}
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _HEADER = ("Top-1", "Precision", "Recall", "False answers", "Reach", "Calibration error")
 
 
@@ -45,7 +45,7 @@ def _figures(predictions: list[Prediction], targets: Targets) -> list[object]:
     found = measure(predictions)
     answerable = found.questions > found.unanswerable
     bands = calibration(predictions) if answerable else []
-    judged = sum(band.questions for band in bands)
+    ranked = sum(band.questions for band in bands)
     gaps = sum(band.questions * abs(band.claimed - band.right) for band in bands)
     return [
         against(found.top1, targets.top1),
@@ -55,7 +55,7 @@ def _figures(predictions: list[Prediction], targets: Targets) -> list[object]:
             found.false_answers, targets.false_answers, most=True, digits=1 if answerable else 2
         ),
         found.reach,
-        gaps / judged if judged else None,
+        gaps / ranked if ranked else None,
     ]
 
 
@@ -88,8 +88,8 @@ def main() -> None:
     rows = _rows(arguments.data, untargeted, MatcherOptions())
     print_table("Other languages, English encoder", header, rows)
     if arguments.multilingual:
-        rows = _rows(arguments.data, LANGUAGES, MatcherOptions(encoder=MULTILINGUAL))
-        print_table(f"Other languages, {MULTILINGUAL}", header, rows)
+        rows = _rows(arguments.data, LANGUAGES, MatcherOptions(encoder=MULTILINGUAL_ENCODER))
+        print_table(f"Other languages, {MULTILINGUAL_ENCODER}", header, rows)
 
 
 if __name__ == "__main__":

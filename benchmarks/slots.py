@@ -1,16 +1,38 @@
 """The slot CRF on snips: one model for all intents, with a dictionary from the training values."""
 
 import json
+import random
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from benchmarks.common import against, parser, print_table
-from bot.context.slots.crf import TaggedSentence, spans, train
+from bot.context.slots.crf import Gazetteer, TaggedSentence, Tagger, spans, train
+
+_FOLDS = 5
+_MANY = 1000  # examples
 
 
 def examples(file: Path) -> list[TaggedSentence]:
     lines = map(json.loads, file.read_text(encoding="utf-8").splitlines())
     return [TaggedSentence(line["tokens"], line["tags"]) for line in lines]
+
+
+def gazetteer_of(tagged: Iterable[TaggedSentence]) -> Gazetteer:
+    return Gazetteer((s.label, e.tokens[s.start : s.end]) for e in tagged for s in spans(e.tags))
+
+
+def train_tagger(tagged: Sequence[TaggedSentence], dictionary: Gazetteer | None = None) -> Tagger:
+    """Without a dictionary, each example sees the values that the other folds mark."""
+    order = random.Random(0).sample(tagged, len(tagged))
+    views = []
+    if dictionary is None:
+        dictionary = gazetteer_of(order)
+        for fold in range(_FOLDS):
+            views.append(gazetteer_of(e for at, e in enumerate(order) if at % _FOLDS != fold))
+    if len(order) < _MANY:
+        return train(order, dictionary, views)
+    # L-BFGS always gives the same model. Stochastic descent does not, but is quicker on much data.
+    return train(order, dictionary, views, algorithm="l2sgd", iterations=15)
 
 
 def f1(expected: Iterable[Sequence[str]], found: Iterable[Sequence[str]]) -> float:
@@ -26,7 +48,7 @@ def f1(expected: Iterable[Sequence[str]], found: Iterable[Sequence[str]]) -> flo
 def main() -> None:
     folder = parser(__doc__).parse_args().data / "snips"
     training = examples(folder / "train.jsonl")
-    tagger = train(training)
+    tagger = train_tagger(training)
     seen = {(s.label, *e.tokens[s.start : s.end]) for e in training for s in spans(e.tags)}
 
     def row(name: str, target: int | None) -> list[object]:

@@ -65,7 +65,7 @@ def rows(data: Path) -> Iterator[list[object]]:
 
 def main() -> None:
     data = parser(__doc__).parse_args().data
-    header = ["Queries", "Number", "Settled alone", "Alone", "With one before", "With up to five"]
+    header = ["Queries", "Number", "Dominant alone", "Alone", "With one before", "With up to five"]
     print_table("Right topic first, in per cent", header, rows(data))
 
 

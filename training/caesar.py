@@ -1,4 +1,4 @@
-"""Rebuilds the shipped weights: `python -m training.caesar DATA`.
+"""Rebuilds the Caesar matcher's weights: `python -m training.caesar DATA`.
 
 DATA/genesis/genesis.csv has the columns chapter, verse, version and text.
 """
@@ -6,13 +6,15 @@ DATA/genesis/genesis.csv has the columns chapter, verse, version and text.
 import csv
 import random
 from collections.abc import Sequence
+from dataclasses import asdict
 from itertools import combinations
 from pathlib import Path
 
 import typer
 
-from bot.papers.caesar.classifier import SHIPPED, ParaphraseSvm, train
-from bot.papers.caesar.features import CaesarSentence, compare
+from bot.matching import weights
+from bot.papers.caesar.classifier import ParaphraseSvm, train
+from bot.papers.caesar.features import CaesarSentence, PairFeatures, compare
 
 # The size of the paper's training set.
 PARAPHRASES = 20_668
@@ -40,10 +42,10 @@ def train_on_verses(verses: Sequence[Sequence[str]], seed: int = 0) -> Paraphras
     return train([compare(*pair) for pair in aligned], [compare(*pair) for pair in unaligned])
 
 
-def main(data: Path, out: Path = SHIPPED, seed: int = 0) -> None:
+def main(data: Path, seed: int = 0) -> None:
     classifier = train_on_verses(read_verses(data), seed)
-    classifier.save(out)
-    print(f"Wrote {len(classifier.support)} support vectors to {out}.")
+    weights.save("genesis", asdict(classifier), PairFeatures._fields)
+    print(f"Wrote {len(classifier.support)} support vectors to {weights.FOLDER}.")
 
 
 if __name__ == "__main__":

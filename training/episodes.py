@@ -1,4 +1,4 @@
-"""Samples small FAQs and questions to them, as the verdict will meet them."""
+"""Samples small FAQs and questions to them, as the classifier will meet them."""
 
 import random
 import re
@@ -116,7 +116,7 @@ def _altered(entries: Sequence[Entry], count: int, chance: random.Random) -> Ite
         # The first is mostly the verb, and people do say the same thing with another verb.
         heaviest = max(content[1:], key=lambda place: lexicon.word(words[place]).weight)
         swapped = words.copy()
-        swapped[heaviest] = chance.choice(lexicon.listed[500:6000])
+        swapped[heaviest] = chance.choice(lexicon.vocabulary[500:6000])
         yield Asked(" ".join(swapped) + "?" * entry.question.endswith("?"), "", "swapped")
         if chance.random() < 0.5:
             yield Asked(_keywords(entry.question), entry.id, "keywords")

@@ -1,4 +1,4 @@
-"""Turns episodes into evidence, and fits the verdict to it."""
+"""Turns episodes into features, and fits the classifier to it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from bot.matching.classifier import place
+from bot.matching.classifier import linear_ranking
 from bot.matching.embedder import Embedder
 from bot.matching.encoder import Floats
 from bot.matching.features import extract_features
@@ -27,45 +27,44 @@ _GAMMA = 0.01
 _COST = 0.7
 _ORDER_RIDGE = 3e-3
 _FIT_RIDGE = 1e-3
-_STANDING_SCALE = (
-    2.0  # the linear models' scores count for more in the kernel than one feature does
-)
+# The linear models' scores count for more in the kernel than one feature does.
+_MARGIN_SCALE = 2.0
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
     domain: str
     kind: str
-    evidence: Floats
+    features: Floats
     right: int  # the row of the entry that answers it; -1 if none of them does
 
 
-def examples(episodes: Iterable[Episode], space: Embedder) -> list[Example]:
+def examples(episodes: Iterable[Episode], embedder: Embedder) -> list[Example]:
     made = []
     for episode in episodes:
-        index = PhrasingIndex(episode.entries, space, MatcherOptions())
+        index = PhrasingIndex(episode.entries, embedder, MatcherOptions())
         for asked in episode.questions:
-            evidence = extract_features(index, space.query(asked.text), index.view(EVERYTHING))
-            ids = [index.entry_at(row).id for row in evidence.rows]
+            found = extract_features(index, embedder.query(asked.text), index.view(EVERYTHING))
+            ids = [index.entry_at(row).id for row in found.rows]
             right = ids.index(asked.expected) if asked.expected in ids else -1
-            made.append(Example(episode.domain, asked.kind, evidence.features, right))
+            made.append(Example(episode.domain, asked.kind, found.features, right))
     return made
 
 
-def fit_verdict(data: Sequence[Example], seed: int) -> dict[str, Floats]:
-    """The arrays of a `Verdict`."""
+def fit_classifier(data: Sequence[Example], seed: int) -> dict[str, Floats]:
+    """The arrays of a `AnswerClassifier`."""
     weights = np.array([KIND_WEIGHTS.get(example.kind, 1.0) for example in data])
     answered = np.array([example.right >= 0 for example in data])
     order = _fit_softmax([e for e in data if e.right >= 0], weights[answered], _ORDER_RIDGE)
     fit = _fit_softmax(data, weights, _FIT_RIDGE)
     linear = np.stack([order[0], fit[0]], axis=1)
     linear_bias = np.array([order[1], fit[1]], np.float32)
-    placed = [place(example.evidence, linear, linear_bias) for example in data]
+    placed = [linear_ranking(example.features, linear, linear_bias) for example in data]
     inputs = np.array([best for _, _, best in placed])
     labels = [rows[0] == e.right for (rows, _, _), e in zip(placed, data, strict=True)]
 
     mean, scale = inputs.mean(0), _GAMMA**0.5 / np.maximum(inputs.std(0), 0.1)
-    scale[-2:] *= _STANDING_SCALE
+    scale[-2:] *= _MARGIN_SCALE
     points = (inputs - mean) * scale
     basis = Nystroem(gamma=1.0, n_components=LANDMARKS, random_state=seed).fit(points)
     mapped = np.concatenate([basis.transform(points), points], axis=1)
@@ -89,12 +88,12 @@ def _fit_softmax(
     data: Sequence[Example], weights: NDArray[np.float64], ridge: float
 ) -> tuple[Floats, float]:
     """A softmax over each question's candidates and "none of these", which scores zero."""
-    rows = np.concatenate([example.evidence for example in data])
+    rows = np.concatenate([example.features for example in data])
     mean, spread = rows.mean(0), np.maximum(rows.std(0), 0.1)
     rows = np.concatenate([(rows - mean) / spread, np.ones((len(rows), 1), np.float32)], axis=1)
-    sizes = np.array([len(example.evidence) for example in data])
+    sizes = np.array([len(example.features) for example in data])
     starts = np.cumsum(sizes) - sizes
-    right = np.concatenate([np.arange(len(e.evidence)) == e.right for e in data])
+    right = np.concatenate([np.arange(len(e.features)) == e.right for e in data])
     shares = weights / weights.sum()
     row_shares = np.repeat(shares, sizes)
 

@@ -5,18 +5,19 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 from sklearn.linear_model import Ridge
 
 from bot.matching.encoder import Floats, unit_rows
-from bot.matching.lexicon import DIMENSIONS
+from bot.matching.lexicon import DIMENSIONS, RELATION_KEYS
 from bot.text import english
+from bot.text.ngrams import stable_hash
 from corpus.text import terms
 from training.written import Domain
 
 TEACHER = "sentence-transformers/all-mpnet-base-v2"
+TEACHER_REVISION = "e8c3b32edf5434bc2275fc9bab85f82640a19130"
 _SENSES = 3  # of each part of speech; rarer senses relate words that people never confuse
 _LEAST_COSINE = 0.25  # of two words that are listed as related
 _LEVELS = 31  # a component's steps on either side of zero; coarser steps compress better
@@ -48,11 +49,11 @@ def build_lexicon(
     }
     rows = {word: row for row, word in enumerate(words)}
     relations = [_relations(word, wordnet) for word in words]
-    kin = _link([found[0] for found in relations], rows, vectors)
-    opposites = _link([found[2] for found in relations], rows, vectors)
-    sisters = _link([found[1] for found in relations], rows, vectors)
-    sisters = [some - close for some, close in zip(sisters, kin, strict=True)]
-    for kind, lists in (("kin", kin), ("sisters", sisters), ("opposites", opposites)):
+    related = _link([found[0] for found in relations], rows, vectors)
+    antonyms = _link([found[2] for found in relations], rows, vectors)
+    cohyponyms = _link([found[1] for found in relations], rows, vectors)
+    cohyponyms = [some - close for some, close in zip(cohyponyms, related, strict=True)]
+    for kind, lists in zip(RELATION_KEYS, (related, cohyponyms, antonyms), strict=True):
         arrays[kind] = np.array([row for some in lists for row in sorted(some)], np.uint16)
         arrays[f"{kind}_starts"] = np.array([0, *accumulate(map(len, lists))], np.uint32)
     return arrays
@@ -141,26 +142,26 @@ def _base(word: str, wordnet: Any) -> str:
 
 
 def _relations(word: str, wordnet: Any) -> tuple[set[str], set[str], set[str]]:
-    kin, sisters, opposites = set(), set(), set()
+    related, cohyponyms, antonyms = set(), set(), set()
     for part in "nva":
         for place, sense in enumerate(wordnet.synsets(word, part)[:_SENSES]):
             broader = sense.hypernyms() + sense.instance_hypernyms()
             for close in (sense, *broader, *sense.similar_tos()):
-                kin.update(close.lemma_names())
+                related.update(close.lemma_names())
             for lemma in sense.lemmas():
-                kin.update(form.name() for form in lemma.derivationally_related_forms())
-                opposites.update(opposite.name() for opposite in lemma.antonyms())
+                related.update(form.name() for form in lemma.derivationally_related_forms())
+                antonyms.update(opposite.name() for opposite in lemma.antonyms())
             if part == "n" and place < 2:
                 for parent in broader:
                     children = parent.hyponyms() + parent.instance_hyponyms()
-                    sisters.update(child.lemma_names()[0] for child in children)
-    return kin, sisters, opposites
+                    cohyponyms.update(child.lemma_names()[0] for child in children)
+    return related, cohyponyms, antonyms
 
 
-def _link(related: list[set[str]], rows: dict[str, int], vectors: Floats) -> list[set[int]]:
+def _link(named: list[set[str]], rows: dict[str, int], vectors: Floats) -> list[set[int]]:
     """Each relation in both directions, between listed words whose vectors agree with it."""
-    links: list[set[int]] = [set() for _ in related]
-    for row, names in enumerate(related):
+    links: list[set[int]] = [set() for _ in named]
+    for row, names in enumerate(named):
         others = np.array([rows[name] for name in map(str.lower, names) if name in rows], int)
         for other in others[vectors[others] @ vectors[row] > _LEAST_COSINE].tolist():
             if other != row:
@@ -172,4 +173,4 @@ def _link(related: list[set[str]], rows: dict[str, int], vectors: Floats) -> lis
 def _other_spellings(listed: set[str], wordnet: Any) -> Any:
     """Checksums of real words outside the table, so that they are not taken for typos."""
     others = {name for name in wordnet.all_lemma_names() if name.isalpha()} - listed
-    return np.unique(np.array([crc32(name.encode()) for name in others], np.uint32))
+    return np.unique(np.array([stable_hash(name) for name in others], np.uint32))

@@ -1,4 +1,4 @@
-"""The verdict for FAQs that are not English, trained through the encoder that they use."""
+"""The classifier for FAQs that are not English, trained through the encoder that they use."""
 
 import random
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from bot.matching.encoder import Encoder, Floats
 from bot.matching.lexicon import plain_lexicon
 from bot.matching.projection import lens_for
 from training.episodes import intent_episodes, written_episodes
-from training.fitting import examples, fit_verdict
+from training.fitting import examples, fit_classifier
 from training.written import Domain
 
 _WRITTEN_ROUNDS = 6
@@ -17,7 +17,7 @@ _INTENT_ROUNDS = 30
 _PHRASINGS = 14  # of an intent; this encoder is slow
 
 
-def train_plain_verdict(
+def train_plain_classifier(
     intents: Sequence[Domain],
     written: Sequence[Domain],
     off_topic: Sequence[str],
@@ -33,5 +33,5 @@ def train_plain_verdict(
         )
         fewer = replace(domain, entries=entries)
         episodes += intent_episodes(fewer, off_topic, _INTENT_ROUNDS, chance)
-    space = Embedder(encoder, lens_for(encoder), plain_lexicon())
-    return fit_verdict(examples(episodes, space), seed)
+    embedder = Embedder(encoder, lens_for(encoder), plain_lexicon())
+    return fit_classifier(examples(episodes, embedder), seed)

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from bot.matching.encoder import Encoder, encode_all
+from bot.matching.encoder import Encoder, Floats, encode_packed, unpack
 from bot.matching.projection import PROBES, ResidualProjection, unrelated
 from training.written import Domain
 
@@ -22,7 +22,11 @@ _ENTRIES = 64  # of an intent set in a batch
 _DOMAINS = 3  # written FAQs in a batch
 
 
-def train_adapter(
+def encode_all(encoder: Encoder, texts: Sequence[str]) -> Floats:
+    return unpack(encode_packed(encoder, texts))
+
+
+def train_projection(
     intents: Sequence[Domain], written: Sequence[Domain], encoder: Encoder, seed: int
 ) -> dict[str, Any]:
     """Each phrasing has to find another of its entry, among other entries and near misses."""

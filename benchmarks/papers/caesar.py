@@ -33,7 +33,7 @@ Runs = list[list[Prediction]]  # one for each trial
 Series = dict[str, list[float]]  # a measure, and its value in each trial
 
 
-class MemoryShelf:
+class MemoryCache:
     """The trials store the same phrasings again and again."""
 
     def __init__(self) -> None:
@@ -47,7 +47,7 @@ class MemoryShelf:
 
 
 def run_trials(name: str, trials: Sequence[Split]) -> Runs:
-    options = MatcherOptions(name, embedding_cache=MemoryShelf())
+    options = MatcherOptions(name, embedding_cache=MemoryCache())
     return [run(split.faq, split.questions, options) for split in trials]
 
 

@@ -8,11 +8,10 @@ from pathlib import Path
 from statistics import fmean
 
 from benchmarks.common import parser, print_table
-from benchmarks.slots import f1
-from bot.context.slots import crf
-from bot.context.slots.crf import Gazetteer, TaggedSentence
+from benchmarks.slots import f1, gazetteer_of, train_tagger
+from bot.context.slots.crf import OUTSIDE, TaggedSentence, bio, spans
 from bot.papers.nlu.classifier import IntentClassifier, IntentExample
-from bot.papers.nlu.features import Use, crf_features, crf_record, svm_features
+from bot.papers.nlu.features import Use, svm_features
 from bot.papers.nlu.paraphraser import Paraphrase, Paraphraser
 
 SAMPLES = {1: 10, 10: 3, 100: 1}  # per cent of the training data, and how many draws of it
@@ -47,6 +46,25 @@ class Query:
         return [self.example, *(crf_record(self.example, each) for each in records)]
 
 
+def crf_features(length: int, paraphrases: Sequence[Paraphrase]) -> list[list[str]]:
+    """For each word of a question, the words that its paraphrases put in its place."""
+    columns = [dict(zip(each.origins, each.words, strict=True)) for each in paraphrases]
+    return [
+        sorted({f"paraphrase={column.get(at, OUTSIDE)}" for column in columns})
+        for at in range(length)
+    ]
+
+
+def crf_record(example: TaggedSentence, paraphrase: Paraphrase) -> TaggedSentence:
+    """A paraphrase as a new example, its slot tags carried over along the alignment."""
+    tags = [OUTSIDE] * len(paraphrase.words)
+    for span in spans(example.tags):
+        inside = [at for at, o in enumerate(paraphrase.origins) if span.start <= o < span.end]
+        if inside:
+            tags[inside[0] : inside[-1] + 1] = bio(span.label, len(inside))
+    return TaggedSentence(paraphrase.words, tags)
+
+
 def read(path: Path) -> list[Query]:
     rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
     return [Query(row["intent"], TaggedSentence(row["tokens"], row["tags"])) for row in rows]
@@ -55,7 +73,7 @@ def read(path: Path) -> list[Query]:
 def svm_records(training: Sequence[Query], use: Use) -> Iterator[IntentExample]:
     for fold in range(FOLDS):
         # A dictionary that held the query's own values would be right more often than in use.
-        others = Gazetteer.of(q.example for at, q in enumerate(training) if at % FOLDS != fold)
+        others = gazetteer_of(q.example for at, q in enumerate(training) if at % FOLDS != fold)
         for query in training[fold::FOLDS]:
             for example in query.examples(use):
                 features = svm_features(example.tokens, others, query.features_from(use))
@@ -64,15 +82,15 @@ def svm_records(training: Sequence[Query], use: Use) -> Iterator[IntentExample]:
 
 def score(training: Sequence[Query], test: Sequence[Query], use: Use) -> tuple[float, ...]:
     """Domain accuracy, intent accuracy and slot F1, with each stage fed by the one before."""
-    dictionary = Gazetteer.of(query.example for query in training)
+    dictionary = gazetteer_of(query.example for query in training)
     classifier = IntentClassifier(list(svm_records(training, use)))
     taggers = {}
     for intent in {query.intent for query in training}:
         queries = [query for query in training if query.intent == intent]
         # The same kind of dictionary for every use: by default, records would add their own values.
-        taggers[intent] = crf.train(
+        taggers[intent] = train_tagger(
             [example for query in queries for example in query.examples(use)],
-            Gazetteer.of(query.example for query in queries),
+            gazetteer_of(query.example for query in queries),
         )
     intents, tags = [], []
     for query in test:

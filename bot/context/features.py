@@ -5,7 +5,7 @@ most features measure how well an entry accounts for the words that the person t
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from bot.context.rewriter import Rewrite, RewriteKind
 from bot.context.state import DialogueState
 from bot.matching import lexical_features
 from bot.matching.encoder import Floats
+from bot.matching.lexical_features import analyze, entry_terms
 from bot.matching.lexicon import english_lexicon
 from bot.matching.types import Candidate
 from bot.text.ellipsis import PRICES, answer_types, parse
@@ -21,6 +22,63 @@ from bot.text.english import NEGATIONS, keywords
 from corpus.faq.entries import Entry
 from corpus.text import terms
 
+_SUREST = 1e-3
+
+
+class _Pair:
+    """A rewrite of the message beside one candidate entry."""
+
+    def __init__(self, state: DialogueState, rewrite: Rewrite, candidate: Candidate) -> None:
+        self.state = state
+        self.message = state.message
+        self.share = state.index.share
+        self.kind = rewrite.kind
+        self.id = candidate.entry.id
+        self.confidence = min(max(candidate.confidence, _SUREST), 1 - _SUREST)
+        self.phrasing = parse(candidate.phrasing)
+        self.rewritten = keywords(rewrite.text)
+        self.subject = state.subject.keywords if state.subject else frozenset()
+        self.asked = answer_types(rewrite.text)
+        self.answered = entry_answer_types(candidate.entry)
+        self.held = state.index.keywords[self.id]
+        if "amount" in self.answered:
+            self.held |= PRICES
+        stored = terms(candidate.phrasing)
+        self.missing = self.message.words.difference(stored)
+        is_affirmative = NEGATIONS.isdisjoint(terms(rewrite.text))
+        self.negation_differs = is_affirmative != NEGATIONS.isdisjoint(stored)
+
+
+_OWN: dict[str, Callable[[_Pair], float]] = {
+    "log-odds": lambda p: math.log(p.confidence / (1 - p.confidence)),
+    "confidence": lambda p: p.confidence,
+    "keywords in entry": lambda p: p.share(p.message.keywords, p.held),
+    "all keywords in entry": lambda p: p.message.keywords <= p.held,
+    "words in phrasing": lambda p: len(p.message.words - p.missing) / max(len(p.message.words), 1),
+    "all words in phrasing": lambda p: not p.missing,
+    "rewrite in entry": lambda p: p.share(p.rewritten, p.held),
+    "rewrite literally in phrasing": lambda p: not p.missing and p.rewritten <= p.phrasing.keywords,
+    "phrasing in rewrite": lambda p: p.share(p.phrasing.keywords, p.rewritten),
+    "things unnamed": lambda p: 1 - p.share(p.phrasing.noun_keywords, p.rewritten),
+    "subject in entry": lambda p: p.share(p.subject, p.held) if p.subject else 0.0,
+    "same answer type": lambda p: bool(p.asked & p.answered),
+    "other answer type": lambda p: bool(p.asked and p.answered) and p.asked.isdisjoint(p.answered),
+    "answer type unasked": lambda p: bool(p.asked) != bool(p.answered),
+    "negation differs": lambda p: p.negation_differs,
+    "in the topic": lambda p: p.id in p.state.members,
+    "a neighbour": lambda p: p.id in p.state.neighbours,
+    "answered before": lambda p: p.id in p.state.answered,
+    "no keywords": lambda p: not p.message.keywords,
+    "keyword count": lambda p: math.log(1 + len(p.message.keywords)),
+    "refers back": lambda p: p.message.refers_back,
+    "continues": lambda p: p.message.continues,
+    "fragment": lambda p: p.message.is_fragment,
+    "question carried over": lambda p: p.kind is RewriteKind.QUESTION,
+    "as typed": lambda p: p.kind is RewriteKind.AS_TYPED,
+    "words missing from phrasing": lambda p: math.log(1 + len(p.missing)),
+    "words missing from rewrite": lambda p: math.log(1 + len(p.phrasing.keywords - p.rewritten)),
+    "word swapped": lambda p: bool(p.rewritten - p.held and p.phrasing.keywords - p.rewritten),
+}
 # Of the matcher's word features, here computed for the message as it was typed.
 _BORROWED = (
     "question in phrasing",
@@ -30,39 +88,7 @@ _BORROWED = (
 )
 # These also count by how far a candidate is behind the best of its rivals.
 _COMPARED = ("log-odds", "keywords in entry", "words in phrasing", "question in phrasing")
-FEATURES = (
-    "log-odds",
-    "confidence",
-    "keywords in entry",
-    "all keywords in entry",
-    "words in phrasing",
-    "all words in phrasing",
-    "rewrite in entry",
-    "rewrite literally in phrasing",
-    "phrasing in rewrite",
-    "things unnamed",
-    "subject in entry",
-    "same answer type",
-    "other answer type",
-    "answer type unasked",
-    "negation differs",
-    "in the topic",
-    "a neighbour",
-    "answered before",
-    "no keywords",
-    "keyword count",
-    "refers back",
-    "continues",
-    "fragment",
-    "question carried over",
-    "as typed",
-    "words missing from phrasing",
-    "words missing from rewrite",
-    "word swapped",
-    *_BORROWED,
-    *(f"{name} behind" for name in _COMPARED),
-)
-_SUREST = 1e-3
+FEATURES = (*_OWN, *_BORROWED, *(f"{name} behind" for name in _COMPARED))
 
 
 def entry_answer_types(entry: Entry) -> frozenset[str]:
@@ -74,64 +100,12 @@ def extract_features(
     state: DialogueState, rewrite: Rewrite, candidates: Sequence[Candidate]
 ) -> Floats:
     """A row for each candidate, and a column for each of `FEATURES`."""
-    message, index, lexicon = state.message, state.index, english_lexicon()
-    typed = message.words
-    rewritten, asked = keywords(rewrite.text), answer_types(rewrite.text)
-    negated = not NEGATIONS.isdisjoint(terms(rewrite.text))
-    subject = state.subject.keywords if state.subject else frozenset()
-    profiles = [
-        (
-            lexical_features.wording_of(lexicon, each.phrasing),
-            lexical_features.profile_of(lexicon, each.entry),
-        )
-        for each in candidates
-    ]
-    by_words, _ = lexical_features.compare(
-        lexical_features.wording_of(lexicon, message.fragment), profiles, {}
-    )
-    rows = []
-    for candidate, (near, _), borrowed in zip(candidates, profiles, by_words, strict=True):
-        entry_id, phrasing = candidate.entry.id, parse(candidate.phrasing)
-        held, answered = index.keywords[entry_id], entry_answer_types(candidate.entry)
-        if "amount" in answered:
-            held |= PRICES
-        shared = typed.intersection(word.text for word in near.words)
-        chance = min(max(candidate.confidence, _SUREST), 1 - _SUREST)
-        rows.append(
-            dict(zip(lexical_features.FEATURES, borrowed, strict=True))
-            | {
-                "log-odds": math.log(chance / (1 - chance)),
-                "confidence": chance,
-                "keywords in entry": index.share(message.keywords, held),
-                "all keywords in entry": message.keywords <= held,
-                "words in phrasing": len(shared) / max(len(typed), 1),
-                "all words in phrasing": shared == typed,
-                "rewrite in entry": index.share(rewritten, held),
-                "rewrite literally in phrasing": shared == typed and rewritten <= phrasing.keywords,
-                "phrasing in rewrite": index.share(phrasing.keywords, rewritten),
-                "things unnamed": 1 - index.share(phrasing.noun_keywords, rewritten),
-                "subject in entry": index.share(subject, held) if subject else 0.0,
-                "same answer type": bool(asked & answered),
-                "other answer type": bool(asked and answered) and asked.isdisjoint(answered),
-                "answer type unasked": bool(asked) != bool(answered),
-                "negation differs": negated != near.negated,
-                "in the topic": entry_id in state.members,
-                "a neighbour": entry_id in state.neighbours,
-                "answered before": entry_id in state.answered,
-                "no keywords": not message.keywords,
-                "keyword count": math.log(1 + len(message.keywords)),
-                "refers back": message.refers_back,
-                "continues": message.continues,
-                "fragment": message.is_fragment,
-                "question carried over": rewrite.kind is RewriteKind.QUESTION,
-                "as typed": rewrite.kind is RewriteKind.AS_TYPED,
-                "words missing from phrasing": math.log(1 + len(typed - shared)),
-                "words missing from rewrite": math.log(1 + len(phrasing.keywords - rewritten)),
-                "word swapped": bool(rewritten - held) and bool(phrasing.keywords - rewritten),
-            }
-        )
-    for name in _COMPARED:
-        best = max(row[name] for row in rows)
-        for row in rows:
-            row[f"{name} behind"] = best - row[name]
-    return np.array([[row[name] for name in FEATURES] for row in rows], np.float32)
+    lexicon = english_lexicon()
+    compared = [(analyze(lexicon, c.phrasing), entry_terms(lexicon, c.entry)) for c in candidates]
+    lexical, _ = lexical_features.compare(analyze(lexicon, state.message.fragment), compared, {})
+    pairs = [_Pair(state, rewrite, candidate) for candidate in candidates]
+    own = np.array([[feature(pair) for feature in _OWN.values()] for pair in pairs])
+    borrowed = np.array(lexical)[:, [lexical_features.FEATURES.index(name) for name in _BORROWED]]
+    rows = np.hstack([own, borrowed])
+    rivals = rows[:, [FEATURES.index(name) for name in _COMPARED]]
+    return np.hstack([rows, rivals.max(0) - rivals]).astype(np.float32)

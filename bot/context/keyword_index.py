@@ -66,11 +66,11 @@ class KeywordIndex:
             held.update(dict.fromkeys(self.holding(word) & entries, weight))
         return max(held.values(), default=0) / sum(weights.values()) if words else 1.0
 
-    def salience(self, thing: NounPhrase, members: frozenset[str]) -> float:
+    def salience(self, phrase: NounPhrase, members: frozenset[str]) -> float:
         """A topic's subject is what its members, and few other entries, keep naming."""
-        holders = filter(None, map(self.holding, thing.keywords))
+        holders = filter(None, map(self.holding, phrase.keywords))
         salience = max((len(ids & members) ** 2 / len(ids) for ids in holders), default=0.0)
-        return salience * 2 if thing.is_name else salience
+        return salience * 2 if phrase.is_name else salience
 
     def topic_of(self, entry_id: str) -> str:
         entry = self.entries[entry_id]
@@ -106,9 +106,9 @@ class KeywordIndex:
         """
         named: Counter[str] = Counter()
         for phrasing in entry.phrasings[:MAX_PHRASINGS]:
-            for thing in parse(phrasing).noun_phrases:
-                named.update(thing.keywords)
-                names = _CAPITALISED.findall(phrasing, max(thing.start - 1, 0), thing.end)
+            for phrase in parse(phrasing).noun_phrases:
+                named.update(phrase.keywords)
+                names = _CAPITALISED.findall(phrasing, max(phrase.start - 1, 0), phrase.end)
                 named.update(keywords(" ".join(names)))
 
         def binding(word: str) -> tuple[bool, float, str]:

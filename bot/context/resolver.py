@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from bot.context.keyword_index import KeywordIndex
 from bot.context.rewriter import Rewrite, rewrites, stands_alone, subject_rewrite, with_subject
@@ -45,19 +46,19 @@ class ContextResolver:
         """`history` holds this person's recent turns, oldest first."""
         if thresholds is None:
             thresholds = self._matcher.thresholds
-        request = _Context(self._matcher, self._selector, self._network, scope, thresholds, explain)
+        request = _MessageResolver(
+            self._matcher, self._selector, self._network, scope, thresholds, explain
+        )
         resolution = request.resolve_message(text, history)
         if not explain:
             return resolution
         topics = self._network.infer(text, [turn.text[-MAX_RECALLED:] for turn in history], scope)
         title = self._network.index.title
-        return replace(
-            resolution, topics={title(topic): chance for topic, chance in topics.items()}
-        )
+        return replace(resolution, topics={title(topic): p for topic, p in topics.items()})
 
 
 @dataclass(slots=True)
-class _Context:
+class _MessageResolver:
     """The work on one message. No text is matched twice."""
 
     matcher: Matcher
@@ -80,9 +81,9 @@ class _Context:
         first = self._resolve(text, history)
         others += first.match.further
         self._matches.update({(other.text, self.scope): other for other in others})
-        given = first.best.entry.id if first.best and self._answers(first) else ""
-        so_far = [*history, Turn(first.understood, given, first.slot_value)]
-        further = tuple(self._resolve(other.text, so_far) for other in others)
+        answer = self._answer(first)
+        turn = Turn(first.understood, answer.entry.id if answer else "", first.slot_value)
+        further = tuple(self._resolve(other.text, [*history, turn]) for other in others)
         return replace(first, match=replace(first.match, further=others), further=further)
 
     def _resolve(self, text: str, history: Sequence[Turn]) -> Resolution:
@@ -103,7 +104,7 @@ class _Context:
         return replace(resolution, match=replace(resolution.match, text=text))
 
     def _by_pattern(self, text: str, state: DialogueState | None) -> Resolution | None:
-        """A curator's pattern speaks for the message as it stands. The topic settles a tie."""
+        """A curator's pattern speaks for the message as it stands. The topic breaks a tie."""
         if not self.network.index.has_patterns:
             return None
         resolution = self._as_typed(text)
@@ -111,17 +112,15 @@ class _Context:
         chosen = self._break_tie(state, fired) if state else None
         if chosen:
             resolution = chosen
-        return (
-            resolution
-            if self._answers(resolution) and resolution.match.candidates[0].by_pattern
-            else None
-        )
+        answer = self._answer(resolution)
+        return resolution if answer and answer.by_pattern else None
 
     def _opening(self, text: str) -> Resolution:
         resolution = self._as_typed(text)
-        if resolution.best is None:
-            return replace(resolution, needs_more=parse(text).is_elliptic)
-        needs_more = leaves_out(parse(text), resolution.best.phrasing, self.network.index)
+        message, best = parse(text), resolution.best
+        if best is None:
+            return replace(resolution, needs_more=message.is_elliptic)
+        needs_more = leaves_out(message, best.phrasing, self.network.index)
         return replace(resolution, needs_more=needs_more)
 
     def _within(self, state: DialogueState) -> Resolution:
@@ -148,30 +147,29 @@ class _Context:
         message = state.message
         if message.has_anaphor and owner.isdisjoint(state.neighbours) and state.support >= _ECHOED:
             resolution = self._select(state, [subject_rewrite(state)])
-            shared = message.words.intersection(
-                terms(resolution.best.phrasing if resolution.best else "")
-            )
+            phrasing = resolution.best.phrasing if resolution.best else ""
+            shared = message.words.intersection(terms(phrasing))
             if shared and len(shared) >= _ECHOED * len(message.words):
                 return resolution
         return self._as_typed(message.typed)
 
     def _select(self, state: DialogueState, options: Iterable[Rewrite]) -> Resolution:
         """The first rewrite that is sure of an entry, or else the one that comes nearest."""
-        readings = []
+        tried = []
         for rewrite in options:
             match = self._match(rewrite.text, rewrite.scope)
             resolution = Resolution(self.selector.rescore(state, rewrite, match), rewrite.text)
-            if self._answers(resolution):
+            if self._answer(resolution):
                 return resolution
-            readings.append(resolution)
-        best = max(readings, key=lambda resolution: resolution.confidence)
+            tried.append(resolution)
+        best = max(tried, key=lambda resolution: resolution.confidence)
         typed, is_faint = state.message.typed, best.confidence < self.thresholds.choices
         if state.message.is_elliptic and (is_faint or best.understood == typed):
             # No match shows what was meant, so the grammar's guess stands.
-            guess = readings[0]
+            guess = tried[0]
             return Resolution(replace(best.match, asks=guess.match.asks), guess.understood)
         if is_faint:
-            return next((each for each in readings if each.understood == typed), best)
+            return next((each for each in tried if each.understood == typed), best)
         return best
 
     def _break_tie(self, state: DialogueState, tied: frozenset[str]) -> Resolution | None:
@@ -192,30 +190,27 @@ class _Context:
             is_label = link.label and without_final_mark(link.label) == without_final_mark(text)
             if is_label and self.scope.admits(link.entry):
                 entry = entries[link.entry]
-                return Resolution(
-                    Match(text, (Candidate(entry, entry.question, 1.0),)), entry.question
-                )
+                candidate = Candidate(entry, entry.question, 1.0)
+                return Resolution(Match(text, (candidate,)), entry.question)
         if not any(entries[key].follow_up_only for key in state.guided):
             return None
         resolution = self._as_typed(text)
-        is_guided = (
-            self._answers(resolution) and resolution.match.candidates[0].entry.id in state.guided
-        )
-        return resolution if is_guided else None
+        answer = self._answer(resolution)
+        return resolution if answer and answer.entry.id in state.guided else None
 
     def _as_typed(self, text: str) -> Resolution:
         return Resolution(self._match(text, self.scope), text)
 
     def _match(self, text: str, scope: Scope) -> Match:
-        def match(text: str) -> Match:
-            return self.matcher.match(text, scope, explain=self.explain, thresholds=self.thresholds)
-
         if (text, scope) not in self._matches:
+            match = partial(
+                self.matcher.match, scope=scope, explain=self.explain, thresholds=self.thresholds
+            )
             self._matches[text, scope] = filling.match_around_value(match, text, self.thresholds)
         return self._matches[text, scope]
 
     def _phrased(self, text: str) -> frozenset[str]:
         return frozenset(filter(self.scope.admits, self.network.index.phrased(text)))
 
-    def _answers(self, resolution: Resolution) -> bool:
-        return resolution.match.answers_at(self.thresholds.answer)
+    def _answer(self, resolution: Resolution) -> Candidate | None:
+        return resolution.best if resolution.match.answers_at(self.thresholds.answer) else None

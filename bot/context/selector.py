@@ -53,11 +53,11 @@ class RewriteSelector:
         rescored = [
             replace(
                 each,
-                confidence=chance,
+                confidence=probability,
                 offer_only=each.offer_only or _is_unfounded(state, rewrite, each),
                 scores={"without context": each.confidence, **each.scores} if each.scores else {},
             )
-            for each, chance in zip(candidates, probabilities.tolist(), strict=True)
+            for each, probability in zip(candidates, probabilities.tolist(), strict=True)
         ]
         return replace(match, candidates=tuple(sorted(rescored, key=lambda c: -c.confidence)))
 
@@ -79,11 +79,11 @@ def is_taken_as_whole(state: DialogueState, rewrite: Rewrite) -> bool:
     return rewrite.kind is RewriteKind.AS_TYPED and not state.message.is_elliptic
 
 
-def leaves_out(message: Sentence, wording: str, index: KeywordIndex) -> bool:
+def leaves_out(message: Sentence, stored: str, index: KeywordIndex) -> bool:
     """Whether a message is elliptic, and lacks what a phrasing is about: "how do I cancel it?"."""
     if not message.is_elliptic or len(message.keywords) > _MAX_POINTING:
         return False
-    phrasing = parse(wording)
+    phrasing = parse(stored)
     if phrasing.has_demonstrative or phrasing.is_elliptic:
         return False  # a curator may well write a question that needs no subject
     needed = phrasing.keywords if message.continues else phrasing.noun_keywords
@@ -112,10 +112,10 @@ def _is_unfounded(state: DialogueState, rewrite: Rewrite, candidate: Candidate) 
     """Whether the entry is about a thing that nobody named, or asks another question about it."""
     message, entry = state.message, candidate.entry
     if rewrite.kind is RewriteKind.AS_TYPED:
-        wordings = [candidate.phrasing]
+        phrasings = [candidate.phrasing]
         if message.refers_back and entry.id not in state.neighbours:
-            wordings.append(entry.question)
-        return any(leaves_out(message, wording, state.index) for wording in wordings)
+            phrasings.append(entry.question)
+        return any(leaves_out(message, phrasing, state.index) for phrasing in phrasings)
     asked, answered = answer_types(rewrite.text), entry_answer_types(entry)
     if not message.keywords:  # in "where is it?", only the question word can confirm an entry
         return asked.isdisjoint(answer_types(entry.question))

@@ -17,8 +17,8 @@ LEAK = 0.001
 MAX_CHILDREN = 3
 SUB_TOPIC_ALPHA = 0.5
 TOPIC_ALPHA = 0.95
-# A topic is settled when it is this likely, and has this many times the odds of the next.
-SETTLED = 0.3
+# A topic dominates when it is this likely, and has this many times the odds of the next.
+DOMINANT = 0.3
 LEAD = 2.0
 # A keyword of more sub-topics than this costs much and tells nothing.
 MAX_PARENTS = 100
@@ -30,15 +30,11 @@ class SubTopic:
     entry_id: str
 
 
-_Parent = tuple[str, int, SubTopic]  # with its topic and its place there
-
-
 @dataclass(frozen=True)
 class TopicTree:
     """One topic. A node that gets a fourth child splits in two, so all but the last have two."""
 
     sub_topics: tuple[SubTopic, ...]
-    places: Mapping[str, Sequence[int]]  # each entry's sub-topics
 
     @cached_property
     def widths(self) -> list[int]:
@@ -78,7 +74,7 @@ def noisy_or(causes: Iterable[tuple[float, float]]) -> float:
 def dominant_topic(topics: Mapping[str, float]) -> str:
     """The topic that stands out, if one does."""
     first, second, *_ = *sorted(topics.values(), reverse=True), 0.0, 0.0
-    if first < SETTLED or first * (1 - second) <= LEAD * second * (1 - first):
+    if first < DOMINANT or first * (1 - second) <= LEAD * second * (1 - first):
         return ""
     return max(topics, key=topics.__getitem__)
 
@@ -87,10 +83,7 @@ class TopicNetwork:
     def __init__(self, index: KeywordIndex) -> None:
         self.index = index
         self._trees: dict[str, TopicTree] = {}
-        self._parents: dict[str, list[_Parent]] = {}
-
-    def topics(self) -> list[str]:
-        return sorted(set(map(self.index.topic_of, self.index.entries)))
+        self._parents: dict[str, list[tuple[str, int, SubTopic]]] = {}
 
     def tree(self, topic: str) -> TopicTree:
         if topic not in self._trees:
@@ -101,10 +94,7 @@ class TopicNetwork:
             )
             # In the order of their keywords, so that neither ids nor the FAQ's order count.
             sub_topics = tuple(sorted(lists, key=lambda sub_topic: sorted(sub_topic.keywords)))
-            places = defaultdict(list)
-            for place, sub_topic in enumerate(sub_topics):
-                places[sub_topic.entry_id].append(place)
-            self._trees[topic] = TopicTree(sub_topics, dict(places))
+            self._trees[topic] = TopicTree(sub_topics)
         return self._trees[topic]
 
     def probabilities(self, words: Iterable[str], scope: Scope = EVERYTHING) -> dict[str, float]:
@@ -124,7 +114,7 @@ class TopicNetwork:
     def infer(
         self, text: str, earlier: Sequence[str] = (), scope: Scope = EVERYTHING
     ) -> dict[str, float]:
-        """The topics of a text. While none is settled, the turn before lends its keywords."""
+        """The topics of a text. While none dominates, the turn before lends its keywords."""
         words = keywords(text)
         topics = self.probabilities(words, scope)
         for turn in reversed(earlier):
@@ -136,17 +126,18 @@ class TopicNetwork:
 
     def _keyword_lists(self, entry_id: str) -> set[frozenset[str]]:
         given = self.index.entries[entry_id].keywords
-        return {keywords(each) for each in given} or {self.index.keywords[entry_id]}
+        return set(map(keywords, given)) if given else {self.index.keywords[entry_id]}
 
-    def _parents_of(self, word: str) -> list[_Parent]:
+    def _parents_of(self, word: str) -> list[tuple[str, int, SubTopic]]:
+        """The sub-topics that hold a keyword, each after its topic and its place there."""
         holders = self.index.holding(word)
         if not 0 < len(holders) <= MAX_PARENTS:
             return []
         if word not in self._parents:
-            parents = []
-            for entry_id in holders:
-                tree = self.tree(topic := self.index.topic_of(entry_id))
-                own = ((topic, at, tree.sub_topics[at]) for at in tree.places.get(entry_id, ()))
-                parents += [each for each in own if word in each[2].keywords]
-            self._parents[word] = parents
+            self._parents[word] = [
+                (topic, place, sub_topic)
+                for topic in set(map(self.index.topic_of, holders))
+                for place, sub_topic in enumerate(self.tree(topic).sub_topics)
+                if sub_topic.entry_id in holders and word in sub_topic.keywords
+            ]
         return self._parents[word]

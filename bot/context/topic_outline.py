@@ -19,9 +19,9 @@ def outline(faq: Faq) -> list[Node]:
     index = KeywordIndex(faq.live())
     network = TopicNetwork(index)
     roots = []
-    for topic in network.topics():
+    for topic in sorted(set(map(index.topic_of, index.entries))):
         tree = network.tree(topic)
-        top = _node(tree, len(tree.widths) - 1, 0, index.spellings(tree.places))
+        top = _node(tree, len(tree.widths) - 1, 0, index.spellings(index.members(topic)))
         roots.append(Node(index.title(topic), children=top.children))
     return roots
 
@@ -29,8 +29,7 @@ def outline(faq: Faq) -> list[Node]:
 def _node(tree: TopicTree, level: int, place: int, spellings: Mapping[str, str]) -> Node:
     if level == 0:
         sub_topic = tree.sub_topics[place]
-        return Node(
-            sub_topic.entry_id, tuple(spellings[word] for word in sorted(sub_topic.keywords))
-        )
+        words = tuple(spellings[word] for word in sorted(sub_topic.keywords))
+        return Node(sub_topic.entry_id, words)
     below = tree.children(level, place)
     return Node("", children=tuple(_node(tree, level - 1, each, spellings) for each in below))

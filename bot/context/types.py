@@ -28,7 +28,7 @@ class Resolution:
 
     @property
     def best(self) -> Candidate | None:
-        return self.match.candidates[0] if self.match.candidates else None
+        return self.match.best
 
     @property
     def offer_only(self) -> bool:

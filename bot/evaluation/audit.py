@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from bot.evaluation.cross_validation import as_asked, phrasing_folds, testable, wording
+from bot.evaluation.cross_validation import as_asked, comparable, phrasing_folds, testable
 from bot.matching.types import Matcher, Progress, Scope
 from corpus.faq.entries import INSIDERS, Entry, Faq
 
@@ -56,7 +56,7 @@ def audit(faq: Faq, matcher: Matcher, progress: Progress | None = None) -> Audit
     hidden = frozenset(entry.id for entry in faq.entries if entry.follow_up_only)
     entries = list(tested.values())
     duplicates = _duplicates(entries)
-    shared = {wording(duplicate.phrasing) for duplicate in duplicates}  # reported once is enough
+    shared = {comparable(duplicate.phrasing) for duplicate in duplicates}  # reported once is enough
     phrasings = sum(len(entry.phrasings) for entry in entries)
     total, done = len(entries) + sum(len(testable(entry)) for entry in entries), 0
 
@@ -65,7 +65,7 @@ def audit(faq: Faq, matcher: Matcher, progress: Progress | None = None) -> Audit
         done += 1
         if progress:
             progress(done, total)
-        return None if wording(text) in shared else _stray(asked, text, entry, scope)
+        return None if comparable(text) in shared else _stray(asked, text, entry, scope)
 
     strays = []
     for fold in phrasing_folds(faq, entries, max(_FOLD_BUDGET // (phrasings or 1), _FEWEST_FOLDS)):
@@ -74,12 +74,8 @@ def audit(faq: Faq, matcher: Matcher, progress: Progress | None = None) -> Audit
         strays += list(filter(None, found))
     strays.sort(key=lambda stray: -stray.confidence)
     # The only test that an entry with one phrasing can take: would another answer in its place?
-    stand_ins = [
-        stray
-        for e in entries
-        if (stray := ask(matcher, as_asked(e, e.question), e, Scope(hidden | {e.id})))
-        and stray.answered
-    ]
+    asked = (ask(matcher, as_asked(e, e.question), e, Scope(hidden | {e.id})) for e in entries)
+    stand_ins = [stray for stray in asked if stray and stray.answered]
     return Audit(duplicates, _confused(strays, stand_ins), strays)
 
 
@@ -95,7 +91,7 @@ def _duplicates(entries: list[Entry]) -> list[Duplicate]:
     holders: dict[str, dict[str, tuple[Entry, str]]] = defaultdict(dict)
     for entry in entries:
         for phrasing in entry.phrasings:
-            holders[wording(phrasing)].setdefault(entry.id, (entry, phrasing))
+            holders[comparable(phrasing)].setdefault(entry.id, (entry, phrasing))
     duplicates = []
     for group in (list(held.values()) for held in holders.values() if len(held) > 1):
         rivals = [e.id for e, _ in group if any(e is not o and _compete(e, o) for o, _ in group)]
@@ -109,12 +105,12 @@ def _stray(matcher: Matcher, text: str, entry: Entry, scope: Scope) -> StrayPhra
     rivals = tuple(c for c in match.candidates if _compete(entry, c.entry))
     if not (match.asks and rivals) or rivals[0].entry.id == entry.id:
         return None
-    best, bars = rivals[0], matcher.thresholds
+    best, thresholds = rivals[0], matcher.thresholds
     # Something always ranks first. A faint lead only shows that the phrasing was needed.
-    if best.confidence < (bars.choices + bars.answer) / 2:
+    if best.confidence < (thresholds.choices + thresholds.answer) / 2:
         return None
     confidence = float(best.confidence)
-    answered = confidence >= bars.answer and not best.offer_only
+    answered = confidence >= thresholds.answer and not best.offer_only
     return StrayPhrasing(text, entry.id, best.entry.id, confidence, answered)
 
 

@@ -17,7 +17,7 @@ class Fold:
     trials: list[EvalQuestion]
 
 
-def wording(phrasing: str) -> str:
+def comparable(phrasing: str) -> str:
     """What two phrasings share if only case, spacing and end marks tell them apart."""
     return fold(phrasing).strip("?!.。¿¡ ")
 
@@ -30,31 +30,31 @@ def as_asked(entry: Entry, phrasing: str) -> str:
 
 
 def testable(entry: Entry) -> list[str]:
-    """The phrasings that can be left out while the entry stays, one for each wording."""
-    distinct = {wording(phrasing): phrasing for phrasing in entry.phrasings}
+    """The phrasings that can be left out while the entry stays, without near-duplicates."""
+    distinct = {comparable(phrasing): phrasing for phrasing in entry.phrasings}
     return list(distinct.values()) if len(distinct) > 1 else []
 
 
 def phrasing_folds(faq: Faq, tested: list[Entry], count: int) -> Iterator[Fold]:
     """Each testable phrasing is left out once, and should still lead to its entry."""
-    # Dealt out in turn, so that no fold takes all of an entry's phrasings.
-    deck = [(entry, phrasing) for entry in tested for phrasing in testable(entry)]
-    for start in range(min(count, len(deck))):
-        hand = deck[start::count]
-        left_out = {(entry.id, wording(phrasing)) for entry, phrasing in hand}
-        touched = {entry.id for entry, _ in hand}
+    # Round robin, so that no fold takes all of an entry's phrasings.
+    pairs = [(entry, phrasing) for entry in tested for phrasing in testable(entry)]
+    for start in range(min(count, len(pairs))):
+        held_out = pairs[start::count]
+        left_out = {(entry.id, comparable(phrasing)) for entry, phrasing in held_out}
+        touched = {entry.id for entry, _ in held_out}
         entries = [_without(e, left_out) if e.id in touched else e for e in faq.entries]
-        trials = [EvalQuestion(as_asked(entry, phrasing), entry.id) for entry, phrasing in hand]
+        trials = [EvalQuestion(as_asked(entry, phrasing), entry.id) for entry, phrasing in held_out]
         yield Fold(replace(faq, entries=tuple(entries)), trials)
 
 
 def entry_folds(faq: Faq, tested: list[Entry], count: int) -> Iterator[Fold]:
     """Each entry is left out once, and its question should then get no answer."""
     for start in range(min(count, len(tested))):
-        hand = tested[start::count]
-        left_out = {entry.id for entry in hand}
+        held_out = tested[start::count]
+        left_out = {entry.id for entry in held_out}
         entries = tuple(entry for entry in faq.entries if entry.id not in left_out)
-        trials = [EvalQuestion(as_asked(entry, entry.question)) for entry in hand]
+        trials = [EvalQuestion(as_asked(entry, entry.question)) for entry in held_out]
         yield Fold(replace(faq, entries=entries), trials)
 
 
@@ -80,5 +80,5 @@ def cross_validate(
 
 
 def _without(entry: Entry, left_out: set[tuple[str, str]]) -> Entry:
-    kept = (text for text in entry.phrasings if (entry.id, wording(text)) not in left_out)
+    kept = (text for text in entry.phrasings if (entry.id, comparable(text)) not in left_out)
     return replace(entry, phrasings=tuple(kept))

@@ -7,7 +7,7 @@ from bot.responder.replies import title
 
 
 def explanation_json(resolution: Resolution) -> dict[str, Any]:
-    """The reading must have been made with `explain=True`."""
+    """The resolution must have been made with `explain=True`."""
     match = resolution.match
     return {
         "matched": match.text,

@@ -125,8 +125,8 @@ def confusions(predictions: Sequence[Prediction]) -> list[Confusion]:
 
 
 def _by_confidence(predictions: Sequence[Prediction]) -> list[Prediction]:
-    judged = (p for p in predictions if p.best and not p.withheld)
-    return sorted(judged, key=lambda p: -p.confidence)
+    ranked = (p for p in predictions if p.best and not p.withheld)
+    return sorted(ranked, key=lambda p: -p.confidence)
 
 
 def _share(facts: Iterable[bool]) -> float | None:

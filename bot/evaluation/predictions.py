@@ -15,7 +15,7 @@ from corpus.questions.records import Feedback, Outcome, TurnKind
 class EvalQuestion:
     text: str
     expected: str = ""  # the right entry's id; blank if the FAQ holds no answer
-    dialogue: str = ""  # trials that share it are one person's turns
+    dialogue: str = ""  # questions that share it are one person's turns
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +70,7 @@ def predict(
 
 def _prediction(trial: EvalQuestion, response: Response) -> Prediction:
     if not response.questions:
-        return _steered(trial, response)
+        return _amending(trial, response)
     question = response.questions[0]
     outcome = question.outcome if question.was_replied_to else Outcome.UNKNOWN
     return Prediction(
@@ -83,11 +83,12 @@ def _prediction(trial: EvalQuestion, response: Response) -> Prediction:
     )
 
 
-def _steered(trial: EvalQuestion, response: Response) -> Prediction:
+def _amending(trial: EvalQuestion, response: Response) -> Prediction:
     """A turn such as "the second one" or "no, not that" amends the question before it."""
     for question in response.amended:
         if question.feedback is Feedback.PICKED:
             return Prediction(trial, Outcome.ANSWER, question.entry_id, 1.0)
-        if question.feedback is Feedback.UNHELPFUL and (offered := question.choices):
+        if question.feedback is Feedback.UNHELPFUL and question.choices:
+            offered = question.choices
             return Prediction(trial, Outcome.CHOICES, offered[0], choices=offered, withheld=True)
     return Prediction(trial, withheld=True)

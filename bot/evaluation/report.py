@@ -59,7 +59,7 @@ class Requirement:
             percent = float(number.strip().removesuffix("%"))
         except ValueError:
             percent = -1
-        # "0.9" is far more likely a slip for 90 than a bar that nothing could fail.
+        # "0.9" is far more likely a typo for 90 than a bar that nothing could fail.
         if name not in RISING or not (percent == 0 or 1 <= percent <= 100):
             raise FaqtotumError(
                 f"--fail-under {text!r} is not valid. Give a percentage from 1 to 100, alone or "

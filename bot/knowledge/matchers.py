@@ -1,6 +1,6 @@
 """Chooses a matcher by name. Each is imported only when chosen, since some are heavy."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 
 from bot.matching.patterns.overlay import PatternOverlay
 from bot.matching.types import Matcher, MatcherOptions
@@ -10,15 +10,15 @@ from corpus.faq.entries import Faq
 # Each is a function of the FAQ and the options.
 _BUILDERS = {
     "default": "bot.matching.multi_question:build",
-    "fts": "bot.papers.fts:build",
-    "caesar": "bot.papers.caesar.matcher:build",
+    "fts": "bot.papers.fts:METHOD.build",
+    "caesar": "bot.papers.caesar.matcher:GENESIS.build",
     "caesar-faq": "bot.papers.caesar.matcher:build_trained_on_faq",
-    "wordnet": "bot.papers.wordnet.matcher:build",
-    "wordnet-nouns": "bot.papers.wordnet.matcher:build_nouns_only",
+    "wordnet": "bot.papers.wordnet.matcher:EXTENDED.build",
+    "wordnet-nouns": "bot.papers.wordnet.matcher:NOUNS_ONLY.build",
     "patterns": "bot.papers.patterns:build",
-    "nlu": "bot.papers.nlu.matcher:build",
-    "nlu-records": "bot.papers.nlu.matcher:build_with_records",
-    "nlu-features": "bot.papers.nlu.matcher:build_with_features",
+    "nlu": "bot.papers.nlu.matcher:PLAIN.build",
+    "nlu-records": "bot.papers.nlu.matcher:WITH_RECORDS.build",
+    "nlu-features": "bot.papers.nlu.matcher:WITH_FEATURES.build",
 }
 MATCHER_NAMES = tuple(_BUILDERS)
 
@@ -29,6 +29,5 @@ def build_matcher(faq: Faq, options: MatcherOptions) -> Matcher:
             f"There is no matcher named {options.name!r}. "
             f"Set MATCHER or --matcher to one of: {', '.join(MATCHER_NAMES)}."
         )
-    module, _, function = _BUILDERS[options.name].partition(":")
-    matcher: Matcher = getattr(import_module(module), function)(faq, options)
+    matcher: Matcher = resolve_name(_BUILDERS[options.name])(faq, options)
     return PatternOverlay(matcher, faq) if options.name == "default" else matcher

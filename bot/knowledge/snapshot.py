@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from bot.context.resolver import ContextResolver
 from bot.knowledge.matchers import build_matcher
-from bot.matching.memo import Memo
+from bot.matching.cache import LockedLruCache
 from bot.matching.types import Matcher, MatcherOptions, Scope
 from corpus.faq.entries import Entry, Faq
 
@@ -20,7 +20,7 @@ class Snapshot:
         self.resolver = resolver
         self.revisions = revisions
         self.entries = {entry.id: entry for entry in faq.entries}
-        self._scopes: Memo[frozenset[str], Scope] = Memo(_MAX_CACHED_SCOPES)
+        self._scopes: LockedLruCache[frozenset[str], Scope] = LockedLruCache(_MAX_CACHED_SCOPES)
 
     @classmethod
     def build(

@@ -1,4 +1,4 @@
-"""The verdict: from the evidence for each candidate to the probability that it is the answer."""
+"""From each candidate's features to the probability that it is the answer."""
 
 import math
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ _LIMIT = 8.0  # of a log-odds that is passed on
 
 
 class AnswerClassifier:
-    """Two linear models place the candidates, and an RBF support vector machine judges the best.
+    """Two linear models place the candidates, and an RBF support vector machine scores the best.
 
     One linear model only orders them. The other also weighs each against "none of these".
     The SVM works on Nyström features, and Platt scaling is folded into its weights.
@@ -29,9 +29,9 @@ class AnswerClassifier:
         self._weights, self._slope = arrays["weights"], arrays["slope"]
         self._bias = float(arrays["bias"])
 
-    def rank(self, evidence: Floats) -> tuple[list[int], list[float]]:
-        """The rows of evidence from best to worst, and their probabilities in that order."""
-        order, fits, inputs = place(evidence, self._linear, self._linear_bias)
+    def rank(self, features: Floats) -> tuple[list[int], list[float]]:
+        """The rows of features from best to worst, and their probabilities in that order."""
+        order, fits, inputs = linear_ranking(features, self._linear, self._linear_bias)
         point = (inputs - self._mean) * self._scale
         kernel = np.exp(self._landmarks @ point - self._lengths - point @ point)
         margin = float(kernel @ self._weights + point @ self._slope) + self._bias
@@ -44,20 +44,22 @@ class AnswerClassifier:
         return order, probabilities
 
 
-def place(evidence: Floats, linear: Floats, bias: Floats) -> tuple[list[int], list[float], Floats]:
+def linear_ranking(
+    features: Floats, linear: Floats, bias: Floats
+) -> tuple[list[int], list[float], Floats]:
     """The rows in order, each row's odds against "none of these", and the SVM's input."""
-    scores, log_fits = (evidence @ linear + bias).T.tolist()
+    scores, log_fits = (features @ linear + bias).T.tolist()
     order = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
     best, rivals = order[0], order[1:]
     fits = [math.exp(min(value, 30.0)) for value in log_fits]
     rivalry = sum([math.exp(scores[row] - scores[best]) for row in rivals])
     lead = -math.log(rivalry + math.exp(-_LIMIT))
     odds = log_fits[best] - math.log(1 + sum([fits[row] for row in rivals]))
-    standing = [lead, max(-_LIMIT, min(odds, _LIMIT))]
-    return order, fits, np.array([*evidence[best].tolist(), *standing], np.float32)
+    margins = [lead, max(-_LIMIT, min(odds, _LIMIT))]
+    return order, fits, np.array([*features[best].tolist(), *margins], np.float32)
 
 
 @cache
-def load_verdict(lexicon: str) -> AnswerClassifier:
+def load_classifier(lexicon: str) -> AnswerClassifier:
     features = FEATURES if lexicon == "english" else PLAIN_FEATURES
     return AnswerClassifier(weights.load(f"verdict-{lexicon}", features))

@@ -1,4 +1,4 @@
-"""Where texts are compared: as an encoder's vectors, and as a lexicon's words."""
+"""Turns texts into what the matcher compares: projected sentence vectors, and words."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ _CHUNK = 250  # texts
 @dataclass(frozen=True, slots=True)
 class Query:
     text: str
-    wording: AnalyzedText
+    analyzed: AnalyzedText
     encoded: Floats  # as the encoder gave it
     vector: Floats
 
@@ -30,7 +30,7 @@ class Embedder:
 
     def query(self, text: str) -> Query:
         encoded = self.encoder.encode(text)
-        vector = self._placed([text], encoded[None])[0]
+        vector = self._embed([text], encoded[None])[0]
         return Query(text, AnalyzedText(self.lexicon.words(text)), encoded, vector)
 
     def vectors(self, texts: Sequence[str], options: MatcherOptions) -> Packed:
@@ -40,12 +40,13 @@ class Embedder:
             vectors = np.empty((len(texts), self.encoder.dimensions + DIMENSIONS), np.int16)
         for start in range(0, len(texts), _CHUNK):
             part = slice(start, start + _CHUNK)
-            vectors[part] = pack(self._placed(texts[part], unpack(encoded[part])))
+            vectors[part] = pack(self._embed(texts[part], unpack(encoded[part])))
         return vectors
 
-    def _placed(self, texts: Sequence[str], encoded: Floats) -> Floats:
+    def _embed(self, texts: Sequence[str], encoded: Floats) -> Floats:
         vectors = self.projection.apply(encoded)
-        if not (share := self.lexicon.spelling_share):
+        share = self.lexicon.spelling_share
+        if not share:
             return vectors
         spelled = np.array([self.lexicon.vector(self.lexicon.words(text)) for text in texts])
         return np.concatenate([vectors * (1 - share) ** 0.5, spelled * share**0.5], axis=1)
@@ -61,6 +62,7 @@ def carried_over(
         return encode(texts)
     known = {text: row for row, text in enumerate(before[0])}
     vectors: Packed = before[1][[known.get(text, 0) for text in texts]]
-    if new := [row for row, text in enumerate(texts) if text not in known]:
+    new = [row for row, text in enumerate(texts) if text not in known]
+    if new:
         vectors[new] = encode([texts[row] for row in new])
     return vectors

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -18,8 +19,10 @@ PACKED_ONE = 32767
 UNPACK = np.float32(1 / PACKED_ONE)
 MAX_TOKENS = 128
 MAX_CHARACTERS = 2000
+# The shipped weights were trained on the vectors of this very commit of `DEFAULT_ENCODER`.
+DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _ONNX_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
-_SHELF_BATCH = 500
+_CACHE_BATCH = 500
 _MULTILINGUAL_VOCABULARY = 100_000
 
 
@@ -72,7 +75,7 @@ class OnnxEncoder:
 class TorchEncoder:
     """Any sentence-transformers model."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, revision: str | None = None) -> None:
         try:
             from sentence_transformers import SentenceTransformer
         except ImportError:
@@ -82,10 +85,11 @@ class TorchEncoder:
             ) from None
         self.name = name
         self._lock = threading.Lock()  # its tokenizer is reconfigured on every call
+        load = partial(SentenceTransformer, name, device="cpu", revision=revision)
         try:
-            self._model = SentenceTransformer(name, device="cpu", local_files_only=True)
+            self._model = load(local_files_only=True)
         except OSError:
-            self._model = SentenceTransformer(name, device="cpu")
+            self._model = load()
         self.dimensions = len(self.encode(""))
         self.english_only = _is_english_only(len(self._model.tokenizer.get_vocab()), self._pieces)
 
@@ -137,28 +141,18 @@ def _explain(error: Exception) -> str:
     )
 
 
-def encode_all(
-    encoder: Encoder,
-    texts: Sequence[str],
-    embedding_cache: EmbeddingCache | None = None,
-    progress: Progress | None = None,
-) -> Floats:
-    """One unit vector a row. Only texts that the shelf lacks are encoded, and it keeps them."""
-    return unpack(encode_packed(encoder, texts, embedding_cache, progress))
-
-
 def encode_packed(
     encoder: Encoder,
     texts: Sequence[str],
     embedding_cache: EmbeddingCache | None = None,
     progress: Progress | None = None,
 ) -> Packed:
-    """As `encode_all`, in half the memory."""
+    """A unit vector for each text, as int16. Only texts that the cache lacks are encoded."""
     vectors = np.empty((len(texts), encoder.dimensions), "<i2")
     missing: dict[str, list[int]] = {}
     # In batches, so that a large FAQ is never in memory twice.
-    for start in range(0, len(texts), _SHELF_BATCH):
-        batch = texts[start : start + _SHELF_BATCH]
+    for start in range(0, len(texts), _CACHE_BATCH):
+        batch = texts[start : start + _CACHE_BATCH]
         known = embedding_cache.fetch(encoder.name, batch) if embedding_cache is not None else {}
         for row, text in enumerate(batch, start):
             if len(known.get(text, b"")) == 2 * encoder.dimensions:
@@ -169,7 +163,7 @@ def encode_packed(
     for done, (text, rows) in enumerate(missing.items(), 1):
         vectors[rows] = pack(encoder.encode(text))
         new[text] = vectors[rows[0]].tobytes()
-        if len(new) == _SHELF_BATCH or done == len(missing):
+        if len(new) == _CACHE_BATCH or done == len(missing):
             if embedding_cache is not None:
                 embedding_cache.keep(encoder.name, new)
             new = {}
@@ -201,7 +195,7 @@ def unpack(packed: Packed) -> Floats:
 
 def _open(name: str) -> Encoder:
     if name == DEFAULT_ENCODER:
-        return OnnxEncoder(name, *(_hub_file(name, file) for file in _ONNX_FILES))
+        return OnnxEncoder(name, *map(default_model_file, _ONNX_FILES))
     folder = Path(name).expanduser()
     if (folder.is_absolute() or name.startswith(".")) and not folder.is_dir():
         raise FaqtotumError(f"The encoder folder {name} does not exist. Check ENCODER.")
@@ -211,18 +205,19 @@ def _open(name: str) -> Encoder:
     return TorchEncoder(name)
 
 
-def _hub_file(repository: str, file: str) -> Path:
-    """Looks in the hub's documented cache first: its client takes 18 MB to import."""
-    from huggingface_hub.constants import HF_HUB_CACHE
+def default_model_file(file: str) -> Path:
+    """A file of the default encoder. Once it is in the hub's cache, this needs no network."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.errors import LocalEntryNotFoundError
 
-    folder = Path(HF_HUB_CACHE) / f"models--{repository.replace('/', '--')}"
-    if (reference := folder / "refs" / "main").is_file():
-        cached = folder / "snapshots" / reference.read_text().strip() / file
-        if cached.is_file():
-            return cached
-    from huggingface_hub import hf_hub_download
-
-    return Path(hf_hub_download(repository, file))
+    try:
+        return Path(hf_hub_download(DEFAULT_ENCODER, file, revision=DEFAULT_REVISION))
+    except LocalEntryNotFoundError:
+        # The hub is out of reach, but another revision may have been downloaded before.
+        cached = try_to_load_from_cache(DEFAULT_ENCODER, file)
+        if not isinstance(cached, str):
+            raise
+        return Path(cached)
 
 
 def _is_english_only(vocabulary_size: int, pieces: Callable[[str], list[str]]) -> bool:

@@ -1,4 +1,4 @@
-"""Ranks the candidates of one question, and gathers the evidence for the best few."""
+"""Ranks the candidates of one question, and computes the features of the best few."""
 
 import math
 import re
@@ -10,8 +10,9 @@ from bot.matching import char_ngrams, lexical_features
 from bot.matching.embedder import Query
 from bot.matching.encoder import UNPACK, Floats
 from bot.matching.index import PhrasingIndex, Rows, ScopedIndex
+from bot.matching.lexical_features import analyze, entry_terms
+from bot.matching.types import MAX_CANDIDATES
 
-JUDGED = 5
 FEATURES = (
     "svm",
     "closest phrasing",
@@ -47,7 +48,7 @@ _SISTER_WORD = FEATURES.index("sister word")
 _OPPOSITE_WORD = FEATURES.index("opposite word")
 _NEGATION_UNUSUAL = FEATURES.index("negation unusual")
 _NUMBER_DIFFERS = FEATURES.index("number differs")
-_LETTERS_LEAD = PLAIN_FEATURES.index("question's letters in entry or answer lead")
+_NGRAM_LEAD = PLAIN_FEATURES.index("question's letters in entry or answer lead")
 
 _SHARPNESS = 1.5
 _RIDGE = 0.1
@@ -78,18 +79,16 @@ class CandidateFeatures:
         return bool(row[_NUMBER_DIFFERS] or (differs and row[_SAME_WORDING] >= _NEARLY_THE_SAME))
 
     def stands_out(self, place: int) -> bool:
-        """It is clearly the closest in meaning, and no rival has more of the question's letters.
-
-        Only outside English is there evidence of letters.
-        """
+        """It is clearly the closest in meaning, and leads on character n-grams. Not for English."""
         row = self.features[place].tolist()
-        return bool(row[_PHRASING_LEAD] >= _CLEAR_LEAD and row[_LETTERS_LEAD] > 0)
+        return bool(row[_PHRASING_LEAD] >= _CLEAR_LEAD and row[_NGRAM_LEAD] > 0)
 
 
 def extract_features(index: PhrasingIndex, query: Query, view: ScopedIndex) -> CandidateFeatures:
     """The view must admit at least one entry."""
     rows, vectors, cosines = index.candidates(query, view)
-    if query.wording.numbers and (kept := _without_other_codes(index, query, rows)):
+    kept = _without_other_codes(index, query, rows) if query.analyzed.numbers else []
+    if kept:
         rows, vectors, cosines = rows[kept], vectors[kept], cosines[kept]
     gram = vectors @ vectors.T
     shares, residual = _solve(gram, cosines)
@@ -100,16 +99,16 @@ def extract_features(index: PhrasingIndex, query: Query, view: ScopedIndex) -> C
         found.setdefault(place, []).append(position)
         svm[place] = svm.get(place, 0.0) + shares[position]
     near = cosines.tolist()
-    told = index.answers[list(found)].astype(np.float32) @ query.vector * UNPACK
-    answer = dict(zip(found, told.tolist(), strict=True))
+    to_answers = index.answers[list(found)].astype(np.float32) @ query.vector * UNPACK
+    answer = dict(zip(found, to_answers.tolist(), strict=True))
     merit = {place: svm[place] + near[found[place][0]] + answer[place] for place in found}
     spelled: dict[int, list[float]] = {}
-    if view.letters:
+    if view.char_ngrams:
         pairs = [(index.texts[rows[found[place][0]]], index.entries[place]) for place in found]
-        spelled = dict(zip(found, view.letters.compare(query.text, pairs), strict=True))
+        spelled = dict(zip(found, view.char_ngrams.compare(query.text, pairs), strict=True))
         for place, (to_phrasing, to_answer, *_) in spelled.items():
             merit[place] += to_phrasing + to_answer
-    best = sorted(found, key=lambda place: -merit[place])[:JUDGED]
+    best = sorted(found, key=lambda place: -merit[place])[:MAX_CANDIDATES]
 
     firsts = [found[place][0] for place in best]
     centres = np.array([index.centre(place) for place in best])
@@ -129,19 +128,13 @@ def extract_features(index: PhrasingIndex, query: Query, view: ScopedIndex) -> C
     leads = [_leads(values) for values in scores]
     entries = [index.entries[place] for place in best]
     sizes = [math.log(min(len(entry.phrasings), 50)) for entry in entries]
-    lexicon = index.space.lexicon
+    lexicon = index.embedder.lexicon
     best_rows = rows[firsts].tolist()
-    by_wording, explained = lexical_features.compare(
-        query.wording,
-        [
-            (
-                lexical_features.wording_of(lexicon, index.texts[row]),
-                lexical_features.profile_of(lexicon, entry),
-            )
-            for row, entry in zip(best_rows, entries, strict=True)
-        ],
-        view.background,
-    )
+    compared = [
+        (analyze(lexicon, index.texts[row]), entry_terms(lexicon, entry))
+        for row, entry in zip(best_rows, entries, strict=True)
+    ]
+    by_wording, explained = lexical_features.compare(query.analyzed, compared, view.term_weights)
     features = []
     for rank, place in enumerate(best):
         three = [near[position] for position in found[place][:3]]
@@ -178,15 +171,13 @@ def _without_other_codes(index: PhrasingIndex, query: Query, rows: Rows) -> list
 
     Encoders hardly tell E1042 from E1043, so entries about other codes would only cast doubt.
     """
-    asked, lexicon = query.wording.numbers, index.space.lexicon
+    asked, lexicon = query.analyzed.numbers, index.embedder.lexicon
     texts = [index.texts[row] for row in rows.tolist()]
-    named = [
-        _DIGIT.search(text) and lexical_features.wording_of(lexicon, text).numbers for text in texts
-    ]
+    named = [_DIGIT.search(text) and analyze(lexicon, text).numbers for text in texts]
     if not any(numbers and numbers <= asked for numbers in named):
         return []
     codes = [
-        numbers and lexical_features.profile_of(lexicon, index.entry_at(row)).numbers
+        numbers and entry_terms(lexicon, index.entry_at(row)).numbers
         for numbers, row in zip(named, rows, strict=True)
     ]
     found = [numbers for numbers in codes if numbers and numbers <= asked]

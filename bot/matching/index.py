@@ -7,11 +7,11 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
+from bot.matching.cache import LockedLruCache
 from bot.matching.char_ngrams import CharNgramTfidf
 from bot.matching.embedder import Embedder, Query, carried_over
 from bot.matching.encoder import UNPACK, Floats, Packed, unpack
-from bot.matching.lexical_features import CommonTermWeights, gist, profile_of
-from bot.matching.memo import Memo
+from bot.matching.lexical_features import CommonTermWeights, answer_prefix, entry_terms
 from bot.matching.types import MatcherOptions, Scope
 from bot.text.tokens import without_final_mark
 from corpus.faq.entries import Entry
@@ -27,11 +27,11 @@ _BY_WORDS = 10
 # FTS5 is here for what the encoder overlooks: names, codes and words that few phrasings use.
 _SEARCH_BUDGET = 40  # texts
 _RARE = 2000  # one phrasing in so many
-_REMEMBERED_SCOPES = 32
-_REMEMBERED_CENTRES = 2048
+_CACHED_SCOPES = 32
+_CACHED_CENTRES = 2048
 _PREPARED_ENTRIES = 200
-_BACKGROUND_ENTRIES = 64
-_COUNTED_ENTRIES = 256
+_WEIGHED = 64  # entries that show which words are common
+_COUNTED = 256  # entries that show which n-grams are
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,21 +42,21 @@ class ScopedIndex:
     entries: int
     rows: Rows
     whole: bool
-    background: CommonTermWeights
-    letters: CharNgramTfidf | None  # outside English
+    term_weights: CommonTermWeights
+    char_ngrams: CharNgramTfidf | None  # outside English
 
 
 class PhrasingIndex:
     def __init__(
         self,
         entries: Sequence[Entry],
-        space: Embedder,
+        embedder: Embedder,
         options: MatcherOptions,
         previous: "PhrasingIndex | None" = None,
     ) -> None:
-        if previous and previous.space != space:
+        if previous and previous.embedder != embedder:
             previous = None
-        self.space: Embedder = space
+        self.embedder: Embedder = embedder
         self.entries = [entry for entry in entries if entry.phrasings]
         self.texts: list[str] = [text for entry in self.entries for text in entry.phrasings]
         sizes = [len(entry.phrasings) for entry in self.entries]
@@ -68,13 +68,13 @@ class PhrasingIndex:
         self.vectors: Packed = carried_over(
             self.texts,
             (previous.texts, previous.vectors) if previous else None,
-            lambda texts: space.vectors(texts, options),
+            lambda texts: embedder.vectors(texts, options),
         )
         self._answer_texts: list[str] = [entry.answer for entry in self.entries]
         self.answers: Packed = carried_over(
             self._answer_texts,
             (previous._answer_texts, previous.answers) if previous else None,
-            lambda texts: _answer_vectors(texts, space, options),
+            lambda texts: _answer_vectors(texts, embedder, options),
         )
         self._signs = np.ascontiguousarray(_signs(self.vectors).T)
         self._rows_by_wording: dict[str, list[int]] = {}
@@ -85,11 +85,11 @@ class PhrasingIndex:
         for row, wording in enumerate(self._wordings):
             self._rows_by_wording.setdefault(wording, []).append(row)
         self.search: SearchIndex = SearchIndex(self.texts, previous.search if previous else None)
-        self._views: Memo[Scope, ScopedIndex] = Memo(_REMEMBERED_SCOPES)
-        self._centres: Memo[int, Floats] = Memo(_REMEMBERED_CENTRES)
+        self._views: LockedLruCache[Scope, ScopedIndex] = LockedLruCache(_CACHED_SCOPES)
+        self._centres: LockedLruCache[int, Floats] = LockedLruCache(_CACHED_CENTRES)
         if previous is None:
             for entry in self.entries[:_PREPARED_ENTRIES]:
-                profile_of(space.lexicon, entry)
+                entry_terms(embedder.lexicon, entry)
 
     def entry_at(self, row: int) -> Entry:
         return self.entries[self.owners.item(row)]
@@ -170,8 +170,8 @@ class PhrasingIndex:
         frequency, seldom = self.search.frequency, len(view.rows) // _RARE
         rare = [
             word.text
-            for word in query.wording.bag.words
-            if 0 < frequency(word.text) <= (seldom if word.listed else _SEARCH_BUDGET)
+            for word in query.analyzed.bag.words
+            if 0 < frequency(word.text) <= (seldom if word.in_vocabulary else _SEARCH_BUDGET)
         ]
         if not rare:
             return []
@@ -181,24 +181,26 @@ class PhrasingIndex:
         return list(dict.fromkeys(rows))[:_BY_WORDS]
 
     def _admit(self, scope: Scope) -> ScopedIndex:
+        lexicon = self.embedder.lexicon
         if scope.only is None:
             admitted = np.ones(len(self.entries), bool)
             admitted[self._placed(scope.hidden)] = False
-            visible = np.flatnonzero(admitted)
-            sample = visible[:: len(visible) // _BACKGROUND_ENTRIES + 1].tolist()
-            background = CommonTermWeights(self.space.lexicon, [self.entries[e] for e in sample])
-            letters = None
-            if self.space.lexicon.spelling_share:
-                counted = visible[:: len(visible) // _COUNTED_ENTRIES + 1].tolist()
-                letters = CharNgramTfidf([self.entries[e] for e in counted])
+            term_weights = CommonTermWeights(lexicon, self._sample(admitted, _WEIGHED))
+            char_ngrams = None
+            if lexicon.spelling_share:
+                char_ngrams = CharNgramTfidf(self._sample(admitted, _COUNTED))
         else:
             wider = self.view(Scope(scope.hidden))
-            background, letters = wider.background, wider.letters
+            term_weights, char_ngrams = wider.term_weights, wider.char_ngrams
             admitted = np.zeros(len(self.entries), bool)
             admitted[self._placed(scope.only - scope.hidden)] = True
         rows = np.flatnonzero(admitted[self.owners])
         whole = len(rows) == len(self.texts)
-        return ScopedIndex(scope, int(admitted.sum()), rows, whole, background, letters)
+        return ScopedIndex(scope, int(admitted.sum()), rows, whole, term_weights, char_ngrams)
+
+    def _sample(self, admitted: NDArray[np.bool_], size: int) -> list[Entry]:
+        places = np.flatnonzero(admitted).tolist()
+        return [self.entries[place] for place in places[:: len(places) // size + 1]]
 
     def _placed(self, ids: frozenset[str]) -> list[int]:
         return [self._places[key] for key in ids if key in self._places]
@@ -206,15 +208,16 @@ class PhrasingIndex:
 
 def _signs(vectors: Packed | Floats) -> NDArray[np.uint64]:
     bits = np.packbits(vectors > 0, axis=1)
-    if spare := -bits.shape[1] % 8:
+    spare = -bits.shape[1] % 8
+    if spare:
         bits = np.pad(bits, ((0, 0), (0, spare)))
     return bits.view(np.uint64)
 
 
-def _answer_vectors(answers: list[str], space: Embedder, options: MatcherOptions) -> Packed:
+def _answer_vectors(answers: list[str], embedder: Embedder, options: MatcherOptions) -> Packed:
     """Zero for an answer that says too little to go by."""
-    gists = [gist(answer) for answer in answers]
-    said = space.vectors([text for text in gists if text], options)
+    prefixes = [answer_prefix(answer) for answer in answers]
+    said = embedder.vectors([text for text in prefixes if text], options)
     vectors = np.zeros((len(answers), said.shape[1]), np.int16)
-    vectors[[row for row, text in enumerate(gists) if text]] = said
+    vectors[[row for row, text in enumerate(prefixes) if text]] = said
     return vectors

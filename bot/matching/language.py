@@ -40,7 +40,7 @@ def is_english(texts: Sequence[str]) -> bool:
     if len(words) < _FEWEST_WORDS:
         return True
     lexicon = english_lexicon()
-    known = sum(lexicon.word(word).listed or not word.isalpha() for word in words)
+    known = sum(lexicon.word(word).in_vocabulary or not word.isalpha() for word in words)
     return known >= _KNOWN_SHARE * len(words)
 
 

@@ -73,7 +73,7 @@ class BagOfWords:
         """How well it explains a word, given the word's cosine to the closest in it."""
         if word.stem in self.stems:
             return 1.0
-        if not word.kin.isdisjoint(self.stems):
+        if not word.related.isdisjoint(self.stems):
             return 0.5 + 0.5 * cosine
         return cosine if cosine > 0 else 0.0
 
@@ -81,7 +81,7 @@ class BagOfWords:
 class AnalyzedText:
     """A question or a phrasing."""
 
-    __slots__ = ("asks_for", "bag", "negated", "numbers", "sides", "stems", "words")
+    __slots__ = ("asks_for", "bag", "negated", "numbers", "polarity", "stems", "words")
 
     def __init__(self, words: Sequence[LexiconWord]) -> None:
         self.words = words
@@ -96,9 +96,9 @@ class AnalyzedText:
             [word.text.lstrip("v") for word in content if has_digit(word.text)]
         )
         self.asks_for = next(iter(english.answer_type_cues(texts)), None)
-        self.sides = 0
+        self.polarity = 0
         for word in words:
-            self.sides |= word.sides
+            self.polarity |= word.polarity
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,44 +110,44 @@ class EntryTerms:
     answer: BagOfWords
     negated: float  # a share of its phrasings
     asks_for: frozenset[str | None]
-    sides: int
+    polarity: int
     numbers: frozenset[str]  # those that most of its phrasings name
 
 
 @lru_cache(4096)
-def wording_of(lexicon: Lexicon, phrasing: str) -> AnalyzedText:
+def analyze(lexicon: Lexicon, phrasing: str) -> AnalyzedText:
     return AnalyzedText(lexicon.words(phrasing))
 
 
-def profile_of(lexicon: Lexicon, entry: Entry) -> EntryTerms:
-    return _profile(lexicon, entry.phrasings[:_MOST_PHRASINGS], entry.answer)
+def entry_terms(lexicon: Lexicon, entry: Entry) -> EntryTerms:
+    return _entry_terms(lexicon, entry.phrasings[:_MOST_PHRASINGS], entry.answer)
 
 
-def gist(answer: str) -> str:
+def answer_prefix(answer: str) -> str:
     """The start of an answer without its link targets; blank if it is a mere "Yes." or the like."""
     text = _LINK_TARGET.sub(" ", answer[: 2 * _ANSWER_CHARACTERS])[:_ANSWER_CHARACTERS]
     return text if len(terms(text[:60])) > 2 else ""
 
 
 @lru_cache(512)
-def _profile(lexicon: Lexicon, phrasings: tuple[str, ...], answer: str) -> EntryTerms:
-    wordings = [AnalyzedText(lexicon.words(phrasing)) for phrasing in phrasings]
-    words = {word.stem: word for wording in wordings for word in wording.bag.words}
-    used = Counter(word.stem for wording in wordings for word in wording.bag.words)
+def _entry_terms(lexicon: Lexicon, phrasings: tuple[str, ...], answer: str) -> EntryTerms:
+    analyzed = [AnalyzedText(lexicon.words(text)) for text in phrasings]
+    words = {word.stem: word for each in analyzed for word in each.bag.words}
+    used = Counter(word.stem for each in analyzed for word in each.bag.words)
     usual = used.most_common(_MOST_ENTRY_WORDS)
-    told = {word.stem: word for word in lexicon.words(gist(answer)) if not word.stop}
-    numbers = Counter(number for wording in wordings for number in wording.numbers)
-    sides = 0
-    for wording in wordings:
-        sides |= wording.sides
+    in_answer = {word.stem: word for word in lexicon.words(answer_prefix(answer)) if not word.stop}
+    numbers = Counter(number for each in analyzed for number in each.numbers)
+    polarity = 0
+    for each in analyzed:
+        polarity |= each.polarity
     return EntryTerms(
-        BagOfWords([words[stem] for stem, _ in usual]),
-        {stem: count / len(wordings) for stem, count in used.items()},
-        BagOfWords(list(told.values())[:_MOST_ANSWER_WORDS]),
-        sum(wording.negated for wording in wordings) / len(wordings),
-        frozenset(wording.asks_for for wording in wordings),
-        sides,
-        frozenset(number for number, count in numbers.items() if 2 * count > len(wordings)),
+        phrasings=BagOfWords([words[stem] for stem, _ in usual]),
+        usage={stem: count / len(analyzed) for stem, count in used.items()},
+        answer=BagOfWords(list(in_answer.values())[:_MOST_ANSWER_WORDS]),
+        negated=sum(each.negated for each in analyzed) / len(analyzed),
+        asks_for=frozenset(each.asks_for for each in analyzed),
+        polarity=polarity,
+        numbers=frozenset(n for n, count in numbers.items() if 2 * count > len(analyzed)),
     )
 
 
@@ -158,10 +158,11 @@ class CommonTermWeights(dict[str, float]):
     """
 
     def __init__(self, lexicon: Lexicon, entries: Sequence[Entry]) -> None:
-        profiles = [profile_of(lexicon, entry) for entry in entries]
-        used = Counter(stem for p in profiles for stem in p.phrasings.stems | p.answer.stems)
+        all_terms = [entry_terms(lexicon, entry) for entry in entries]
+        used = Counter(stem for p in all_terms for stem in p.phrasings.stems | p.answer.stems)
         for stem, count in used.items():
-            if (share := (count - 1) / (len(entries) + _PRIOR_ENTRIES)) > _ORDINARY_SHARE:
+            share = (count - 1) / (len(entries) + _PRIOR_ENTRIES)
+            if share > _ORDINARY_SHARE:
                 self[stem] = max(0.1, (_ORDINARY_SHARE / share) ** 1.2)
         # People clip the long words that they use all the time.
         for stem, left in sorted(self.items(), key=lambda pair: pair[1]):
@@ -173,24 +174,26 @@ class CommonTermWeights(dict[str, float]):
 def compare(
     question: AnalyzedText,
     candidates: Sequence[tuple[AnalyzedText, EntryTerms]],
-    background: Mapping[str, float],
+    term_weights: Mapping[str, float],
 ) -> tuple[list[list[float]], list[list[float]]]:
     """For each candidate: its `FEATURES`, and how well it explains each word of the question."""
-    bags = [bag for near, entry in candidates for bag in (near.bag, entry.phrasings, entry.answer)]
+    bags = [bag for text, own in candidates for bag in (text.bag, own.phrasings, own.answer)]
     starts = [0, *accumulate([len(bag.matrix) for bag in bags])]
     cosines = question.bag.matrix @ np.concatenate([bag.matrix for bag in bags]).T
     forward = np.maximum.reduceat(cosines, starts[:-1], axis=1).T.tolist()
     backward = cosines.max(0).tolist()
-    weights = [word.weight * background.get(word.stem, 1.0) for word in question.bag.words]
+    weights = [word.weight * term_weights.get(word.stem, 1.0) for word in question.bag.words]
     size = [math.log(1 + len(question.words)), math.log(0.2 + sum(weights))]
     features, explained = [], []
-    for place, (near, entry) in enumerate(candidates):
+    for place, (phrasing, entry) in enumerate(candidates):
         first = 3 * place
-        ahead, matches = _question_side(question, weights, near, entry, forward[first : first + 3])
-        back = _entry_side(question, near, backward[starts[first] : starts[first + 1]], background)
-        same_wording = Indel.normalized_similarity(question.stems, near.stems)
+        to_entry = forward[first : first + 3]
+        to_question = backward[starts[first] : starts[first + 1]]
+        ahead, matches = _question_side(question, weights, phrasing, entry, to_entry)
+        back = _entry_side(question, phrasing, to_question, term_weights)
+        same_wording = Indel.normalized_similarity(question.stems, phrasing.stems)
         swap = same_wording * min(ahead[0], back[0])
-        clashes = _clashes(question, weights, near, entry)
+        clashes = _clashes(question, weights, phrasing, entry)
         features.append([*ahead, *back, same_wording, swap, *clashes, *size])
         explained.append(matches)
     return features, explained
@@ -199,46 +202,46 @@ def compare(
 def _question_side(
     question: AnalyzedText,
     weights: list[float],
-    near: AnalyzedText,
+    phrasing: AnalyzedText,
     entry: EntryTerms,
     cosines: list[list[float]],
 ) -> tuple[list[float], list[float]]:
-    in_near = in_entry = in_all = literal = usual = gap_near = gap_all = unexplained = 0.0
+    in_phrasing = in_entry = in_all = literal = usual = gap_phrasing = gap_all = unexplained = 0.0
     matches = []
-    for word, weight, to_near, to_entry, to_answer in zip(
+    for word, weight, to_phrasing, to_entry, to_answer in zip(
         question.bag.words, weights, *cosines, strict=False
     ):
         usual += weight * entry.usage.get(word.stem, 0.0)
-        if word.stem in near.bag.stems:
-            by_near = by_entry = by_all = 1.0
+        if word.stem in phrasing.bag.stems:
+            by_phrasing = by_entry = by_all = 1.0
             literal += weight
         else:
-            by_near = near.bag.match(word, to_near)
-            by_entry = max(by_near, entry.phrasings.match(word, to_entry))
+            by_phrasing = phrasing.bag.match(word, to_phrasing)
+            by_entry = max(by_phrasing, entry.phrasings.match(word, to_entry))
             by_all = max(by_entry, entry.answer.match(word, to_answer))
             literal += weight * (by_all == 1)
-            gap_near = max(gap_near, weight * (1 - by_near))
+            gap_phrasing = max(gap_phrasing, weight * (1 - by_phrasing))
             gap_all = max(gap_all, weight * (1 - by_all))
             unexplained += weight * (1 - by_all) ** 2
-        in_near += weight * by_near
+        in_phrasing += weight * by_phrasing
         in_entry += weight * by_entry
         in_all += weight * by_all
         matches.append(by_all)
     total = sum(weights) + 1e-6
-    shares = [in_near / total, in_entry / total, in_all / total, literal / total, usual / total]
-    return [gap_near, gap_all, math.sqrt(unexplained), *shares], matches
+    shares = [in_phrasing / total, in_entry / total, in_all / total, literal / total, usual / total]
+    return [gap_phrasing, gap_all, math.sqrt(unexplained), *shares], matches
 
 
 def _entry_side(
     question: AnalyzedText,
-    near: AnalyzedText,
+    phrasing: AnalyzedText,
     cosines: list[float],
-    background: Mapping[str, float],
+    term_weights: Mapping[str, float],
 ) -> list[float]:
     covered = gap = 0.0
     total = 1e-6
-    for word, cosine in zip(near.bag.words, cosines, strict=False):
-        weight = word.weight * background.get(word.stem, 1.0)
+    for word, cosine in zip(phrasing.bag.words, cosines, strict=False):
+        weight = word.weight * term_weights.get(word.stem, 1.0)
         match = question.bag.match(word, cosine)
         covered += weight * match
         total += weight
@@ -247,33 +250,34 @@ def _entry_side(
 
 
 def _clashes(
-    question: AnalyzedText, weights: list[float], near: AnalyzedText, entry: EntryTerms
+    question: AnalyzedText, weights: list[float], phrasing: AnalyzedText, entry: EntryTerms
 ) -> list[float]:
-    absent = near.bag.stems - question.bag.stems
-    sister = unlisted = 0.0
-    opposite = bool(_reversed(question.sides & ~entry.sides) & near.sides & ~question.sides)
+    absent = phrasing.bag.stems - question.bag.stems
+    cohyponym = unlisted = 0.0
+    unasked = phrasing.polarity & ~question.polarity
+    opposite = bool(_reversed(question.polarity & ~entry.polarity) & unasked)
     for word, weight in zip(question.bag.words, weights, strict=True):
-        if word.stem in entry.usage or word.stem in near.bag.stems:
+        if word.stem in entry.usage or word.stem in phrasing.bag.stems:
             continue
-        if not word.opposites.isdisjoint(absent) or _is_prefixed(word.stem, absent):
+        if not word.antonyms.isdisjoint(absent) or _is_prefixed(word.stem, absent):
             opposite = True
         elif word.stem in entry.answer.stems:
             continue
-        elif not word.listed:
+        elif not word.in_vocabulary:
             unlisted = max(unlisted, weight)
-        elif not word.sisters.isdisjoint(absent) and word.kin.isdisjoint(absent):
-            sister = max(sister, weight)
+        elif not word.cohyponyms.isdisjoint(absent) and word.related.isdisjoint(absent):
+            cohyponym = max(cohyponym, weight)
     asks_for = question.asks_for
     return [
-        sister,
+        cohyponym,
         opposite,
         unlisted,
-        question.negated != near.negated,
+        question.negated != phrasing.negated,
         abs(question.negated - entry.negated),
         bool(entry.numbers - question.numbers and question.numbers - entry.numbers)
         and not question.numbers <= entry.answer.stems,
         asks_for is not None and asks_for in entry.asks_for,
-        asks_for is not None and near.asks_for is not None and asks_for not in entry.asks_for,
+        asks_for is not None and phrasing.asks_for is not None and asks_for not in entry.asks_for,
     ]
 
 
@@ -289,6 +293,6 @@ def _reversals(stem: str) -> tuple[str, ...]:
     return tuple(other for other in (*bare, *(p + stem for p in prefixes)) if len(other) > 2)
 
 
-def _reversed(sides: int) -> int:
+def _reversed(polarity: int) -> int:
     first_sides = 0x5555555555555555
-    return (sides & first_sides) << 1 | (sides >> 1) & first_sides
+    return (polarity & first_sides) << 1 | (polarity >> 1) & first_sides

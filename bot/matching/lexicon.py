@@ -1,4 +1,4 @@
-"""What the matcher knows about single words: their meaning, weight and relatives."""
+"""What the matcher knows about single words: their meaning, weight and relations."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,9 @@ from bot.text.ngrams import MAX_WORD, hashed_ngrams, stable_hash
 from corpus.text import terms
 
 DIMENSIONS = 128
-_REMEMBERED_WORDS = 8192
+# The arrays of `LexiconWord.related`, `cohyponyms` and `antonyms`.
+RELATION_KEYS = ("kin", "sisters", "opposites")
+_CACHED_WORDS = 8192
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,12 +24,12 @@ class LexiconWord:
     stem: str
     weight: float  # from 0 for "the" to 1 for a rare word
     vector: Floats  # of unit length
-    listed: bool = False  # the vector stands for its meaning, not for its spelling
+    in_vocabulary: bool = False  # the vector stands for its meaning, not for its spelling
     stop: bool = False
-    sides: int = 0  # two bits for each of `english.CONTRASTS`
-    kin: frozenset[str] = frozenset()  # stems of synonyms, derived and broader words
-    sisters: frozenset[str] = frozenset()  # stems of other things of its kind
-    opposites: frozenset[str] = frozenset()
+    polarity: int = 0  # two bits for each of `english.CONTRASTS`
+    related: frozenset[str] = frozenset()  # stems of synonyms, derived and broader words
+    cohyponyms: frozenset[str] = frozenset()  # stems of other things of its kind
+    antonyms: frozenset[str] = frozenset()
 
 
 class Lexicon:
@@ -37,7 +39,7 @@ class Lexicon:
     spelling_share = 0.25  # of a text's vector; encoders are weaker outside English
 
     def __init__(self) -> None:
-        self.word = lru_cache(_REMEMBERED_WORDS)(self._describe)
+        self.word = lru_cache(_CACHED_WORDS)(self._describe)
 
     def words(self, text: str) -> list[LexiconWord]:
         return [self.word(term) for term in terms(text)]
@@ -64,15 +66,15 @@ class EnglishLexicon(Lexicon):
     def __init__(self) -> None:
         super().__init__()
         self._arrays = weights.load("lexicon")
-        self.listed, self._stems = (
+        self.vocabulary, self._stems = (
             self._arrays.pop(key).tobytes().decode().split() for key in ("words", "stems")
         )
-        self._rows = {word: row for row, word in enumerate(self.listed)}
+        self._rows = {word: row for row, word in enumerate(self.vocabulary)}
         self._stem_rows = {stem: row for row, stem in reversed(list(enumerate(self._stems)))}
-        self._sides: dict[str, int] = {}
+        self._polarity: dict[str, int] = {}
         for bit, side in enumerate(side for contrast in english.CONTRASTS for side in contrast):
             for stem in map(english.stem, side):
-                self._sides[stem] = self._sides.get(stem, 0) | 1 << bit
+                self._polarity[stem] = self._polarity.get(stem, 0) | 1 << bit
 
     def is_word(self, term: str) -> bool:
         """Whether this is English, correctly spelled."""
@@ -92,18 +94,21 @@ class EnglishLexicon(Lexicon):
                 weight = 0.05 if stop else 0.3 if term.isdigit() else 0.8
                 return LexiconWord(term, stem, weight, _spelled(term), stop=stop)
         stem = self._stems[row]
+        related, cohyponyms, antonyms = (self._linked_stems(kind, row) for kind in RELATION_KEYS)
         return LexiconWord(
             term,
             stem,
-            float(self._arrays["weights"][row]),
-            unit(self._arrays["vectors"][row].astype(np.float32)),
-            True,
-            stop,
-            self._sides.get(stem, 0),
-            *(self._related(kind, row) for kind in ("kin", "sisters", "opposites")),
+            weight=float(self._arrays["weights"][row]),
+            vector=unit(self._arrays["vectors"][row].astype(np.float32)),
+            in_vocabulary=True,
+            stop=stop,
+            polarity=self._polarity.get(stem, 0),
+            related=related,
+            cohyponyms=cohyponyms,
+            antonyms=antonyms,
         )
 
-    def _related(self, kind: str, row: int) -> frozenset[str]:
+    def _linked_stems(self, kind: str, row: int) -> frozenset[str]:
         start, end = self._arrays[f"{kind}_starts"][row : row + 2].tolist()
         return frozenset([self._stems[other] for other in self._arrays[kind][start:end].tolist()])
 
@@ -123,7 +128,7 @@ def has_digit(term: str) -> bool:
 
 
 def _spelled(term: str) -> Floats:
-    """Hashed letter runs, so that words which look alike lie close together."""
+    """Hashed character n-grams, so that words which look alike lie close together."""
     counts = [0.0] * DIMENSIONS
     for digest in hashed_ngrams(term, (3, 4)):
         for bits in (digest, digest >> 8, digest >> 16):

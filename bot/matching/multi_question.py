@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
-from bot.matching.lexical_features import profile_of
+from bot.matching.lexical_features import entry_terms
 from bot.matching.lexicon import Lexicon, LexiconWord
 from bot.matching.question_matcher import MAX_QUESTION, QuestionMatcher
 from bot.matching.types import EVERYTHING, Match, Matcher, MatcherOptions, Scope, Thresholds
@@ -57,7 +57,7 @@ class MultiQuestionMatcher:
         match_one = cache(partial(matcher.match, view=view, thresholds=thresholds, explain=explain))
         if len(parts) <= 1:
             return match_one(core)
-        return QuestionSplitter(match_one, matcher.space.lexicon, thresholds).match(core, parts)
+        return QuestionSplitter(match_one, matcher.embedder.lexicon, thresholds).match(core, parts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +126,7 @@ class QuestionSplitter:
         if self._stands_alone(sentence) or self._novelty(sentence, entry):
             return True
         asked = answer_types(sentence[:MAX_QUESTION]) - _VAGUE
-        return not asked <= profile_of(self.lexicon, entry).asks_for
+        return not asked <= entry_terms(self.lexicon, entry).asks_for
 
     def _followed_by(self, first: Match, others: list[str]) -> Match:
         further = [self.match_one(text) for text in others[: _MOST_QUESTIONS - 1]]
@@ -141,7 +141,7 @@ class QuestionSplitter:
 
     def _novelty(self, sentence: str, entry: Entry) -> float:
         """The weight of the sentence's content words that the entry's phrasings lack."""
-        used = profile_of(self.lexicon, entry).usage
+        used = entry_terms(self.lexicon, entry).usage
         return sum(word.weight for word in self._content(sentence) if word.stem not in used)
 
     def _content(self, sentence: str) -> list[LexiconWord]:

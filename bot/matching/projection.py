@@ -1,4 +1,4 @@
-"""Reshapes an encoder's vectors, so that one verdict fits whichever encoder is chosen."""
+"""Reshapes an encoder's vectors, so that one classifier fits whichever encoder is chosen."""
 
 from collections.abc import Mapping
 from functools import cache

@@ -4,18 +4,18 @@ from dataclasses import replace
 from functools import partial
 
 from bot.matching import language
-from bot.matching.classifier import load_verdict
+from bot.matching.classifier import load_classifier
 from bot.matching.embedder import Embedder, Query
 from bot.matching.encoder import load_encoder, pack
-from bot.matching.features import JUDGED, CandidateFeatures, extract_features
+from bot.matching.features import CandidateFeatures, extract_features
 from bot.matching.index import PhrasingIndex, ScopedIndex
-from bot.matching.lexical_features import EXPLAINED, wording_of
+from bot.matching.lexical_features import EXPLAINED, analyze
 from bot.matching.lexicon import english_lexicon, plain_lexicon
 from bot.matching.projection import lens_for
 from bot.matching.spelling import Speller, with_acronym
-from bot.matching.statement_detector import remark_chance
+from bot.matching.statement_detector import remark_probability
 from bot.matching.synonyms import NonQuestions, Synonyms
-from bot.matching.types import Candidate, Match, MatcherOptions, Thresholds
+from bot.matching.types import MAX_CANDIDATES, Candidate, Match, MatcherOptions, Thresholds
 from corpus.faq.entries import Faq
 from corpus.text import fold
 
@@ -38,14 +38,14 @@ class QuestionMatcher:
         self._english = language.is_english(texts)
         self._readable = language.can_read(encoder, texts)
         lexicon = english_lexicon() if self._english else plain_lexicon()
-        self.space = Embedder(encoder, lens_for(encoder), lexicon)
+        self.embedder = Embedder(encoder, lens_for(encoder), lexicon)
         index, known = (previous.index, previous._non_questions) if previous else (None, None)
-        self.index: PhrasingIndex = PhrasingIndex(faq.entries, self.space, options, index)
-        self._verdict = load_verdict(self.space.lexicon.name)
+        self.index: PhrasingIndex = PhrasingIndex(faq.entries, self.embedder, options, index)
+        self._classifier = load_classifier(self.embedder.lexicon.name)
         self._speller = Speller(self.index.search.vocabulary)
         self._synonyms = Synonyms(faq.vocabulary.synonyms)
         self._non_questions: NonQuestions = NonQuestions(
-            faq.vocabulary.non_questions, self.space, options, known
+            faq.vocabulary.non_questions, self.embedder, options, known
         )
 
     def known(self, text: str, view: ScopedIndex, explain: bool) -> Match | None:
@@ -57,7 +57,7 @@ class QuestionMatcher:
             return Match(text, asks=False)
         if not rows:
             return None
-        shown = list(rows.values())[:JUDGED]
+        shown = list(rows.values())[:MAX_CANDIDATES]
         scores = {"word for word": 1.0} if explain else {}
         candidates = tuple(
             Candidate(
@@ -69,11 +69,12 @@ class QuestionMatcher:
             )
             for row in shown
         )
-        words = self.space.lexicon.words(text) if explain else []
+        words = self.embedder.lexicon.words(text) if explain else []
         return Match(text, candidates, counted=tuple(w.text for w in words if not w.stop))
 
     def match(self, text: str, view: ScopedIndex, thresholds: Thresholds, explain: bool) -> Match:
-        if known := self.known(text, view, explain):
+        known = self.known(text, view, explain)
+        if known:
             return known
         in_faq = partial(self.index.uses, view=view)
         question = text
@@ -81,10 +82,10 @@ class QuestionMatcher:
             question = text[-MAX_QUESTION // 4 :] if text.endswith("?") else text[:MAX_QUESTION]
         matches: list[Match] = []
         for wording in (question, *self._synonyms.rewordings(question, in_faq)):
-            mended = self._speller.correct(wording, in_faq) if self._english else wording
-            # A repair is a guess, so only a curator's synonym makes a question word for word.
+            # A correction is a guess, so only a curator's synonym makes a question word for word.
             known = self.known(wording, view, explain) if matches else None
-            matches.append(known or self._weigh(self.space.query(mended), view, explain))
+            corrected = self._speller.correct(wording, in_faq) if self._english else wording
+            matches.append(known if known else self._classify(corrected, view, explain))
         if self._english and not matches[0].answers_at(thresholds.answer):
             matches += self._with_acronyms(matches[0], view, explain)
         best = max(matches, key=lambda match: match.strength(thresholds))
@@ -92,91 +93,90 @@ class QuestionMatcher:
 
     def _with_acronyms(self, match: Match, view: ScopedIndex, explain: bool) -> list[Match]:
         """A second look at a doubtful question that abbreviates a candidate, or spells it out."""
-        lexicon = self.space.lexicon
+        lexicon = self.embedder.lexicon
         words = lexicon.words(match.text)
         for candidate in match.candidates:
-            if text := with_acronym(words, wording_of(lexicon, candidate.phrasing).words):
-                return [self._weigh(self.space.query(text), view, explain)]
+            text = with_acronym(words, analyze(lexicon, candidate.phrasing).words)
+            if text:
+                return [self._classify(text, view, explain)]
         return []
 
-    def _weigh(self, query: Query, view: ScopedIndex, explain: bool) -> Match:
-        text, wording = query.text, query.wording
-        remark = remark_chance(text) if self._english else 0.0
+    def _classify(self, text: str, view: ScopedIndex, explain: bool) -> Match:
+        query = self.embedder.query(text)
+        remark = remark_probability(text) if self._english else 0.0
         vector = pack(query.encoded).astype("<i2").tobytes()
-        if not wording.words:
+        if not query.analyzed.words:
             return Match(text, asks="?" in text, vector=vector)
         if not view.entries:
             asks = remark < _CLEAR_REMARK and not self._non_questions.resembles(query, 0)
             return Match(text, asks=asks, vector=vector)
 
-        evidence = extract_features(self.index, query, view)
-        if self._non_questions.resembles(query, evidence.closest):
+        found = extract_features(self.index, query, view)
+        if self._non_questions.resembles(query, found.closest):
             return Match(text, asks=False, vector=vector)
-        order, probabilities = self._verdict.rank(evidence.features)
-        closest = self.index.texts[evidence.rows[order[0]]]
-        if remark > _LIKELY_REMARK and remark_chance(closest) > _LIKELY_REMARK / 2:
+        order, probabilities = self._classifier.rank(found.features)
+        closest = self.index.texts[found.rows[order[0]]]
+        if remark > _LIKELY_REMARK and remark_probability(closest) > _LIKELY_REMARK / 2:
             remark *= 1 - probabilities[0] ** 0.5  # an FAQ may have entries for praise and the like
         if remark > _LIKELY_REMARK:
-            probabilities = [
-                chance * (1 - remark) / (1 - _LIKELY_REMARK) for chance in probabilities
-            ]
-        fitting = self._fitting_keywords(query, evidence)
+            probabilities = [p * (1 - remark) / (1 - _LIKELY_REMARK) for p in probabilities]
+        fitting = self._fitting_keywords(query, found)
         if fitting:
             order = [place for place in order if place in fitting]
             probabilities = [1 / len(order)] * len(order)
 
-        undecided = bool(fitting) or not self._reads(text)
+        undecided = bool(fitting) or not self._can_read(text)
         candidates = tuple(
             Candidate(
-                self.index.entry_at(evidence.rows[place]),
-                self.index.texts[evidence.rows[place]],
-                chance,
-                _scores(evidence, place) if explain else {},
-                offer_only=undecided or not self._may_answer(evidence, place),
+                self.index.entry_at(found.rows[place]),
+                self.index.texts[found.rows[place]],
+                probability,
+                _scores(found, place) if explain else {},
+                offer_only=undecided or not self._may_answer(found, place),
             )
-            for place, chance in zip(order, probabilities, strict=True)
+            for place, probability in zip(order, probabilities, strict=True)
         )
         asks = remark < _CLEAR_REMARK and not _is_fragment(query, probabilities[0])
         if not explain:
             return Match(text, candidates, asks, vector=vector)
-        fits = list(zip(wording.bag.words, evidence.explained[order[0]], strict=True))
+        fits = list(zip(query.analyzed.bag.words, found.explained[order[0]], strict=True))
         counted = tuple(word.text for word, fit in fits if fit >= EXPLAINED)
-        unexplained = tuple(word.text for word, fit in fits if fit < EXPLAINED)
-        return Match(text, candidates, asks, (), counted, unexplained, vector)
+        unknown = tuple(word.text for word, fit in fits if fit < EXPLAINED)
+        return Match(text, candidates, asks, counted=counted, unexplained=unknown, vector=vector)
 
-    def _may_answer(self, evidence: CandidateFeatures, place: int) -> bool:
+    def _may_answer(self, found: CandidateFeatures, place: int) -> bool:
         # Outside English no table of words checks the encoder, so a close call is only offered.
-        clear = self._english or evidence.stands_out(place)
-        return clear and not evidence.clashes(place)
+        clear = self._english or found.stands_out(place)
+        return clear and not found.clashes(place)
 
-    def _reads(self, text: str) -> bool:
-        encoder = self.space.encoder
+    def _can_read(self, text: str) -> bool:
+        encoder = self.embedder.encoder
         return self._readable and (not encoder.english_only or language.is_english([text]))
 
-    def _fitting_keywords(self, query: Query, evidence: CandidateFeatures) -> list[int]:
+    def _fitting_keywords(self, query: Query, found: CandidateFeatures) -> list[int]:
         """The candidates between which a word or two do not decide; none if they do."""
-        wording = query.wording
-        if len(wording.words) > _MOST_KEYWORDS + 1 or len(wording.bag.words) > _MOST_KEYWORDS:
+        asked = query.analyzed
+        if len(asked.words) > _MOST_KEYWORDS + 1 or len(asked.bag.words) > _MOST_KEYWORDS:
             return []
         fitting = []
-        for place, row in enumerate(evidence.rows):
-            near = wording_of(self.space.lexicon, self.index.texts[row])
-            if wording.bag.stems <= near.bag.stems:
-                if len(near.words) <= len(wording.words):
+        for place, row in enumerate(found.rows):
+            near = analyze(self.embedder.lexicon, self.index.texts[row])
+            if asked.bag.stems <= near.bag.stems:
+                if len(near.words) <= len(asked.words):
                     return []  # the FAQ says which entry these bare words mean
                 fitting.append(place)
         return fitting if len(fitting) > 1 else []
 
 
-def _scores(evidence: CandidateFeatures, place: int) -> dict[str, float]:
-    named = evidence.named(place)
+def _scores(found: CandidateFeatures, place: int) -> dict[str, float]:
+    named = found.named(place)
     flags = {name: named[name] for name in _SHOWN_IF_SET if named[name]}
     return {name: named[name] for name in _SHOWN} | flags
 
 
 def _is_fragment(query: Query, confidence: float) -> bool:
     """A few stop words that break off, such as "how do I". "Who are you" is a question."""
-    words = query.wording.words
+    words = query.analyzed.words
     return (
         len(words) < 5
         and all(word.stop for word in words)

@@ -1,4 +1,4 @@
-"""Mends typos, chat shorthand and acronyms before a question is encoded."""
+"""Corrects typos, chat shorthand and acronyms before a question is encoded."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -16,7 +16,7 @@ _JUMBLED = {"".join(sorted(word)): word for word in ("how", "the", "can", "why",
 _NUMERALS = {"two": "2", "three": "3"}
 _SHORTEST = 4
 _SHORTEST_FOR_DICTIONARY = 5
-_SHORTEST_FOR_TWO_SLIPS = 8
+_SHORTEST_FOR_TWO_EDITS = 8
 _COMMON_WORDS = 9000
 _MOST_REPAIRS = 8
 
@@ -30,7 +30,7 @@ class Speller:
         lexicon = english_lexicon()
         repairs = 0
 
-        def mended(found: re.Match[str]) -> str:
+        def corrected(found: re.Match[str]) -> str:
             nonlocal repairs
             word = found[0].lower()
             if word in english.SHORTHAND and not in_faq(word):
@@ -40,42 +40,42 @@ class Speller:
             if repairs == _MOST_REPAIRS or not _is_suspect(word, lexicon) or in_faq(word):
                 return found[0]
             repairs += 1
-            slips = 1 + (len(word) >= _SHORTEST_FOR_TWO_SLIPS)
-            meant = [(d, w) for d, w in _near(word, self._vocabulary, slips) if in_faq(w)]
+            edits = 1 + (len(word) >= _SHORTEST_FOR_TWO_EDITS)
+            meant = [(d, w) for d, w in _near(word, self._vocabulary, edits) if in_faq(w)]
             if meant and min(meant)[0] == 1:
                 return min(meant)[1]
-            # An unknown word with a capital is more likely a name than a slip.
+            # An unknown word with a capital is more likely a name than a typo.
             if len(word) >= _SHORTEST_FOR_DICTIONARY and not found[0].istitle():
                 meant = _near(word, _common_words(), 1)[:1] or meant
             return min(meant)[1] if meant else found[0]
 
-        return _WORD.sub(mended, text)
+        return _WORD.sub(corrected, text)
 
 
 def with_acronym(question: Sequence[LexiconWord], phrasing: Sequence[LexiconWord]) -> str | None:
     """The question in the phrasing's terms, if one abbreviates what the other spells out."""
     asked, stored = [word.text for word in question], [word.text for word in phrasing]
     for place, word in enumerate(question):
-        if _may_be_acronym(word) and word.text not in stored and (run := _run(word.text, stored)):
-            return " ".join([*asked[:place], *stored[run], *asked[place + 1 :]])
+        span = _spelled_out(word, stored)
+        if span:
+            return " ".join([*asked[:place], *stored[span], *asked[place + 1 :]])
     for word in phrasing:
-        if _may_be_acronym(word) and word.text not in asked and (run := _run(word.text, asked)):
-            return " ".join([*asked[: run.start], word.text, *asked[run.stop :]])
+        span = _spelled_out(word, asked)
+        if span:
+            return " ".join([*asked[: span.start], word.text, *asked[span.stop :]])
     return None
 
 
-def _may_be_acronym(word: LexiconWord) -> bool:
-    return 3 <= len(word.text) <= 5 and not word.stop and not (word.listed and word.kin)
-
-
-def _run(acronym: str, words: list[str]) -> slice | None:
-    """Where the words have these initials."""
-    initials = "".join([_NUMERALS.get(word, word[0]) for word in words])
-    start = initials.find(acronym)
-    run = slice(start, start + len(acronym))
-    if start < 0 or not english.STOP_WORDS.isdisjoint((words[start], words[run.stop - 1])):
+def _spelled_out(acronym: LexiconWord, words: list[str]) -> slice | None:
+    """Where the words have its letters for initials: "mfa" in "multi factor authentication"."""
+    is_ordinary = acronym.stop or (acronym.in_vocabulary and acronym.related)
+    if is_ordinary or not 3 <= len(acronym.text) <= 5 or acronym.text in words:
         return None
-    return run
+    start = "".join([_NUMERALS.get(word, word[0]) for word in words]).find(acronym.text)
+    end = start + len(acronym.text)
+    if start < 0 or not english.STOP_WORDS.isdisjoint((words[start], words[end - 1])):
+        return None
+    return slice(start, end)
 
 
 def _is_suspect(word: str, lexicon: EnglishLexicon) -> bool:
@@ -88,10 +88,10 @@ def _is_suspect(word: str, lexicon: EnglishLexicon) -> bool:
     return not any(map(lexicon.is_word, (base, base + "e", word[:-1])))
 
 
-def _near(word: str, by_initial: dict[str, list[str]], slips: int) -> list[tuple[int, str]]:
+def _near(word: str, by_initial: dict[str, list[str]], edits: int) -> list[tuple[int, str]]:
     """The closest words first. People rarely get the first letter wrong."""
     found = process.extract(
-        word, by_initial.get(word[0], ()), scorer=OSA.distance, score_cutoff=slips, limit=None
+        word, by_initial.get(word[0], ()), scorer=OSA.distance, score_cutoff=edits, limit=None
     )
     return [(int(distance), other) for other, distance, _ in found]
 
@@ -106,4 +106,4 @@ def _by_initial(words: Iterable[str]) -> dict[str, list[str]]:
 
 @cache
 def _common_words() -> dict[str, list[str]]:
-    return _by_initial(english_lexicon().listed[:_COMMON_WORDS])
+    return _by_initial(english_lexicon().vocabulary[:_COMMON_WORDS])

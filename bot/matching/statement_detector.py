@@ -16,7 +16,7 @@ _MOST_WORDS = 40
 _COMMON = 0.45  # the weight up to which a word is a cue by itself; a rarer one only has a shape
 
 
-def remark_chance(text: str) -> float:
+def remark_probability(text: str) -> float:
     """The probability that an English text asks nothing, by a linear model of its wording."""
     if looks_like_question(text):
         return 0.0

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from bot.matching.embedder import Embedder, Query, carried_over
 from bot.matching.encoder import Packed, unpack
-from bot.matching.lexical_features import wording_of
+from bot.matching.lexical_features import analyze
 from bot.matching.types import MatcherOptions
 from bot.text.sentences import looks_like_question
 from bot.text.tokens import without_final_mark
@@ -62,19 +63,18 @@ class NonQuestions:
     def __init__(
         self,
         texts: Sequence[str],
-        space: Embedder,
+        embedder: Embedder,
         options: MatcherOptions,
         previous: "NonQuestions | None" = None,
     ) -> None:
-        self._space: Embedder = space
+        self._embedder: Embedder = embedder
         self._texts: list[str] = list(texts)
         self._wordings = {_bare(text) for text in texts}
-        kept = (
-            (previous._texts, previous._vectors) if previous and previous._space == space else None
-        )
-        self._vectors: Packed = carried_over(
-            self._texts, kept, lambda new: space.vectors(new, options)
-        )
+        kept = None
+        if previous and previous._embedder == embedder:
+            kept = previous._texts, previous._vectors
+        encode = partial(embedder.vectors, options=options)
+        self._vectors: Packed = carried_over(self._texts, kept, encode)
 
     def holds(self, text: str) -> bool:
         return bool(self._wordings) and _bare(text) in self._wordings
@@ -88,7 +88,7 @@ class NonQuestions:
         known = self._texts[best]
         return (
             cosines[best] > max(_SAME_MESSAGE, closest_phrasing)
-            and wording_of(self._space.lexicon, known).negated == query.wording.negated
+            and analyze(self._embedder.lexicon, known).negated == query.analyzed.negated
             and looks_like_question(query.text) <= looks_like_question(known)
         )
 

@@ -50,7 +50,7 @@ class Match:
     further: tuple["Match", ...] = ()  # the message's other questions
     counted: tuple[str, ...] = ()  # when explaining: words that the best entry accounts for
     unexplained: tuple[str, ...] = ()  # when explaining: words that it does not
-    vector: bytes | None = None  # of the text as it was encoded, in the form that a shelf keeps
+    vector: bytes | None = None  # of the text as it was encoded, in the form that the cache keeps
 
     @property
     def best(self) -> Candidate | None:

@@ -10,6 +10,7 @@ from bot.matching.types import (
     Candidate,
     Match,
     Matcher,
+    MatcherOptions,
     Scope,
     Thresholds,
     best_candidates,
@@ -44,11 +45,14 @@ class ScoreCalibration:
 
 @dataclass(frozen=True, slots=True)
 class Method:
-    """`python -m benchmarks.papers.calibrate DATA` gives each method's numbers."""
+    """`python -m training.calibrate DATA` gives each method's numbers."""
 
     prepare: Callable[[Faq], Ranker]
     calibration: ScoreCalibration
     thresholds: Thresholds
+
+    def build(self, faq: Faq, options: MatcherOptions) -> Matcher:
+        return PaperMatcher(faq, self)
 
 
 class PaperMatcher:
@@ -82,14 +86,10 @@ class PaperMatcher:
         exact = self._worded(text, scope)
         if not exact:
             return Match(text, tuple(ranked.values()))
+        scores = {key: candidate.scores for key, candidate in ranked.items()}
+        share, is_shared = 1 / len(exact), len(exact) > 1
         candidates = [
-            Candidate(
-                entry,
-                phrasing,
-                1 / len(exact),
-                _scores(ranked.get(entry.id)),
-                offer_only=len(exact) > 1,
-            )
+            Candidate(entry, phrasing, share, scores.get(entry.id, {}), offer_only=is_shared)
             for entry, phrasing in exact
         ]
         candidates += [Candidate(c.entry, c.phrasing, 0.0, c.scores) for c in ranked.values()]
@@ -109,7 +109,3 @@ class PaperMatcher:
     def _worded(self, text: str, scope: Scope) -> list[tuple[Entry, str]]:
         owners = self._by_wording.get(fold(text), {})
         return [owner for entry_id, owner in owners.items() if scope.admits(entry_id)]
-
-
-def _scores(candidate: Candidate | None) -> Mapping[str, float]:
-    return candidate.scores if candidate else {}

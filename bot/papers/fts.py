@@ -1,7 +1,7 @@
 """The baseline: the entry of the phrasing that full-text search ranks first."""
 
-from bot.matching.types import Matcher, MatcherOptions, Scope, Thresholds
-from bot.papers.base import Method, PaperMatcher, ScoreCalibration, Scored
+from bot.matching.types import Scope, Thresholds
+from bot.papers.base import Method, ScoreCalibration, Scored
 from corpus.faq.entries import Entry, Faq
 from corpus.search import SearchIndex
 
@@ -28,7 +28,3 @@ class FullTextRanker:
 
 # As in the paper, the baseline answers whenever the search finds anything.
 METHOD = Method(FullTextRanker, ScoreCalibration(0.39, -4.04), Thresholds(0.0, 0.0, 0.94))
-
-
-def build(faq: Faq, options: MatcherOptions) -> Matcher:
-    return PaperMatcher(faq, METHOD)

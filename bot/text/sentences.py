@@ -51,7 +51,7 @@ _BOUNDARY = re.compile(
     re.IGNORECASE,
 )
 _CONNECTIVE = re.compile(
-    r"(?:(?:oh|and|also|anyway|plus|so|btw|by the way|secondly|one more thing)\b[\s,:]*"
+    r"^(?:(?:oh|and|also|anyway|plus|so|btw|by the way|secondly|one more thing)\b[\s,:]*"
     r"|\d[.)] ){1,3}",
     re.IGNORECASE,
 )
@@ -69,10 +69,11 @@ def without_courtesy(text: str) -> str:
     """The message without greetings before it and thanks after it, unless that is all it is."""
     core = text.strip()
     for _ in range(_MOST_OPENINGS):
-        if not (opening := _OPENING.match(core)):
-            break
-        core = core[opening.end() :]
-    if closing := _CLOSING.search(core, max(0, len(core) - _CLOSING_LENGTH)):
+        opening = _OPENING.match(core)
+        if opening:
+            core = core[opening.end() :]
+    closing = _CLOSING.search(core, max(0, len(core) - _CLOSING_LENGTH))
+    if closing:
         core = core[: closing.start()].rstrip(", \n")
     return core if any(map(str.isalnum, core)) else text
 
@@ -82,6 +83,5 @@ def sentences(text: str) -> list[str]:
     parts = _BOUNDARY.split(text)
     if len(parts) == 1:
         return parts
-    trimmed = (part.strip() for part in parts)
-    bare = (p[lead.end() :] if (lead := _CONNECTIVE.match(p)) else p for p in trimmed)
+    bare = (_CONNECTIVE.sub("", part.strip()) for part in parts)
     return [part for part in bare if any(map(str.isalnum, part))]

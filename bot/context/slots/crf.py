@@ -4,12 +4,12 @@ Its features are the words around each position, their shapes, and matches in a 
 values. The previous tag enters through the CRF's transitions.
 """
 
-import random
 import re
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 
 import pycrfsuite
@@ -17,7 +17,6 @@ import pycrfsuite
 from corpus.text import normalized
 
 OUTSIDE = "O"
-_MANY = 1000
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 # More features for each token of a sentence, such as the words that paraphrases align with it.
@@ -67,17 +66,14 @@ class Gazetteer:
                 labels.append(label)
         self._longest = max(map(len, self._labels), default=0)
 
-    @classmethod
-    def of(cls, examples: Iterable[TaggedSentence]) -> "Gazetteer":
-        return cls((s.label, e.tokens[s.start : s.end]) for e in examples for s in spans(e.tags))
-
     def find(self, tokens: Sequence[str]) -> Iterator[SlotSpan]:
         """The longest known value at each position, unless it lies inside an earlier one."""
         folded = tuple(map(_plain, tokens))
         reached = 0
         for start in range(len(folded)):
             for end in range(min(start + self._longest, len(folded)), max(start, reached), -1):
-                if labels := self._labels.get(folded[start:end]):
+                labels = self._labels.get(folded[start:end])
+                if labels:
                     yield from (SlotSpan(label, start, end) for label in labels)
                     reached = end
                     break
@@ -101,33 +97,23 @@ class Tagger:
 
 def train(
     examples: Sequence[TaggedSentence],
-    dictionary: Gazetteer | None = None,
+    dictionary: Gazetteer,
+    views: Sequence[Gazetteer] = (),
     *,
-    iterations: int = 15,
-    folds: int = 5,
-    seed: int = 0,
+    algorithm: str = "lbfgs",
+    iterations: int = 60,
 ) -> Tagger:
-    """Fit a tagger. The dictionary is by default every value that the examples mark.
+    """Fit a tagger. The examples take turns at seeing each of `views` in the dictionary's place.
 
     A dictionary that held every value in training would teach the CRF that nothing else is one.
-    So each example sees only the values of the other folds, or a given dictionary half the time.
+    So by default every other example sees an empty one.
     """
-    order = random.Random(seed).sample(examples, len(examples))
-    if dictionary is None:
-        dictionary = Gazetteer.of(order)
-        views = [
-            Gazetteer.of(e for at, e in enumerate(order) if at % folds != fold)
-            for fold in range(folds)
-        ]
-    else:
+    if not views:
         views = [dictionary, Gazetteer()]
-    # L-BFGS always gives the same model. Stochastic descent does not, but is quicker on much data.
-    algorithm, steps = ("lbfgs", 4) if len(order) < _MANY else ("l2sgd", 1)
-    settings = {"c2": 0.05, "max_iterations": iterations * steps}
+    settings = {"c2": 0.05, "max_iterations": iterations}
     trainer = pycrfsuite.Trainer(algorithm, settings, verbose=False)
-    for at, example in enumerate(order):
-        items = _features(example.tokens, views[at % len(views)], example.extra)
-        trainer.append(items, example.tags)
+    for example, view in zip(examples, cycle(views)):
+        trainer.append(_features(example.tokens, view, example.extra), example.tags)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model")
         trainer.train(str(path))
@@ -135,31 +121,16 @@ def train(
 
 
 def _features(tokens: Sequence[str], dictionary: Gazetteer, extra: Extra) -> list[list[str]]:
+    """For each token: its form, the words and word pairs within three places, and known values."""
     words = ["^", "^", "^", *(token.casefold() for token in tokens), "$", "$", "$"]
     items = []
     for at, token in enumerate(tokens):
-        before3, before2, before, word, after, after2, after3 = words[at : at + 7]
-        items.append(
-            [
-                "bias",
-                f"w={word}",
-                f"-1={before}",
-                f"-2={before2}",
-                f"-3={before3}",
-                f"+1={after}",
-                f"+2={after2}",
-                f"+3={after3}",
-                f"-1w={before} {word}",
-                f"w+1={word} {after}",
-                f"-2-1={before2} {before}",
-                f"+1+2={after} {after2}",
-                f"opening={words[3]} {words[4]}",
-                f"prefix={word[:3]}",
-                f"suffix={word[-3:]}",
-                f"shape={_shape(token)}",
-                *(extra[at] if extra else ()),
-            ]
-        )
+        word = words[at + 3]
+        item = ["bias", f"opening={words[3]} {words[4]}", f"shape={_shape(token)}"]
+        item += (f"prefix={word[:3]}", f"suffix={word[-3:]}")
+        item += (f"{offset}={words[at + 3 + offset]}" for offset in range(-3, 4))
+        item += (f"pair {o}={words[at + 3 + o]} {words[at + 4 + o]}" for o in range(-2, 2))
+        items.append([*item, *extra[at]] if extra else item)
     for span in dictionary.find(tokens):
         length = span.end - span.start
         for at, tag in enumerate(bio(span.label, length), span.start):

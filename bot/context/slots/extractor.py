@@ -6,16 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from bot.context.slots.crf import (
-    OUTSIDE,
-    Gazetteer,
-    SlotSpan,
-    TaggedSentence,
-    Tagger,
-    bio,
-    spans,
-    train,
-)
+from bot.context.slots import crf
+from bot.context.slots.crf import OUTSIDE, Gazetteer, SlotSpan, TaggedSentence
 from bot.text.ellipsis import parse
 from bot.text.english import DETERMINERS, FUNCTION_WORDS, keywords
 from bot.text.tokens import TOKEN, TextSpan, tokenize
@@ -29,8 +21,9 @@ _ASIDES = "today tomorrow tonight currently"
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
-    piece: TextSpan
+class Mention(TextSpan):
+    """A slot value as a text names it."""
+
     value: str  # the `SlotValue.value`; blank for one that the entry has no answer for
 
 
@@ -40,8 +33,9 @@ def placeholder(slot: Slot) -> str:
 
 def filled(entry: Entry, value: str) -> str:
     """The entry's question about one value."""
-    mark = placeholder(entry.slot) if entry.slot else None
-    marked = (text.replace(mark, value) for text in entry.phrasings if mark and mark in text)
+    assert entry.slot
+    mark = placeholder(entry.slot)
+    marked = (text.replace(mark, value) for text in entry.phrasings if mark in text)
     return next(marked, f"{entry.question} ({value})")
 
 
@@ -56,12 +50,8 @@ class ValueFinder:
 
     def __init__(self, slot: Slot, phrasings: Sequence[str]) -> None:
         self._mark = placeholder(slot)
-        self._names = [
-            (value.value, tokens)
-            for value in slot.values
-            for name in (value.value, *value.aliases)
-            if (tokens := TOKEN.findall(name))
-        ]
+        names = ((each.value, name) for each in slot.values for name in (each.value, *each.aliases))
+        self._names = [(value, TOKEN.findall(name)) for value, name in names if TOKEN.search(name)]
         self._dictionary = Gazetteer([*self._names, *_in_other_number(self._names)])
         self._templates = [TOKEN.findall(phrasing) for phrasing in phrasings]
         self._own = keywords(" ".join((*phrasings, slot.name, _ASIDES)))
@@ -78,14 +68,14 @@ class ValueFinder:
         known = list(self._known(tokens))
         foreign = self._foreign_positions(tokens, known)
         # Only a word that is neither the entry's nor the dictionary's can make an unknown value.
-        tagged = spans(self._tagger.tag(words, self._kinds(words))) if foreign else []
+        tagged = crf.spans(self._tagger.tag(words, self._kinds(words))) if foreign else []
         unknown = [span for span in tagged if foreign.intersection(range(span.start, span.end))]
-        things = parse(text).noun_phrases
+        phrases = parse(text).noun_phrases
         plausible = [  # not the verb in "where is the office located"
             span
             for span in unknown
             if not words[span.start].islower()
-            or any(thing.start <= tokens[span.end - 1].start < thing.end for thing in things)
+            or any(phrase.start <= tokens[span.end - 1].start < phrase.end for phrase in phrases)
             or any(span.start <= each.start < span.end for each in known)
         ]
         return _merged(text, tokens, known, plausible)
@@ -137,29 +127,27 @@ class ValueFinder:
         return [[kind, f"{before}<{kind}", f"{kind}>{after}"] for before, kind, after in around]
 
     @cached_property
-    def _tagger(self) -> Tagger:
-        chance = random.Random(0)
-        tagged = (self._example(chance) for _ in range(_EXAMPLES))
+    def _tagger(self) -> crf.Tagger:
+        rng = random.Random(0)
+        tagged = (self._example(rng) for _ in range(_EXAMPLES))
         examples = [TaggedSentence(words, tags, self._kinds(words)) for words, tags in tagged]
-        return train(examples, Gazetteer((_LABEL, tokens) for _, tokens in self._names))
+        return crf.train(examples, Gazetteer((_LABEL, tokens) for _, tokens in self._names))
 
-    def _example(self, chance: random.Random) -> tuple[list[str], list[str]]:
+    def _example(self, rng: random.Random) -> tuple[list[str], list[str]]:
         """A phrasing with a known, invented or no value in it, and perhaps a word that is none."""
-        known = chance.choice(self._names)[1] if self._names else []
-        invented = [_invented(chance).title() for _ in range(chance.choice((1, 1, 2)))]
-        value = chance.choice((known, invented, invented, [*known, invented[0]], []))
+        known = rng.choice(self._names)[1] if self._names else []
+        invented = [_invented(rng).title() for _ in range(rng.choice((1, 1, 2)))]
+        value = rng.choice((known, invented, invented, [*known, invented[0]], []))
         stock = (["in", self._mark], ["for", self._mark], ["at", self._mark])
-        template = chance.choice(self._templates)
+        template = rng.choice(self._templates)
         if self._mark not in template:
-            template = template + chance.choice(stock)
-        elif chance.random() < 0.25:
-            template = [word for word in template if word != self._mark] + chance.choice(stock)
-        elif chance.random() < 0.2:  # as typed into a search box: "lisbon office address"
-            template = [
-                self._mark,
-                *(word for word in template if word != self._mark and keywords(word)),
-            ]
-        if chance.random() < 0.1:
+            template = template + rng.choice(stock)
+        elif rng.random() < 0.25:
+            template = [word for word in template if word != self._mark] + rng.choice(stock)
+        elif rng.random() < 0.2:  # as typed into a search box: "lisbon office address"
+            others = [word for word in template if word != self._mark and keywords(word)]
+            template = [self._mark, *others]
+        if rng.random() < 0.1:
             template = [*template, "please"]
 
         words: list[str] = []
@@ -167,15 +155,15 @@ class ValueFinder:
         for at, word in enumerate(template):
             if word == self._mark:
                 words += value
-                tags += bio(_LABEL, len(value))
-            elif chance.random() > 0.1:
+                tags += crf.bio(_LABEL, len(value))
+            elif rng.random() > 0.1:
                 beside_value = self._mark in template[max(0, at - 1) : at + 2]
-                reworded = not beside_value and chance.random() < 0.2
+                reworded = not beside_value and rng.random() < 0.2
                 if word.casefold() in DETERMINERS:
-                    word = chance.choice(("the", "the", "our", "your", "a"))
-                words.append(_invented(chance) if reworded else word)
+                    word = rng.choice(("the", "the", "our", "your", "a"))
+                words.append(_invented(rng) if reworded else word)
                 tags.append(OUTSIDE)
-        return [word.lower() for word in words] if chance.random() < 0.5 else words, tags
+        return [word.lower() for word in words] if rng.random() < 0.5 else words, tags
 
 
 def _in_other_number(names: Sequence[tuple[str, list[str]]]) -> Iterator[tuple[str, list[str]]]:
@@ -212,10 +200,10 @@ def _merged(
     ]
 
 
-def _invented(chance: random.Random) -> str:
-    return "".join(chance.choices(string.ascii_lowercase, k=6))
+def _invented(rng: random.Random) -> str:
+    return "".join(rng.choices(string.ascii_lowercase, k=6))
 
 
 def _mention(text: str, tokens: Sequence[TextSpan], span: SlotSpan, value: str) -> Mention:
     start, end = tokens[span.start].start, tokens[span.end - 1].end
-    return Mention(TextSpan(start, end, text[start:end]), value)
+    return Mention(start, end, text[start:end], value)

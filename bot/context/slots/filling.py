@@ -32,36 +32,31 @@ def match_around_value(
 ) -> Match:
     """Match a text, and once more with `{name}` for its value if that may be what stood between."""
     match = match_one(text)
-    if not match.candidates or match.answers_at(thresholds.overheard):
+    if match.answers_at(thresholds.overheard):
         return match
-    best = match.candidates[0]
-    for entry in (candidate.entry for candidate in match.candidates):
-        if entry.slot is None:
-            continue
+    for place, entry in enumerate(candidate.entry for candidate in match.candidates):
         # A guess at an unknown value must not take a question from another entry.
-        mentions = _mentions(entry, match.text, known_only=entry is not best.entry)
-        if not mentions:
+        mentions = _mentions(entry, match.text, known_only=place > 0)
+        if not (entry.slot and mentions):
             continue
-        piece = mentions[0].piece
-        general = match.text[: piece.start] + placeholder(entry.slot) + match.text[piece.end :]
-        if (
-            not keywords(general.replace(placeholder(entry.slot), ""))
-            and not parse(general).is_clause
-        ):
-            break  # a value alone does not say what is asked about it
+        before, after = match.text[: mentions[0].start], match.text[mentions[0].end :]
+        general = before + placeholder(entry.slot) + after
+        if not keywords(before + after) and not parse(general).is_clause:
+            return match  # a value alone does not say what is asked about it
         again = match_one(general)
-        top = again.candidates[0] if again.candidates else best
-        if top.entry.slot and again.strength(thresholds) > match.strength(thresholds):
+        has_slot = again.best and again.best.entry.slot
+        if has_slot and again.strength(thresholds) > match.strength(thresholds):
             return replace(again, text=match.text, further=match.further)
-        break
+        return match
     return match
 
 
 def with_value(
     resolution: Resolution, text: str, history: Sequence[Turn], index: KeywordIndex
 ) -> Resolution:
-    """The reading with the value that the message names, or else that the last turn was about."""
-    if not (resolution.match.candidates and (entry := resolution.match.candidates[0].entry).slot):
+    """Adds the value that the message names, or else that the last turn was about."""
+    entry = resolution.best.entry if resolution.best else None
+    if entry is None or entry.slot is None:
         return resolution
     completed = resolution.understood != text
     said = text if completed else resolution.match.text
@@ -89,13 +84,13 @@ def swapped(
     if not mentions:
         return None
     if any(not mention.value for mention in mentions):
-        foreign = _finder(entry).foreign(mentions[-1].piece.text)
+        foreign = _finder(entry).foreign(mentions[-1].text)
         if any(scope.admits(key) for word in foreign for key in index.holding(word)):
             return None  # "and the gym?" is about another entry
         offered = sentence.has_lead_in or (awaited and not sentence.is_clause)
         if not (offered or _finder(entry).known(sentence.fragment)):
             return None
-    if sentence.is_clause and not awaited and mentions[0].piece.text != sentence.fragment:
+    if sentence.is_clause and not awaited and mentions[0].text != sentence.fragment:
         return None
     value, unknown = _only(mentions, sentence.fragment)
     understood = filled(entry, value or unknown) if value or unknown else sentence.text
@@ -104,27 +99,28 @@ def swapped(
 
 
 def _only(mentions: Sequence[Mention], text: str) -> tuple[str, str]:
-    if len({mention.value or mention.piece.text for mention in mentions}) != 1:
+    if len({mention.value or mention.text for mention in mentions}) != 1:
         return "", ""
-    if _DENIAL.search(text, 0, mentions[0].piece.start):
+    if _DENIAL.search(text, 0, mentions[0].start):
         return "", ""
-    return (mentions[0].value, "") if mentions[0].value else ("", mentions[0].piece.text)
+    return (mentions[0].value, "") if mentions[0].value else ("", mentions[0].text)
 
 
 def _named(entry: Entry, name: str) -> tuple[str, str]:
     """What a text that is a value, and nothing else, means to this entry."""
-    whole = (each.value for each in _finder(entry).known(name) if each.piece.text == name)
+    whole = (each.value for each in _finder(entry).known(name) if each.text == name)
     value = next(whole, "")
     return value, "" if value else name
 
 
 def _may_name_value(entry: Entry, text: str, index: KeywordIndex) -> bool:
     """Whether a value may have gone unrecognised, so that none must be assumed."""
-    return any(
-        thing.is_name or thing.preposition or not all(map(index.holding, foreign))
-        for thing in parse(text).noun_phrases
-        if (foreign := _finder(entry).foreign(thing.noun))
-    )
+    for phrase in parse(text).noun_phrases:
+        foreign = _finder(entry).foreign(phrase.noun)
+        is_new = not all(map(index.holding, foreign))
+        if foreign and (phrase.is_name or phrase.preposition or is_new):
+            return True
+    return False
 
 
 def _entry_in_play(history: Sequence[Turn], index: KeywordIndex) -> Entry | None:
@@ -141,7 +137,7 @@ def _entry_in_play(history: Sequence[Turn], index: KeywordIndex) -> Entry | None
 def _asks(entry: Entry, text: str) -> bool:
     rest = text
     for mention in _mentions(entry, text):
-        rest = rest.replace(mention.piece.text, " ")
+        rest = rest.replace(mention.text, " ")
     return rest != text and not _finder(entry).foreign(rest)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +11,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 from sklearn.svm import SVC
 
+from bot.matching import weights
 from bot.papers.caesar.features import PairFeatures
 
-SHIPPED = Path(__file__).with_name("genesis.npz")
 GAMMA = 1 / len(PairFeatures._fields)  # LIBSVM's default, as is C = 1
 PLATT_FOLDS = 3
 
@@ -32,18 +31,11 @@ class ParaphraseSvm:
         kernel = np.exp(-GAMMA * cdist(pairs, self.support, "sqeuclidean"))
         return [float(odds) for odds in kernel @ self.weights + self.bias]
 
-    def save(self, path: Path) -> None:
-        np.savez_compressed(path, support=self.support, weights=self.weights, bias=self.bias)
-
-    @classmethod
-    def load(cls, path: Path) -> "ParaphraseSvm":
-        with np.load(path, allow_pickle=False) as arrays:
-            return cls(arrays["support"], arrays["weights"], float(arrays["bias"]))
-
 
 @cache
 def shipped() -> ParaphraseSvm:
-    return ParaphraseSvm.load(SHIPPED)
+    arrays = weights.load("genesis", PairFeatures._fields)
+    return ParaphraseSvm(arrays["support"], arrays["weights"], float(arrays["bias"]))
 
 
 def train(paraphrases: Sequence[PairFeatures], others: Sequence[PairFeatures]) -> ParaphraseSvm:

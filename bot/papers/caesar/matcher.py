@@ -69,9 +69,5 @@ class SelfTrainedCaesar(PaperMatcher):
         return SelfTrainedCaesar(faq)
 
 
-def build(faq: Faq, options: MatcherOptions) -> Matcher:
-    return PaperMatcher(faq, GENESIS)
-
-
 def build_trained_on_faq(faq: Faq, options: MatcherOptions) -> Matcher:
     return SelfTrainedCaesar(faq)

@@ -11,9 +11,9 @@ from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import extractOne
 
 from bot.context.slots.crf import Gazetteer
-from bot.matching.types import MAX_CANDIDATES, Matcher, MatcherOptions, Scope, Thresholds
+from bot.matching.types import MAX_CANDIDATES, Scope, Thresholds
 from bot.papers import pos
-from bot.papers.base import Method, PaperMatcher, ScoreCalibration, Scored
+from bot.papers.base import Method, ScoreCalibration, Scored
 from bot.papers.nlu.classifier import Features, IntentClassifier, IntentExample
 from bot.papers.nlu.features import Use, svm_features
 from bot.papers.nlu.paraphraser import Paraphrase, Paraphraser
@@ -71,7 +71,8 @@ def _dictionary_terms(faq: Faq) -> Iterator[tuple[str, str]]:
     """Each slot, keyword set and group of synonyms is a dictionary. A slot's holds its own name."""
     for entry in faq.entries:
         yield from ((f"entry {entry.id}", keyword) for keyword in entry.keywords)
-        if slot := entry.slot:
+        slot = entry.slot
+        if slot:
             names = (name for value in slot.values for name in (value.value, *value.aliases))
             yield from ((f"slot {slot.name}", name) for name in (slot.name, *names))
     for group in faq.vocabulary.synonyms:
@@ -89,15 +90,3 @@ WITH_FEATURES = Method(
     ScoreCalibration(8.51, 4.18),
     Thresholds(0.5, 0.47, 0.95),
 )
-
-
-def build(faq: Faq, options: MatcherOptions) -> Matcher:
-    return PaperMatcher(faq, PLAIN)
-
-
-def build_with_records(faq: Faq, options: MatcherOptions) -> Matcher:
-    return PaperMatcher(faq, WITH_RECORDS)
-
-
-def build_with_features(faq: Faq, options: MatcherOptions) -> Matcher:
-    return PaperMatcher(faq, WITH_FEATURES)

@@ -33,11 +33,6 @@ class Paraphrase:
     origins: tuple[int, ...]  # for each word, the position of the original's word that it renders
     score: float  # from 0 to 1
 
-    def aligned(self, length: int) -> list[str | None]:
-        """For each word of the original, the word that stands for it here, if any does."""
-        last = dict(zip(self.origins, self.words, strict=True))
-        return [last.get(at) for at in range(length)]
-
 
 class _Hypothesis(NamedTuple):
     score: float

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bot.matching.types import MAX_CANDIDATES, Matcher, MatcherOptions, Scope, Thresholds
-from bot.papers.base import Method, PaperMatcher, ScoreCalibration, Scored
+from bot.matching.types import MAX_CANDIDATES, Scope, Thresholds
+from bot.papers.base import Method, ScoreCalibration, Scored
 from bot.papers.wordnet.loader import wordnet
 from bot.papers.wordnet.sentences import Sentences
 from corpus.faq.entries import Faq
@@ -36,11 +36,3 @@ NOUNS_ONLY = Method(
     ScoreCalibration(8.75, -6.6),
     Thresholds(0.5, 0.77, 0.9),
 )
-
-
-def build(faq: Faq, options: MatcherOptions) -> Matcher:
-    return PaperMatcher(faq, EXTENDED)
-
-
-def build_nouns_only(faq: Faq, options: MatcherOptions) -> Matcher:
-    return PaperMatcher(faq, NOUNS_ONLY)

@@ -100,7 +100,8 @@ class Sentences:
         forms = {self._form(word) for word in asked}
         opposite = np.zeros(len(self._starts), bool)
         for word in filter(self._sense, asked):
-            if against := {self._form(other) for other in antonyms(word)} - forms:
+            against = {self._form(other) for other in antonyms(word)} - forms
+            if against:
                 opposite |= self._holding(against) & ~self._holding({self._form(word)})
         negated = self._negated != pos.is_negated(asked)
         return np.asarray(negated != opposite, float)

@@ -165,7 +165,7 @@ def test_the_message_and_what_it_was_taken_for_are_both_kept(example):
     assert next(iter(resolution.topics)) == "gym"
 
 
-def test_a_shared_phrasing_is_settled_though_no_phrasing_names_the_subject():
+def test_a_shared_phrasing_is_resolved_though_no_phrasing_names_the_subject():
     shared = "What are the opening hours?"
     faq = Faq(
         (
@@ -213,7 +213,7 @@ def test_nothing_of_a_hidden_entry_shows(example):
         assert "office" not in resolution.understood
 
 
-def test_an_edit_reaches_the_new_reader_and_leaves_the_old(example):
+def test_an_edit_reaches_the_new_resolver_and_leaves_the_old(example):
     towels = Entry("towels", ("Does the gym have towels?",), "Yes.", "gym")
     off = [replace(e, status=Status.OFF) if e.id == "gym-price" else e for e in example.faq.entries]
     edited = example.updated(replace(example.faq, entries=(*off, towels)))
@@ -246,7 +246,7 @@ TURNS = st.builds(Turn, TEXTS, IDS, st.sampled_from(["", "Lisbon", "Atlantis"]))
 
 
 @given(text=TEXTS, history=st.lists(TURNS, max_size=5))
-def test_any_text_after_any_history_gives_a_sound_reading(example, text, history):
+def test_any_text_after_any_history_gives_a_sound_resolution(example, text, history):
     resolution = example.resolver.read(text, history, explain=True)
     assert all(0 <= candidate.confidence <= 1 for candidate in resolution.match.candidates)
     assert resolution.slot_value in ("", "Berlin", "Lisbon", "New York")

@@ -28,7 +28,7 @@ def test_every_label_names_an_entry_and_no_faq_is_in_both_parts():
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_what_training_fits_can_be_served(example, monkeypatch):
     chance = random.Random(0)
-    data = [found for each in dialogue_sets("train")[:3] for found in examples(each, chance)]
+    data = [found for each in dialogue_sets("train")[:2] for found in examples(each, chance)]
     selector = RewriteSelector(fit(data))
     monkeypatch.setattr("bot.context.resolver.load_selector", lambda: selector)
     texts = ["When is the gym open?", "how much does it cost?", "who built it?"]

@@ -112,5 +112,5 @@ def test_extra_features_can_decide_a_tag():
     examples = [
         TaggedSentence(["x"], [tag], [[hint]]) for tag, hint in [("B-a", "yes"), ("O", "no")] * 5
     ]
-    tagger = train(examples)
+    tagger = train(examples, Gazetteer())
     assert (tagger.tag(["x"], [["yes"]]), tagger.tag(["x"], [["no"]])) == (["B-a"], ["O"])

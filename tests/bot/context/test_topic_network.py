@@ -47,7 +47,7 @@ def test_no_node_has_a_fourth_child_and_no_entry_is_left_out(size):
     assert len(set(depths)) == 1
 
 
-def test_the_turn_before_counts_only_when_nothing_is_settled(example_faq):
+def test_the_turn_before_counts_only_when_no_topic_dominates(example_faq):
     net = network(*example_faq.entries)
     assert dominant_topic(net.infer("what does it cost?")) == ""
     assert dominant_topic(net.infer("what does it cost?", ["when is the gym open"])) == "gym"

@@ -12,7 +12,7 @@ CLUB = (
     Entry("unpaid", ("I have not paid my invoice",), "Pay it from the billing page."),
     Entry("dark", ("How do I enable dark mode?",), "Open Settings, then Appearance."),
     Entry("choir", ("How do I join the choir?",), "Come along on a Tuesday evening."),
-    Entry("disk", ("What does error E1042 mean?",), "The disk is full. Free some space."),
+    Entry("disk", ("What does error E1042 mean?",), "The disk is full. Free some embedder."),
     Entry("network", ("What does error E1043 mean?",), "The network is down."),
     Entry("python", ("How do I install Python 3.11?",), "Use the installer from the website."),
     Entry("bike", ("Where can I store my bike?",), "In the shed behind the hall."),
@@ -37,7 +37,7 @@ def offered(match):
     return set(worth_offering(match)) if decide(match, BAR) is Outcome.CHOICES else set()
 
 
-class Shelf:
+class MemoryCache:
     def __init__(self):
         self.kept = {}
 

@@ -1,6 +1,7 @@
 import pytest
 
 from bot.matching.char_ngrams import FEATURES, CharNgramTfidf
+from bot.matching.encoder import load_encoder
 from bot.matching.features import PLAIN_FEATURES, extract_features
 from bot.matching.question_matcher import QuestionMatcher
 from bot.matching.types import EVERYTHING, MatcherOptions, Scope
@@ -17,8 +18,12 @@ TWIN = Entry("twin", ("Wann bekomme ich denn mein Gehalt?",), "Immer am ersten W
 
 @pytest.fixture
 def readable(monkeypatch):
-    """Lets the English encoder stand in for one that reads German."""
-    monkeypatch.setattr(QuestionMatcher, "_reads", lambda *_: True)
+    """The English encoder, declared multilingual.
+
+    So these tests cover the rules and the classifier for other languages, but not how well a real
+    multilingual encoder matches: `python -m benchmarks.quality DATA --multilingual` measures that.
+    """
+    monkeypatch.setattr(load_encoder(), "english_only", False)
 
 
 @pytest.mark.parametrize(
@@ -29,7 +34,7 @@ def readable(monkeypatch):
         ("überweisen", "letters of answer", "pay"),
     ],
 )
-def test_letters_see_through_compounds_and_inflection(text, feature, expected):
+def test_ngrams_see_through_compounds_and_inflection(text, feature, expected):
     rows = CharNgramTfidf(GERMAN).compare(text, [(entry.question, entry) for entry in GERMAN])
     scores = [row[FEATURES.index(feature)] for row in rows]
     assert GERMAN[scores.index(max(scores))].id == expected
@@ -42,12 +47,12 @@ def test_a_question_without_letters_matches_nothing():
 
 def test_every_feature_outside_english_has_a_name():
     question_matcher = QuestionMatcher(Faq(GERMAN), MatcherOptions())
-    evidence = extract_features(
+    found = extract_features(
         question_matcher.index,
-        question_matcher.space.query("Gehalt"),
+        question_matcher.embedder.query("Gehalt"),
         question_matcher.index.view(EVERYTHING),
     )
-    assert evidence.features.shape == (len(GERMAN), len(PLAIN_FEATURES))
+    assert found.features.shape == (len(GERMAN), len(PLAIN_FEATURES))
 
 
 def test_a_close_call_outside_english_is_only_offered(readable):
@@ -58,7 +63,7 @@ def test_a_close_call_outside_english_is_only_offered(readable):
     assert {"pay", "twin"} <= set(offered(doubled))
 
 
-def test_a_hidden_entry_does_not_weigh_the_letters(readable):
+def test_a_hidden_entry_does_not_weigh_the_ngrams(readable):
     text = "Wann kommt mein Gehalt?"
     hidden = matcher([*GERMAN, TWIN]).match(text, Scope(frozenset({"twin"})))
     assert hidden.candidates == matcher(GERMAN).match(text).candidates

@@ -3,16 +3,19 @@ import sys
 
 import numpy as np
 import pytest
-from huggingface_hub import hf_hub_download
 
-from bot.matching import weights
-from bot.matching.encoder import encode_all, load_encoder, unit_rows
+from bot.matching import encoder, weights
+from bot.matching.encoder import default_model_file, encode_packed, load_encoder, unit_rows, unpack
 from bot.matching.multi_question import build
 from bot.matching.projection import PROBES, MeanCentering, unrelated
 from bot.matching.types import DEFAULT_ENCODER, MatcherOptions
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import Faq
-from tests.bot.matching.faqs import CLUB, Shelf
+from tests.bot.matching.faqs import CLUB, MemoryCache
+
+
+def encode_all(*arguments):
+    return unpack(encode_packed(*arguments))
 
 
 def test_paraphrases_lie_closer_than_other_texts():
@@ -21,8 +24,8 @@ def test_paraphrases_lie_closer_than_other_texts():
     assert first @ same > 0.7 > 0.3 > first @ other
 
 
-def test_only_what_the_shelf_lacks_is_encoded(encoded):
-    embedding_cache, steps = Shelf(), []
+def test_only_what_the_cache_lacks_is_encoded(encoded):
+    embedding_cache, steps = MemoryCache(), []
     first = encode_all(load_encoder(), ["a", "b", "a"], embedding_cache)
     embedding_cache.kept[DEFAULT_ENCODER, "b"] = b"cut short"
     second = encode_all(
@@ -36,9 +39,27 @@ def test_only_what_the_shelf_lacks_is_encoded(encoded):
 def test_the_model_in_a_folder_gives_the_same_confidence(club, tmp_path):
     (tmp_path / "onnx").mkdir()
     for file in ("onnx/model_quantized.onnx", "tokenizer.json"):
-        (tmp_path / file).symlink_to(hf_hub_download(DEFAULT_ENCODER, file, local_files_only=True))
+        (tmp_path / file).symlink_to(default_model_file(file))
     local = build(Faq(CLUB), MatcherOptions(encoder=str(tmp_path)))
     assert local.match("ticket price") == club.match("ticket price")
+
+
+@pytest.mark.parametrize("pinned_is_cached", [True, False])
+def test_offline_the_pinned_revision_is_used_or_else_the_cached_one(
+    tmp_path, monkeypatch, pinned_is_cached
+):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    with pytest.raises(FileNotFoundError):
+        default_model_file("tokenizer.json")
+    model = tmp_path / f"models--{DEFAULT_ENCODER.replace('/', '--')}"
+    revisions = ["0" * 40, encoder.DEFAULT_REVISION] if pinned_is_cached else ["0" * 40]
+    for revision in revisions:
+        (model / "snapshots" / revision).mkdir(parents=True)
+        (model / "snapshots" / revision / "tokenizer.json").write_text(revision)
+    (model / "refs").mkdir(exist_ok=True)
+    (model / "refs" / "main").write_text(revisions[0])
+    assert default_model_file("tokenizer.json").read_text() == revisions[-1]
 
 
 def test_a_damaged_model_is_named_in_one_line(tmp_path):

@@ -10,7 +10,7 @@ import pytest
 
 from bot.matching.types import Scope
 from corpus.faq.entries import Entry, Faq, Vocabulary
-from tests.bot.matching.faqs import CLUB, Shelf, answer, matcher
+from tests.bot.matching.faqs import CLUB, MemoryCache, answer, matcher
 
 SECRET = Entry("secret", ("What is project Falconet?", "How much is a ticket?"), "A merger.")
 QUESTIONS = ["what is falconett", "ticket price", "How much is a ticket?", "password", "project?"]
@@ -92,7 +92,7 @@ def test_an_faq_can_be_emptied_and_filled_again(club):
 
 
 def test_a_restart_encodes_nothing(encoded):
-    embedding_cache = Shelf()
+    embedding_cache = MemoryCache()
     first = matcher(embedding_cache=embedding_cache, non_questions=("ship it",))
     assert encoded
     encoded.clear()

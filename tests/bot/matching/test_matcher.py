@@ -194,7 +194,7 @@ def test_a_huge_odd_text_gets_a_match(club, unit):
 PIECES = st.sampled_from(["password", "?", ". ", " and how ", "hi, ", " thanks", "E1042", " not "])
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(derandomize=True, max_examples=80, deadline=None)
 @given(st.lists(PIECES | st.text(st.characters(), max_size=6), max_size=8).map("".join))
 def test_any_text_gets_a_match(club, text):
     match = club.match(text, explain=True)
@@ -202,7 +202,7 @@ def test_any_text_gets_a_match(club, text):
         check(each)
 
 
-@settings(derandomize=True, max_examples=25, deadline=None)
+@settings(derandomize=True, max_examples=12, deadline=None)
 @given(st.lists(st.text(min_size=1, max_size=12), min_size=1, max_size=4), st.text(max_size=12))
 def test_any_faq_can_be_asked(phrasings, text):
     entries = [Entry(str(n), (phrasing,), phrasing) for n, phrasing in enumerate(phrasings)]

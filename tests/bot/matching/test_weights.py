@@ -2,11 +2,17 @@ import pytest
 
 from bot.matching import weights
 from bot.matching.features import FEATURES, PLAIN_FEATURES
+from bot.papers.caesar.features import PairFeatures
 from corpus.errors import FaqtotumError
 
 
 @pytest.mark.parametrize(
-    ("name", "features"), [("verdict-english", FEATURES), ("verdict-plain", PLAIN_FEATURES)]
+    ("name", "features"),
+    [
+        ("verdict-english", FEATURES),
+        ("verdict-plain", PLAIN_FEATURES),
+        ("genesis", PairFeatures._fields),
+    ],
 )
 def test_weights_load_only_for_the_features_that_they_were_trained_on(name, features):
     assert weights.load(name, features)

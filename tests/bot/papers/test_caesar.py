@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 
 from bot.knowledge.matchers import build_matcher
 from bot.matching.types import MatcherOptions
-from bot.papers.caesar.classifier import GAMMA, ParaphraseSvm, shipped, train
+from bot.papers.caesar.classifier import GAMMA, shipped, train
 from bot.papers.caesar.features import CaesarSentence, compare
 from bot.papers.caesar.matcher import train_on_faq
 from corpus.faq.entries import Entry, Faq
@@ -58,13 +58,12 @@ def test_features_are_symmetric_shares(one, other):
     assert all(0 <= value <= 1 for value in features(one, other))
 
 
-def test_the_arrays_decide_as_scikit_learn_does(tmp_path):
+def test_the_arrays_decide_as_scikit_learn_does():
     chance = np.random.default_rng(0)
     alike, unlike = chance.uniform(0.2, 1, (60, 10)), chance.uniform(0, 0.8, (40, 10))
-    train(list(alike), list(unlike)).save(tmp_path / "weights.npz")
     machine = SVC(gamma=GAMMA).fit([*alike, *unlike], [1] * 60 + [0] * 40)
     pairs = list(chance.random((20, 10)))
-    odds = ParaphraseSvm.load(tmp_path / "weights.npz").log_odds(pairs)
+    odds = train(list(alike), list(unlike)).log_odds(pairs)
     assert np.corrcoef(odds, machine.decision_function(pairs))[0, 1] == pytest.approx(1, abs=1e-4)
 
 
@@ -76,7 +75,7 @@ def test_the_shipped_weights_know_a_paraphrase():
     assert alike > 0 > unlike
 
 
-def test_the_rebuild_command_is_seeded(tmp_path):
+def test_the_rebuild_command_is_seeded(tmp_path, monkeypatch):
     chance = random.Random(0)
     (tmp_path / "genesis").mkdir()
     with (tmp_path / "genesis" / "genesis.csv").open("w", newline="") as file:
@@ -85,9 +84,13 @@ def test_the_rebuild_command_is_seeded(tmp_path):
         for verse in range(30):
             words = chance.sample(NOUNS, 4)
             rows.writerows([1, verse, v, " ".join([*words, chance.choice(NOUNS)])] for v in "abc")
-    for name in ("one.npz", "two.npz"):
-        caesar.main(tmp_path, tmp_path / name)
-    one, two = (ParaphraseSvm.load(tmp_path / name) for name in ("one.npz", "two.npz"))
+    monkeypatch.setattr("bot.matching.weights.FOLDER", tmp_path)
+
+    def rebuilt():
+        caesar.main(tmp_path)
+        return shipped.__wrapped__()
+
+    one, two = rebuilt(), rebuilt()
     pairs = [features("apple camel forest", text) for text in ("apple camel forest", "engine")]
     assert one.log_odds(pairs) == two.log_odds(pairs)
     assert one.log_odds(pairs)[0] > one.log_odds(pairs)[1]

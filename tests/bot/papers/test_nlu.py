@@ -2,15 +2,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.papers.paraphrases import crf_features, crf_record
+from benchmarks.slots import gazetteer_of
 from bot.context.slots import crf
 from bot.context.slots.crf import Gazetteer, TaggedSentence
 from bot.knowledge.matchers import build_matcher
 from bot.matching.types import MatcherOptions
 from bot.papers.nlu import phrases
 from bot.papers.nlu.classifier import IntentClassifier, IntentExample
-from bot.papers.nlu.features import crf_features, crf_record, svm_features
+from bot.papers.nlu.features import svm_features
 from bot.papers.nlu.paraphraser import Paraphrase, Paraphraser
 from corpus.faq.entries import Entry, Faq, Vocabulary
+from training import phrase_table
 
 needs_wordnet = pytest.mark.usefixtures("wordnet")
 
@@ -21,17 +24,17 @@ GROUPS = [
 
 
 def test_the_table_keeps_swaps_that_several_groups_share(tmp_path):
-    table = phrases.learn([*GROUPS, ["say it in french", "say it in italian"]])
+    table = phrase_table.learn([*GROUPS, ["say it in french", "say it in italian"]])
     assert table == {("would", "like"): {("want",): 0.75}, ("want",): {("would", "like"): 0.75}}
-    phrases.save(table, tmp_path / "table.json")
+    phrase_table.save(table, tmp_path / "table.json")
     assert phrases.load(tmp_path / "table.json") == table
 
 
 @needs_wordnet
 def test_paraphrases_come_from_the_table_and_from_wordnet_with_their_alignment():
-    paraphraser = Paraphraser(table=phrases.learn(GROUPS))
+    paraphraser = Paraphraser(table=phrase_table.learn(GROUPS))
     found = {p.words: p for p in paraphraser.paraphrases(["i", "would", "like", "a", "car"], 20)}
-    assert found["i", "want", "a", "car"].aligned(5) == ["i", "want", None, "a", "car"]
+    assert found["i", "want", "a", "car"].origins == (0, 1, 3, 4)
     assert ("i", "would", "like", "a", "automobile") in found
 
 
@@ -65,7 +68,7 @@ def test_a_record_inherits_its_tags_along_the_alignment():
 
 def test_paraphrase_words_are_features_of_their_own():
     assert crf_features(3, [PLAY]) == [["paraphrase=O"], ["paraphrase=play"], ["paraphrase=films"]]
-    found = svm_features(SHOW.tokens, Gazetteer.of([SHOW]), [PLAY])
+    found = svm_features(SHOW.tokens, gazetteer_of([SHOW]), [PLAY])
     assert {"show", "show cartoon", "dictionary=genre", "paraphrase=play"} <= found
     assert "play" not in found
 

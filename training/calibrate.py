@@ -1,4 +1,7 @@
-"""The confidence curve and the thresholds of each paper's matcher, from clinc150's dev.csv."""
+"""Fits the confidence curve and thresholds of each paper's matcher, on clinc150's dev.csv.
+
+`python -m training.calibrate DATA` prints the numbers for each `Method` in `bot/papers`.
+"""
 
 from collections.abc import Sequence
 

@@ -10,7 +10,7 @@ Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
 
-class Memo(Generic[Key, Value]):
+class LockedLruCache(Generic[Key, Value]):
     """Unlike a caching decorator it does not refer to its owner, who is thus freed at once."""
 
     def __init__(self, size: int) -> None:
