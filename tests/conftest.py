@@ -1,6 +1,7 @@
 import asyncio
 import os
 import secrets
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import asyncpg
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from adapters.settings import Settings
+from corpus.db import engines
 from corpus.db.database import open_database
 
 hypothesis_settings.register_profile(
@@ -16,14 +18,18 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 
+def _run_apart(coroutine):
+    with ThreadPoolExecutor(1) as pool:  # away from the test's own event loop
+        pool.submit(asyncio.run, coroutine).result()
+
+
 def _on_postgres(url, statement):
     async def execute():
         connection = await asyncpg.connect(url)
         await connection.execute(statement)
         await connection.close()
 
-    with ThreadPoolExecutor(1) as pool:  # away from the test's own event loop
-        pool.submit(asyncio.run, execute()).result()
+    _run_apart(execute())
 
 
 @pytest.fixture
@@ -64,7 +70,23 @@ def _isolated(monkeypatch, tmp_path, sqlite_url):
     monkeypatch.setenv("TELEGRAM_API_URL", "http://127.0.0.1:1")
 
 
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    """An empty SQLite database to copy, since migrating takes longer than most tests."""
+    file = tmp_path_factory.mktemp("migrated") / "faqtotum.db"
+
+    async def create():
+        async with open_database(f"sqlite:///{file}"):
+            pass
+
+    _run_apart(create())
+    return file
+
+
 @pytest.fixture
-async def database(database_url):
+async def database(database_url, migrated_file):
+    file = engines.sqlite_file(engines.parse_url(database_url))
+    if file and not file.exists():
+        shutil.copy(migrated_file, file)
     async with open_database(database_url) as opened:
         yield opened

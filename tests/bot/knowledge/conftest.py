@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from corpus.db.database import open_database
@@ -5,6 +7,7 @@ from tests.bot.knowledge.importer import Importer
 
 
 @pytest.fixture
-async def faq(sqlite_url):
+async def faq(sqlite_url, migrated_file, tmp_path):
+    shutil.copy(migrated_file, tmp_path / "faqtotum.db")
     async with open_database(sqlite_url) as database:
         yield Importer(database)

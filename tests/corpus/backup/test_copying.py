@@ -14,6 +14,7 @@ from corpus.db.locking import server_lock
 from corpus.delivery import queues, workers
 from corpus.delivery.queues import Queue
 from corpus.errors import FaqtotumError
+from tests.conversations.faq import one_database
 from tests.corpus.backup.tables import WAITING, contents
 from tests.faqs import FAQ
 
@@ -27,6 +28,7 @@ async def filled(database):
     return knowledge
 
 
+@one_database
 async def test_a_backup_never_overwrites(database, tmp_path):
     (tmp_path / "precious").write_text("mine")
     with pytest.raises(FaqtotumError, match="exists already"):

@@ -7,6 +7,7 @@ from corpus.changes.commits import Change
 from corpus.errors import ConflictError, FaqtotumError, NotFoundError
 from corpus.faq import catalog
 from corpus.faq.entries import Entry, Faq, Status, Vocabulary
+from tests.conversations.faq import one_database
 from tests.faqs import FAQ
 
 PAYDAY = FAQ.entries[0]
@@ -32,6 +33,7 @@ async def test_every_field_comes_back_in_order(database):
     assert await stored(database) == Faq(FAQ.entries, WORDS)
 
 
+@one_database
 async def test_storing_the_same_again_is_no_change(database):
     assert await commit(database, *FAQ.entries, vocabulary=WORDS) == 1
     assert await commit(database, *FAQ.entries, vocabulary=WORDS) is None
@@ -46,23 +48,21 @@ async def test_loading_only_the_difference_gives_the_same_catalog(database):
     assert await database.read(catalog.load, known) == await database.read(catalog.load)
 
 
-@pytest.mark.parametrize(
-    ("fault", "complaint"),
-    [
+async def test_one_bad_entry_fails_the_whole_change(database):
+    for fault, complaint in [
         ({"answer": " "}, "blank answer"),
         ({"phrasings": ()}, "blank question"),
         ({"id": "a|b"}, "needs an id"),
         ({"answer": "a\0b"}, "NUL"),
         ({"answer": "x" * 50_001}, "50,000"),
         ({"audiences": ()}, "no audience"),
-    ],
-)
-async def test_one_bad_entry_fails_the_whole_change(database, fault, complaint):
-    with pytest.raises(FaqtotumError, match=complaint):
-        await commit(database, FAQ.entries[1], replace(PAYDAY, **fault))
-    assert await stored(database) == Faq()
+    ]:
+        with pytest.raises(FaqtotumError, match=complaint):
+            await commit(database, FAQ.entries[1], replace(PAYDAY, **fault))
+        assert await stored(database) == Faq()
 
 
+@one_database
 async def test_a_draft_may_lack_its_answer(database):
     assert await commit(database, replace(PAYDAY, answer="", status=Status.DRAFT)) == 1
 
@@ -105,10 +105,8 @@ async def test_undo_never_overwrites_a_later_edit(database):
         await undo(database, 1)
 
 
-@pytest.mark.parametrize(
-    ("words", "ids"), [("SALARY when", ["payday"]), ("rua", ["address"]), ("%", []), ("'", [])]
-)
-async def test_finding_entries_by_their_words(database, words, ids):
+async def test_finding_entries_by_their_words(database):
     await commit(database, *FAQ.entries)
-    found, total = await database.read(catalog.find, words)
-    assert ([each.entry.id for each in found], total) == (ids, len(ids))
+    for words, ids in [("SALARY when", ["payday"]), ("rua", ["address"]), ("%", []), ("'", [])]:
+        found, total = await database.read(catalog.find, words)
+        assert ([each.entry.id for each in found], total) == (ids, len(ids)), words

@@ -21,6 +21,7 @@ from corpus.faq import catalog, private_phrasings
 from corpus.questions import log
 from corpus.questions.records import ChannelMode, Feedback
 from tests.conversations.driver import running
+from tests.conversations.faq import one_database
 from tests.faqs import FAQ
 
 FILES = sorted(Path(__file__).with_name("schemas").glob("*.db"))
@@ -71,12 +72,14 @@ async def test_it_restores_with_its_faq_history_log_and_queue(file, database):
     assert [group.title for group in page.groups] == ["Who won the cup in 1974?"]
 
 
+@one_database
 async def test_a_phrasing_taken_from_a_direct_message_is_marked_by_the_upgrade(database):
     await restoring.restore(database, FILES[0], "me", replace=False)
     assert await database.read(private_phrasings.is_private, "Are dogs allowed in the building?")
     assert not await database.read(private_phrasings.is_private, "When is payday?")
 
 
+@one_database
 async def test_a_groups_question_that_was_logged_as_direct_stays_private(database, tmp_path):
     old = shutil.copyfile(FILES[0], tmp_path / "old.db")
     with closing(sqlite3.connect(old)) as connection, connection:

@@ -41,8 +41,9 @@ raw = st.lists(
     min_size=1,
     max_size=5,
 ).map("".join)
-anything = st.just("") | st.sampled_from(AWKWARD) | raw | st.text(max_size=3)
-filled = anything.filter(str.strip)
+something = st.sampled_from(AWKWARD) | raw | st.text(min_size=1, max_size=3)
+anything = st.just("") | something
+filled = something.filter(str.strip)
 lines = raw.map(lambda text: " ".join(text.split())).filter(fold)
 ids = filled.map(lambda text: text.replace("|", "/").replace("\n", "/"))
 
