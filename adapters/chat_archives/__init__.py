@@ -8,7 +8,6 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from adapters.chat_archives import slack, telegram
-from adapters.chat_archives.chats import ExportedChats
 from bot.messages import Message
 from corpus.errors import FaqtotumError
 
@@ -18,13 +17,14 @@ _EXPECTED = "Give the ZIP that Slack exports, or the result.json of Telegram Des
 def read_history(path: Path, chats: Collection[str] = ()) -> Iterator[Message]:
     """What people wrote in the named chats or, by default, in all that are not private.
 
-    The export is read as the messages are taken, each chat's oldest first.
+    The export is read as the messages are taken, each chat's oldest first. Only a public
+    chat's come as a channel's; those of any other come as direct messages.
     """
     wanted = {name.removeprefix("#").casefold() for name in chats}
     try:
-        found = _chats_in(path, wanted)
-        _check_chats(path, found.names, wanted)
-        yield from found.messages
+        names, messages = _chats_in(path, wanted)
+        _check_chats(path, names, wanted)
+        yield from messages
     except OSError as error:
         raise FaqtotumError(f"{path}: {error.strerror}. Check the path.") from None
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
@@ -35,7 +35,8 @@ def read_history(path: Path, chats: Collection[str] = ()) -> Iterator[Message]:
         raise FaqtotumError(f"{path}{name} cannot be read ({problem}). {_EXPECTED}") from None
 
 
-def _chats_in(path: Path, wanted: Collection[str]) -> ExportedChats:
+def _chats_in(path: Path, wanted: Collection[str]) -> tuple[set[str], Iterator[Message]]:
+    """The names of the chats that were found, and their messages."""
     if (path / "result.json").is_file():
         return telegram.read(path / "result.json", wanted)
     if path.is_dir():

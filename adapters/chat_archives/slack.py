@@ -11,12 +11,12 @@ from typing import IO, Annotated, TypeVar
 
 from pydantic import BaseModel, Field
 
-from adapters.chat_archives.chats import ExportedChats
 from adapters.chat_archives.json_stream import JsonStream
 from adapters.markup.mentions import Names
 from adapters.slack.incoming import to_message
 from bot.messages import Message
 from corpus.errors import FaqtotumError
+from corpus.questions.records import ChatType
 
 MAX_BYTES = 4_000_000_000
 _DAY = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].json"
@@ -54,13 +54,13 @@ class _SlackPost(BaseModel):
     bot_id: str | None = None
 
 
-def read_archive(path: Path, wanted: Collection[str]) -> ExportedChats:
+def read_archive(path: Path, wanted: Collection[str]) -> tuple[set[str], Iterator[Message]]:
     archive = zipfile.ZipFile(path)  # closed when the messages are let go of
     sizes = {info.filename: info.file_size for info in archive.infolist()}
     return _read(path, sizes, archive.open, wanted)
 
 
-def read_folder(path: Path, wanted: Collection[str]) -> ExportedChats:
+def read_folder(path: Path, wanted: Collection[str]) -> tuple[set[str], Iterator[Message]]:
     files = (*path.glob("*.json"), *path.glob("*/*.json"))
     sizes = {file.relative_to(path).as_posix(): file.stat().st_size for file in files}
     return _read(path, sizes, lambda name: (path / name).open("rb"), wanted)
@@ -68,7 +68,7 @@ def read_folder(path: Path, wanted: Collection[str]) -> ExportedChats:
 
 def _read(
     export: Path, sizes: Mapping[str, int], load: _Open, wanted: Collection[str]
-) -> ExportedChats:
+) -> tuple[set[str], Iterator[Message]]:
     paths = {name: PurePosixPath(_as_utf8(name).replace("\\", "/")) for name in sorted(sizes)}
     days = [name for name, path in paths.items() if path.match(f"*/{_DAY}")]
     lists = [name for name, path in paths.items() if path.name == "channels.json"]
@@ -82,14 +82,18 @@ def _read(
     names = {user.id: user.shown_as for name in users for user in _parse(_Named, name, load)}
     chats = {name: paths[name].parent.name for name in days}
     chosen = {name: chat for name, chat in chats.items() if chat.casefold() in (wanted or public)}
-    return ExportedChats(set(chosen.values()), _messages(chosen, load, names))
+    return set(chosen.values()), _messages(chosen, public, load, names)
 
 
-def _messages(days: Mapping[str, str], load: _Open, names: Names) -> Iterator[Message]:
+def _messages(
+    days: Mapping[str, str], public: Collection[str], load: _Open, names: Names
+) -> Iterator[Message]:
     for day, chat in days.items():
-        said = filter(None, (_message(post, chat, names) for post in _parse(_SlackPost, day, load)))
+        venue = ChatType.CHANNEL if chat.casefold() in public else ChatType.DIRECT
+        said = filter(None, (_message(post, names) for post in _parse(_SlackPost, day, load)))
         while batch := list(islice(said, _SORTED_AT_ONCE)):  # a day's file need not be in order
-            yield from sorted(batch, key=lambda message: message.sent_at)
+            for message in sorted(batch, key=lambda message: message.sent_at):
+                yield replace(message, chat=chat, venue=venue)
 
 
 def _parse(shape: type[Parsed], name: str, load: _Open) -> Iterator[Parsed]:
@@ -110,8 +114,7 @@ def _as_utf8(name: str) -> str:
     return name
 
 
-def _message(post: _SlackPost, chat: str, names: Names) -> Message | None:
+def _message(post: _SlackPost, names: Names) -> Message | None:
     if not (post.ts and post.text and post.user):
         return None
-    message = to_message(post.model_dump(exclude_none=True), "", _NO_BOT, names)
-    return message and replace(message, chat=chat)
+    return to_message(post.model_dump(exclude_none=True), "", _NO_BOT, names)

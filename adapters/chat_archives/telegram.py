@@ -10,7 +10,6 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BaseModel, Field
 
-from adapters.chat_archives.chats import ExportedChats
 from adapters.chat_archives.json_stream import JsonStream
 from adapters.markup import typed
 from bot.messages import Message
@@ -77,7 +76,7 @@ class _Outline:
         return self._created | set(older.tolist())
 
 
-def read(path: Path, wanted: Collection[str]) -> ExportedChats:
+def read(path: Path, wanted: Collection[str]) -> tuple[set[str], Iterator[Message]]:
     if path.stat().st_size > MAX_BYTES:
         raise FaqtotumError(f"{path} is over {MAX_BYTES // 10**6} MB. Export a shorter period.")
     outlines: defaultdict[int, _Outline] = defaultdict(_Outline)
@@ -95,11 +94,11 @@ def read(path: Path, wanted: Collection[str]) -> ExportedChats:
     for number in [_WHOLE_FILE] if single else outlines.keys() - {_WHOLE_FILE}:
         chat = _Heading.model_validate(outlines[number].heading)
         name = chat.name or str(chat.id)
-        # A whole account also holds its owner's personal chats.
-        if name.casefold() in wanted if wanted else single or "group" in chat.type:
+        by_default = single or "group" in chat.type  # an account also holds personal chats
+        if name.casefold() in wanted or (by_default and not wanted):
             names.add(name)
-            chosen[number] = (f"{chat.name} {chat.id}", outlines[number].topics())
-    return ExportedChats(names, _messages(path, chosen))
+            chosen[number] = (chat, outlines[number].topics())
+    return names, _messages(path, chosen)
 
 
 def _fields(path: Path) -> Iterator[tuple[int, str, JsonStream]]:
@@ -126,7 +125,7 @@ def _posts(stream: JsonStream) -> Iterator[_TelegramPost]:
     return (_TelegramPost.model_validate(stream.value()) for _ in stream.items())
 
 
-def _messages(path: Path, chats: Mapping[int, tuple[str, set[int]]]) -> Iterator[Message]:
+def _messages(path: Path, chats: Mapping[int, tuple[_Heading, set[int]]]) -> Iterator[Message]:
     for number, key, stream in _fields(path):
         if key == "messages" and number in chats:
             yield from filter(None, (_message(post, *chats[number]) for post in _posts(stream)))
@@ -134,18 +133,19 @@ def _messages(path: Path, chats: Mapping[int, tuple[str, set[int]]]) -> Iterator
             stream.skip()
 
 
-def _message(post: _TelegramPost, chat: str, topics: set[int]) -> Message | None:
+def _message(post: _TelegramPost, chat: _Heading, topics: set[int]) -> Message | None:
     text = _text(post).strip()
     if post.type == "service" or not text:
         return None
-    in_topic, parent = post.parent in topics, str(post.parent or "")
+    in_topic = post.parent in topics
+    parent = str(post.parent or "")
     return Message(
-        "telegram",
-        chat,
-        str(post.from_id or ""),
-        str(post.id),
-        text,
-        ChatType.CHANNEL,
+        platform="telegram",
+        chat=f"{chat.name} {chat.id}",
+        person=str(post.from_id or ""),
+        id=str(post.id),
+        text=text,
+        venue=ChatType.CHANNEL if chat.type.startswith("public_") else ChatType.DIRECT,
         addressed=False,
         thread=parent if in_topic else "",
         forum=in_topic,

@@ -2,23 +2,23 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from adapters.chat_archives import read_history
 from adapters.cli import common
 from adapters.cli.common import say
 from adapters.cli.review_output import one_line
 from adapters.presentation import counted, people
-
-if TYPE_CHECKING:
-    from bot.review.replay import Replay
+from bot.review import replay
+from bot.review.replay import Replay
 
 commands = typer.Typer()
 
 
-@commands.command()
-async def replay(
+@commands.command("replay")
+async def replay_history(
     export: Annotated[Path, typer.Argument(help="A Slack export ZIP or a Telegram result.json.")],
     channel: Annotated[
         list[str] | None,
@@ -30,10 +30,6 @@ async def replay(
     ] = False,
     as_json: common.JsonOption = False,
 ) -> None:
-    """See what the bot would have answered in a chat's history. Sends nothing."""
-    from adapters.chat_archives import read_history
-    from bot.review import replay
-
     history = read_history(export, channel or ())
     async with common.open_knowledge() as knowledge:
         with common.progress_bar("Replaying") as progress:
@@ -41,7 +37,7 @@ async def replay(
         drafted: list[str] = []
         if drafts:
             repeated = [gap for gap in found.gaps if gap.count > 1][:top]
-            change = replay.drafts(repeated, await knowledge.catalog(), common.author())
+            change = await replay.drafts(knowledge, repeated, common.author())
             await knowledge.commit(change)
             drafted = [entry.id for entry in change.put]
         if as_json:
@@ -51,11 +47,13 @@ async def replay(
         if drafted:
             say(f"\nSaved {counted(len(drafted), 'draft')}: {', '.join(drafted)}")
             say("Read each with `entry show ID`; publish with `entry edit ID --status live`.")
+            if change.private_phrasings:
+                say("A private chat's words head no draft: give each FAQ entry N a --question.")
         elif drafts:
             say("\nNo draft was saved: no repeated question lacks one.")
 
 
-def _show(found: "Replay", top: int) -> None:
+def _show(found: Replay, top: int) -> None:
     unknown = found.questions - found.answered - found.choices
     say(f"{counted(found.messages, 'message')}, with {counted(found.questions, 'question')}.")
     say(

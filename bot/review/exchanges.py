@@ -9,6 +9,7 @@ from bot.messages import Message
 from bot.responder import small_talk
 from bot.text.masking import MAX_TEXT, clean
 from bot.text.sentences import looks_like_question
+from corpus.questions.records import ChatType
 
 MAX_QUESTIONS = 50_000  # the latest
 _REPLY_SECONDS = 15 * 60  # within which the next message in a channel may be the reply
@@ -24,6 +25,10 @@ class Exchange:
     def reply(self) -> str:
         return self.threaded if self.threaded else self.following
 
+    @property
+    def is_public(self) -> bool:
+        return self.question.venue is ChatType.CHANNEL
+
 
 def exchanges_in(history: Iterable[Message]) -> tuple[list[Exchange], int]:
     """The latest questions, masked and oldest first, and how many messages there were.
@@ -38,7 +43,7 @@ def exchanges_in(history: Iterable[Message]) -> tuple[list[Exchange], int]:
         root = thread_root(message)
         if root:
             asked = by_id.get((message.chat, root))
-            if asked and not asked.threaded and _tells(message, asked):
+            if asked and not asked.threaded and _could_answer(message, asked):
                 asked.threaded = message.text[:MAX_TEXT]
             continue
         asked = last.pop((message.chat, message.thread), None)
@@ -49,7 +54,7 @@ def exchanges_in(history: Iterable[Message]) -> tuple[list[Exchange], int]:
             if len(latest) > MAX_QUESTIONS:
                 _, _, oldest = heapq.heappop(latest)
                 by_id.pop((oldest.question.chat, oldest.question.id), None)
-        elif asked and _is_soon_after(message, asked) and _tells(message, asked):
+        elif asked and _is_soon_after(message, asked) and _could_answer(message, asked):
             asked.following = message.text[:MAX_TEXT]
     found = [exchange for _, _, exchange in sorted(latest)]
     for exchange in found:
@@ -61,7 +66,7 @@ def _is_soon_after(message: Message, asked: Exchange) -> bool:
     return message.sent_at - asked.question.sent_at <= _REPLY_SECONDS
 
 
-def _tells(message: Message, asked: Exchange) -> bool:
+def _could_answer(message: Message, asked: Exchange) -> bool:
     if message.person == asked.question.person:
         return False
     return not (small_talk.recognise(message.text) or message.text.rstrip().endswith("?"))

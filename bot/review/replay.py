@@ -17,12 +17,13 @@ from bot.review.embeddings import GroupEmbedder, embedder_for
 from bot.review.exchanges import Exchange, exchanges_in
 from bot.review.queue import stands_alone
 from bot.text.masking import clean
+from corpus.changes import edits
 from corpus.changes.commits import Change
-from corpus.faq.catalog import Catalog
+from corpus.faq import catalog, private_phrasings
 from corpus.faq.entries import Entry, Status
 from corpus.markdown.plain_text import from_plain
 from corpus.questions.records import Outcome, Question, TurnKind
-from corpus.text import IdMaker, fold
+from corpus.text import IdMaker, distinct, fold
 
 _REPLIES_DRAFTED = 3
 _PHRASINGS_DRAFTED = 10
@@ -36,8 +37,10 @@ class Topic:
     questions: tuple[str, ...]  # each wording once, the most asked first
     count: int
     people: int
-    entry_id: str = ""
-    replies: tuple[str, ...] = ()  # what other people replied, newest first
+    entry_id: str
+    replies: tuple[str, ...]  # what other people replied, newest first
+    public_questions: tuple[str, ...]  # those that were said where every member reads them
+    public_replies: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,39 +59,58 @@ async def replay(
 ) -> Replay:
     exchanges, messages = exchanges_in(history)
     responder = await ChatService(knowledge, BotConfig()).responder()
-    space = embedder_for(knowledge.options)
-    return await asyncio.to_thread(_replay, responder, space, exchanges, messages, progress)
+    embedder = embedder_for(knowledge.options)
+    return await asyncio.to_thread(_replay, responder, embedder, exchanges, messages, progress)
 
 
-def drafts(gaps: Sequence[Topic], catalog: Catalog, author: str) -> Change:
-    """A draft for each gap that is not an entry or a draft already. A curator publishes it."""
-    known = {fold(text) for entry in catalog.faq.entries for text in entry.phrasings}
-    ids, entries = IdMaker(catalog.stored), []
+async def drafts(knowledge: KnowledgeBase, gaps: Sequence[Topic], author: str) -> Change:
+    """A draft for each gap that is not an entry or a draft already. A curator publishes it.
+
+    A private chat gives only private phrasings: never the heading, the id or the answer.
+    """
+    read = knowledge.database.read
+    faq = (await knowledge.catalog()).faq
+    known = {fold(text) for entry in faq.entries for text in entry.phrasings}
+    ids = IdMaker(await read(catalog.ids_in_use))
+    entries: list[Entry] = []
+    private: list[str] = []
     for gap in gaps:
-        phrasings = [" ".join(text.split()) for text in gap.questions if stands_alone(text)]
-        if phrasings and known.isdisjoint(map(fold, phrasings)):
-            answer = from_plain("\n\n".join(gap.replies[:_REPLIES_DRAFTED]))
-            chosen = tuple(phrasings[:_PHRASINGS_DRAFTED])
-            entries.append(Entry(ids.make(chosen[0]), chosen, answer, status=Status.DRAFT))
-    expected = dict.fromkeys((entry.id for entry in entries), 0)
-    return Change(author, "Draft entries from a chat's history", tuple(entries), expected=expected)
+        public = distinct(filter(stands_alone, gap.public_questions))
+        phrasings = distinct((*public, *filter(stands_alone, gap.questions)))
+        if not phrasings or not known.isdisjoint(map(fold, phrasings)):
+            continue
+        phrasings = phrasings[:_PHRASINGS_DRAFTED]
+        private += phrasings[len(public) :]
+        if not public:
+            heading = await read(private_phrasings.placeholder, [entry.id for entry in entries])
+            phrasings = (heading, *phrasings)
+        answer = from_plain("\n\n".join(gap.public_replies[:_REPLIES_DRAFTED]))
+        draft = Entry(ids.make(phrasings[0]), phrasings, answer, status=Status.DRAFT)
+        entries += (await read(edits.add, author, draft)).put
+    return Change(
+        author,
+        "Draft entries from a chat's history",
+        put=tuple(entries),
+        expected={entry.id: 0 for entry in entries},
+        private_phrasings=tuple(private),
+    )
 
 
 def _replay(
     responder: Responder,
-    space: GroupEmbedder,
+    embedder: GroupEmbedder,
     exchanges: Sequence[Exchange],
     messages: int,
     progress: Progress | None,
 ) -> Replay:
-    judged: dict[str, Question | None] = {}
+    logged_as: dict[str, Question | None] = {}
     asked = []
     for done, exchange in enumerate(exchanges, start=1):
         text = exchange.question.text
-        if text not in judged:
+        if text not in logged_as:
             found = Simulator(responder).ask(text).questions
-            judged[text] = next((q for q in found if q.manner is TurnKind.ASKED), None)
-        question = judged[text]
+            logged_as[text] = next((q for q in found if q.manner is TurnKind.ASKED), None)
+        question = logged_as[text]
         if question:
             asked.append((exchange, question))
         if progress:
@@ -96,36 +118,47 @@ def _replay(
     answered = [(e, q) for e, q in asked if q.outcome is Outcome.ANSWER]
     # What only makes sense within the conversation is no gap in an FAQ.
     rest = [(e, q) for e, q in asked if q.outcome is not Outcome.ANSWER and stands_alone(q.text)]
-    vectors = space.vectors([q.text for _, q in rest], [q.vector for _, q in rest])
+    vectors = embedder.vectors([q.text for _, q in rest], [q.vector for _, q in rest])
 
     by_entry, by_group = defaultdict(list), defaultdict(list)
     for exchange, question in answered:
         by_entry[question.entry_id].append(exchange)
-    for (exchange, _), label in zip(rest, Clusters(space).add(vectors), strict=True):
+    for (exchange, _), label in zip(rest, Clusters(embedder).add(vectors), strict=True):
         by_group[label].append(exchange)
     return Replay(
-        messages,
-        len(asked),
-        len(answered),
-        sum(question.confidence >= responder.thresholds.overheard for _, question in answered),
-        sum(question.outcome is Outcome.CHOICES for _, question in asked),
-        _ranked(_topic(same, entry_id) for entry_id, same in by_entry.items()),
-        _ranked(_topic(same) for same in by_group.values()),
+        messages=messages,
+        questions=len(asked),
+        answered=len(answered),
+        unasked=sum(q.confidence >= responder.thresholds.overheard for _, q in answered),
+        choices=sum(q.outcome is Outcome.CHOICES for _, q in asked),
+        answers=_ranked(_topic(same, entry_id) for entry_id, same in by_entry.items()),
+        gaps=_ranked(_topic(same) for same in by_group.values()),
     )
 
 
 def _topic(same: list[Exchange], entry_id: str = "") -> Topic:
-    asked = [exchange.question for exchange in same]
-    times = Counter(fold(message.text) for message in asked)
-    wordings = {fold(message.text): message.text for message in asked}
-    given = (exchange.reply for exchange in reversed(same))
+    public = [exchange for exchange in same if exchange.is_public]
     return Topic(
-        tuple(wordings[key] for key in sorted(times, key=lambda key: (-times[key], len(key)))),
-        len(same),
-        len({message.person for message in asked}),
-        entry_id,
-        tuple(dict.fromkeys(clean(reply)[:_LONGEST_REPLY] for reply in given if reply)),
+        questions=_wordings(same),
+        count=len(same),
+        people=len({exchange.question.person for exchange in same}),
+        entry_id=entry_id,
+        replies=_replies(same),
+        public_questions=_wordings(public),
+        public_replies=_replies(public),
     )
+
+
+def _wordings(exchanges: list[Exchange]) -> tuple[str, ...]:
+    texts = [exchange.question.text for exchange in exchanges]
+    times = Counter(map(fold, texts))
+    spelling = {fold(text): text for text in texts}
+    return tuple(spelling[key] for key in sorted(times, key=lambda key: (-times[key], len(key))))
+
+
+def _replies(exchanges: list[Exchange]) -> tuple[str, ...]:
+    given = (exchange.reply for exchange in reversed(exchanges))
+    return tuple(dict.fromkeys(clean(reply)[:_LONGEST_REPLY] for reply in given if reply))
 
 
 def _ranked(topics: Iterable[Topic]) -> tuple[Topic, ...]:

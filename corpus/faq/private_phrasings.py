@@ -25,9 +25,10 @@ def is_private(connection: Connection, text: str) -> bool:
     return connection.scalar(query) is not None
 
 
-def placeholder(connection: Connection) -> str:
+def placeholder(connection: Connection, unsaved_ids: Collection[str] = ()) -> str:
     """A heading for an entry that has only private phrasings, until a curator writes one."""
     taken = set(connection.scalars(select(entries.c.id).where(entries.c.id.like("faq-entry-%"))))
+    taken.update(unsaved_ids)
     return next(f"FAQ entry {number}" for number in count(1) if f"faq-entry-{number}" not in taken)
 
 

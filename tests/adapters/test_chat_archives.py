@@ -11,7 +11,7 @@ from adapters.chat_archives.json_stream import JsonStream
 from bot.messages import Message
 from bot.review import exchanges
 from corpus.errors import FaqtotumError
-from tests.adapters.cli.test_replay import post, said, slack_export
+from tests.adapters.archives import post, said, slack_export, telegram_export
 
 JSON = st.recursive(
     st.none() | st.floats(allow_nan=False) | st.text(st.characters(exclude_categories=("Cs",))),
@@ -33,12 +33,6 @@ def test_any_value_is_read_or_skipped_wherever_the_reads_fall(items, indent):
             assert stream.value() == value
         else:
             stream.skip()
-
-
-def telegram_export(path, messages):
-    chat = {"messages": messages, "name": "Office", "type": "private_group"}
-    path.write_text(json.dumps({"contacts": {"list": messages}, "chats": {"list": [chat]}}))
-    return path
 
 
 @pytest.mark.parametrize("platform", ["slack", "telegram"])

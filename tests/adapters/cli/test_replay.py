@@ -1,47 +1,15 @@
 import json
-import zipfile
 
 import pytest
 
 from adapters.chat_archives import read_history, slack
 from corpus.errors import FaqtotumError
+from tests.adapters.archives import post, said, slack_export, telegram_export
 
 
 @pytest.fixture
 def database_url(sqlite_url):
     return sqlite_url
-
-
-def post(ts, user, text, **fields):
-    return {"type": "message", "ts": f"{ts}.000100", "user": user, "text": text} | fields
-
-
-def slack_export(path, **more):
-    files = {
-        "channels.json": [{"id": "C1", "name": "general"}],
-        "users.json": [{"id": "U9", "name": "facilities"}],
-        "general/2024-01-01.json": [
-            post(1000, "U1", "Is there a sauna?", thread_ts="1000.000100"),
-            post(3000, "U2", "When is payday?"),
-            post(5000, "U3", "do we have a sauna?"),
-            post(5001, "U3", "Is there a lift?", subtype="channel_join"),
-            post(5002, "U4", "Is there a robot?", bot_id="B1"),
-        ],
-        "general/2024-01-02.json": [
-            post(90000, "U2", "thanks!", thread_ts="1000.000100"),
-            post(90001, "U2", "Ask <@U9> &amp; use pin: 4711", thread_ts="1000.000100"),
-        ],
-        "secret/2024-01-01.json": [post(1000, "U1", "Who is being let go?")],
-    }
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, content in (files | more).items():
-            archive.writestr(f"export/{name}", json.dumps(content))
-    return path
-
-
-def said(number, person, text, **fields):
-    moment = {"date_unixtime": str(number * 60)}
-    return {"id": number, "type": "message", "from_id": person, "text": text} | moment | fields
 
 
 def test_a_slack_export_is_replayed_and_drafted_once(faqtotum, tmp_path):
@@ -57,6 +25,42 @@ def test_a_slack_export_is_replayed_and_drafted_once(faqtotum, tmp_path):
     assert json.loads(faqtotum("review", "list", "--json").out) == []
     assert json.loads(faqtotum("ask", "Is there a sauna?", "--json").out)["outcome"] != "answer"
     assert "let go" in faqtotum("replay", export, "--channel", "#secret").out
+
+
+def drafted(faqtotum, *arguments):
+    faqtotum("replay", *arguments, "--drafts")
+    entries = json.loads(faqtotum("entry", "list", "--json").out)
+    return {entry["id"]: (entry["questions"], entry.get("answer", "")) for entry in entries}
+
+
+def test_a_private_channels_words_are_only_private_phrasings_of_a_draft(faqtotum, tmp_path):
+    let_go, bonus, sauna = "Who is being let go?", "Is the bonus cut?", "is there any sauna?"
+    secret = [post(2000 * n, f"U{n}", text) for n, text in enumerate([let_go, bonus, sauna] * 3, 1)]
+    secret += [post(90000 + n, "U0", "Bob.", thread_ts=f"{2000 * n}.000100") for n in (1, 2, 3)]
+    export = slack_export(tmp_path / "a.zip", **{"secret/2024-01-01.json": secret})
+    arguments = (export, "--channel", "secret", "--channel", "general")
+    found = drafted(faqtotum, *arguments)
+    assert found == {
+        "is-there-a-sauna": (
+            ["Is there a sauna?", "do we have a sauna?", sauna],
+            "Ask @facilities & use pin: [masked]",
+        ),
+        "faq-entry-1": (["FAQ entry 1", let_go], ""),
+        "faq-entry-2": (["FAQ entry 2", bonus], ""),
+    }
+    assert drafted(faqtotum, *arguments) == found
+    refused = faqtotum("entry", "edit", "faq-entry-1", "--remove-question", "FAQ entry 1")
+    assert "asked in private" in refused.err
+
+
+@pytest.mark.parametrize(
+    ("kind", "entry_id"),
+    [("public_supergroup", "is-there-a-sauna"), ("private_supergroup", "faq-entry-1")],
+)
+def test_only_a_public_telegram_group_heads_a_draft(faqtotum, tmp_path, kind, entry_id):
+    messages = [said(n, f"user{n}", "Is there a sauna?") for n in (1, 2)]
+    export = telegram_export(tmp_path / "result.json", messages, kind)
+    assert list(drafted(faqtotum, export)) == [entry_id]
 
 
 def test_a_team_with_no_faq_starts_from_its_telegram_history(faqtotum, tmp_path):
