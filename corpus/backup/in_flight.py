@@ -3,11 +3,13 @@
 Without its log row, such a copy could be neither answered nor erased.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Connection, Executable, Table, bindparam, select, union, update
 
+from corpus.db.batcher import chunks
 from corpus.db.schema.base import upsert
 from corpus.db.schema.delivery import inbox, outbox, tags
 from corpus.db.schema.escalations import expert_replies, handovers
@@ -25,13 +27,15 @@ class InFlight:
     links: dict[Table, _Rows]  # each queue's rows that belong to a question
 
 
-def set_aside(connection: Connection) -> InFlight:
-    """Read them, and unlink the waiting messages, which would otherwise go with the log."""
+def set_aside(connection: Connection, more_ids: Collection[int]) -> InFlight:
+    """Read them and `more_ids`, and unlink the waiting messages, which would go with the log."""
     needed = union(
         *(select(table.c.question_id) for table in (*_QUEUES, handovers, expert_replies)),
         select(handovers.c.quoted_id),
     )
     asked = _read(connection, select(questions).where(questions.c.id.in_(needed)))
+    for ids in chunks(list(more_ids)):
+        asked += _read(connection, select(questions).where(questions.c.id.in_(ids)))
     rows = {questions: [_unreviewed(row) for row in asked]}
     for table in (handovers, expert_replies, tags):
         rows[table] = _read(connection, select(table))

@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlalchemy import Connection, select, update
 
 from corpus import configuration, retention, revocations
-from corpus.backup import copying, in_flight, restored_access
+from corpus.backup import copying, in_flight, open_questions, restored_access
 from corpus.changes import commits
 from corpus.db.batcher import chunks
 from corpus.db.database import Database, open_database
@@ -29,6 +29,7 @@ _LEFT_ALONE = (inbox, outbox, marks, platform_state, passes)
 class Restoration:
     kept: Path | None  # the copy of what was replaced, if anything was
     erased: int  # the backup's questions that have been erased since
+    carried: int  # questions asked since the backup that stay in the queue
     access: tuple[str, ...]  # each change in who reads what, as a sentence
     held_back: tuple[str, ...]  # ids of entries that would have opened again
 
@@ -59,14 +60,15 @@ def _free_name(folder: Path) -> Path:
 def _restore(
     connection: Connection, file: Path, author: str, keep: Path, *, replace: bool
 ) -> Restoration:
-    kept = _keep_copy(connection, keep, replace=replace)
+    kept = _keep_copy(connection, keep, file, replace=replace)
     entries, settings = _entries(connection), configuration.load(connection)
     last, revoked = _revocations(connection)
     private = connection.scalars(select(questions.c.id).filter_by(replied_privately=True)).all()
-    unfinished = in_flight.set_aside(connection)
 
     restores = connection.scalar(select(state.c.restores)) or 0
     with copying.opened(file) as source:
+        carried, context = open_questions.since(connection, source)
+        unfinished = in_flight.set_aside(connection, carried | context)
         copying.copy_tables(source, connection, leaving=_LEFT_ALONE)
     connection.execute(update(state).values(restores=restores + 1))
 
@@ -90,10 +92,11 @@ def _restore(
     access = list(restored_access.setting_changes(settings, configuration.load(connection)))
     if kept:  # in an empty database, every entry would be listed
         access += restored_access.entry_changes(entries, _entries(connection))
-    return Restoration(kept, erased, tuple(access), tuple(entry.id for entry in held))
+    held_ids = tuple(entry.id for entry in held)
+    return Restoration(kept, erased, len(carried), access=tuple(access), held_back=held_ids)
 
 
-def _keep_copy(connection: Connection, file: Path, *, replace: bool) -> Path | None:
+def _keep_copy(connection: Connection, file: Path, backup: Path, *, replace: bool) -> Path | None:
     """Within the restore's transaction, so that no write falls between the two."""
     if copying.is_empty(connection):
         return None
@@ -105,6 +108,8 @@ def _keep_copy(connection: Connection, file: Path, *, replace: bool) -> Path | N
     try:
         with copying.atomic_file(file) as partial:
             copying.copy_to_file(connection, partial)
+            with copying.opened(partial) as kept, copying.opened(backup) as source:
+                open_questions.note_restored(kept, source)
     except FaqtotumError as error:
         raise FaqtotumError(
             f"{error} Nothing was restored. Name another file for that copy with --keep."

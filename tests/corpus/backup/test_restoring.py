@@ -17,7 +17,7 @@ from corpus.errors import FaqtotumError
 from corpus.faq import catalog
 from corpus.faq.entries import Entry, Status, Variant
 from corpus.questions import log
-from corpus.questions.records import ChannelMode, Outcome, Question, new_question_id
+from corpus.questions.records import ChannelMode, Outcome, Question, ReviewStatus, new_question_id
 from corpus.review import expert_replies, handovers
 from corpus.sessions import TokenKind
 from tests.corpus.backup.tables import WAITING, contents
@@ -264,3 +264,13 @@ async def test_a_conversation_that_went_private_stays_so(site):
     await site.write(log.amend, [replace(question, replied_privately=True)])
     await site.restore(backup)
     assert (await site.read(log.get, number)).replied_privately
+
+
+async def test_a_follow_up_that_is_carried_over_still_loses_a_deleted_messages_words(site):
+    backup = await site.back_up()
+    await site.ask("Is there a sauna?", message_id="1.1")
+    await site.ask("since when?", understood="sauna since when?", review=ReviewStatus.OPEN)
+    assert (await site.restore(backup)).carried == 1
+    await site.write(retention.erase_message, "slack", "C1", "1.1")
+    assert await site.asked() == ["since when?"]
+    assert "sauna" not in str(await site.read(contents))
