@@ -1,5 +1,6 @@
-"""What the terminal, the page and the API show alike: JSON, and counts with their nouns."""
+"""What the terminal, the page and the API show alike: JSON, safe text and counted nouns."""
 
+import re
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
@@ -7,6 +8,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from bot.responder.request import Response
     from bot.review.queue import Group
+
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def response_json(response: "Response", *, explain: bool) -> dict[str, object]:
@@ -39,6 +42,11 @@ def details_json(group: "Group") -> dict[str, object]:
         for near in group.nearest
     ]
     return group_json(group) | {"wordings": wordings, "nearest": nearest}
+
+
+def printable(text: str) -> str:
+    """Text without the control characters by which it could take over a terminal."""
+    return _CONTROLS.sub("", text)
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

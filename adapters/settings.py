@@ -2,18 +2,17 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from bot.config import BotConfig, HistoryTtl
 from bot.matching.types import DEFAULT_ENCODER, MatcherOptions
 from bot.platforms import CHATS, PLATFORMS
+from bot.strings import load_strings
 from corpus.errors import FaqtotumError
-
-if TYPE_CHECKING:
-    from bot.config import BotConfig
 
 _WIPED_FOLDERS = tuple(map(Path, ("/", "/app", "/tmp", "/dev/shm")))  # in a container
 _PLACE = f"({'|'.join(f'{name}:{PLATFORMS[name].id_pattern}' for name in CHATS)})"
@@ -138,10 +137,7 @@ class Settings(BaseSettings):
     def matcher_options(self) -> MatcherOptions:
         return MatcherOptions(self.matcher, self.encoder)
 
-    def config(self) -> "BotConfig":
-        from bot.config import BotConfig, HistoryTtl
-        from bot.strings import load_strings
-
+    def config(self) -> BotConfig:
         return BotConfig(
             load_strings(self.wording_file),
             HistoryTtl(self.memory_minutes * 60, self.thread_memory_minutes * 60),
@@ -159,8 +155,9 @@ class Settings(BaseSettings):
 
 
 def load_settings(**overrides: Any) -> Settings:
+    """`overrides` are options of the command line; None stands for one that was not given."""
     try:
-        return Settings(**overrides)
+        return Settings(**{name: value for name, value in overrides.items() if value is not None})
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0]).upper()

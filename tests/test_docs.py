@@ -20,10 +20,12 @@ FENCE = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re
 
 def commands(group=None, prefix="faqtotum"):
     group = group or typer.main.get_command(app)
-    for name, command in group.commands.items():
+    for name in group.commands:
+        hidden = group.commands[name].hidden
+        _, command, _ = group.resolve_command(typer.Context(group), [name])
         if hasattr(command, "commands"):
             yield from commands(command, f"{prefix} {name}")
-        elif not command.hidden:
+        elif not hidden:
             yield f"{prefix} {name}", command
 
 

@@ -1,27 +1,24 @@
 """Asking the bot from the terminal."""
 
-from typing import TYPE_CHECKING, Annotated
+import tempfile
+from typing import Annotated
 
 import typer
 
 from adapters.cli import common
+from adapters.cli.explanation import show_explanation
+from adapters.cli.terminal import run_chat, run_demo, service_for, show, typed
 from adapters.presentation import response_json
-
-if TYPE_CHECKING:
-    pass
+from adapters.settings import load_settings
+from bot.dispatcher import Dispatcher
 
 commands = typer.Typer()
 
 
 @commands.command()
 async def demo() -> None:
-    """Chat with the example FAQ, in a throwaway database."""
-    import tempfile
-
-    from adapters.cli.terminal import run_demo
-
     with tempfile.TemporaryDirectory(prefix="faqtotum-") as folder:
-        settings = common.settings(database_url=f"sqlite:///{folder}/demo.db")
+        settings = load_settings(database_url=f"sqlite:///{folder}/demo.db")
         settings = settings.model_copy(update={"port": None, "public_url": "", "api_token": None})
         async with common.open_knowledge(settings) as knowledge:
             await run_demo(knowledge, settings)
@@ -29,10 +26,7 @@ async def demo() -> None:
 
 @commands.command()
 async def chat(matcher: common.MatcherOption = None) -> None:
-    """Chat with your FAQ. Reads piped lines too, and ends at the end of input."""
-    from adapters.cli.terminal import run_chat, service_for
-
-    settings = common.settings(matcher=matcher)
+    settings = load_settings(matcher=matcher)
     async with common.open_knowledge(settings) as knowledge:
         await run_chat(service_for(knowledge, settings))
 
@@ -44,12 +38,7 @@ async def ask(
     explain: Annotated[bool, typer.Option("--explain", help="Show how it was decided.")] = False,
     matcher: common.MatcherOption = None,
 ) -> None:
-    """Ask one question."""
-    from adapters.cli.explanation import show_explanation
-    from adapters.cli.terminal import service_for, show, typed
-    from bot.dispatcher import Dispatcher
-
-    settings = common.settings(matcher=matcher, memory_minutes=0)
+    settings = load_settings(matcher=matcher, memory_minutes=0)
     async with common.open_knowledge(settings) as knowledge:
         response = await Dispatcher(service_for(knowledge, settings)).ask(typed(text), explain)
     if as_json:

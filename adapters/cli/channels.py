@@ -1,21 +1,21 @@
 """How the bot behaves in each channel, and who belongs to which audience."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from adapters.cli import common
 from adapters.ids import audience_name, chat_id
+from corpus.changes.commits import Change
+from corpus.changes.setting_changes import Setting, SettingKind
+from corpus.configuration import Configuration, load
 from corpus.errors import NotFoundError
 from corpus.questions.records import ChannelMode
 from corpus.text import fold
 
-if TYPE_CHECKING:
-    from corpus.configuration import Configuration
-
 commands = typer.Typer()
-channel = typer.Typer(no_args_is_help=True, help="Set each channel's mode.")
-audience = typer.Typer(no_args_is_help=True, help="Map named audiences to chats and user groups.")
+channel = typer.Typer(no_args_is_help=True)
+audience = typer.Typer(no_args_is_help=True)
 commands.add_typer(channel, name="channel")
 commands.add_typer(audience, name="audience")
 
@@ -27,19 +27,14 @@ Target = Annotated[
 ]
 
 
-async def _current() -> "Configuration":
-    from corpus.configuration import load
-
+async def _current() -> Configuration:
     async with common.open_knowledge() as knowledge:
         return await knowledge.database.read(load)
 
 
-async def _set(kind: str, key: tuple[str, ...], value: str | bool) -> bool:
+async def _set(kind: SettingKind, key: tuple[str, ...], value: str | bool) -> bool:
     """Whether that changed anything."""
-    from corpus.changes.commits import Change
-    from corpus.changes.setting_changes import Setting, SettingKind
-
-    change = Change.of_setting(common.author(), Setting(SettingKind(kind), key, value))
+    change = Change.of_setting(common.author(), Setting(kind, key, value))
     async with common.open_knowledge() as knowledge:
         return await knowledge.commit(change) is not None
 
@@ -50,7 +45,7 @@ async def set_channel(
 ) -> None:
     """mention: only when asked. listen: unasked too, if very sure. shadow: log that. off: never."""
     place = chat_id(chat)
-    await _set("mode", place, mode)
+    await _set(SettingKind.MODE, place, mode)
     common.say(f"{':'.join(place)} is now in {mode} mode.")
 
 
@@ -65,7 +60,7 @@ async def list_channels() -> None:
 async def add_audience(name: str, target: Target) -> None:
     """Put the members in a chat or user group into an audience."""
     name, place = audience_name(name), chat_id(target)
-    await _set("membership", (name, *place), True)
+    await _set(SettingKind.MEMBERSHIP, (name, *place), True)
     common.say(f"Audience {name} now includes {':'.join(place)}.")
 
 
@@ -73,7 +68,7 @@ async def add_audience(name: str, target: Target) -> None:
 async def remove_audience(name: str, target: Target) -> None:
     """Take a chat or user group out of an audience."""
     name, place = fold(name), chat_id(target)
-    if not await _set("membership", (name, *place), False):
+    if not await _set(SettingKind.MEMBERSHIP, (name, *place), False):
         raise NotFoundError(f"{target} is not in audience {name!r}. See `faqtotum audience list`.")
     common.say(f"Audience {name} no longer includes {':'.join(place)}.")
 

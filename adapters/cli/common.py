@@ -3,45 +3,33 @@
 import getpass
 import json
 import os
-import re
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
+from adapters.presentation import printable
+from adapters.settings import Settings, load_settings
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.matching.types import Progress
 from bot.platforms import TERMINAL
-
-if TYPE_CHECKING:
-    from adapters.settings import Settings
-    from bot.knowledge.knowledge_base import KnowledgeBase
-    from bot.matching.types import Progress
+from corpus.db.database import open_database
 
 MatcherOption = Annotated[str | None, typer.Option(help="Use this matcher in place of MATCHER.")]
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show the impact; save nothing.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 _WIDEST_PADDING = 40
-_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-
-
-def settings(**overrides: Any) -> "Settings":
-    """The settings, with those options that were given on the command line on top."""
-    from adapters.settings import load_settings
-
-    return load_settings(**{name: value for name, value in overrides.items() if value is not None})
 
 
 @asynccontextmanager
 async def open_knowledge(
-    chosen: "Settings | None" = None, *, create: bool = True
-) -> AsyncIterator["KnowledgeBase"]:
-    from bot.knowledge.knowledge_base import KnowledgeBase
-    from corpus.db.database import open_database
-
-    chosen = chosen or settings()
-    async with open_database(chosen.database_url.get_secret_value(), create=create) as database:
-        yield KnowledgeBase(database, chosen.matcher_options)
+    settings: Settings | None = None, *, create: bool = True
+) -> AsyncIterator[KnowledgeBase]:
+    settings = settings or load_settings()
+    async with open_database(settings.database_url.get_secret_value(), create=create) as database:
+        yield KnowledgeBase(database, settings.matcher_options)
 
 
 def user() -> str:
@@ -53,11 +41,6 @@ def user() -> str:
 
 def author() -> str:
     return f"{TERMINAL}:{user()}"
-
-
-def printable(text: str) -> str:
-    """Text without the control characters by which it could take over a terminal."""
-    return _CONTROLS.sub("", text)
 
 
 def say(text: str = "") -> None:
@@ -80,7 +63,7 @@ def say_json(value: object) -> None:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator["Progress"]:
+def progress_bar(label: str) -> Iterator[Progress]:
     """A bar on standard error, which appears once there is progress to show."""
     from rich.console import Console
     from rich.progress import Progress as Bar

@@ -1,10 +1,13 @@
-"""The checks behind `faqtotum doctor`."""
+"""`faqtotum doctor`: checking the installation."""
 
 from collections.abc import AsyncIterator, Sequence
 
+import typer
+
+from adapters.cli.common import say
 from adapters.platform import CheckResult
 from adapters.server.platforms import configured_platforms
-from adapters.settings import Settings
+from adapters.settings import Settings, load_settings
 from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.messages import Event
 from corpus import configuration
@@ -12,8 +15,12 @@ from corpus.db.database import open_database
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import MEMBERS, PUBLIC
 
+commands = typer.Typer()
 
-async def diagnose(settings: Settings) -> list[CheckResult]:
+
+@commands.command()
+async def doctor() -> None:
+    settings = load_settings()
     results = []
     for check in (_check_host, _check_faq, _check_platforms):
         try:
@@ -21,7 +28,9 @@ async def diagnose(settings: Settings) -> list[CheckResult]:
                 results.append(result)
         except FaqtotumError as error:
             results.append(CheckResult(False, str(error)))
-    return results
+    for result in results:
+        say(f"{'ok ' if result.ok else 'FIX'}  {result.text}")
+    raise typer.Exit(0 if all(result.ok for result in results) else 1)
 
 
 async def _check_host(settings: Settings) -> AsyncIterator[CheckResult]:

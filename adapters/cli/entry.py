@@ -2,20 +2,23 @@
 
 import shlex
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from adapters.cli import common, review_output
+from adapters.cli import common, entry_options, review_output
 from adapters.presentation import people
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.review.notices import misinformed
+from corpus.changes import edits
 from corpus.errors import FaqtotumError
+from corpus.faq import catalog
 from corpus.faq.entries import Entry, Faq, Status
-
-if TYPE_CHECKING:
-    from bot.knowledge.knowledge_base import KnowledgeBase
+from corpus.faq.three_way_merge import changed_fields
+from corpus.formats.native import to_data, to_yaml
 
 commands = typer.Typer()
-entry = typer.Typer(no_args_is_help=True, help="Add, edit, remove and show entries.")
+entry = typer.Typer(no_args_is_help=True)
 commands.add_typer(entry, name="entry")
 
 _Many = list[str] | None
@@ -61,9 +64,6 @@ async def add(
     dry_run: common.DryRunOption = False,
 ) -> None:
     """Add an entry."""
-    from adapters.cli import entry_options
-    from corpus.changes import edits
-
     edit = entry_options.Edit.picked_from(locals())
     if not question:
         raise FaqtotumError("An entry needs a question: give --question and --answer.")
@@ -94,11 +94,6 @@ async def edit(
     dry_run: common.DryRunOption = False,
 ) -> None:
     """Change an entry. Audiences, follow-ups, keywords and patterns replace those that it had."""
-    from adapters.cli import entry_options
-    from corpus.changes import edits
-    from corpus.faq import catalog
-    from corpus.faq.three_way_merge import changed_fields
-
     wanted = entry_options.Edit.picked_from(locals())
     if wanted == entry_options.Edit():
         raise FaqtotumError("Say what to change, such as --answer. See `entry edit --help`.")
@@ -113,9 +108,7 @@ async def edit(
             await _offer_correction(knowledge, entry_id)
 
 
-async def _offer_correction(knowledge: "KnowledgeBase", entry_id: str) -> None:
-    from bot.review.notices import misinformed
-
+async def _offer_correction(knowledge: KnowledgeBase, entry_id: str) -> None:
     count = len(await misinformed(knowledge, entry_id))
     if count:
         common.say(
@@ -129,8 +122,6 @@ async def remove(
     entry_id: Annotated[str, typer.Argument(metavar="ID")], dry_run: common.DryRunOption = False
 ) -> None:
     """Remove an entry. `faqtotum undo` brings it back."""
-    from corpus.changes import edits
-
     async with common.open_knowledge() as knowledge:
         change = await knowledge.database.read(edits.remove, common.author(), entry_id)
         await review_output.save(knowledge, change, dry_run=dry_run)
@@ -142,15 +133,11 @@ async def list_entries(
     as_json: common.JsonOption = False,
 ) -> None:
     """List the entries."""
-    from corpus.faq import catalog
-
     search = " ".join(words or ())
     async with common.open_knowledge() as knowledge:
         found, _ = await knowledge.database.read(catalog.find, search)
     entries = [stored.entry for stored in found]
     if as_json:
-        from corpus.formats.native import to_data
-
         return common.say_json(to_data(Faq(tuple(entries)))["entries"])
     rows = [(each.id, each.status, each.topic, each.question) for each in entries]
     return common.say_rows(rows, "No entry matches." if search else "The FAQ has no entries yet.")
@@ -161,9 +148,6 @@ async def show(
     entry_id: Annotated[str, typer.Argument(metavar="ID")], as_json: common.JsonOption = False
 ) -> None:
     """Show all of an entry, in the form that `import` reads."""
-    from corpus.faq import catalog
-    from corpus.formats.native import to_data, to_yaml
-
     async with common.open_knowledge() as knowledge:
         found = (await knowledge.database.read(catalog.get, entry_id)).entry
     if as_json:

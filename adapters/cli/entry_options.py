@@ -42,14 +42,14 @@ def apply(edit: Edit, entry: Entry) -> Entry:
         "answer": edit.answer,
         "topic": edit.topic,
         "status": edit.status,
-        "audiences": edit.audience and tuple(edit.audience),
-        "variants": edit.variant and _variants(edit.variant, entry),
-        "follow_ups": edit.follow_up and _follow_ups(edit.follow_up),
+        "audiences": tuple(edit.audience) if edit.audience else None,
+        "variants": _variants(edit.variant, entry) if edit.variant else None,
+        "follow_ups": _follow_ups(edit.follow_up) if edit.follow_up else None,
         "follow_up_only": edit.follow_up_only,
-        "keywords": edit.keyword and tuple(edit.keyword),
-        "patterns": edit.pattern and tuple(edit.pattern),
+        "keywords": tuple(edit.keyword) if edit.keyword else None,
+        "patterns": tuple(edit.pattern) if edit.pattern else None,
         "owner": edit.owner,
-        "review_by": edit.review_by and edit.review_by.date(),
+        "review_by": edit.review_by.date() if edit.review_by else None,
     }
     given = {name: value for name, value in changed.items() if value is not None}
     return replace(entry, **given, slot=_slot(edit, entry))

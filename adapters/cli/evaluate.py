@@ -1,20 +1,30 @@
 """`eval` and `check`: how well an FAQ is answered, and where it is weak."""
 
+import asyncio
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from adapters.cli import common
 from adapters.cli.common import JsonOption, MatcherOption, progress_bar, say, say_json
-from adapters.presentation import counted
+from adapters.cli.evaluate_output import show_audit, show_corrections, show_report
+from adapters.presentation import counted, printable
+from adapters.settings import load_settings
+from bot.evaluation.audit import audit
+from bot.evaluation.cross_validation import cross_validate, testable
+from bot.evaluation.datasets import predictions_csv, read_trials
+from bot.evaluation.plot import svg_plot
+from bot.evaluation.predictions import predict
+from bot.evaluation.report import EvalReport, Requirement
+from bot.knowledge.snapshot import Snapshot
+from bot.matching.types import MatcherOptions
+from bot.responder.responder import Responder
+from bot.review.impact import RegressionCheck, check_corrections
 from corpus.errors import FaqtotumError
-
-if TYPE_CHECKING:
-    from bot.knowledge.snapshot import Snapshot
-    from bot.matching.types import MatcherOptions
-    from corpus.faq.entries import Faq
+from corpus.faq.entries import Faq
+from corpus.formats import read_faq
 
 commands = typer.Typer()
 
@@ -56,15 +66,6 @@ def evaluate(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Score an FAQ file on test questions, without touching the database."""
-    from adapters.cli.evaluate_output import show_report
-    from bot.evaluation.cross_validation import cross_validate
-    from bot.evaluation.datasets import predictions_csv, read_trials
-    from bot.evaluation.plot import svg_plot
-    from bot.evaluation.predictions import predict
-    from bot.evaluation.report import EvalReport, Requirement
-    from bot.responder.responder import Responder
-
     requirements = [Requirement.parse(text) for text in fail_under or ()]
     if max_false_answers is not None:
         requirements.append(Requirement("false_answers", max_false_answers))
@@ -74,7 +75,7 @@ def evaluate(
     faq = _read(faq_file)
     test_questions = read_trials(questions, faq) if questions else []
 
-    chosen = common.settings(matcher=matcher, encoder=encoder)
+    chosen = load_settings(matcher=matcher, encoder=encoder)
     responder = Responder(_snapshot(faq, chosen.matcher_options))
     with progress_bar("Asking") as progress:
         if questions:
@@ -115,18 +116,11 @@ def check(
     encoder: EncoderOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Find duplicate phrasings and confusable entries, and rerun the saved corrections."""
-    import asyncio
-
-    from adapters.cli.evaluate_output import show_audit, show_corrections
-    from bot.evaluation.audit import audit
-    from bot.review.impact import RegressionCheck, check_corrections
-
-    async def stored() -> "tuple[Snapshot, list[RegressionCheck]]":
+    async def stored() -> tuple[Snapshot, list[RegressionCheck]]:
         async with common.open_knowledge(chosen) as knowledge:
             return await knowledge.snapshot(), await check_corrections(knowledge)
 
-    chosen = common.settings(matcher=matcher, encoder=encoder)
+    chosen = load_settings(matcher=matcher, encoder=encoder)
     corrections: list[RegressionCheck] = []  # they are saved in the database, so a file has none
     if faq_file:
         snapshot = _snapshot(_read(faq_file), chosen.matcher_options)
@@ -151,27 +145,21 @@ def check(
         raise FaqtotumError("The FAQ has findings, and --strict allows none.")
 
 
-def _read(source: str) -> "Faq":
-    from corpus.formats import read_faq
-
+def _read(source: str) -> Faq:
     document = read_faq(source)
     skipped = document.skipped
     if skipped:
         warning = f"{document.name}: {len(skipped):,} skipped, the first at {skipped[0]}"
-        typer.echo(common.printable(warning), err=True)
+        typer.echo(printable(warning), err=True)
     return document.faq
 
 
-def _snapshot(faq: "Faq", options: "MatcherOptions") -> "Snapshot":
-    from bot.knowledge.snapshot import Snapshot
-
+def _snapshot(faq: Faq, options: MatcherOptions) -> Snapshot:
     with progress_bar("Reading the FAQ") as progress:
         return Snapshot.build(faq, replace(options, progress=progress))
 
 
-def _cross_validation_note(faq: "Faq") -> str:
-    from bot.evaluation.cross_validation import testable
-
+def _cross_validation_note(faq: Faq) -> str:
     note = (
         "Cross-validation: each phrasing was asked with itself left out, and each entry's "
         "question,\nas an unanswerable one, with the whole entry left out.\n"

@@ -1,7 +1,6 @@
 """What `eval` and `check` print for people."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from adapters.cli.common import say
 from adapters.presentation import counted
@@ -9,10 +8,8 @@ from bot.evaluation.audit import Audit
 from bot.evaluation.metrics import Confusion
 from bot.evaluation.plot import text_plot
 from bot.evaluation.report import EvalReport
+from bot.review.impact import RegressionCheck
 from corpus.faq.entries import Faq
-
-if TYPE_CHECKING:
-    from bot.review.impact import RegressionCheck
 
 ROWS_SHOWN = 10
 _QUOTED_CHARACTERS = 70
@@ -74,7 +71,7 @@ def show_audit(faq: Faq, found: Audit) -> None:
     )
 
 
-def show_corrections(run: int, failed: Sequence["RegressionCheck"]) -> None:
+def show_corrections(run: int, failed: Sequence[RegressionCheck]) -> None:
     if run:
         say(f"\nSaved corrections: {run - len(failed):,} of {run:,} pass.")
     for check in failed:

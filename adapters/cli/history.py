@@ -2,15 +2,15 @@
 
 import sys
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from adapters.cli import common, review_output
+from bot.review import undo
+from bot.review.undo import UndoPlan
+from corpus.changes.history import recent
 from corpus.errors import FaqtotumError
-
-if TYPE_CHECKING:
-    from bot.review.undo import UndoPlan
 
 commands = typer.Typer()
 
@@ -20,9 +20,6 @@ async def history(
     entry_id: Annotated[str, typer.Argument(metavar="[ID]", help="Only this entry's.")] = "",
     limit: Annotated[int, typer.Option(min=1, max=1_000_000)] = 50,
 ) -> None:
-    """List what curators have done, and when."""
-    from corpus.changes.history import recent
-
     async with common.open_knowledge() as knowledge:
         changes = await knowledge.database.read(recent, entry_id, limit)
     rows = [
@@ -37,27 +34,23 @@ async def history(
     common.say_rows(rows, "There are no changes yet.")
 
 
-@commands.command()
-async def undo(
+@commands.command("undo")
+async def undo_change(
     number: Annotated[int | None, typer.Argument(help="By default, the last thing done.")] = None,
     dry_run: common.DryRunOption = False,
 ) -> None:
-    """Take back a change as a whole: an edit, an import, a review action or a setting."""
     await _take_back(number, redo=False, dry_run=dry_run)
 
 
-@commands.command()
-async def redo(
+@commands.command("redo")
+async def redo_change(
     number: Annotated[int | None, typer.Argument(help="By default, the last one undone.")] = None,
     dry_run: common.DryRunOption = False,
 ) -> None:
-    """Make an undone change again, as a whole."""
     await _take_back(number, redo=True, dry_run=dry_run)
 
 
 async def _take_back(number: int | None, *, redo: bool, dry_run: bool) -> None:
-    from bot.review import undo
-
     async with common.open_knowledge() as knowledge:
         plan = await undo.plan(knowledge, common.author(), number, redo=redo)
         if dry_run:
@@ -71,7 +64,7 @@ async def _take_back(number: int | None, *, redo: bool, dry_run: bool) -> None:
         review_output.say_saved(plan.change, await undo.carry_out(knowledge, plan))
 
 
-def _confirm(plan: "UndoPlan") -> None:
+def _confirm(plan: UndoPlan) -> None:
     """Nobody has named this change, and much hangs on it."""
     past = plan.past
     made = f"{datetime.fromtimestamp(past.made_at):%Y-%m-%d %H:%M}"

@@ -1,16 +1,18 @@
 """The FAQ in from files, and out to one."""
 
+import asyncio
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from adapters.cli import common
 from adapters.presentation import counted
+from bot.knowledge import importing
+from bot.knowledge.importing import ImportResult, import_documents
 from corpus.errors import FaqtotumError
-
-if TYPE_CHECKING:
-    pass
+from corpus.formats import Columns, read_example, read_faqs
+from corpus.imports import summary
 
 commands = typer.Typer()
 
@@ -40,13 +42,6 @@ def import_files(
     question_column: Annotated[str, typer.Option(help=_COLUMN.format("questions"))] = "",
     answer_column: Annotated[str, typer.Option(help=_COLUMN.format("answers"))] = "",
 ) -> None:
-    """Add or update entries from a spreadsheet, a page or another product's export."""
-    import asyncio
-
-    from bot.knowledge.importing import ImportResult, import_documents
-    from corpus.formats import Columns, read_example, read_faqs
-    from corpus.imports import summary
-
     if not files and not example:
         raise FaqtotumError("Name a file to import, or try the example FAQ with --example.")
     documents = [read_example()] if example else []
@@ -88,9 +83,6 @@ def import_files(
 async def export(
     file: Annotated[Path, typer.Argument(help="Ends in .yaml, .json, .csv, .tsv or .xlsx.")],
 ) -> None:
-    """Write the whole FAQ, drafts included, to a file that imports as the same FAQ."""
-    from bot.knowledge import importing
-
     async with common.open_knowledge() as knowledge:
         faq, content = await importing.export(knowledge, file.suffix)
     if not faq.entries and file.exists():

@@ -1,7 +1,7 @@
 """How the bot is doing: the report, the error budget and the digest."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -9,24 +9,21 @@ from adapters.cli import common
 from adapters.cli.common import say
 from adapters.cli.review_output import one_line
 from adapters.presentation import counted
+from adapters.settings import load_settings
+from bot.review import budget, digest
+from bot.review.usage import UsageRow, report
 from corpus.errors import FaqtotumError
-
-if TYPE_CHECKING:
-    from bot.review.usage import UsageRow
 
 commands = typer.Typer()
 
 _FIGURES = ("asked", "answered", "helpful", "unconfirmed", "wrong", "handed_over", "unknown")
 
 
-@commands.command()
-async def report(
+@commands.command("report")
+async def show_report(
     weeks: Annotated[int, typer.Option(min=1, max=520, help="This week and those before.")] = 12,
     as_json: common.JsonOption = False,
 ) -> None:
-    """Show what became of the questions, by week, topic and channel."""
-    from bot.review.usage import report
-
     async with common.open_knowledge() as knowledge:
         found = await report(knowledge, weeks)
         if as_json:
@@ -55,16 +52,13 @@ async def report(
         say("Answered is helpful + unconfirmed + wrong. Unconfirmed means that nobody voted.")
 
 
-@commands.command()
-async def budget(
+@commands.command("budget")
+async def show_budget(
     share: Annotated[
         str, typer.Argument(help="The wrong answers that you accept, such as 5%; or off.")
     ] = "",
     as_json: common.JsonOption = False,
 ) -> None:
-    """Show or set the error budget, from which the bot sets its thresholds."""
-    from bot.review import budget
-
     async with common.open_knowledge() as knowledge:
         if share:
             found = await budget.set_budget(knowledge, _share(share), common.author())
@@ -76,14 +70,11 @@ async def budget(
             say(found.summary)
 
 
-@commands.command()
-async def digest(
+@commands.command("digest")
+async def show_digest(
     send: Annotated[bool, typer.Option("--send", help="Also have the bot send it now.")] = False,
 ) -> None:
-    """Show the weekly digest: top gaps, answers voted down and overdue entries."""
-    from bot.review import digest
-
-    config = common.settings().config()
+    config = load_settings().config()
     if send and not (config.curators or config.experts_chat):
         raise FaqtotumError("The digest has nobody to go to. Set CURATORS or EXPERTS_CHAT.")
     async with common.open_knowledge() as knowledge:
@@ -95,7 +86,7 @@ async def digest(
             say(f"\nQueued for {counted(await digest.send_now(knowledge, config), 'chat')}.")
 
 
-def _figures(line: "UsageRow") -> dict[str, object]:
+def _figures(line: UsageRow) -> dict[str, object]:
     return {name: getattr(line, name) for name in ("name", *_FIGURES)}
 
 

@@ -2,27 +2,27 @@
 
 import sys
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from adapters.cli import common, replay, report
+from adapters.cli import common
 from adapters.cli import review_output as output
 from adapters.cli.common import say
 from adapters.presentation import counted, details_json, group_json, people
+from adapters.settings import load_settings
+from bot.knowledge.knowledge_base import KnowledgeBase
+from bot.review import impact, notices, queue, settling
+from bot.review.settling import SettlementPlan
+from corpus.changes import consequences
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import MEMBERS, Entry, Status
+from corpus.faq.private_phrasings import is_untitled
 from corpus.questions.records import ReviewStatus
 
-if TYPE_CHECKING:
-    from bot.knowledge.knowledge_base import KnowledgeBase
-    from bot.review.settling import SettlementPlan
-
 commands = typer.Typer()
-review = typer.Typer(no_args_is_help=True, help="See what went unanswered, and settle it.")
+review = typer.Typer(no_args_is_help=True)
 commands.add_typer(review, name="review")
-commands.add_typer(report.commands)
-commands.add_typer(replay.commands)
 
 GroupId = Annotated[int, typer.Argument(metavar="GROUP", help="Its id in `review list`.")]
 Without = Annotated[
@@ -46,8 +46,6 @@ async def list_groups(
     as_json: common.JsonOption = False,
 ) -> None:
     """List groups of unanswered questions, those that matter most first, then suggestions."""
-    from bot.review import queue
-
     kinds = [ReviewStatus.SUGGESTED] if suggestions else [ReviewStatus.OPEN, ReviewStatus.SUGGESTED]
     most = limit or (None if as_json else _LISTED)
     async with common.open_knowledge() as knowledge:
@@ -72,8 +70,6 @@ async def list_groups(
 @review.command()
 async def show(group_id: GroupId, as_json: common.JsonOption = False) -> None:
     """Show a group's wordings and the nearest entries."""
-    from bot.review import queue
-
     async with common.open_knowledge() as knowledge:
         group = await queue.group(knowledge, group_id, nearest=True)
         if as_json:
@@ -100,9 +96,6 @@ async def answer(
     dry_run: common.DryRunOption = False,
 ) -> None:
     """Make a new entry from a group."""
-    from bot.review import settling
-    from corpus.faq.private_phrasings import is_untitled
-
     if not ((text or named).strip() or draft) or (text and named):
         raise FaqtotumError(f'Give one answer, as in: review answer {group_id} "The answer."')
     entry = Entry(
@@ -132,8 +125,6 @@ async def link(
     dry_run: common.DryRunOption = False,
 ) -> None:
     """Add a group's wordings to an entry. Suggested phrasings need no ENTRY."""
-    from bot.review import settling
-
     async with common.open_knowledge() as knowledge:
         selection = settling.Selection(group_id, without=without or ())
         plan = await settling.plan_link(knowledge, selection, entry_id, common.author())
@@ -143,8 +134,6 @@ async def link(
 @review.command()
 async def dismiss(group_id: GroupId, without: Without = None) -> None:
     """Take a group out of the queue, also when it is asked again."""
-    from bot.review import settling
-
     async with common.open_knowledge() as knowledge:
         selection = settling.Selection(group_id, without=without or ())
         done = await settling.dismiss(knowledge, selection, common.author())
@@ -158,8 +147,6 @@ async def dismiss(group_id: GroupId, without: Without = None) -> None:
 @review.command()
 async def reopen(group_id: GroupId) -> None:
     """Put a dismissed or settled group back in the queue. The FAQ stays as it is."""
-    from bot.review import settling
-
     async with common.open_knowledge() as knowledge:
         _, count = await settling.reopen(knowledge, group_id, common.author())
         say(f"Reopened {counted(count, 'question')}.")
@@ -171,29 +158,24 @@ async def send_correction(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count them.")] = False,
 ) -> None:
     """Send an entry's corrected answer to those who got an earlier one in the last 14 days."""
-    from bot.review import notices
-
     async with common.open_knowledge() as knowledge:
         if dry_run:
             told = len(await notices.misinformed(knowledge, entry_id))
         else:
             told = await notices.send_correction(
-                knowledge, common.settings().config(), entry_id, common.author()
+                knowledge, load_settings().config(), entry_id, common.author()
             )
         say(f"{people(told)} {'would' if dry_run else 'will'} be told.")
 
 
 async def _carry_out(
-    knowledge: "KnowledgeBase", plan: "SettlementPlan", tell: bool, dry_run: bool
+    knowledge: KnowledgeBase, plan: SettlementPlan, tell: bool, dry_run: bool
 ) -> None:
-    from bot.review import impact, settling
-    from corpus.changes import consequences
-
     lines = (await knowledge.database.read(consequences.of, plan.change)).lines
     if dry_run:
         say(f"Entry {plan.entry.id} would get {counted(len(plan.added), 'phrasing')}.")
     else:
-        done = await settling.settle(knowledge, common.settings().config(), plan, tell=tell)
+        done = await settling.settle(knowledge, load_settings().config(), plan, tell=tell)
         say(
             f"Settled {counted(done.questions, 'question')} with entry {done.entry.id}: "
             f"saved as change {done.change}."

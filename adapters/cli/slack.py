@@ -1,16 +1,17 @@
 """`faqtotum slack`: setting up the Slack app."""
 
+import json
 import re
 from typing import Annotated
 
 import typer
 
-from adapters.cli import common
+from adapters.settings import load_settings
 from adapters.slack.manifest import manifest
 from corpus.errors import FaqtotumError
 
 commands = typer.Typer()
-slack = typer.Typer(no_args_is_help=True, help="Set up the Slack app.")
+slack = typer.Typer(no_args_is_help=True)
 commands.add_typer(slack, name="slack")
 
 
@@ -27,6 +28,7 @@ def print_manifest(
         raise FaqtotumError("--name is not valid: Slack takes 1 to 35 characters.")
     if not re.fullmatch(r"/?[a-z0-9_-]{1,31}", command):
         raise FaqtotumError("--command is not valid: use up to 31 of a-z, 0-9, _ and -, as /faq.")
-    settings = common.settings()
+    settings = load_settings()
     public_url = "" if settings.slack_app_token else settings.public_url
-    common.say_json(manifest(name.strip(), "/" + command.removeprefix("/"), public_url))
+    app = manifest(name.strip(), "/" + command.removeprefix("/"), public_url)
+    typer.echo(json.dumps(app, indent=2))

@@ -14,9 +14,10 @@ from itertools import chain
 from rich.console import Console
 from rich.text import Text
 
-from adapters.cli.common import author, printable, user
+from adapters.cli.common import author, user
 from adapters.markup.spans import from_markdown
 from adapters.markup.split import reachable
+from adapters.presentation import printable
 from adapters.settings import Settings
 from bot.chat.service import ChatService
 from bot.dispatcher import Dispatcher

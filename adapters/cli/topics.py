@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from adapters.cli import common
+from bot.context.topic_outline import Node, outline
 from corpus.errors import FaqtotumError
-
-if TYPE_CHECKING:
-    from bot.context.topic_outline import Node
 
 commands = typer.Typer()
 
@@ -20,9 +18,6 @@ async def topics(
     name: Annotated[str, typer.Argument(help="Show only this topic.", show_default=False)] = "",
     as_json: common.JsonOption = False,
 ) -> None:
-    """Show the topic network: topics, mid-topics, and each entry's keywords."""
-    from bot.context.topic_outline import outline
-
     async with common.open_knowledge() as knowledge:
         faq = (await knowledge.catalog()).faq
     roots = [root for root in outline(faq) if not name or root.name.casefold() == name.casefold()]
@@ -36,7 +31,7 @@ async def topics(
         common.say("The FAQ has no live entries, so there are no topics yet.")
 
 
-def _lines(node: "Node") -> Iterator[str]:
+def _lines(node: Node) -> Iterator[str]:
     yield f"{node.name}: {', '.join(node.keywords)}" if node.keywords else node.name or "┐"
     for child in node.children:
         first, later = ("└─", "  ") if child is node.children[-1] else ("├─", "│ ")

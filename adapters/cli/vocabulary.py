@@ -1,20 +1,18 @@
 """Teaching the bot in-house names, and what is no question."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from adapters.cli import common, review_output
-from corpus.faq import vocabulary
+from corpus.changes.commits import Change
+from corpus.faq import catalog, vocabulary
 from corpus.faq.entries import Vocabulary
 
-if TYPE_CHECKING:
-    pass
-
 commands = typer.Typer()
-synonym = typer.Typer(no_args_is_help=True, help="Terms that mean the same.")
-non_question = typer.Typer(no_args_is_help=True, help="Messages that must never be answered.")
+synonym = typer.Typer(no_args_is_help=True)
+non_question = typer.Typer(no_args_is_help=True)
 commands.add_typer(synonym, name="synonym")
 commands.add_typer(non_question, name="non-question")
 
@@ -22,16 +20,11 @@ _NONE = "There are none yet."
 
 
 async def _current() -> Vocabulary:
-    from corpus.faq import catalog
-
     async with common.open_knowledge() as knowledge:
         return await knowledge.database.read(catalog.vocabulary)
 
 
 async def _change(summary: str, alter: Callable[[Vocabulary], Vocabulary]) -> None:
-    from corpus.changes.commits import Change
-    from corpus.faq import catalog
-
     async with common.open_knowledge() as knowledge:
         altered = alter(await knowledge.database.read(catalog.vocabulary))
         await review_output.save(knowledge, Change(common.author(), summary, vocabulary=altered))

@@ -1,0 +1,29 @@
+"""Running the bot. Little is imported here, so that signals are handled from the start."""
+
+from collections.abc import Awaitable
+from typing import Annotated
+
+import typer
+
+from adapters.server.process import run_service
+from adapters.settings import load_settings
+
+commands = typer.Typer()
+
+
+@commands.command()
+def serve(
+    matcher: Annotated[
+        str | None, typer.Option(help="Use this matcher in place of MATCHER.")
+    ] = None,
+) -> None:
+    run_service(load_settings(matcher=matcher))
+
+
+@commands.command()
+def start() -> Awaitable[None] | None:
+    if load_settings().chats:
+        return serve()
+    from adapters.cli.ask import demo
+
+    return demo()
