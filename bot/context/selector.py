@@ -24,6 +24,8 @@ _MAX_POINTING = 5
 _NAMED = 0.8
 # From this probability on, a message that looks whole keeps the matcher's confidence.
 _NO_DOUBT = 0.8
+# An entry with none of the typed keywords needs this probability, however low the threshold is.
+_SURE = 0.7
 
 
 class RewriteSelector:
@@ -54,7 +56,7 @@ class RewriteSelector:
             replace(
                 each,
                 confidence=probability,
-                offer_only=each.offer_only or _is_unfounded(state, rewrite, each),
+                offer_only=each.offer_only or _is_unfounded(state, rewrite, each, probability),
                 scores={"without context": each.confidence, **each.scores} if each.scores else {},
             )
             for each, probability in zip(candidates, probabilities.tolist(), strict=True)
@@ -108,7 +110,9 @@ def contenders(state: DialogueState, rewrite: Rewrite, match: Match) -> list[Can
     return [candidate for candidate in match.candidates if not is_echo(candidate)]
 
 
-def _is_unfounded(state: DialogueState, rewrite: Rewrite, candidate: Candidate) -> bool:
+def _is_unfounded(
+    state: DialogueState, rewrite: Rewrite, candidate: Candidate, probability: float
+) -> bool:
     """Whether the entry is about a thing that nobody named, or asks another question about it."""
     message, entry = state.message, candidate.entry
     if rewrite.kind is RewriteKind.AS_TYPED:
@@ -119,4 +123,6 @@ def _is_unfounded(state: DialogueState, rewrite: Rewrite, candidate: Candidate) 
     asked, answered = answer_types(rewrite.text), entry_answer_types(entry)
     if not message.keywords:  # in "where is it?", only the question word can confirm an entry
         return asked.isdisjoint(answer_types(entry.question))
+    if message.keywords.isdisjoint(state.index.keywords[entry.id]) and probability < _SURE:
+        return True
     return message.continues and bool(asked and answered) and asked.isdisjoint(answered)
