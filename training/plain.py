@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.matching.embedder import Embedder
 from bot.matching.encoder import Encoder, Floats
 from bot.matching.lexicon import plain_lexicon
-from bot.matching.projection import lens_for
+from bot.matching.projection import projection_for
 from training.episodes import intent_episodes, written_episodes
 from training.fitting import examples, fit_classifier
 from training.written import Domain
@@ -33,5 +33,5 @@ def train_plain_classifier(
         )
         fewer = replace(domain, entries=entries)
         episodes += intent_episodes(fewer, off_topic, _INTENT_ROUNDS, chance)
-    embedder = Embedder(encoder, lens_for(encoder), plain_lexicon())
+    embedder = Embedder(encoder, projection_for(encoder), plain_lexicon())
     return fit_classifier(examples(episodes, embedder), seed)

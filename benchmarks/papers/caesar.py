@@ -42,7 +42,7 @@ class MemoryCache:
     def fetch(self, encoder: str, texts: Sequence[str]) -> dict[str, bytes]:
         return {text: self._vectors[text] for text in texts if text in self._vectors}
 
-    def keep(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
+    def put(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
         self._vectors.update(vectors)
 
 

@@ -15,7 +15,7 @@ from bot.matching.types import EVERYTHING, Candidate, Match, Matcher, Scope, Thr
 from bot.text.ellipsis import MAX_ELLIPTIC, parse
 from bot.text.sentences import sentences
 from bot.text.tokens import without_final_mark
-from corpus.faq.entries import Entry, Faq
+from corpus.faq.entries import Faq
 from corpus.text import terms
 
 # The share of a stored phrasing's words that a neighbour must hold to take it from its entry.
@@ -29,10 +29,6 @@ class ContextResolver:
         self._matcher = matcher
         self._selector = load_selector()
         self._network = TopicNetwork(KeywordIndex(faq.live()))
-
-    def value_for(self, entry: Entry, text: str) -> tuple[str, str]:
-        """The `slot_value` and `unknown_value` that a text names for this entry's slot."""
-        return filling.value_for(entry, text)
 
     def read(
         self,

@@ -28,7 +28,7 @@ class DbEmbeddingCache:
             found |= asyncio.run_coroutine_threadsafe(call, self._loop).result()
         return found
 
-    def keep(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
+    def put(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
         for chunk in chunks(list(vectors.items()), embeddings.CHUNK):
             call = self._database.write(embeddings.keep, encoder, dict(chunk))
             asyncio.run_coroutine_threadsafe(call, self._loop).result()

@@ -165,7 +165,7 @@ def encode_packed(
         new[text] = vectors[rows[0]].tobytes()
         if len(new) == _CACHE_BATCH or done == len(missing):
             if embedding_cache is not None:
-                embedding_cache.keep(encoder.name, new)
+                embedding_cache.put(encoder.name, new)
             new = {}
         if progress:
             progress(done, len(missing))

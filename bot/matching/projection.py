@@ -78,7 +78,7 @@ def unrelated(probes: Floats) -> float:
 
 
 @cache
-def lens_for(encoder: Encoder) -> Projection:
+def projection_for(encoder: Encoder) -> Projection:
     arrays = weights.load("adapter")
     if encoder.name == DEFAULT_ENCODER:
         return ResidualProjection(arrays)

@@ -11,7 +11,7 @@ from bot.matching.features import CandidateFeatures, extract_features
 from bot.matching.index import PhrasingIndex, ScopedIndex
 from bot.matching.lexical_features import EXPLAINED, analyze
 from bot.matching.lexicon import english_lexicon, plain_lexicon
-from bot.matching.projection import lens_for
+from bot.matching.projection import projection_for
 from bot.matching.spelling import Speller, with_acronym
 from bot.matching.statement_detector import remark_probability
 from bot.matching.synonyms import NonQuestions, Synonyms
@@ -38,7 +38,7 @@ class QuestionMatcher:
         self._english = language.is_english(texts)
         self._readable = language.can_read(encoder, texts)
         lexicon = english_lexicon() if self._english else plain_lexicon()
-        self.embedder = Embedder(encoder, lens_for(encoder), lexicon)
+        self.embedder = Embedder(encoder, projection_for(encoder), lexicon)
         index, known = (previous.index, previous._non_questions) if previous else (None, None)
         self.index: PhrasingIndex = PhrasingIndex(faq.entries, self.embedder, options, index)
         self._classifier = load_classifier(self.embedder.lexicon.name)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.context.slots.filling import value_for
 from bot.matching.decision import worth_offering
 from bot.matching.types import Scope
 from bot.messages import Reply
@@ -55,7 +56,7 @@ def _pick(builder: ReplyBuilder, action: CallbackData, about: Question) -> Respo
         return _private_reply(builder, builder.strings.gone)
     if entry.id == about.entry_id:
         return Response()
-    value, _ = builder.snapshot.resolver.value_for(entry, about.understood or about.text)
+    value, _ = value_for(entry, about.understood or about.text)
     if about.entry_id or about.feedback:
         # The first answer and its vote stay on record, so a second one gets its own row.
         # That row copies the question's words, and must go if their message is deleted.
@@ -95,7 +96,7 @@ def _follow_up(builder: ReplyBuilder, action: CallbackData, about: Question) -> 
     entry = _target(builder, action, *links)
     if entry is None:
         return _private_reply(builder, builder.strings.gone)
-    value, _ = builder.snapshot.resolver.value_for(entry, about.slot_value)
+    value, _ = value_for(entry, about.slot_value)
     return _guided(builder, entry, value, title(entry, value))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bot.context.slots.filling import value_for
 from bot.knowledge.snapshot import Snapshot
 from bot.messages import Button, OutgoingMessage, Reply, ShownEntry
 from bot.responder.access import answer_shown
@@ -97,7 +98,7 @@ class ReplyBuilder:
     def notification(self, lead: OutgoingMessage, entry: Entry, asked: Question) -> OutgoingMessage:
         """An entry for someone who asked earlier; if they named no value, with every value."""
         named = asked.slot_value or asked.understood or asked.text
-        value, _ = self.snapshot.resolver.value_for(entry, named)
+        value, _ = value_for(entry, named)
         answer = self.answer_text(entry, value)
         if answer is None and entry.slot:
             values = entry.slot.values

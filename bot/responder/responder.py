@@ -63,7 +63,11 @@ class Responder:
         questions: list[Question] = []
         for each in (resolution, *further):
             question = self._log_row(builder, each, each.match.text if further else message.text)
-            if any(_repeats(question, earlier) for earlier in questions):
+            same = [at for at, earlier in enumerate(questions) if _repeats(question, earlier)]
+            if same:  # one reply does for both, so a vote against it must bring both to review
+                earlier = questions[same[0]]
+                text = f"{earlier.text} {question.text}"
+                questions[same[0]] = replace(earlier, text=text, vector=None)
                 continue
             if not message.addressed:
                 question = self._overhear(request, question, each)
@@ -219,8 +223,10 @@ def _turn(question: Question) -> Turn:
 
 
 def _repeats(question: Question, earlier: Question) -> bool:
-    given = (question.entry_id, question.slot_value)
-    return bool(question.entry_id) and given == (earlier.entry_id, earlier.slot_value)
+    """Whether the two get the same reply. Two values that an entry lacks are two questions."""
+    given = (question.outcome, question.entry_id, question.slot_value)
+    is_known = bool(question.entry_id) and question.outcome is not Outcome.UNKNOWN
+    return is_known and given == (earlier.outcome, earlier.entry_id, earlier.slot_value)
 
 
 def _completed(request: Request, question: Question) -> tuple[Question, ...]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from bot.matching import weights
 from bot.matching.encoder import MAX_CHARACTERS, Floats, load_encoder, pack, unit, unpack
-from bot.matching.projection import Projection, ResidualProjection, lens_for
+from bot.matching.projection import Projection, ResidualProjection, projection_for
 from bot.matching.types import DEFAULT_ENCODER, EmbeddingCache, MatcherOptions
 from bot.text.english import FUNCTION_WORDS
 from bot.text.ngrams import hashed_ngrams
@@ -69,7 +69,7 @@ def _projection(encoder: str) -> Projection:
     """The matcher's own. That of the default encoder is known without loading the model."""
     if encoder == DEFAULT_ENCODER:
         return ResidualProjection(weights.load("adapter"))
-    return lens_for(load_encoder(encoder))
+    return projection_for(load_encoder(encoder))
 
 
 def to_bytes(vector: Floats) -> bytes:

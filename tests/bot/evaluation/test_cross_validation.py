@@ -24,20 +24,22 @@ def audited(*entries):
 
 
 @given(st.lists(WORDINGS, max_size=5), st.integers(2, 12))
-def test_each_wording_is_asked_once_and_never_of_an_entry_that_still_holds_it(groups, count):
+def test_each_phrasing_is_asked_once_and_never_of_an_entry_that_still_holds_it(groups, count):
     entries = [Entry(str(n), tuple(group), "Yes.") for n, group in enumerate(groups)]
     asked = Counter()
     for fold in cross_validation.phrasing_folds(Faq(tuple(entries)), entries, count):
         left = {
-            entry.id: set(map(cross_validation.wording, entry.phrasings))
+            entry.id: set(map(cross_validation.comparable, entry.phrasings))
             for entry in fold.faq.entries
         }
         assert len(left) == len(entries)
         assert all(left.values())
         for trial in fold.trials:
-            assert cross_validation.wording(trial.text) not in left[trial.expected]
-            asked[trial.expected, cross_validation.wording(trial.text)] += 1
-    wordings = {entry.id: set(map(cross_validation.wording, entry.phrasings)) for entry in entries}
+            assert cross_validation.comparable(trial.text) not in left[trial.expected]
+            asked[trial.expected, cross_validation.comparable(trial.text)] += 1
+    wordings = {
+        entry.id: set(map(cross_validation.comparable, entry.phrasings)) for entry in entries
+    }
     assert asked == {(key, w): 1 for key, own in wordings.items() if len(own) > 1 for w in own}
 
 

@@ -44,5 +44,5 @@ class MemoryCache:
     def fetch(self, encoder, texts):
         return {text: self.kept[encoder, text] for text in texts if (encoder, text) in self.kept}
 
-    def keep(self, encoder, vectors):
+    def put(self, encoder, vectors):
         self.kept |= {(encoder, text): vector for text, vector in vectors.items()}

@@ -35,6 +35,7 @@ def in_review(response):
         ("When is the gym open? And the sauna?", "sauna"),
         ("When is the gym open? I also wonder about a sauna.", "sauna"),
         ("When is the gym open? Is the sauna open?", "sauna"),
+        ("What is the address of the Oslo office? What is the address of the Rome office?", "rome"),
         ("gym times? is there a sauna?", "sauna"),
         ("when can I use the gym? is there a sauna?", "sauna"),
         ("I am new here. When is the gym open? And where is it?", "where"),
@@ -43,6 +44,13 @@ def in_review(response):
 )
 def test_the_question_without_an_answer_reaches_review(responder, text, unanswered):
     assert unanswered in in_review(Simulator(responder).ask(text))
+
+
+def test_two_questions_with_one_answer_get_it_once_and_both_stay_in_the_log(responder):
+    response = Simulator(responder).ask("When is the gym open? What are the gym's opening hours?")
+    assert len(response.messages) == 1
+    (question,) = response.questions
+    assert question.text == "When is the gym open? What are the gym's opening hours?"
 
 
 @pytest.mark.parametrize("plea", ["Can anyone help?", "Does anybody know?", "Why?"])
