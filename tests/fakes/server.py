@@ -60,6 +60,7 @@ class FakeServer:
         self.blocked = set()  # chats that refuse the bot
         self.cuts = 0  # accept this many sends, but drop the connection before saying so
         self.latency = 0.0
+        self._ordered = {}  # penalties that no request has met yet
         self._penalties = {}
         self._windows = defaultdict(deque)
         self._tasks = set()
@@ -94,8 +95,8 @@ class FakeServer:
         self.bot_url = url
 
     def throttle(self, key, seconds):
-        """Answer 429 for a chat or an API method for so long."""
-        self._penalties[key] = monotonic() + seconds
+        """Answer 429 for a chat or an API method for so long, from its next request on."""
+        self._ordered[key] = seconds
 
     async def until(self, condition, seconds=20):
         """Wait for `condition()` to be true, and return its value."""
@@ -138,6 +139,8 @@ class FakeServer:
     def _retry_after(self, key, *limits):
         """Seconds to wait, or 0 if the request may pass. A limit is (name, count, seconds)."""
         now = monotonic()
+        if key in self._ordered:
+            self._penalties[key] = now + self._ordered.pop(key)
         wait = self._penalties.get(key, 0) - now
         limits = limits if self.paced else ()
         for name, count, seconds in limits:
