@@ -99,7 +99,8 @@ def _rows(folder: Path, words: str) -> Iterator[list[object]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("words", nargs="?", default="", help="only the cases with these words")
+    parser.add_argument("data", nargs="?", help="unused: the inputs are made up")
+    parser.add_argument("--words", default="", help="only the cases with these words")
     words = parser.parse_args().words
     print(machine())
     header = ["Input", "KB", "CPU time, peak memory", "KB", "CPU time, peak memory"]
