@@ -37,7 +37,7 @@ class SearchIndex:
                 previous._db.backup(self._db)
             self._texts = previous._texts.copy()
             self._frequency = previous._frequency.copy()
-        self._hold(dict.fromkeys(texts))
+        self._update(dict.fromkeys(texts))
 
     def __del__(self) -> None:
         self._db.close()
@@ -84,7 +84,7 @@ class SearchIndex:
             hits = (Hit(self._texts[key], -cost) for key, cost in rows)
             return list(islice((hit for hit in hits if not admits or admits(hit.text)), limit))
 
-    def _hold(self, texts: dict[str, None]) -> None:
+    def _update(self, texts: dict[str, None]) -> None:
         held = set(self._texts.values())
         first_free = max(self._texts, default=0) + 1
         new = dict(enumerate((text for text in texts if text not in held), first_free))

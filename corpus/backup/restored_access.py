@@ -1,4 +1,4 @@
-"""What a restore would change about who reads what, and which of that it must not."""
+"""What a restore changes about who reads what, and the entries that it must not reopen."""
 
 from collections.abc import Iterator, Mapping
 

@@ -67,10 +67,11 @@ def remove(
 def _check(connection: Connection, entry: Entry, known_links: Collection[FollowUp]) -> None:
     check_entry(entry)
     known = {entry.id, *(link.entry for link in known_links)}
-    for link in entry.follow_ups:
-        if link.entry not in known and not catalog.exists(connection, link.entry):
-            problem = f"There is no entry {link.entry!r} to follow up with."
-            raise FaqtotumError(f"{problem} Add it first.")
+    unknown = [link.entry for link in entry.follow_ups if link.entry not in known]
+    stored = catalog.get_many(connection, unknown)
+    for name in unknown:
+        if name not in stored:
+            raise FaqtotumError(f"There is no entry {name!r} to follow up with. Add it first.")
 
 
 def _tidied(entry: Entry) -> Entry:

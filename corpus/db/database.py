@@ -94,7 +94,7 @@ def _bring_up_to_date(connection: Connection) -> None:
     current = migrations.is_current(connection)
     engines.prepare_for_writing(connection)
     if not current:
-        engines.lock_for_migration(connection)
+        engines.lock_for_writing(connection, migrating=True)
         migrations.upgrade(connection)
         connection.commit()
 

@@ -147,17 +147,10 @@ def empty_write_ahead_log(connection: Connection) -> None:
             connection.exec_driver_sql(f"PRAGMA busy_timeout={LOCK_SECONDS * 1000}")
 
 
-def lock_for_migration(connection: Connection) -> None:
-    """As `lock_for_writing`, where there may be no tables yet."""
-    if connection.dialect.name == "sqlite":
-        lock_for_writing(connection)
-    else:
-        connection.execute(_LOCK_SCHEMA, {"wait": f"{LOCK_SECONDS}s"})
-
-
-def lock_for_writing(connection: Connection) -> None:
+def lock_for_writing(connection: Connection, *, migrating: bool = False) -> None:
     """Make this the only writing transaction, so that it can safely read and then write."""
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     else:
-        connection.execute(_LOCK_WRITERS, {"wait": f"{LOCK_SECONDS}s"})
+        lock = _LOCK_SCHEMA if migrating else _LOCK_WRITERS  # there may be no tables yet
+        connection.execute(lock, {"wait": f"{LOCK_SECONDS}s"})

@@ -11,14 +11,12 @@ from sqlalchemy import URL
 from corpus.errors import FaqtotumError
 
 # These tune or label a connection, and it is as safe without them.
-_WITHOUT_EFFECT = frozenset(
-    {
-        *("keepalives", "keepalives_idle", "keepalives_interval", "keepalives_count"),
-        *("tcp_user_timeout", "load_balance_hosts", "client_encoding", "fallback_application_name"),
-        *("sslcompression", "sslsni", "sslkeylogfile", "gssdelegation"),
-        *("min_protocol_version", "max_protocol_version"),
-    }
-)
+_WITHOUT_EFFECT = {
+    *("keepalives", "keepalives_idle", "keepalives_interval", "keepalives_count"),
+    *("tcp_user_timeout", "load_balance_hosts", "client_encoding", "fallback_application_name"),
+    *("sslcompression", "sslsni", "sslkeylogfile", "gssdelegation"),
+    *("min_protocol_version", "max_protocol_version"),
+}
 # These demand something that the driver cannot do, unless they have one of the given values.
 _UNSUPPORTED = {
     "gssencmode": ("disable", "prefer"),

@@ -105,10 +105,6 @@ def get_many(connection: Connection, ids: Collection[str]) -> dict[str, Entry]:
     return {each: decode(rows[each].body) for each in ids if each in rows and rows[each].body}
 
 
-def exists(connection: Connection, entry_id: str) -> bool:
-    return bool(get_many(connection, [entry_id]))
-
-
 def ids_in_use(connection: Connection) -> list[str]:
     """Of the entries, and of removed ones that the next import will look for."""
     in_use = entries.c.body.is_not(None) | entries.c.imported.is_not(None)

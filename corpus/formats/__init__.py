@@ -1,39 +1,32 @@
 """FAQ files in and out. A file becomes a `Source`, whose format fills a `Document` with entries.
 
-The formats, each a module with `claims` and `read`: `native` (our own YAML and JSON), `tabular/`,
-`pages/` and `products/`. They share `parsers/`, `answers/`, `fields` (an entry as plain values) and
-`access_columns` (what makes a draft). `export` writes files, with the help of `exact_values`.
+The formats, each a module with `claims(source)` and `read(source, into)`, are `native` (our own
+YAML and JSON) and those in `tabular/`, `pages/` and `products/`. They share `parsers/`, `answers/`,
+`fields` (an entry as plain values) and `access_columns` (what makes a draft). `export` writes
+files, with the help of `exact_values`.
 """
 
 from collections.abc import Iterable
 from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
-from typing import Protocol, cast
+from types import ModuleType
 
 from corpus.formats.document import Document, DocumentBuilder, Suggestion
 from corpus.formats.fields import FieldError
 from corpus.formats.source import WORKBOOKS, FormatError, Source, SourceKind, open_source
-from corpus.formats.tabular.rows import Columns, Record, read_table
+from corpus.formats.tabular.rows import Columns, read_table
 
 __all__ = [
     "Columns",
     "Document",
     "FormatError",
-    "Record",
     "Suggestion",
     "read_example",
     "read_faq",
     "read_faqs",
     "read_table",
 ]
-
-
-class Format(Protocol):
-    def claims(self, source: Source) -> bool:
-        """Whether the source is laid out in this format."""
-
-    def read(self, source: Source, into: DocumentBuilder) -> None: ...
 
 
 _SCRIPTS = ("products.keyword_scripts", "products.rule_scripts")
@@ -66,7 +59,8 @@ def read_faq(
 
     With `content`, as for an upload, `source` is only a name: nothing is opened or fetched.
     """
-    return _read(open_source(source) if content is None else Source(str(source), content), columns)
+    opened = open_source(source) if content is None else Source(str(source), content)
+    return _read(opened, columns)
 
 
 def read_faqs(sources: Iterable[str | Path], columns: Columns | None = None) -> list[Document]:
@@ -126,5 +120,5 @@ def _read_into(source: Source, into: DocumentBuilder) -> bool:
     return True
 
 
-def _format(name: str) -> Format:
-    return cast(Format, import_module(f"{__name__}.{name}"))
+def _format(name: str) -> ModuleType:
+    return import_module(f"{__name__}.{name}")

@@ -1,4 +1,4 @@
-"""Tell which stored entry, if any, each entry of a file is."""
+"""Entity resolution: which stored entry, if any, each entry of a file is."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""What becomes of each entry of an import."""
+"""Decides whether each entry of an import is added, updated, held back or left alone."""
 
 from collections.abc import Mapping
 from dataclasses import replace

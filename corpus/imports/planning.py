@@ -163,10 +163,12 @@ def _vocabulary(
     known_remarks = {fold(text) for each in known for text in each.non_questions}
     if not (replace_all and groups):
         groups = [*stored.synonyms, *(g for g in groups if terms(g) not in known_groups)]
-    if not (replace_all and remarks):
+    if replace_all and remarks:
+        non_questions = distinct(remarks)
+    else:
         new = distinct(text for text in remarks if fold(text) not in known_remarks)
-        return Vocabulary(tuple(dict.fromkeys(groups)), (*stored.non_questions, *new))
-    return Vocabulary(tuple(dict.fromkeys(groups)), distinct(remarks))
+        non_questions = (*stored.non_questions, *new)
+    return Vocabulary(tuple(dict.fromkeys(groups)), non_questions)
 
 
 def _notes(

@@ -1,4 +1,4 @@
-"""An import's dealings with the database: the past that it needs, and what it stores."""
+"""An import's queries: reading the history that it is merged against, and storing its result."""
 
 import hashlib
 import re

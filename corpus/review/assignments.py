@@ -1,4 +1,4 @@
-"""Taking in new and changed questions: each is counted for the report, and put in its group."""
+"""Assigning each new or changed question to its group, and counting it for the report."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from corpus.review.weekly_stats import Counted
 
 class Unfiled(NamedTuple):
     id: int
-    text: str  # made whole
+    text: str  # with its ellipsis filled in
     review: str
     entry_id: str
     group_id: int | None

@@ -17,7 +17,7 @@ from corpus.review.groups import MEMBERSHIP, forget
 HALF_LIFE = 14 * 24 * 3600  # a group this much older needs twice the askers to rank alike
 EXEMPLARS = 64  # the first members, which make a group's centre
 
-Exemplar = tuple[str, bytes | None]  # a question made whole, and its vector
+Exemplar = tuple[str, bytes | None]  # a question's `WHOLE_TEXT`, and its vector
 
 WHOLE_TEXT = func.coalesce(func.nullif(questions.c.understood, ""), questions.c.text)
 

@@ -14,7 +14,7 @@ STEPS = 1000  # confidences are compared in thousandths
 
 class LabelledQuestion(NamedTuple):
     id: int
-    text: str  # made whole
+    text: str  # with its ellipsis filled in
     entry_id: str  # the right one; blank for a question that is still open
     vector: bytes | None
 
@@ -42,12 +42,11 @@ def confirmed(
 
     With `among`, only those of these entries.
     """
-    query = select(questions.c.id, WHOLE_TEXT, _RIGHT, questions.c.vector).where(
-        HAS_LABEL,
-        or_(_SETTLED, questions.c.feedback == Feedback.HELPFUL),
-        questions.c.manner != TurnKind.GUIDED,
-    )
-    query = query.where(_RIGHT.in_(among)) if among else query
+    named = or_(_SETTLED, questions.c.feedback == Feedback.HELPFUL)
+    query = select(questions.c.id, WHOLE_TEXT, _RIGHT, questions.c.vector).where(HAS_LABEL, named)
+    query = query.where(questions.c.manner != TurnKind.GUIDED)
+    if among:
+        query = query.where(_RIGHT.in_(among))
     rows = connection.execute(query.order_by(questions.c.id.desc()).limit(limit))
     return [LabelledQuestion(*row) for row in rows]
 

@@ -52,7 +52,7 @@ questions = Table(
     text_column("settled_id"),
     Column("private", Boolean, nullable=False, server_default=false()),
     Column("replied_privately", Boolean, nullable=False, server_default=false()),
-    # Review takes in each new or changed row: it counts it for the report, and groups it.
+    # `filed`: review has counted the row for the report, and grouped it, since it last changed.
     Column("filed", Boolean, nullable=False, default=False, onupdate=False),
     text_column("counted_as", default=""),
     Column("group_id", Integer),
