@@ -21,7 +21,7 @@ _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _SLUG_CHARACTERS = 48
 
 
-def normalized(form: Literal["NFKC", "NFKD"], text: str) -> str:
+def normalized(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
     """`unicodedata.normalize` in linear time: it sorts a run of combining marks in quadratic."""
     if text.isascii():
         return text

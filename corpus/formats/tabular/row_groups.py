@@ -13,7 +13,7 @@ from corpus.formats.access_columns import restriction
 from corpus.formats.document import ACCESS, REVISION, DocumentBuilder, is_generic
 from corpus.formats.fields import KEYS, FieldError, to_entry
 from corpus.formats.tabular.rows import Record
-from corpus.text import fold, trim
+from corpus.text import fold, normalized, trim
 
 LISTS = {"audiences": r"[|,;\n]", "keywords": r"[|,;\n]", "follow_ups": r"[|\n]", "patterns": r"\n"}
 LISTS |= {"aliases": r"[|,;\n]", "synonyms": r"[|,;\n]"}
@@ -128,7 +128,7 @@ def _sources(rows: _Rows, into: DocumentBuilder) -> dict[tuple[str, str], Record
         for name in filter(record.__getitem__, _SINGLE):
             key = (part, record[part]) if part and name == "answer" else (name, "")
             earlier = found.setdefault(key, record)
-            form = fold if name in ACCESS else str
+            form = fold if name in ACCESS else lambda cell: normalized("NFC", cell)
             if form(earlier[name]) != form(record[name]):
                 raise into.error(
                     record.place,

@@ -228,3 +228,8 @@ def test_a_long_answers_own_separators_do_not_count(line):
     assert pairs("faq.csv", f'question,answer\nWhy?,"{answer}"'.encode()) == [
         ("Why?", from_plain(answer))
     ]
+
+
+def test_rows_agree_however_their_accents_are_encoded():
+    (entry,) = entries("a.csv", "id,q,a,topic\nx,Why?,So,caf\xe9\nx,How?,So,cafe\u0301")
+    assert (entry.topic, entry.phrasings) == ("caf\xe9", ("Why?", "How?"))
