@@ -24,11 +24,11 @@ from bot.matching.types import MatcherOptions
 from bot.messages import Message
 from bot.review import queue, usage
 from bot.review.embeddings import embedder_for
+from corpus.db.batcher import chunks
 from corpus.faq.entries import Faq
 from corpus.formats import read_faq
 from corpus.questions import log
 from corpus.questions.records import ChatType, Outcome, Question, ReviewStatus, first_id_at
-from corpus.review.groups import chunks
 
 SPAN = 80 * 24 * 3600
 OPENINGS = ("", "hi, ", "quick question: ", "sorry, ")

@@ -27,7 +27,7 @@ from bot.text.sentences import looks_like_question
 from corpus import configuration, retention, turns
 from corpus.delivery.queues import QueueRow
 from corpus.questions.records import Feedback, Outcome
-from corpus.review import curation
+from corpus.review import expert_replies
 
 Store = Callable[[QueueRow], Awaitable[None]]  # returns once the row is in the inbox
 
@@ -58,7 +58,7 @@ class Dispatcher:
             case MessageDeleted(platform, chat, message_id):
                 await self._database.write(retention.erase_message, platform, chat, message_id)
                 if filters.is_among_experts(self.service, event):
-                    await self._database.write(curation.erase_reply, filters.number_of(event))
+                    await self._database.write(expert_replies.erase, filters.number_of(event))
             case ChatMoved(platform, chat, new_chat):
                 await self._database.write(configuration.move_chat, platform, chat, new_chat)
                 await self.service.knowledge.refresh_configuration()

@@ -10,7 +10,7 @@ from bot.messages import Message, OutgoingMessage, Readership, Reply
 from bot.responder.request import Response
 from corpus.delivery.queues import QueueRow
 from corpus.questions.records import ChatType, Question
-from corpus.review.curation import relay_key
+from corpus.review.expert_replies import relay_key
 from corpus.turns import TurnResult
 
 _OUTGOING = TypeAdapter(OutgoingMessage)

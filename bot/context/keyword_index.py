@@ -10,9 +10,8 @@ from itertools import chain
 from bot.text.ellipsis import parse
 from bot.text.english import keywords, stem
 from bot.text.noun_phrases import NounPhrase
-from bot.text.tokens import without_final_mark
 from corpus.faq.entries import Entry, Faq
-from corpus.text import terms
+from corpus.text import terms, without_final_mark
 
 # Marks a topic that no curator named. The rest is the keyword that its entries share.
 AUTOMATIC = "~"

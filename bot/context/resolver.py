@@ -14,9 +14,8 @@ from bot.context.types import Resolution, Turn
 from bot.matching.types import EVERYTHING, Candidate, Match, Matcher, Scope, Thresholds
 from bot.text.ellipsis import MAX_ELLIPTIC, parse
 from bot.text.sentences import sentences
-from bot.text.tokens import without_final_mark
 from corpus.faq.entries import Faq
-from corpus.text import terms
+from corpus.text import terms, without_final_mark
 
 # The share of a stored phrasing's words that a neighbour must hold to take it from its entry.
 _ECHOED = 0.8

@@ -19,7 +19,7 @@ from corpus.faq.entries import INSIDERS, MEMBERS, Entry, Status
 from corpus.faq.private_phrasings import is_untitled
 from corpus.markdown.plain_text import as_blocks, escape
 from corpus.questions.records import ChatType, Question, ReviewStatus
-from corpus.review import curation
+from corpus.review import expert_replies
 from corpus.text import fold, trim
 
 # Given a chat and a thread, what people wrote there. Raises `FaqtotumError`.
@@ -90,7 +90,7 @@ async def approve(request: CuratorRequest, action: CallbackData) -> Response:
 
 
 async def from_reply(request: CuratorRequest, action: CallbackData) -> Response:
-    found = await request.knowledge.database.read(curation.get_reply, action.question_id)
+    found = await request.knowledge.database.read(expert_replies.get, action.question_id)
     if found is None:
         return request.say(request.strings.withdrawn)
     question, answer = found

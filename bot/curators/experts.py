@@ -19,7 +19,7 @@ from bot.text.ellipsis import is_elliptic
 from corpus.faq.entries import MEMBERS
 from corpus.questions import log
 from corpus.questions.records import ChatType, Question, TurnKind
-from corpus.review import curation, handovers
+from corpus.review import expert_replies, handovers
 from corpus.review.handovers import Post, Posted
 
 _RECALLED = 150  # characters of the question, above its reply
@@ -102,10 +102,12 @@ async def take_reply(
         return Response((request.reply_with(Reply(strings.withdrawn)),))
 
     number = filters.number_of(message)
-    asker = Message(question.platform, question.chat, question.person, curation.relay_key(number))
+    asker = Message(
+        question.platform, question.chat, question.person, expert_replies.relay_key(number)
+    )
     relay = replace(inbox.to_row(ExpertRelay(asker, number)), question_id=question.id)
     await database.write(
-        curation.keep_reply, number, question.id, message.text, relay, commands.as_answer(message)
+        expert_replies.add, number, question.id, message.text, relay, commands.as_answer(message)
     )
     offer = (Button(strings.draft_label, str(CallbackData(ButtonKind.DRAFT, number))),)
     receipt = Reply(strings.relayed, buttons=(offer,) if service.config.curators else ())
@@ -113,7 +115,7 @@ async def take_reply(
 
 
 async def deliver_reply(service: ChatService, reply_id: int) -> Response:
-    found = await service.knowledge.database.read(curation.get_reply, reply_id)
+    found = await service.knowledge.database.read(expert_replies.get, reply_id)
     if found is None:
         return Response()
     question, words = found

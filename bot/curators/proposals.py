@@ -18,7 +18,7 @@ from corpus.faq.catalog import VersionedEntry
 from corpus.faq.entries import Entry, Status
 from corpus.markdown.plain_text import as_blocks
 from corpus.questions.records import Outcome
-from corpus.review import curation
+from corpus.review import proposals
 
 
 async def add(request: CuratorRequest, command: Command) -> Response:
@@ -55,7 +55,7 @@ async def correct(request: CuratorRequest, command: Command) -> Response:
 
 async def save(request: CuratorRequest, action: CallbackData) -> Response:
     knowledge, strings = request.knowledge, request.strings
-    proposal = await knowledge.database.read(curation.get_proposal, action.question_id)
+    proposal = await knowledge.database.read(proposals.get, action.question_id)
     if proposal is None:
         return request.say(strings.expired)
     entry = proposal.entry
@@ -97,7 +97,7 @@ async def _propose(
     [entry], number = change.put, filters.number_of(request.message)
     impact = await request.impact(change)
     proposal = VersionedEntry(entry, change.expected[entry.id])
-    await request.knowledge.database.write(curation.propose, number, proposal)
+    await request.knowledge.database.write(proposals.add, number, proposal)
     button = one_button(request.strings.save_label, ButtonKind.SAVE, number)
     reply = Reply(paragraphs(text, impact), title(entry), quote, button, quote_is_markdown=True)
     return Response((request.reply_with(reply, entry, *also_named),))

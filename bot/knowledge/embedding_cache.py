@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 
+from corpus.db.batcher import chunks
 from corpus.db.database import Database
 from corpus.faq import embeddings
-from corpus.review.groups import chunks
 
 
 class DbEmbeddingCache:

@@ -13,10 +13,9 @@ from bot.matching.embedder import Embedder, Query, carried_over
 from bot.matching.encoder import UNPACK, Floats, Packed, unpack
 from bot.matching.lexical_features import CommonTermWeights, answer_prefix, entry_terms
 from bot.matching.types import MatcherOptions, Scope
-from bot.text.tokens import without_final_mark
 from corpus.faq.entries import Entry
 from corpus.search import SearchIndex
-from corpus.text import fold, terms
+from corpus.text import fold, terms, without_final_mark
 
 Rows = NDArray[np.intp]
 

@@ -11,8 +11,7 @@ from bot.matching.encoder import Packed, unpack
 from bot.matching.lexical_features import analyze
 from bot.matching.types import MatcherOptions
 from bot.text.sentences import looks_like_question
-from bot.text.tokens import without_final_mark
-from corpus.text import fold, terms
+from corpus.text import fold, terms, without_final_mark
 
 _MOST_REWORDINGS = 3
 _SAME_MESSAGE = 0.9  # the cosine from which a message is a known non-question in other words

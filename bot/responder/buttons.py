@@ -11,7 +11,15 @@ from bot.responder.replies import ReplyBuilder, title
 from bot.responder.request import Response
 from bot.text.masking import clean
 from corpus.faq.entries import OUTSIDERS, Entry
-from corpus.questions.records import ChatType, Feedback, Outcome, Question, ReviewStatus, TurnKind
+from corpus.questions.records import (
+    REFUSED,
+    ChatType,
+    Feedback,
+    Outcome,
+    Question,
+    ReviewStatus,
+    TurnKind,
+)
 from corpus.text import fold
 
 
@@ -140,7 +148,7 @@ def _up_vote(builder: ReplyBuilder, about: Question) -> Response:
 
 
 def _down_vote(builder: ReplyBuilder, about: Question) -> Response:
-    if about.feedback in (Feedback.UNHELPFUL, Feedback.HANDED_OVER):
+    if about.feedback in REFUSED:
         return Response()
     snapshot = builder.snapshot
     rest = Scope(snapshot.scope(builder.request.access.person).hidden | {about.entry_id})
@@ -155,7 +163,7 @@ def _none_of_these(builder: ReplyBuilder, about: Question) -> Response:
     if about.feedback is Feedback.NONE_OF_THESE:
         return Response()
     outgoing = builder.unknown(about, builder.strings.noted)
-    if about.feedback in (Feedback.UNHELPFUL, Feedback.HANDED_OVER):  # already in review
+    if about.feedback in REFUSED:  # already in review
         return Response((outgoing,))
     refused = replace(about, feedback=Feedback.NONE_OF_THESE, review=ReviewStatus.OPEN, entry_id="")
     return Response((outgoing,), amended=(refused,))

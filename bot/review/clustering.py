@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from bot.matching.encoder import Floats
 from bot.review.embeddings import GroupEmbedder, to_matrix
+from corpus.db.batcher import chunks
 from corpus.review.group_stats import Centroid
-from corpus.review.groups import chunks
 
 Ints = NDArray[np.int64]
 

@@ -12,6 +12,7 @@ from bot.responder.replies import title
 from bot.review import queue, usage
 from bot.review.queue import Group
 from bot.review.usage import UsageRow
+from corpus.delivery import queues
 from corpus.faq.entries import INSIDERS, Entry, Status
 from corpus.markdown.plain_text import escape
 from corpus.review import handovers, labels, sent_notices, weekly_stats
@@ -95,7 +96,7 @@ async def send_if_due(knowledge: KnowledgeBase, config: BotConfig) -> None:
 async def send_now(knowledge: KnowledgeBase, config: BotConfig) -> int:
     """Queue the digest out of turn, and return to how many chats."""
     messages = messages_of(await digest(knowledge), config)
-    await knowledge.database.write(sent_notices.push_unerased, outbox_rows(messages))
+    await knowledge.database.write(queues.push_unerased, outbox_rows(messages))
     return len({(outgoing.platform, outgoing.chat, outgoing.person) for outgoing in messages})
 
 

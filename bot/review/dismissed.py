@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from bot.matching.encoder import Floats
 from bot.review.embeddings import GroupEmbedder, to_matrix
 from bot.text.english import NEGATIONS, keywords, word_set
+from corpus.db.batcher import chunks
 from corpus.db.database import Database
 from corpus.review import group_stats
 from corpus.review.group_stats import Centroid, Exemplar
-from corpus.review.groups import chunks
 from corpus.text import fold, terms
 
 _COMPARED = 500  # wordings of one group

@@ -8,6 +8,7 @@ from bot.review import clustering
 from bot.review.clustering import Clusters
 from bot.review.dismissed import DismissedGroups
 from bot.review.embeddings import GroupEmbedder, embedder_for, to_bytes
+from corpus.db.batcher import chunks
 from corpus.questions.records import ReviewStatus
 from corpus.review import assignments, group_stats, groups
 from corpus.review.assignments import Placement, Unfiled
@@ -27,7 +28,7 @@ class Grouper:
         while batch := await self._database.read(assignments.unfiled, clustering.BATCH):
             stored = [
                 await self._database.write(assignments.file, chunk)
-                for chunk in groups.chunks(await self._place(batch), 250)
+                for chunk in chunks(await self._place(batch), 250)
             ]
             if not all(stored):
                 self._known = None
@@ -48,7 +49,7 @@ class Grouper:
                 vector = each.vector if each.review or each.judged else None
                 placed.append(Placement(each, each.review, each.group_id, vector))
         placed += await self._place_gaps(gaps) if gaps else []
-        for chunk in groups.chunks(suggestions):
+        for chunk in chunks(suggestions):
             placed += await self._place_suggestions(chunk)
         return placed
 
@@ -110,7 +111,7 @@ class Grouper:
             foreign = [each.id for each in found if each.space != self._embedder.name]
             if not foreign:
                 break
-            for chunk in groups.chunks(foreign, 50):
+            for chunk in chunks(foreign, 50):
                 await self._database.write(group_stats.drop_vectors, chunk)
         return [c for c in found if c.space == self._embedder.name and len(c.vector) == size]
 

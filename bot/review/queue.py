@@ -12,8 +12,9 @@ from bot.review.grouping import Grouper
 from bot.text.ellipsis import is_elliptic
 from bot.text.masking import MASK
 from corpus.changes import settlements
+from corpus.db.batcher import chunks
 from corpus.errors import NotFoundError
-from corpus.questions.records import Feedback, ReviewStatus
+from corpus.questions.records import REFUSED, Feedback, ReviewStatus
 from corpus.review import groups
 from corpus.review.groups import GroupMember, GroupSummary
 from corpus.text import fold, terms
@@ -105,7 +106,7 @@ async def group(
 async def note_seen(knowledge: KnowledgeBase, curator: str, wordings: Iterable[Wording]) -> None:
     """Remember what a command or a call has shown, since the next one settles only that."""
     ids = [wording.question_ids[0] for wording in wordings]
-    for chunk in groups.chunks(ids, 5_000):
+    for chunk in chunks(ids, 5_000):
         await knowledge.database.write(settlements.note_seen, curator, chunk)
 
 
@@ -133,14 +134,13 @@ def _group(summary: GroupSummary, members: Sequence[GroupMember], matcher: Match
 
 
 def _wording(key: str, members: Sequence[GroupMember]) -> Wording:
-    refused = (Feedback.UNHELPFUL, Feedback.HANDED_OVER)
     return Wording(
         key=blake2b(key.encode(errors="replace"), digest_size=6).hexdigest(),
         text=members[0].text,
         question_ids=tuple(member.id for member in members),
         understood=members[0].understood,
         before=members[0].before or "",
-        refused_id=next((member.entry_id for member in members if member.feedback in refused), ""),
+        refused_id=next((member.entry_id for member in members if member.feedback in REFUSED), ""),
         handed_over=members[0].feedback == Feedback.HANDED_OVER,
         private=all(member.private for member in members),
     )

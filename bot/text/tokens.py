@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from corpus.text import fold
-
 # Kana and Han count one by one; "{office}", "3.11", "C++" and "C#" stay whole.
 TOKEN = re.compile(
     r"\{[^{}]+\}|[\u3040-\u30ff\u3400-\u9fff]|\d+(?:\.\d+)+|[^\W_\u3040-\u9fff]+[+#]*"
@@ -20,10 +18,3 @@ class TextSpan:
 
 def tokenize(text: str) -> list[TextSpan]:
     return [TextSpan(*token.span(), token[0]) for token in TOKEN.finditer(text)]
-
-
-def without_final_mark(text: str, marks: str = "?.!") -> str:
-    """The form in which two texts are the same: case, spacing and final punctuation aside."""
-    folded = fold(text)
-    bare = folded.rstrip(marks + " ")
-    return bare if bare else folded

@@ -18,7 +18,7 @@ from sqlalchemy import (
     update,
 )
 
-from corpus.db.batcher import chunks as chunks
+from corpus.db.batcher import chunks
 from corpus.db.schema.faq import entries
 from corpus.db.schema.log import questions
 from corpus.db.schema.review import centres, groups

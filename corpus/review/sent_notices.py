@@ -20,8 +20,6 @@ from corpus.questions.records import SPOKEN, Question, first_id_at
 _DIGEST_WEEK = "week of the last digest"
 _TO_TELL = questions.c.id.in_(select(settlements.c.question_id).filter_by(to_tell=True))
 
-push_unerased = queues.push_unerased
-
 
 def awaited_entries(connection: Connection) -> list[str]:
     """The entries of settled questions whose askers have not been told."""
