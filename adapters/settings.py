@@ -139,13 +139,13 @@ class Settings(BaseSettings):
 
     def config(self) -> BotConfig:
         return BotConfig(
-            load_strings(self.wording_file),
-            HistoryTtl(self.memory_minutes * 60, self.thread_memory_minutes * 60),
-            self.stale_minutes * 60,
-            self.rate_limit,
-            frozenset(self.curators.replace(",", " ").split()),
-            self.experts_chat,
-            self.public_url,
+            strings=load_strings(self.wording_file),
+            memory=HistoryTtl(self.memory_minutes * 60, self.thread_memory_minutes * 60),
+            stale_seconds=self.stale_minutes * 60,
+            rate_limit=self.rate_limit,
+            curators=frozenset(self.curators.replace(",", " ").split()),
+            experts_chat=self.experts_chat,
+            public_url=self.public_url,
             retention_seconds=self.retention_days * 24 * 3600,
         )
 

@@ -41,7 +41,7 @@ async def review_page(link):
 async def test_from_a_spreadsheet_to_a_reviewed_question(sqlite_url):
     assert "equipment shop" in await faqtotum("demo", typed="How can I get a monitor?\n")
     await asyncio.to_thread(Path("faq.csv").write_text, SPREADSHEET, "utf-8-sig")
-    await faqtotum("import", "faq.csv")
+    assert "`faqtotum undo 1`" in await faqtotum("import", "faq.csv")  # the demo changed nothing
     assert "25th" in await faqtotum("ask", "When is payday?", "--matcher", "caesar")
 
     async with (

@@ -15,11 +15,8 @@ from corpus import sessions, turns
 from corpus.backup import copying, restoring
 from corpus.db.database import open_database
 
-commands = typer.Typer()
 
-
-@commands.command()
-async def login(
+async def login_command(
     revoke: Annotated[
         bool, typer.Option("--revoke", help="Sign everyone out and cancel every link instead.")
     ] = False,
@@ -34,8 +31,9 @@ async def login(
     typer.echo(f"Open it within {sign_in.LINK_MINUTES} minutes. It works once.", err=True)
 
 
-@commands.command()
-async def forget(person: Annotated[str, typer.Argument(help="Such as slack:U0123ABC.")]) -> None:
+async def forget_command(
+    person: Annotated[str, typer.Argument(help="Such as slack:U0123ABC.")],
+) -> None:
     platform, asker = ids.person_id(person)
     async with common.open_knowledge(create=False) as knowledge:
         erased = await knowledge.database.write(turns.erase_person, platform, asker)
@@ -43,15 +41,13 @@ async def forget(person: Annotated[str, typer.Argument(help="Such as slack:U0123
     common.say(f"Erased {counted(erased, 'question')}.")
 
 
-@commands.command()
-async def backup(file: Path) -> None:
+async def backup_command(file: Path) -> None:
     async with common.open_knowledge(create=False) as knowledge:
         await copying.back_up(knowledge.database, file)
     common.say(f"Backed up to {file}.")
 
 
-@commands.command()
-async def restore(
+async def restore_command(
     file: Path,
     replace: Annotated[bool, typer.Option("--replace", help="Overwrite what is there.")] = False,
     keep: Annotated[
@@ -83,8 +79,7 @@ async def restore(
         common.say(f"\nWhat was there is kept in {done.kept}. Restore that to go back.")
 
 
-@commands.command()
-async def move(
+async def move_command(
     url: Annotated[str, typer.Argument(help="An empty database: postgresql://…")],
 ) -> None:
     async with common.open_knowledge(create=False) as knowledge, open_database(url) as target:

@@ -12,11 +12,8 @@ from adapters.presentation import response_json
 from adapters.settings import load_settings
 from bot.dispatcher import Dispatcher
 
-commands = typer.Typer()
 
-
-@commands.command()
-async def demo() -> None:
+async def demo_command() -> None:
     with tempfile.TemporaryDirectory(prefix="faqtotum-") as folder:
         settings = load_settings(database_url=f"sqlite:///{folder}/demo.db")
         settings = settings.model_copy(update={"port": None, "public_url": "", "api_token": None})
@@ -24,15 +21,13 @@ async def demo() -> None:
             await run_demo(knowledge, settings)
 
 
-@commands.command()
-async def chat(matcher: common.MatcherOption = None) -> None:
+async def chat_command(matcher: common.MatcherOption = None) -> None:
     settings = load_settings(matcher=matcher)
     async with common.open_knowledge(settings) as knowledge:
         await run_chat(service_for(knowledge, settings))
 
 
-@commands.command()
-async def ask(
+async def ask_command(
     text: str,
     as_json: common.JsonOption = False,
     explain: Annotated[bool, typer.Option("--explain", help="Show how it was decided.")] = False,

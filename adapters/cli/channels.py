@@ -13,11 +13,8 @@ from corpus.errors import NotFoundError
 from corpus.questions.records import ChannelMode
 from corpus.text import fold
 
-commands = typer.Typer()
-channel = typer.Typer(no_args_is_help=True)
-audience = typer.Typer(no_args_is_help=True)
-commands.add_typer(channel, name="channel")
-commands.add_typer(audience, name="audience")
+channel_group = typer.Typer()
+audience_group = typer.Typer()
 
 _NEGATIVE_IDS = {"ignore_unknown_options": True}  # a Telegram group's id looks like an option
 
@@ -39,7 +36,7 @@ async def _set(kind: SettingKind, key: tuple[str, ...], value: str | bool) -> bo
         return await knowledge.commit(change) is not None
 
 
-@channel.command("set", context_settings=_NEGATIVE_IDS)
+@channel_group.command("set", context_settings=_NEGATIVE_IDS)
 async def set_channel(
     chat: Chat, mode: Annotated[ChannelMode, typer.Argument(case_sensitive=False)]
 ) -> None:
@@ -49,14 +46,14 @@ async def set_channel(
     common.say(f"{':'.join(place)} is now in {mode} mode.")
 
 
-@channel.command("list")
+@channel_group.command("list")
 async def list_channels() -> None:
     """List the channels whose mode has been set."""
     rows = [(":".join(place), mode) for place, mode in sorted((await _current()).modes.items())]
     common.say_rows(rows, "Every channel is in mention mode.")
 
 
-@audience.command("add", context_settings=_NEGATIVE_IDS)
+@audience_group.command("add", context_settings=_NEGATIVE_IDS)
 async def add_audience(name: str, target: Target) -> None:
     """Put the members in a chat or user group into an audience."""
     name, place = audience_name(name), chat_id(target)
@@ -64,7 +61,7 @@ async def add_audience(name: str, target: Target) -> None:
     common.say(f"Audience {name} now includes {':'.join(place)}.")
 
 
-@audience.command("remove", context_settings=_NEGATIVE_IDS)
+@audience_group.command("remove", context_settings=_NEGATIVE_IDS)
 async def remove_audience(name: str, target: Target) -> None:
     """Take a chat or user group out of an audience."""
     name, place = fold(name), chat_id(target)
@@ -73,7 +70,7 @@ async def remove_audience(name: str, target: Target) -> None:
     common.say(f"Audience {name} no longer includes {':'.join(place)}.")
 
 
-@audience.command("list")
+@audience_group.command("list")
 async def list_audiences() -> None:
     """List the named audiences."""
     mapped = (await _current()).audiences.items()

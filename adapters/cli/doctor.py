@@ -15,11 +15,8 @@ from corpus.db.database import open_database
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import MEMBERS, PUBLIC
 
-commands = typer.Typer()
 
-
-@commands.command()
-async def doctor() -> None:
+async def doctor_command() -> None:
     settings = load_settings()
     results = []
     for check in (_check_host, _check_faq, _check_platforms):

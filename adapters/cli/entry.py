@@ -17,9 +17,7 @@ from corpus.faq.entries import Entry, Faq, Status
 from corpus.faq.three_way_merge import changed_fields
 from corpus.formats.native import to_data, to_yaml
 
-commands = typer.Typer()
-entry = typer.Typer(no_args_is_help=True)
-commands.add_typer(entry, name="entry")
+entry_group = typer.Typer()
 
 _Many = list[str] | None
 Questions = Annotated[
@@ -44,7 +42,7 @@ Owner = Annotated[str | None, typer.Option("--owner", help="Who keeps the answer
 ReviewBy = Annotated[datetime | None, typer.Option("--review-by", formats=["%Y-%m-%d"])]
 
 
-@entry.command()
+@entry_group.command()
 async def add(
     question: Questions = None,
     answer: Answer = None,
@@ -73,7 +71,7 @@ async def add(
         await review_output.save(knowledge, change, dry_run=dry_run)
 
 
-@entry.command()
+@entry_group.command()
 async def edit(
     entry_id: Annotated[str, typer.Argument(metavar="ID")],
     question: Questions = None,
@@ -117,7 +115,7 @@ async def _offer_correction(knowledge: KnowledgeBase, entry_id: str) -> None:
         )
 
 
-@entry.command()
+@entry_group.command()
 async def remove(
     entry_id: Annotated[str, typer.Argument(metavar="ID")], dry_run: common.DryRunOption = False
 ) -> None:
@@ -127,7 +125,7 @@ async def remove(
         await review_output.save(knowledge, change, dry_run=dry_run)
 
 
-@entry.command("list")
+@entry_group.command("list")
 async def list_entries(
     words: Annotated[_Many, typer.Argument(help="Only entries that hold all of these.")] = None,
     as_json: common.JsonOption = False,
@@ -143,7 +141,7 @@ async def list_entries(
     return common.say_rows(rows, "No entry matches." if search else "The FAQ has no entries yet.")
 
 
-@entry.command()
+@entry_group.command()
 async def show(
     entry_id: Annotated[str, typer.Argument(metavar="ID")], as_json: common.JsonOption = False
 ) -> None:

@@ -26,13 +26,10 @@ from corpus.errors import FaqtotumError
 from corpus.faq.entries import Faq
 from corpus.formats import read_faq
 
-commands = typer.Typer()
-
 EncoderOption = Annotated[str | None, typer.Option(help="Use this encoder in place of ENCODER.")]
 
 
-@commands.command("eval")
-def evaluate(
+def eval_command(
     faq_file: Annotated[str, typer.Argument(metavar="FAQ", help="Any file that import reads.")],
     questions: Annotated[
         Path | None,
@@ -104,8 +101,7 @@ def evaluate(
         raise FaqtotumError("; ".join(shortfalls) + ".")
 
 
-@commands.command()
-def check(
+def check_command(
     faq_file: Annotated[
         str | None, typer.Argument(metavar="[FAQ]", help="A file, in place of the stored FAQ.")
     ] = None,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from adapters.cli.common import say
+from adapters.cli.review_output import one_line
 from adapters.presentation import counted
 from bot.evaluation.audit import Audit
 from bot.evaluation.metrics import Confusion
@@ -12,7 +13,6 @@ from bot.review.impact import RegressionCheck
 from corpus.faq.entries import Faq
 
 ROWS_SHOWN = 10
-_QUOTED_CHARACTERS = 70
 _MEANINGS = {
     "top1": "of answerable questions had the right entry ranked first",
     "precision": "of direct answers were right",
@@ -96,5 +96,4 @@ def _section(heading: str, lines: Sequence[str]) -> None:
 
 
 def _quoted(text: str) -> str:
-    text = " ".join(text.split())
-    return f"“{text[:_QUOTED_CHARACTERS]}{'…' if len(text) > _QUOTED_CHARACTERS else ''}”"
+    return f"“{one_line(text, 70)}”"

@@ -12,11 +12,8 @@ from bot.review.undo import UndoPlan
 from corpus.changes.history import recent
 from corpus.errors import FaqtotumError
 
-commands = typer.Typer()
 
-
-@commands.command()
-async def history(
+async def history_command(
     entry_id: Annotated[str, typer.Argument(metavar="[ID]", help="Only this entry's.")] = "",
     limit: Annotated[int, typer.Option(min=1, max=1_000_000)] = 50,
 ) -> None:
@@ -34,16 +31,14 @@ async def history(
     common.say_rows(rows, "There are no changes yet.")
 
 
-@commands.command("undo")
-async def undo_change(
+async def undo_command(
     number: Annotated[int | None, typer.Argument(help="By default, the last thing done.")] = None,
     dry_run: common.DryRunOption = False,
 ) -> None:
     await _take_back(number, redo=False, dry_run=dry_run)
 
 
-@commands.command("redo")
-async def redo_change(
+async def redo_command(
     number: Annotated[int | None, typer.Argument(help="By default, the last one undone.")] = None,
     dry_run: common.DryRunOption = False,
 ) -> None:

@@ -14,13 +14,10 @@ from corpus.errors import FaqtotumError
 from corpus.formats import Columns, read_example, read_faqs
 from corpus.imports import summary
 
-commands = typer.Typer()
-
 _COLUMN = "The table's column of {}: its header, letter or number."
 
 
-@commands.command("import")
-def import_files(
+def import_command(
     files: Annotated[
         list[str] | None,
         typer.Argument(metavar="FILE...", help="Files, project folders or http(s) addresses."),
@@ -79,8 +76,7 @@ def import_files(
     common.say("\n".join(lines))
 
 
-@commands.command()
-async def export(
+async def export_command(
     file: Annotated[Path, typer.Argument(help="Ends in .yaml, .json, .csv, .tsv or .xlsx.")],
 ) -> None:
     async with common.open_knowledge() as knowledge:

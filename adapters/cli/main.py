@@ -14,7 +14,8 @@ from typer.core import TyperGroup
 from adapters.presentation import printable
 from corpus.errors import NO_MEMORY, FaqtotumError, lacks_memory
 
-# Each module of this folder, with its commands and their help.
+# Each module of this folder, with its commands and their help. The module has a function
+# NAME_command for each or, for one with sub-commands, a `Typer` called NAME_group.
 _COMMANDS = {
     "ask": {
         "demo": "Chat with the example FAQ, in a throwaway database.",
@@ -79,11 +80,15 @@ class LazyGroup(TyperGroup):
         name, listed, rest = super().resolve_command(ctx, args)
         if name is None or listed is None:
             return name, listed, rest
+        members = vars(import_module(f"adapters.cli.{_MODULE_OF[name]}"))
+        stem = name.replace("-", "_")
         loaded = typer.Typer(rich_markup_mode=None)
-        loaded.add_typer(import_module(f"adapters.cli.{_MODULE_OF[name]}").commands)
-        command = typer.main.get_group(loaded).commands[name]
-        command.help = listed.help
-        return name, command, rest
+        if f"{stem}_group" in members:
+            group = members[f"{stem}_group"]
+            loaded.add_typer(group, name=name, help=listed.help, no_args_is_help=True)
+        else:
+            loaded.command(name, help=listed.help)(members[f"{stem}_command"])
+        return name, typer.main.get_group(loaded).commands[name], rest
 
 
 def _run_if_async(result: object) -> None:

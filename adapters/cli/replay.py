@@ -14,11 +14,8 @@ from adapters.presentation import counted, people
 from bot.review import replay
 from bot.review.replay import Replay
 
-commands = typer.Typer()
 
-
-@commands.command("replay")
-async def replay_history(
+async def replay_command(
     export: Annotated[Path, typer.Argument(help="A Slack export ZIP or a Telegram result.json.")],
     channel: Annotated[
         list[str] | None,
@@ -48,7 +45,7 @@ async def replay_history(
             say(f"\nSaved {counted(len(drafted), 'draft')}: {', '.join(drafted)}")
             say("Read each with `entry show ID`; publish with `entry edit ID --status live`.")
             if change.private_phrasings:
-                say("A private chat's words head no draft: give each FAQ entry N a --question.")
+                say("A draft from a private chat has no heading: give it one with --question.")
         elif drafts:
             say("\nNo draft was saved: no repeated question lacks one.")
 

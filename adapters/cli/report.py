@@ -14,13 +14,10 @@ from bot.review import budget, digest
 from bot.review.usage import UsageRow, report
 from corpus.errors import FaqtotumError
 
-commands = typer.Typer()
-
 _FIGURES = ("asked", "answered", "helpful", "unconfirmed", "wrong", "handed_over", "unknown")
 
 
-@commands.command("report")
-async def show_report(
+async def report_command(
     weeks: Annotated[int, typer.Option(min=1, max=520, help="This week and those before.")] = 12,
     as_json: common.JsonOption = False,
 ) -> None:
@@ -52,8 +49,7 @@ async def show_report(
         say("Answered is helpful + unconfirmed + wrong. Unconfirmed means that nobody voted.")
 
 
-@commands.command("budget")
-async def show_budget(
+async def budget_command(
     share: Annotated[
         str, typer.Argument(help="The wrong answers that you accept, such as 5%; or off.")
     ] = "",
@@ -70,8 +66,7 @@ async def show_budget(
             say(found.summary)
 
 
-@commands.command("digest")
-async def show_digest(
+async def digest_command(
     send: Annotated[bool, typer.Option("--send", help="Also have the bot send it now.")] = False,
 ) -> None:
     config = load_settings().config()

@@ -20,9 +20,7 @@ from corpus.faq.entries import MEMBERS, Entry, Status
 from corpus.faq.private_phrasings import is_untitled
 from corpus.questions.records import ReviewStatus
 
-commands = typer.Typer()
-review = typer.Typer(no_args_is_help=True)
-commands.add_typer(review, name="review")
+review_group = typer.Typer()
 
 GroupId = Annotated[int, typer.Argument(metavar="GROUP", help="Its id in `review list`.")]
 Without = Annotated[
@@ -34,7 +32,7 @@ Tell = Annotated[bool, typer.Option(help="Tell the people who asked in the last 
 _LISTED = 20
 
 
-@review.command("list")
+@review_group.command("list")
 async def list_groups(
     suggestions: Annotated[
         bool, typer.Option("--suggestions", help="Only suggested phrasings.")
@@ -67,7 +65,7 @@ async def list_groups(
         await queue.note_seen(knowledge, common.author(), shown)
 
 
-@review.command()
+@review_group.command()
 async def show(group_id: GroupId, as_json: common.JsonOption = False) -> None:
     """Show a group's wordings and the nearest entries."""
     async with common.open_knowledge() as knowledge:
@@ -79,7 +77,7 @@ async def show(group_id: GroupId, as_json: common.JsonOption = False) -> None:
         await queue.note_seen(knowledge, common.author(), group.wordings)
 
 
-@review.command()
+@review_group.command()
 async def answer(
     group_id: GroupId,
     text: Annotated[str, typer.Argument(metavar="ANSWER", help="The answer, in Markdown.")] = "",
@@ -116,7 +114,7 @@ async def answer(
         await _carry_out(knowledge, plan, tell, dry_run)
 
 
-@review.command()
+@review_group.command()
 async def link(
     group_id: GroupId,
     entry_id: Annotated[str, typer.Argument(metavar="ENTRY", help="Its id.")] = "",
@@ -131,7 +129,7 @@ async def link(
         await _carry_out(knowledge, plan, tell, dry_run)
 
 
-@review.command()
+@review_group.command()
 async def dismiss(group_id: GroupId, without: Without = None) -> None:
     """Take a group out of the queue, also when it is asked again."""
     async with common.open_knowledge() as knowledge:
@@ -144,7 +142,7 @@ async def dismiss(group_id: GroupId, without: Without = None) -> None:
         _say_unseen(group_id, done.unseen)
 
 
-@review.command()
+@review_group.command()
 async def reopen(group_id: GroupId) -> None:
     """Put a dismissed or settled group back in the queue. The FAQ stays as it is."""
     async with common.open_knowledge() as knowledge:
@@ -152,7 +150,7 @@ async def reopen(group_id: GroupId) -> None:
         say(f"Reopened {counted(count, 'question')}.")
 
 
-@review.command("send-correction")
+@review_group.command("send-correction")
 async def send_correction(
     entry_id: Annotated[str, typer.Argument(metavar="ENTRY")],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count them.")] = False,

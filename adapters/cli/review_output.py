@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 from adapters.cli.common import say, say_lines, say_rows
 from adapters.presentation import counted, people
+from bot.knowledge.knowledge_base import KnowledgeBase
+from corpus.changes import consequences
+from corpus.changes.commits import Change
 from corpus.questions.records import ReviewStatus
 
-if TYPE_CHECKING:
-    from bot.knowledge.knowledge_base import KnowledgeBase
+if TYPE_CHECKING:  # these load NumPy, which a plain edit does not need
     from bot.review.impact import Impact
     from bot.review.queue import Group, Wording
-    from corpus.changes.commits import Change
 
 _WORDINGS_LISTED = 3
 _CHANGES_SHOWN = 20
@@ -77,10 +78,8 @@ def _heading(group: "Group") -> str:
     return f"Group {group.id}: {figures}, last on {last}"
 
 
-async def save(knowledge: "KnowledgeBase", change: "Change", *, dry_run: bool = False) -> None:
+async def save(knowledge: KnowledgeBase, change: Change, *, dry_run: bool = False) -> None:
     """Store a change and say so; or, in a dry run, show what it would do."""
-    from corpus.changes import consequences
-
     lines = (await knowledge.database.read(consequences.of, change)).lines
     if dry_run:
         from bot.review.impact import preview
@@ -93,5 +92,5 @@ async def save(knowledge: "KnowledgeBase", change: "Change", *, dry_run: bool = 
         say_lines(lines)
 
 
-def say_saved(change: "Change", number: int | None) -> None:
+def say_saved(change: Change, number: int | None) -> None:
     say(f"{change.summary}: saved as change {number}." if number else "Nothing changed.")

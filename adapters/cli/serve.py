@@ -8,11 +8,8 @@ import typer
 from adapters.server.process import run_service
 from adapters.settings import load_settings
 
-commands = typer.Typer()
 
-
-@commands.command()
-def serve(
+def serve_command(
     matcher: Annotated[
         str | None, typer.Option(help="Use this matcher in place of MATCHER.")
     ] = None,
@@ -20,10 +17,9 @@ def serve(
     run_service(load_settings(matcher=matcher))
 
 
-@commands.command()
-def start() -> Awaitable[None] | None:
+def start_command() -> Awaitable[None] | None:
     if load_settings().chats:
-        return serve()
-    from adapters.cli.ask import demo
+        return serve_command()
+    from adapters.cli.ask import demo_command
 
-    return demo()
+    return demo_command()

@@ -10,12 +10,10 @@ from adapters.settings import load_settings
 from adapters.slack.manifest import manifest
 from corpus.errors import FaqtotumError
 
-commands = typer.Typer()
-slack = typer.Typer(no_args_is_help=True)
-commands.add_typer(slack, name="slack")
+slack_group = typer.Typer()
 
 
-@slack.command("manifest")
+@slack_group.command("manifest")
 def print_manifest(
     name: Annotated[str, typer.Option(help="The bot's name in Slack.")] = "faqtotum",
     command: Annotated[str, typer.Option(help="Its slash command.")] = "/faq",

@@ -10,11 +10,8 @@ from adapters.cli import common
 from bot.context.topic_outline import Node, outline
 from corpus.errors import FaqtotumError
 
-commands = typer.Typer()
 
-
-@commands.command()
-async def topics(
+async def topics_command(
     name: Annotated[str, typer.Argument(help="Show only this topic.", show_default=False)] = "",
     as_json: common.JsonOption = False,
 ) -> None:

@@ -13,9 +13,11 @@ from bot.review import exchanges
 from corpus.errors import FaqtotumError
 from tests.adapters.archives import post, said, slack_export, telegram_export
 
+# What JSON gives a meaning, or escapes. Drawing from all of Unicode takes seconds to set up.
+TEXT = st.text('a1 "\\/[]{},:\n\0é😀')
 JSON = st.recursive(
-    st.none() | st.floats(allow_nan=False) | st.text(st.characters(exclude_categories=("Cs",))),
-    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+    st.none() | st.floats(allow_nan=False) | TEXT,
+    lambda inner: st.lists(inner) | st.dictionaries(TEXT, inner),
     max_leaves=8,
 )
 

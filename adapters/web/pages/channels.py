@@ -34,7 +34,8 @@ class ChannelsPage(PageView):
 
     async def post(self) -> web.Response:
         try:
-            place, mode = chat_id(self.text("chat")), self.choice("mode", ChannelMode)
+            place = chat_id(self.text("chat"))
+            mode = self.choice("mode", ChannelMode)
         except FaqtotumError as error:
             return await self.get(400, str(error))
         setting = Setting(SettingKind.MODE, place, mode)

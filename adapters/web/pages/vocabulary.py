@@ -28,9 +28,8 @@ _ACTIONS: dict[str, tuple[str, Callable[[Vocabulary, str], Vocabulary]]] = {
 class VocabularyPage(PageView):
     async def get(self, status: int = 200, problem: str = "") -> web.Response:
         known = await self.database.read(catalog.vocabulary)
-        pagination = Pagination.of(self, 100).with_total(
-            max(len(known.synonyms), len(known.non_questions))
-        )
+        longest = max(len(known.synonyms), len(known.non_questions))
+        pagination = Pagination.of(self, 100).with_total(longest)
         return await self.page(
             "vocabulary.html", status, vocabulary=known, pagination=pagination, problem=problem
         )

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 import pytest
 
 from adapters.cli.main import main
+from tests.adapters import databases
+
+database_url = databases.database_url
 
 
 @dataclass

@@ -3,6 +3,8 @@ import shlex
 
 import pytest
 
+from tests.adapters.databases import both_databases
+
 
 @pytest.mark.parametrize(
     "command", [("backup", "monday.db"), ("forget", "slack:U1"), ("login", "--revoke")]
@@ -15,12 +17,14 @@ def test_a_mistyped_database_is_refused_and_not_created(faqtotum, tmp_path, comm
     assert list(tmp_path.iterdir()) == []
 
 
+@both_databases
 def test_a_backup_of_nothing_fails(faqtotum, tmp_path):
     faqtotum("entry", "list")
     assert "nothing to back up" in faqtotum("backup", "monday.db").err
     assert not (tmp_path / "monday.db").exists()
 
 
+@both_databases
 def test_a_restore_says_how_to_publish_and_how_to_go_back(faqtotum):
     faqtotum("entry", "add", "--id", "pay bands", "-q", "What are the pay bands?", "-a", "A to F.")
     faqtotum("backup", "monday.db")

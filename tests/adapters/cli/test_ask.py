@@ -1,18 +1,15 @@
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
+from adapters.server import process
 from tests.fakes.process import SCRIPT
 
 
 def run(*arguments, typed=b""):
     return subprocess.run([SCRIPT, *arguments], input=typed, capture_output=True, check=True)
-
-
-def test_the_demo_answers_from_the_example_and_leaves_the_real_faq_empty(faqtotum):
-    assert b"equipment shop" in run("demo", typed=b"how can I get a monitor\n").stdout
-    assert "no entries" in faqtotum("entry", "list").out
 
 
 def test_chat_reads_any_piped_bytes_to_their_end(faqtotum):
@@ -40,14 +37,19 @@ def test_help_loads_nothing_heavy():
         ({"ENCODER": "./no-such-folder"}, "no-such-folder"),
     ],
 )
-def test_serve_stops_on_a_bad_setting_with_one_line(monkeypatch, variables, complaint):
+def test_serve_stops_on_a_bad_setting_with_one_line(
+    faqtotum, monkeypatch, caplog, variables, complaint
+):
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
-    result = subprocess.run([SCRIPT, "serve"], capture_output=True, text=True, timeout=60)
-    assert result.returncode == 1
-    assert complaint in result.stderr.splitlines()[-1]
-    assert "Traceback" not in result.stderr
-    assert "hunter2" not in result.stderr
+    # These would outlast the test, in the process that runs the others.
+    monkeypatch.setattr(process, "configure_logging", lambda settings: None)
+    caplog.set_level("INFO")
+    monkeypatch.setattr(process, "signal", Mock())
+    result = faqtotum("serve")
+    assert (result.code, result.err.count("\n")) == (1, 1)
+    assert complaint in result.err
+    assert "hunter2" not in result.err + caplog.text
 
 
 def test_doctor_says_what_to_fix(faqtotum):

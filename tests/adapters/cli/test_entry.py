@@ -7,6 +7,7 @@ import pytest
 from corpus.db.database import open_database
 from corpus.questions import log
 from corpus.questions.records import Outcome, Question, new_question_id
+from tests.adapters.databases import both_databases
 
 
 @pytest.fixture
@@ -81,6 +82,7 @@ def test_synonyms_and_non_questions_take_effect_at_once(faqtotum, payday):
     assert asked(faqtotum, "payday when?")["outcome"] == "unknown"
 
 
+@both_databases
 def test_channel_modes_and_audiences_are_kept(faqtotum):
     faqtotum("channel", "set", "C0123ABC", "Listen")
     faqtotum("audience", "add", "Managers", "telegram:-100")
@@ -90,6 +92,7 @@ def test_channel_modes_and_audiences_are_kept(faqtotum):
     assert "no named audiences" in faqtotum("audience", "list").out
 
 
+@both_databases
 def test_an_entry_is_found_by_an_audiences_own_answer(faqtotum, payday):
     faqtotum("entry", "edit", "pay", "--variant", "managers=Quarterly.")
     assert faqtotum("entry", "list", "quarterly").out.startswith("pay")

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from corpus.formats import read_example, read_faq
+from tests.adapters.databases import both_databases
 
 FIRST = "question,answer\nHow do I park?,In the garage\nWhen is lunch?,At noon\nWho am I?,"
 
@@ -23,6 +24,7 @@ def stored(faqtotum):
     return {entry.id: entry.answer for entry in read_faq("stored.yaml").faq.entries}
 
 
+@both_databases
 def test_import_ask_preview_replace_and_undo(faqtotum):
     first = faqtotum("import", write("faq.csv", FIRST))
     assert first.out.splitlines() == [
@@ -104,7 +106,7 @@ def test_one_bad_file_stops_them_all(faqtotum):
 
 
 def test_the_example_comes_out_as_it_went_in(faqtotum):
-    faqtotum("import", "--example")
+    assert "ENCODER=" not in faqtotum("import", "--example").out
     for name in ("faq.yaml", "faq.csv", "faq.xlsx"):
         faqtotum("export", name)
         assert read_faq(name).faq == read_example().faq
@@ -149,6 +151,5 @@ def test_reading_a_plain_csv_loads_no_other_parser():
 
 
 def test_a_language_that_the_encoder_cannot_read_is_pointed_out(faqtotum):
-    assert "ENCODER=" not in faqtotum("import", "--example").out
     rows = "".join(f"Где находится кабинет номер {n}?,На этаже номер {n}\n" for n in range(30))
-    assert "ENCODER=" in faqtotum("import", write("faq.csv", f"q,a\n{rows}"), "--replace").out
+    assert "ENCODER=" in faqtotum("import", write("faq.csv", f"q,a\n{rows}")).out

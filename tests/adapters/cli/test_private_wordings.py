@@ -7,9 +7,6 @@ import pytest
 from corpus.db.database import open_database
 from corpus.questions import log
 from corpus.questions.records import ChatType, Outcome, Question, ReviewStatus, new_question_id
-from tests.conversations.faq import one_database
-
-pytestmark = one_database
 
 OPEN = "Could somebody tell me how parental leave works at this company?"
 PRIVATE = "how does parental leave work? im due in May"

@@ -7,11 +7,6 @@ from corpus.errors import FaqtotumError
 from tests.adapters.archives import post, said, slack_export, telegram_export
 
 
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
-
-
 def test_a_slack_export_is_replayed_and_drafted_once(faqtotum, tmp_path):
     faqtotum("entry", "add", "--id", "payday", "-q", "When is payday?", "-a", "On the 25th.")
     export = slack_export(tmp_path / "export.zip")

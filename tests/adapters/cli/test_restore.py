@@ -7,7 +7,7 @@ import pytest
 
 from corpus.db.database import open_database
 from corpus.questions import log
-from tests.conversations.faq import one_database
+from tests.adapters.databases import both_databases
 
 SAUNA, DOGS, LIFT = "Is there a sauna?", "Are dogs allowed?", "Who repairs the lift?"
 
@@ -30,6 +30,7 @@ def logged(database_url):
     return asyncio.run(read())
 
 
+@both_databases
 def test_open_questions_outlast_a_restore_and_the_way_back(faqtotum, database_url):
     faqtotum("ask", SAUNA)
     faqtotum("backup", "monday.db")
@@ -48,7 +49,6 @@ def test_open_questions_outlast_a_restore_and_the_way_back(faqtotum, database_ur
     assert set(queue(faqtotum)) == {SAUNA, DOGS}
 
 
-@one_database
 def test_going_back_drops_the_questions_of_a_wrong_backup(faqtotum, monkeypatch, tmp_path):
     faqtotum("ask", SAUNA)
     with monkeypatch.context() as elsewhere:

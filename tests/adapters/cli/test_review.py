@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from tests.adapters.databases import both_databases
+
 
 @pytest.fixture
 def queue(faqtotum, monkeypatch, tmp_path):
@@ -15,6 +17,7 @@ def queue(faqtotum, monkeypatch, tmp_path):
     return lambda *options: json.loads(faqtotum("review", "list", "--json", *options).out)
 
 
+@both_databases
 def test_a_week_of_review(faqtotum, queue):
     sauna, *others = queue()
     cup, dog = sorted(others, key=lambda group: "dog" in group["questions"][0])
@@ -45,6 +48,7 @@ def test_a_week_of_review(faqtotum, queue):
     assert "No error budget" in faqtotum("budget", "off").out
 
 
+@both_databases
 def test_mistakes_get_one_line_and_change_nothing(faqtotum, queue):
     before = queue()
     group = before[0]["id"]

@@ -5,11 +5,7 @@ import getpass
 import os
 from pathlib import Path
 
-import pytest
-
 from adapters import settings
-
-pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
 
 def test_a_user_without_a_name_can_work(faqtotum, monkeypatch):

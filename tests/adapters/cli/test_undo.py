@@ -2,10 +2,6 @@ import json
 
 import pytest
 
-from tests.conversations.faq import one_database
-
-pytestmark = one_database
-
 
 @pytest.fixture
 def imported(faqtotum, tmp_path):

@@ -6,8 +6,11 @@ from adapters.web.app import install
 from bot.chat.service import ChatService
 from bot.knowledge.knowledge_base import KnowledgeBase
 from corpus.changes.commits import Change
+from tests.adapters import databases
 from tests.adapters.web.site import CURATOR, TOKEN, Site
 from tests.faqs import FAQ
+
+database_url = databases.database_url
 
 
 @pytest.fixture

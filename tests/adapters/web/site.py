@@ -15,6 +15,12 @@ from corpus.questions.records import Outcome, Question, ReviewStatus, new_questi
 
 CURATOR = "slack:U1"
 TOKEN = "a-token-for-the-tests"
+# An answer with Markdown that the editor cannot write.
+IMPORTED = (
+    "# Shares\n\nOpen *your* folder in \\\\\\\\files01\\\\\\_team, or see [it](/help 'Help').\n\n"
+    "> Mind the \\*.tmp files &amp; `a\\_b`.\n\n    net use\n\n"
+    "| A | B |\n|---|---|\n| one | two<br>2 |"
+)
 
 
 def endpoints(routes=pages.ROUTES):

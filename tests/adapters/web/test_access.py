@@ -2,9 +2,6 @@ from dataclasses import replace
 
 from corpus import configuration
 from corpus.changes.commits import Change
-from tests.conversations.faq import one_database
-
-pytestmark = one_database
 
 
 async def saved(page, **typed):

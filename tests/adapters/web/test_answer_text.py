@@ -7,13 +7,8 @@ from hypothesis import strategies as st
 from adapters.markup.spans import from_markdown, plain
 from adapters.web.answer_text import editable, edited
 from corpus.markdown.plain_text import from_plain
+from tests.adapters.web.site import IMPORTED
 from tests.plain_texts import AWKWARD, PIECES, plain_texts
-
-IMPORTED = (
-    "# Shares\n\nOpen *your* folder in \\\\\\\\files01\\\\\\_team, or see [it](/help 'Help').\n\n"
-    "> Mind the \\*.tmp files &amp; `a\\_b`.\n\n    net use\n\n"
-    "| A | B |\n|---|---|\n| one | two<br>2 |"
-)
 
 
 @given(plain_texts() | st.sampled_from(AWKWARD))

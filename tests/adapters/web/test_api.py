@@ -11,11 +11,6 @@ from tests.adapters.web.site import TOKEN, endpoints
 from tests.faqs import FAQ
 
 
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
-
-
 async def test_every_call_needs_the_token_and_is_off_without_one(site, start):
     off = await start(api_token=None)
     unknown = [("GET", "/nothing", None), ("PUT", "/ask", None)]

@@ -15,11 +15,6 @@ from tests.adapters.web.site import endpoints
 MARKUP = '"><img src=x onerror=alert(1)></textarea><script>alert(1)</script>'
 
 
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
-
-
 async def test_every_page_needs_a_session_and_every_form_its_token(site, start):
     stranger = await start()
     assert all(issubclass(route.handler, PageView) for route in pages.ROUTES)

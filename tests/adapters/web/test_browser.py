@@ -16,17 +16,12 @@ OFFLINE = [
     "--disable-component-update",
     "--disable-sync",
 ]
-PATIENCE = 30_000  # milliseconds, for a busy machine
+TIMEOUT = 30_000  # milliseconds, for a busy machine
 SHOWER, TOWELS = "Is there a shower in the office?", "Is there a shower with towels in the office?"
 UNNAMED = """[...document.querySelectorAll("input:not([type=hidden]), textarea, select")]
     .filter(control => !control.labels.length && !control.ariaLabel).map(control => control.name)"""
 
-expect.set_options(timeout=PATIENCE)
-
-
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
+expect.set_options(timeout=TIMEOUT)
 
 
 @pytest.fixture
@@ -44,7 +39,7 @@ async def page(chromium, site):
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
         opened = await browser.new_page(base_url=str(site.client.make_url("")))
-        opened.set_default_timeout(PATIENCE)
+        opened.set_default_timeout(TIMEOUT)
         errors = []
         opened.on("pageerror", errors.append)
         opened.on(

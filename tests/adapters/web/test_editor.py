@@ -1,13 +1,11 @@
 from dataclasses import replace
 from datetime import date
 
-import pytest
-
 from adapters.markup.spans import from_markdown, plain
 from corpus.changes.commits import Change
 from corpus.faq.entries import Entry, FollowUp, Slot, SlotValue, Status, Variant
 from corpus.questions.records import Feedback, Outcome, ReviewStatus
-from tests.adapters.web.test_answer_text import IMPORTED
+from tests.adapters.web.site import IMPORTED
 from tests.faqs import FAQ
 from tests.plain_texts import AWKWARD
 
@@ -31,11 +29,6 @@ FULL = Entry(
 
 async def save(page, **typed):
     return await (await page.press("Preview", **typed)).press("Save")
-
-
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
 
 
 async def test_opening_and_saving_changes_no_field_of_any_entry(site):

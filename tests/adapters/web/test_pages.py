@@ -8,10 +8,12 @@ from corpus.changes.commits import Change
 from corpus.faq.entries import Entry, Vocabulary
 from corpus.formats import read_faq
 from corpus.questions.records import ChannelMode, ChatType, Feedback, Outcome, ReviewStatus
+from tests.adapters.databases import both_databases
 from tests.adapters.web.site import endpoints
 from tests.faqs import FAQ
 
 
+@both_databases
 async def test_entries_are_searched_and_paged(site):
     many = tuple(Entry(f"room-{n}", (f"Where is room {n}?",), "Upstairs.") for n in range(60))
     await site.service.knowledge.commit(Change("terminal:other", "Add rooms", many))
@@ -22,6 +24,7 @@ async def test_entries_are_searched_and_paged(site):
     assert (await site.open("/entries", show="draft")).all(".name") == ["When is the summer party?"]
 
 
+@both_databases
 async def test_history_shows_who_changed_what_and_undoes_it(site):
     old = await site.entry("payday")
     await site.service.knowledge.commit(
@@ -58,6 +61,7 @@ async def test_words_are_added_and_removed(site):
     assert taught == Vocabulary((("salary", "wages"),), ("lunch?",))
 
 
+@both_databases
 async def test_channel_modes_and_audiences_take_effect_at_once(site):
     await site.asked("hello?", chat="C7", venue=ChatType.CHANNEL)
     page = await (await site.open("/channels")).press("Listen")
@@ -144,6 +148,7 @@ async def test_every_export_reads_back(site):
         assert read_faq(name, content=await response.read()).faq == FAQ
 
 
+@both_databases
 async def test_the_report_does_not_count_silence_as_success(site):
     assert "No questions in these weeks" in (await site.open("/report")).text
     answered = {"outcome": Outcome.ANSWER, "entry_id": "payday", "review": ReviewStatus.NONE}
@@ -165,6 +170,7 @@ async def test_the_error_budget_is_set_and_removed(site):
     assert "No error budget" in (await page.press("Remove it")).text
 
 
+@both_databases
 async def test_odd_input_gets_a_page_and_never_a_crash(site):
     await site.asked("Is there a shower?")
     csrf = (await site.open("/budget")).value("csrf")

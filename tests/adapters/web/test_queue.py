@@ -6,11 +6,6 @@ SHOWERS = ("Is there a shower in the office?", "does the office have a shower")
 TOWELS = "Is there a shower with towels in the office?"
 
 
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
-
-
 async def test_a_new_entry_takes_the_ticked_wordings_and_undoing_it_reopens_them(site):
     (before,) = await site.asked("Where can I park?", review=ReviewStatus.NONE)
     await site.asked(*SHOWERS, SHOWERS[0], TOWELS, previous_id=before)

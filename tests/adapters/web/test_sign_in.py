@@ -9,6 +9,7 @@ from bot.curators import sign_in
 from corpus import configuration
 from corpus.db.schema.sessions import passes
 from corpus.sessions import TokenKind
+from tests.adapters.databases import both_databases
 
 
 async def test_a_link_survives_previews_and_then_works_once(start):
@@ -25,6 +26,7 @@ async def test_a_link_survives_previews_and_then_works_once(start):
     assert (await site.open("/")).status == 403
 
 
+@both_databases
 async def test_of_simultaneous_uses_one_wins_and_no_secret_is_stored(database):
     key = (await sign_in.make_link(database, "", "slack:U1")).partition("key=")[2]
     stored = await database.read(lambda connection: connection.execute(select(passes)).all())
@@ -45,6 +47,7 @@ async def test_links_and_sessions_expire(database, monkeypatch, lifetime):
     assert not await sign_in.curator_of(database, TokenKind.SESSION, session, ["slack:U1"])
 
 
+@both_databases
 async def test_a_session_holds_in_another_process_while_its_curator_is_listed(site, start):
     (cookie,) = site.client.session.cookie_jar
     sent = {"Cookie": f"{cookie.key}={cookie.value}"}
