@@ -20,7 +20,7 @@ _LEAST_WEIGHT_WITH_PRONOUN = 1.2
 _OUT_OF_CONTEXT = 0.95  # what is left of a confidence that ignores the rest of the message
 _LONG_MESSAGE = 20  # words
 _VAGUE = {"way", "reason"}  # "how do I do that?" and "why?" belong to the sentence before
-_PLEADING = english.keywords(" ".join(english.PLEADING))
+PLEADING = english.keywords(" ".join(english.PLEADING))
 
 
 class MultiQuestionMatcher:
@@ -129,12 +129,7 @@ class QuestionSplitter:
         return not asked <= entry_terms(self.lexicon, entry).asks_for
 
     def _followed_by(self, first: Match, others: list[str]) -> Match:
-        further = [self.match_one(text) for text in others[: _MOST_QUESTIONS - 1]]
-        further.sort(key=self._answers, reverse=True)
-        rest = others[_MOST_QUESTIONS - 1 :]
-        if rest:
-            further.append(Match(" ".join(rest)))
-        return replace(first, further=tuple(further))
+        return replace(first, further=match_each(self.match_one, others))
 
     def _answers(self, match: Match) -> bool:
         return match.answers_at(self.thresholds.answer)
@@ -159,6 +154,13 @@ def build(faq: Faq, options: MatcherOptions) -> Matcher:
     return MultiQuestionMatcher(QuestionMatcher(faq, options), options)
 
 
+def match_each(match_one: Callable[[str], Match], others: list[str]) -> tuple[Match, ...]:
+    """The matches of a message's questions after the one that was answered."""
+    further = [match_one(text) for text in others[: _MOST_QUESTIONS - 1]]
+    rest = others[_MOST_QUESTIONS - 1 :]
+    return (*further, Match(" ".join(rest))) if rest else tuple(further)
+
+
 def _lean_on_each_other(parts: list[str]) -> bool:
     """As in "How much is the gym? When is it open?". "How do I do that?" adds no question."""
     if len(parts) > _MOST_QUESTIONS or sum(map(len, parts)) > MAX_ELLIPTIC:
@@ -166,7 +168,7 @@ def _lean_on_each_other(parts: list[str]) -> bool:
     if not all(parse(part).is_question for part in parts):
         return False
     leaning = [parse(part) for part in parts if is_elliptic(part)]
-    asks = (each.keywords - _PLEADING or answer_types(each.text) - _VAGUE for each in leaning)
+    asks = (each.keywords - PLEADING or answer_types(each.text) - _VAGUE for each in leaning)
     return bool(leaning) and all(asks)
 
 

@@ -45,7 +45,7 @@ _SOCIAL_SECURITY = re.compile(
 _NUMBERS = re.compile(rf"(?<![^\W_]|-)\d(?:{_GAP}{{0,3}}\d){{12,60}}(?!\d)")
 _IBAN = re.compile(rf"(?i)(?<![^\W_])[A-Z]{{2}}\d\d(?:{_GAP}{{0,3}}[A-Z0-9]){{11,30}}(?![^\W_])")
 _COMPACT_IBAN = re.compile(r"[A-Za-z]{2}[0-9]{2}[A-Za-z0-9]{11,30}")
-_LETTER_VALUES = {ord(outgoing): str(int(outgoing, 36)) for outgoing in ascii_uppercase}
+_LETTER_VALUES = {ord(letter): str(int(letter, 36)) for letter in ascii_uppercase}
 
 
 def clean(text: str) -> str:

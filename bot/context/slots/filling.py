@@ -40,14 +40,20 @@ def match_around_value(
         if not (entry.slot and mentions):
             continue
         before, after = match.text[: mentions[0].start], match.text[mentions[0].end :]
-        general = before + placeholder(entry.slot) + after
-        if not keywords(before + after) and not parse(general).is_clause:
+        mark = placeholder(entry.slot)
+        if not keywords(before + after) and not parse(before + mark + after).is_clause:
             return match  # a value alone does not say what is asked about it
-        again = match_one(general)
+        again = match_one(before + mark + after)
         has_slot = again.best and again.best.entry.slot
-        if has_slot and again.strength(thresholds) > match.strength(thresholds):
+        if not has_slot or again.strength(thresholds) <= match.strength(thresholds):
+            return match
+        if match.further or not again.further:
             return replace(again, text=match.text, further=match.further)
-        return match
+        # Only now was the message split into its questions, which must keep the person's words.
+        value = mentions[0].text
+        split = (again, *again.further)
+        first, *rest = (replace(each, text=each.text.replace(mark, value)) for each in split)
+        return replace(first, further=tuple(rest))
     return match
 
 

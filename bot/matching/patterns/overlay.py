@@ -1,7 +1,9 @@
 """Lets curators' patterns, such as error codes, take effect under another matcher."""
 
 from dataclasses import replace
+from functools import partial
 
+from bot.matching.multi_question import PLEADING, match_each
 from bot.matching.patterns.rules import WEIGHT_SCORE, PatternRules, leaders
 from bot.matching.types import (
     EVERYTHING,
@@ -12,6 +14,8 @@ from bot.matching.types import (
     Thresholds,
     best_candidates,
 )
+from bot.text.english import keywords
+from bot.text.sentences import looks_like_question, sentences
 from corpus.faq.entries import Faq
 from corpus.text import fold
 
@@ -38,14 +42,26 @@ class PatternOverlay:
         explain: bool = False,
         thresholds: Thresholds | None = None,
     ) -> Match:
-        match = self._inner.match(text, scope, explain=explain, thresholds=thresholds)
+        match_one = partial(self._inner.match, scope=scope, explain=explain, thresholds=thresholds)
+        match = match_one(text)
         if not self._rules:
             return match
-        further = tuple(self._apply(other, other.text, scope) for other in match.further)
+        others = match.further
+        if not others and self._apply(match, text, scope).confidence > match.confidence:
+            # The pattern may answer a message that the matcher left whole for want of an answer.
+            others = match_each(match_one, self._other_questions(text, scope))
+        further = tuple(self._apply(other, other.text, scope) for other in others)
         # A code often stands outside the sentence that asks, so the first question gets the rest.
         for other in further:
             text = text.replace(other.text, " ")
         return replace(self._apply(match, text, scope), further=further)
+
+    def _other_questions(self, text: str, scope: Scope) -> list[str]:
+        """All but the question that holds the pattern, or else but the first."""
+        asking = filter(looks_like_question, dict.fromkeys(sentences(text)))
+        questions = [part for part in asking if keywords(part) - PLEADING]
+        questions.sort(key=lambda part: not self._rules.firing(part, scope))
+        return questions[1:]
 
     def _apply(self, match: Match, text: str, scope: Scope) -> Match:
         fired = leaders([rule for rule in self._rules.firing(text, scope) if rule.detail])

@@ -9,11 +9,12 @@ from bot.responder.simulator import Simulator
 from corpus.faq.entries import Entry, Faq, Slot, SlotValue
 from corpus.questions.records import ReviewStatus
 
-OFFICES = Slot("office", (SlotValue("Berlin", "By the river."),))
+OFFICES = Slot("office", (SlotValue("Berlin", "By the river.", ("Zorbhaus Quuxplatz",)),))
 ENTRIES = (
     Entry("gym", ("When is the gym open?",), "From 6 to 22."),
     Entry("pay", ("When is payday?",), "The 25th."),
     Entry("address", ("What is the address of the {office} office?",), slot=OFFICES),
+    Entry("expired", ("My session has expired",), "Sign in again.", patterns=("ERR-4012",)),
 )
 
 
@@ -36,6 +37,8 @@ def in_review(response):
         ("When is the gym open? I also wonder about a sauna.", "sauna"),
         ("When is the gym open? Is the sauna open?", "sauna"),
         ("What is the address of the Oslo office? What is the address of the Rome office?", "rome"),
+        ("What is ERR-4012? And is there a sauna?", "sauna"),
+        ("I get ERR-4012. What does the code mean? And is there a sauna?", "sauna"),
         ("gym times? is there a sauna?", "sauna"),
         ("when can I use the gym? is there a sauna?", "sauna"),
         ("I am new here. When is the gym open? And where is it?", "where"),
@@ -44,6 +47,12 @@ def in_review(response):
 )
 def test_the_question_without_an_answer_reaches_review(responder, text, unanswered):
     assert unanswered in in_review(Simulator(responder).ask(text))
+
+
+def test_a_question_that_matches_only_without_its_value_is_split_off_too(responder):
+    text = "Where is the Zorbhaus Quuxplatz office? And is there a sauna?"
+    first, second = Simulator(responder).ask(text).questions
+    assert (first.slot_value, second.text) == ("Berlin", "is there a sauna?")
 
 
 def test_two_questions_with_one_answer_get_it_once_and_both_stay_in_the_log(responder):
