@@ -112,11 +112,10 @@ class Source:
         """The files of a ZIP archive that could hold an FAQ, by their path inside it."""
         try:
             with _naming(self.name), open_archive(self.content, self.suffix) as archive:
-                return {
-                    path: Source(f"{self.name}/{path}", archive.read(info))
-                    for info in sorted(archive.infolist(), key=lambda info: info.filename)
-                    if _is_wanted(path := info.filename.replace("\\", "/"))
-                }
+                by_name = sorted(archive.infolist(), key=lambda info: info.filename)
+                files = {info.filename.replace("\\", "/"): info for info in by_name}
+                wanted = filter(_is_wanted, files)
+                return {p: Source(f"{self.name}/{p}", archive.read(files[p])) for p in wanted}
         except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
             raise self.error("it is damaged or has a password. Pack it again.") from error
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from corpus.faq.access import widening
 from corpus.faq.entries import BLANK, FIELDS, Entry, Status
 from corpus.formats.document import ACCESS, Origin
-from corpus.text import distinct, fold
+from corpus.text import distinct, fold, single_spaced
 
 TEXTS = frozenset({"answer", "variants", "slot"})
 _RELATIVE_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^():]*\)")  # Markdown keeps only its words
@@ -113,8 +113,7 @@ def is_rewritten(ours: Entry, theirs: Entry, base: Entry) -> bool:
 
 def unescaped(answer: str) -> str:
     """The form in which a cell is the same, whether it was read as Markdown or as plain text."""
-    text = _RELATIVE_LINK.sub(r"\1", html.unescape(answer).replace("\\", ""))
-    return " ".join(text.split())
+    return single_spaced(_RELATIVE_LINK.sub(r"\1", html.unescape(answer).replace("\\", "")))
 
 
 def _compared(origin: Origin) -> list[str]:

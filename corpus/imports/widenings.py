@@ -29,8 +29,8 @@ def unrequested(stored: Version, item: Incoming, merged: Entry) -> str:
         if found := widening(allowed, merged):
             return f"it {found.cause}, and {_unasked(found)}"
     if base and base.audiences != ours.audiences and is_rewritten(ours, item.entry, base):
-        as_in_file = replace(merged, audiences=item.entry.audiences)
-        if not item.origin.revision and (found := widening(as_in_file, merged)):
+        found = widening(replace(merged, audiences=item.entry.audiences), merged)
+        if found and not item.origin.revision:
             return f"its id now stands for another question, and {_unasked(found)}"
     return ""
 
@@ -38,7 +38,8 @@ def unrequested(stored: Version, item: Incoming, merged: Entry) -> str:
 def mismatched(ours: Entry, item: Incoming, merged: Entry, conflicts: Iterable[Conflict]) -> str:
     """Why one side's answer may not go to the readers whom the other side chose, or blank."""
     disputed = {c.field: c.offered for c in conflicts if c.field in ACCESS}
-    if _texts(merged) - _texts(ours) and (found := widening(replace(merged, **disputed), merged)):
+    found = widening(replace(merged, **disputed), merged)
+    if found and _texts(merged) - _texts(ours):
         return f"the file's answer {found.cause}, and {_unasked(found)}"
     if not all(reads_alike(name, merged, item.entry) for name in TEXTS & item.origin.stated):
         found = widening(replace(merged, audiences=ours.audiences), merged)

@@ -71,7 +71,8 @@ def visible(text: str) -> str:
 def from_marked(source: Marked) -> str:
     """As `from_plain`, for `visible` text of which some is known to be markup."""
     lines = _lines(source)
-    lists = _Lists(Counter(item[2] for line in lines if (item := _ITEM.match(line.shape))))
+    items = (_ITEM.match(line.shape) for line in lines)
+    lists = _Lists(Counter(item[2] for item in items if item))
     written: list[str] = []
     paragraph: list[tuple[str, Marked]] = []
     for line in [*_with_fences(lines), Marked.literal("")]:

@@ -16,6 +16,7 @@ from corpus.formats.answers.tags import TAGS, has_html
 from corpus.formats.fields import FieldError
 from corpus.markdown.escaping import MARKUP, Marked
 from corpus.markdown.plain_text import from_marked, from_plain, visible
+from corpus.text import single_spaced
 
 NEVER_SHOWN = ["script", "style", "noscript", "template", "svg", "head", "input", "select"]
 _TAG = re.compile(rf"<(/?)({TAGS})(?:\s[^<>]*)?/?>", re.IGNORECASE)
@@ -54,13 +55,13 @@ class _Converter(MarkdownConverter):
         target, label = absolute(str(el.get("href") or ""), self._url), text.strip()
         if not target or not label or "_noformat" in parent_tags:
             return text
-        label = " ".join(label.split())
+        label = single_spaced(label)
         link = f"<{target}>" if label == target else f"[{label}]({target})"
         return text.replace(text.strip(), link)
 
     def convert_img(self, el: Tag, text: str, parent_tags: Any) -> str:
         target = absolute(str(el.get("src") or ""), self._url)
-        label = " ".join(str(el.get("alt") or "").split())
+        label = single_spaced(str(el.get("alt") or ""))
         return f"![{label}]({target})" if target and "a" not in parent_tags else label
 
     def convert_iframe(self, el: Tag, text: str, parent_tags: Any) -> str:
@@ -83,7 +84,7 @@ class _Converter(MarkdownConverter):
         return str(self.convert_code(el, text, parent_tags))  # type: ignore[attr-defined]
 
     def convert_dt(self, el: Tag, text: str, parent_tags: Any) -> str:
-        return f"\n\n**{' '.join(text.replace('**', '').split())}**\n\n" if text.strip() else ""
+        return f"\n\n**{single_spaced(text.replace('**', ''))}**\n\n" if text.strip() else ""
 
     convert_summary = convert_dt
 
@@ -155,7 +156,7 @@ def tidy(answer: str, url: str = "", *, plain: bool = False) -> str:
     answer = answer.replace(_MARK, "").strip()
     if next(islice(_OPENING.finditer(answer), MAX_TAGS, None), None):
         raise FieldError(
-            f"the answer that starts “{' '.join(answer[:40].split())}” has over {MAX_TAGS:,} "
+            f"the answer that starts “{single_spaced(answer[:40])}” has over {MAX_TAGS:,} "
             "HTML tags. Shorten it, or paste it as plain text."
         )
     opens_block = re.match(r"<(p|div|ul|ol|h\d|table|html|pre|section)[ >]", answer)

@@ -9,6 +9,7 @@ from bs4.element import PageElement
 
 from corpus.formats.answers.markup import NEVER_SHOWN
 from corpus.formats.pages.outline import HEADINGS, LABEL, Mark
+from corpus.text import single_spaced
 
 _BLOCKS = {*HEADINGS, "p", "div", "li", "ul", "ol", "dl", "dt", "dd", "table", "tr", "td", "th"}
 _BLOCKS |= {"pre", "blockquote", "section", "article", "details", "summary", "hr", "body", "main"}
@@ -32,7 +33,7 @@ _MAX_QUESTION = 400
 
 
 def text_of(element: PageElement) -> str:
-    return " ".join(element.get_text().replace("\u200b", "").split())
+    return single_spaced(element.get_text().replace("\u200b", ""))
 
 
 def content_of(page: BeautifulSoup) -> Tag:
@@ -157,7 +158,7 @@ def _line_mark(first: PageElement) -> Mark | None:
         line.append(sibling)
     strings = [s for node in line for s in (node.strings if isinstance(node, Tag) else [node])]
     strings = [s for s in strings if s.get_text().strip()]
-    text = " ".join("".join(node.get_text() for node in line).split())
+    text = single_spaced("".join(node.get_text() for node in line))
     if not text or all(_is_link(string) for string in strings):  # a table of contents
         return None
     lead = text_of(first)
@@ -210,7 +211,8 @@ def content_after(mark: Mark, end: Tag | None, *, last: bool) -> Tag:
         return True
 
     at = mark.element
-    while take(at.next_siblings) and (parent := at.parent):
+    while take(at.next_siblings) and at.parent:
+        parent = at.parent
         closes = parent.name in ("details", "dl") or (last and parent.name in _BLOCKS - {"p"})
         if closes and taken.get_text(strip=True):
             break

@@ -100,7 +100,8 @@ def _add_outlined(parts: list[OutlinePart], url: str, into: DocumentBuilder) -> 
             continue
         end = following.mark.element if following else None
         answer = from_html(content_after(mark, end, last=part is last), url)
-        if part is last and (footer := _FOOTER.search(answer)):
+        footer = _FOOTER.search(answer)
+        if footer and part is last:
             answer = answer[: footer.start()]
             into.leave_out("the footer under the last answer", place)
         answer = _ANSWER_LABEL.sub("", re.sub(r"^(---\s+)+|(\s+---)+$|^---$", "", answer))

@@ -15,7 +15,8 @@ def join_labels(content: Tag) -> None:
     """Rewrite them as a question in one element, and an answer with no label."""
     for row in content.find_all("tr"):
         asked = _labelled(row, "question", _QUESTION)
-        if asked and (answered := _labelled(row.find_next_sibling("tr"), "answer", _ANSWER)):
+        answered = _labelled(row.find_next_sibling("tr"), "answer", _ANSWER) if asked else []
+        if answered:
             _join(*asked)
             answered[0].extract()
     labelled = False  # until then, an "A" is a letter of an index

@@ -52,7 +52,8 @@ def read(source: Source, into: DocumentBuilder) -> None:
     for start, end in pairwise([*starts, len(lines)]):
         block = lines[start:end]
         next_topic = _take_heading(block) if end < len(lines) else ""
-        if source.kind is SourceKind.MARKDOWN and (sections := _lines_like(_SECTION, block)):
+        sections = _lines_like(_SECTION, block)
+        if sections and source.kind is SourceKind.MARKDOWN:
             next_topic = next_topic or block[sections[-1]].strip("# ")
             into.skip(f"line {start + sections[0] + 1}", "this section's text answers no question")
             del block[sections[0] :]

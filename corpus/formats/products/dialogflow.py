@@ -32,7 +32,7 @@ def claims(source: Source) -> bool:
 def read(source: Source, into: DocumentBuilder) -> None:
     files = source.members if source.kind is SourceKind.BUNDLE else {"intents/intent.json": source}
     agent = next((file.data for path, file in files.items() if _AGENT.fullmatch(path)), None)
-    spoken = [found[2] for path in files if (found := _PHRASES.fullmatch(path))]
+    spoken = [found[2] for found in map(_PHRASES.fullmatch, files) if found]
     language = as_text(get(agent, "language")).lower() or max(spoken, key=spoken.count, default="")
     for other in sorted(set(spoken) - {language}):
         into.leave_out(f"the translations into “{other}”")

@@ -79,11 +79,11 @@ def _add(place: str, item: Any, into: DocumentBuilder) -> None:
     image = as_text(get(card, "imageUrl"))
     convert = tidy if markdown else to_markdown
     answer = written if "{{" in written else convert(written)
-    buttons = [
-        FollowUp(re.sub("(?i)^qid::", "", value), as_text(get(button, "text")))
-        for button in as_list(get(card, "buttons"))
-        if (value := as_text(get(button, "value")))
-    ]
+    buttons = []
+    for button in as_list(get(card, "buttons")):
+        value = as_text(get(button, "value"))
+        if value:
+            buttons.append(FollowUp(re.sub("(?i)^qid::", "", value), as_text(get(button, "text"))))
     buttons += [FollowUp(target) for target in as_texts(get(item, "next"))]
     for what, path in _UNSUPPORTED.items():
         if get(item, *path):

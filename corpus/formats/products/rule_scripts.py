@@ -60,7 +60,8 @@ def read(source: Source, into: DocumentBuilder) -> None:
                 if rule and not rule.lines["r"]:
                     rule.topic = topic
             elif rule:
-                if not found and (setting := _SETTING.fullmatch(line)):
+                setting = _SETTING.fullmatch(line)
+                if setting and not found:
                     rule.hold = rule.hold or restriction_in({setting[1]: setting[2]})
                 rule.lines[kind].append((place, text))
             else:

@@ -13,6 +13,7 @@ from corpus.formats.source import WORKBOOKS, Source
 from corpus.formats.tabular.headers import Layout, find_layout
 from corpus.formats.tabular.row_groups import RowGrouper
 from corpus.formats.tabular.rows import Record, body, check_size, column_key
+from corpus.text import single_spaced
 
 CORE_COLUMNS = ["id", "question", "answer", "topic"]
 _FRACTION = re.compile(r"-?\d+\.\d+")
@@ -42,7 +43,7 @@ def read_sheets(
     layouts = [pair for pair in layouts if pair[1].header is not None] or layouts
     if sheets and not layouts:
         place, cells = max(sheets[0].rows[:5], key=lambda row: sum(map(bool, row.cells)))
-        found = ", ".join(f"“{' '.join(cell.split())[:30]}”" for cell in cells[:12] if cell)
+        found = ", ".join(f"“{single_spaced(cell)[:30]}”" for cell in cells[:12] if cell)
         raise into.error(
             place,
             f"cannot tell which columns hold the questions and the answers among {found}. Head "
@@ -125,7 +126,7 @@ def _meant(roles: list[str], rows: list[Row]) -> list[str]:
     unread = asked.keys() - worded if worded else set()
     if "status" in roles:
         index = roles.index("status")
-        filled = [cell for row in rows if (cell := _cell(row, index))]
+        filled = [_cell(row, index) for row in rows if _cell(row, index)]
         if filled and all(map(_DATE.match, filled)):
             unread.add(index)
     has_slots = "slot" in roles or any(map(PLACEHOLDER.search, asked.values()))
