@@ -13,8 +13,7 @@ from bot.review.notices import misinformed
 from corpus.changes import edits
 from corpus.errors import FaqtotumError
 from corpus.faq import catalog
-from corpus.faq.entries import Entry, Faq, Status
-from corpus.faq.three_way_merge import changed_fields
+from corpus.faq.entries import Entry, Faq, Status, changed_fields
 from corpus.formats.native import to_data, to_yaml
 
 entry_group = typer.Typer()

@@ -9,7 +9,6 @@ from difflib import SequenceMatcher
 from typing import Any, NamedTuple, TypeVar
 
 from corpus.faq.entries import Entry, Slot, SlotValue, Variant
-from corpus.faq.entries import changed_fields as changed_fields
 from corpus.text import fold
 
 Item = TypeVar("Item")
