@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import typer
+from typer.testing import CliRunner
 
 from adapters.cli.main import app
 from adapters.settings import Settings
@@ -29,6 +30,16 @@ def commands(group=None, prefix="faqtotum"):
             yield f"{prefix} {name}", command
 
 
+def run(arguments, typed):
+    if typed:  # a chat reads the real standard input
+        done = subprocess.run([SCRIPT, *arguments], input=typed, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+    else:
+        done = CliRunner().invoke(app, arguments, catch_exceptions=False)
+        assert done.exit_code == 0, done.stderr
+    return done.stdout
+
+
 def assert_shown(expected, output, context):
     """Each expected line is in the output, in order. An example may leave lines out."""
     lines = iter(line.rstrip() for line in output.splitlines())
@@ -49,9 +60,9 @@ def test_the_examples_run_as_shown(page):
             program, *arguments = shlex.split(command.replace("make run", "faqtotum start"))
             assert program == "faqtotum"
             typed = "".join(f"{line[2:]}\n" for line in lines if line.startswith("> "))
-            done = subprocess.run([SCRIPT, *arguments], input=typed, capture_output=True, text=True)
-            assert done.returncode == 0, done.stderr
-            assert_shown([line for line in lines if line[:2] != "> "], done.stdout, command)
+            assert_shown(
+                [line for line in lines if line[:2] != "> "], run(arguments, typed), command
+            )
 
 
 def test_the_example_environment_names_every_setting():

@@ -19,7 +19,8 @@ def serve_command(
 
 def start_command() -> Awaitable[None] | None:
     if load_settings().chats:
-        return serve_command()
+        serve_command()
+        return None
     from adapters.cli.ask import demo_command
 
     return demo_command()
