@@ -96,7 +96,7 @@ def test_links_paths_and_commands_exist(page):
             headings = re.findall(r"^#+ (.+)", (page.parent / target).read_text().lower(), re.M)
             assert anchor in [re.sub(r"[^\w-]", "", h.replace(" ", "-")) for h in headings]
     for path in re.findall(r"`((?:adapters|bot|corpus|tests|benchmarks)/[\w/.-]+)`", text):
-        assert (ROOT / path).exists(), path
+        assert any(ROOT.glob(path.rstrip("/").replace("NAME", "*"))), path
     known = dict(commands())
     for mention in re.findall(r"`(faqtotum [a-z][^`]*)`", text):
         names = [name for name in known if f"{mention} ".startswith(f"{name} ")]
