@@ -13,7 +13,7 @@ from bot.messages import Event
 TIMEOUT_SECONDS = 20
 CHECK_SECONDS = 30  # between checks that a token still works, where nothing else would show it
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 def open_session(api_url: str) -> aiohttp.ClientSession:
@@ -48,6 +48,8 @@ async def stored(sink: EventSink, events: Sequence[Event]) -> bool:
             await sink(events)
     except Exception as error:
         # Only the type: a database error can quote the message.
-        log.warning("Could not store a message (%s); not acknowledging it.", type(error).__name__)
+        logger.warning(
+            "Could not store a message (%s); not acknowledging it.", type(error).__name__
+        )
         return False
     return True

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from aiohttp import web
 
 from bot.messages import Event, Message, OutgoingMessage, SenderInfo
+from corpus.errors import FaqtotumError
 
 # Returns once the events are safely stored, and raises if they are not: acknowledge only after it.
 EventSink = Callable[[Sequence[Event]], Awaitable[None]]
@@ -40,19 +41,22 @@ class CheckResult:
 
 
 class Platform(Protocol):
+    """`adapters/NAME/platform.py` has a subclass `Name(settings, sink, database)`."""
+
     name: str
-    account: str  # the bot's id, where message ids are unique only for one bot
-    exclusive: bool  # only one process at a time may listen
-    overall_rate: Rate | None
+    account: str = ""  # the bot's id, where message ids are unique only for one bot
+    exclusive: bool = False  # only one process at a time may listen
+    overall_rate: Rate | None = None
 
     async def start(self) -> None:
-        """Check the tokens, raising `FaqtotumError` for a bad one and `RetryError` in an outage."""
+        """Check the tokens. Raises `FaqtotumError` for a bad one, or `TransientError`."""
 
     async def listen(self) -> None:
-        """Feed the inlet until cancelled, reconnecting as needed."""
+        """Feed the sink until cancelled, reconnecting as needed."""
 
     async def catch_up(self) -> None:
-        """Feed the inlet what was lost to downtime. One process calls this again and again."""
+        """Feed the sink what was lost to downtime. One process calls this again and again."""
+        return
 
     def routes(self) -> list[web.RouteDef]:
         """Where the platform posts events, if it does. They refuse events until `start` ends."""
@@ -66,21 +70,34 @@ class Platform(Protocol):
         """
 
     async def read_thread(self, chat: str, thread: str) -> list[Message]:
-        """What people wrote there, oldest first, or raise `RetryError` or `RefusedError`."""
+        """What people wrote there, oldest first. Raises as `send` does."""
+        raise PermanentError(f"{self.name.title()} does not let bots read a chat's history")
 
     def moved(self, chat: str, new_chat: str) -> None:
-        """Follow a stored `Move`. Telling of the same one again does no harm."""
+        """Follow a stored `ChatMoved`. Telling of the same one again does no harm."""
+        return
 
     def render(self, outgoing: OutgoingMessage) -> list[Payload]: ...
 
     def rate(self, outgoing: OutgoingMessage) -> Rate:
-        """How fast the letter's chat may be written to."""
+        """How fast the message's chat may be written to."""
+        return Rate(per_second=1, burst=3)
 
     async def send(self, part: Payload) -> str:
-        """Try once and return the new message's id, or raise `RetryError` or `RefusedError`."""
+        """Try once and return the message's id, or raise `TransientError` or `PermanentError`."""
 
     def trouble(self) -> str:
         """Why the platform is unusable right now; blank when it is well."""
 
+    async def check_setup(self) -> list[CheckResult]:
+        """Check tokens, scopes and modes. Raises as `start` does."""
+
     async def diagnose(self) -> list[CheckResult]:
-        """Check tokens, scopes and modes, for `faqtotum doctor`."""
+        """For `faqtotum doctor`."""
+        try:
+            return await self.check_setup()
+        except FaqtotumError as error:
+            problem = str(error)
+        except TransientError as error:
+            problem = f"{error} Check the network and {self.name.upper()}_API_URL."
+        return [CheckResult(False, problem)]

@@ -34,14 +34,14 @@ def named(spans: Iterable[Span]) -> Iterator[Span]:
 
 def with_name(span: Span, names: Names) -> Span:
     name = names.get(span.mention) if span.mention else None
-    return span.saying(span.text[0] + name) if name else span
+    return span.with_text(span.text[0] + name) if name else span
 
 
 def _with_channels(span: Span) -> Iterator[Span]:
     done = 0
     for match in _BARE_CHANNEL.finditer(span.text):
         if match[1] in _names or _SURELY_CHANNEL.match(match[1]):
-            yield span.saying(span.text[done : match.start()])
+            yield span.with_text(span.text[done : match.start()])
             yield with_name(replace(span, text=match[0], mention=match[1]), _names)
             done = match.end()
-    yield span.saying(span.text[done:])
+    yield span.with_text(span.text[done:])

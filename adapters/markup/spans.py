@@ -43,7 +43,7 @@ class Span:
         """A link or code: nothing inside it is looked at, and it is not cut at a space."""
         return bool(self.link) or self.frame == "pre" or "code" in self.styles
 
-    def saying(self, text: str) -> "Span":
+    def with_text(self, text: str) -> "Span":
         return Span(text, self.styles, self.link, self.frame, self.inert, self.mention)
 
     def styled(self, style: Style) -> "Span":
@@ -65,7 +65,8 @@ def _bare_address(state: StateInline, silent: bool) -> bool:
     scheme = "https" if state.pending.endswith("https") else "http"
     if silent or not state.pending.endswith(scheme):
         return False
-    if not (match := _ADDRESS.match(state.src, state.pos - len(scheme), state.posMax)):
+    match = _ADDRESS.match(state.src, state.pos - len(scheme), state.posMax)
+    if not match:
         return False
     rest = match[0][len(scheme) :].rstrip(_SENTENCE_MARKS + "_~\\")
     state.pending += re.sub(r"\\([_*~&#|])", r"\1", rest)
@@ -105,9 +106,9 @@ def plain(spans: Iterable[Span]) -> str:
 
 def merged(spans: Iterable[Span]) -> Iterator[Span]:
     """Neighbours that look alike as one span, and none that is empty."""
-    for look, run in groupby((s for s in spans if s.text), key=lambda span: span.saying("")):
+    for look, run in groupby((s for s in spans if s.text), key=lambda span: span.with_text("")):
         alike = list(run)
-        yield from alike if look.mention else [look.saying(plain(alike))]
+        yield from alike if look.mention else [look.with_text(plain(alike))]
 
 
 def from_token(token: str, look: Span) -> Span:
@@ -117,7 +118,7 @@ def from_token(token: str, look: Span) -> Span:
     if kind == "!date":
         seconds = rest.partition("^")[0]
         moment = datetime.fromtimestamp(int(seconds[:11]) if seconds.isdecimal() else 0, UTC)
-        return look.saying(label or f"{moment:%Y-%m-%d %H:%M} UTC")
+        return look.with_text(label or f"{moment:%Y-%m-%d %H:%M} UTC")
     if not target.startswith(("@", "#", "!")):
         return replace(look, text=label or target, link=look.link or target)
     key = rest if kind == "!subteam" else target[1:]
@@ -131,10 +132,10 @@ def from_text(text: str, look: Span) -> Iterator[Span]:
     for match in _ADDRESS.finditer(text):
         address = match[0].rstrip(_SENTENCE_MARKS)
         if len(address) <= _LONGEST_LINK and not address.endswith("//"):
-            yield look.saying(text[done : match.start()])
+            yield look.with_text(text[done : match.start()])
             yield replace(look, text=address, link=address)
             done = match.start() + len(address)
-    yield look.saying(text[done:])
+    yield look.with_text(text[done:])
 
 
 @lru_cache(maxsize=1024)
@@ -164,7 +165,7 @@ def _blocks(
 ) -> Iterator[Span]:
     for number, node in enumerate(nodes):
         if number:
-            yield look.saying(gap + (indent if node.type == "paragraph" else ""))
+            yield look.with_text(gap + (indent if node.type == "paragraph" else ""))
         match node.type:
             case "heading":
                 yield from _inline(node, look.styled("bold"))
@@ -177,7 +178,7 @@ def _blocks(
             case "table":
                 yield from _table(node, look)
             case "hr":
-                yield look.saying("———")
+                yield look.with_text("———")
             case _:
                 yield from _inline(node, look)
 
@@ -186,7 +187,7 @@ def _list(node: SyntaxTreeNode, look: Span, indent: str) -> Iterator[Span]:
     start = int(node.attrs.get("start", 1))
     for number, item in enumerate(node.children):
         marker = f"{start + number}." if node.type == "ordered_list" else "◦" if indent else "•"
-        yield look.saying(("\n" if number else "") + f"{indent}{marker} ")
+        yield look.with_text(("\n" if number else "") + f"{indent}{marker} ")
         yield from _blocks(item.children, look, indent + "    ", gap="\n")
 
 
@@ -208,10 +209,10 @@ def _table(node: SyntaxTreeNode, look: Span) -> Iterator[Span]:
     headers = rows.pop(0) if len(rows) > 1 else [[] for _ in widths]
     for number, row in enumerate(rows):
         for column, (header, cell) in enumerate(zip(headers, row, strict=True)):
-            yield look.saying("\n" if column else "\n\n" if number else "")
+            yield look.with_text("\n" if column else "\n\n" if number else "")
             if plain(header):
-                yield from (span.styled("bold") for span in [*header, look.saying(":")])
-                yield look.saying(" ")
+                yield from (span.styled("bold") for span in [*header, look.with_text(":")])
+                yield look.with_text(" ")
             yield from cell
 
 
@@ -219,11 +220,11 @@ def _inline(parent: SyntaxTreeNode, look: Span) -> Iterator[Span]:
     for node in parent.children:
         match node.type:
             case "text" | "text_special":
-                yield look.saying(_LINE_BREAK.sub("\n", node.content))
+                yield look.with_text(_LINE_BREAK.sub("\n", node.content))
             case "softbreak" | "hardbreak":
-                yield look.saying("\n")
+                yield look.with_text("\n")
             case "code_inline":
-                yield look.styled("code").saying(node.content)
+                yield look.styled("code").with_text(node.content)
             case "link" | "image":
                 yield from _link(node, look)
             case "slack_token":
@@ -238,8 +239,8 @@ def _link(node: SyntaxTreeNode, look: Span) -> Iterator[Span]:
     target = str(node.attrs.get("href") or node.attrs.get("src") or "")
     if len(target) > _LONGEST_LINK:
         yield from _inline(node, look)
-        yield look.saying(f" ({target})")
+        yield look.with_text(f" ({target})")
         return
     linked = replace(look, link=look.link or completed(target))
     label = list(_inline(node, linked))
-    yield from label if plain(label).strip() else [linked.saying(target)]
+    yield from label if plain(label).strip() else [linked.with_text(target)]

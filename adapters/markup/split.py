@@ -34,6 +34,8 @@ class Limits:
 
 @dataclass(slots=True)
 class Chunk:
+    """What goes in one message."""
+
     spans: list[Span]
     rows: list[list[Button]] = field(default_factory=list)
 
@@ -43,17 +45,17 @@ def units(text: str) -> int:
 
 
 def split_reply(reply: Reply, limits: Limits) -> list[Chunk]:
-    """At least one page. The buttons follow the last of the text."""
+    """At least one chunk. The buttons follow the last of the text."""
     spans = _spans(reply, limits)
-    pages = [Chunk(page) for page in _split(spans, limits) if plain(page).strip()]
-    pages = pages or [Chunk([_FILLER])]
+    chunks = [Chunk(chunk) for chunk in _split(spans, limits) if plain(chunk).strip()]
+    chunks = chunks or [Chunk([_FILLER])]
     for row in reply.buttons:
         for start in range(0, len(row), limits.buttons_in_row):
             buttons = row[start : start + limits.buttons_in_row]
-            if sum(map(len, pages[-1].rows)) + len(buttons) > limits.buttons:
-                pages.append(Chunk([_FILLER]))
-            pages[-1].rows.append([_shortened(button, limits.label) for button in buttons])
-    return pages
+            if sum(map(len, chunks[-1].rows)) + len(buttons) > limits.buttons:
+                chunks.append(Chunk([_FILLER]))
+            chunks[-1].rows.append([_shortened(button, limits.label) for button in buttons])
+    return chunks
 
 
 def _shortened(button: Button, size: int) -> Button:
@@ -90,7 +92,8 @@ def reachable(spans: Iterable[Span], links: re.Pattern[str]) -> Iterator[Span]:
             continue
         label = [replace(span, link="") for span in run]
         yield from label
-        if plain(label) not in (link, address := link.removeprefix("mailto:")):
+        address = link.removeprefix("mailto:")
+        if plain(label) not in (link, address):
             yield Span(f" ({address})", frame=label[-1].frame)
 
 
@@ -99,7 +102,7 @@ def _disarmed(spans: Iterable[Span], limits: Limits) -> Iterator[Span]:
     for span in spans:
         if span.inert and not span.link and limits.mentions:
             for number, text in enumerate(limits.mentions.split(span.text)):
-                yield span.saying(text).styled("code") if number % 2 else span.saying(text)
+                yield span.with_text(text).styled("code") if number % 2 else span.with_text(text)
         elif limits.profiles and not span.verbatim and "@" in span.text:
             for number, text in enumerate(_USERNAME.split(span.text)):
                 link = limits.profiles + text[1:] if number % 2 else ""
@@ -115,14 +118,15 @@ def _split(spans: list[Span], limits: Limits) -> Iterator[list[Span]]:
         if len(fitting) == len(waiting) and fitting[-1].text == waiting[-1].text:
             yield fitting
             return
-        page, left = [], _best_cut(fitting)
+        chunk = []
+        left = _best_cut(fitting)
         while left > 0:
             span = waiting.popleft()
-            page.append(span.saying(span.text[:left]))
-            if rest := span.text[left:]:
-                waiting.appendleft(span.saying(rest))
+            chunk.append(span.with_text(span.text[:left]))
+            if left < len(span.text):
+                waiting.appendleft(span.with_text(span.text[left:]))
             left -= len(span.text)
-        yield page
+        yield chunk
 
 
 def _fitting(spans: Iterable[Span], limits: Limits) -> Iterator[Span]:
@@ -134,7 +138,7 @@ def _fitting(spans: Iterable[Span], limits: Limits) -> Iterator[Span]:
         if marks < 0 or room <= 0:
             return
         text = _prefix(span.text, room)
-        yield span.saying(text)
+        yield span.with_text(text)
         if text != span.text:
             return
         room -= units(text)
@@ -145,7 +149,8 @@ def _best_cut(spans: list[Span]) -> int:
     text = "".join(span.text.replace(" ", "_") if span.verbatim else span.text for span in spans)
     for earliest in (len(text) // 2, 0):
         for mark in _BREAKS:
-            if (place := text.rfind(mark, earliest)) >= 0:
+            place = text.rfind(mark, earliest)
+            if place >= 0:
                 return place + len(mark)
     return len(text)
 

@@ -60,7 +60,7 @@ def to_markdown(spans: Iterable[Span]) -> str:
 
 def _as_typed(span: Span) -> Span:
     """Without a link that the app made of the text itself, or that Markdown would refuse."""
-    span = span.saying(visible(span.text))
+    span = span.with_text(visible(span.text))
     if not span.link or typed.is_own_target(span.text, span.link):
         return replace(span, link="")
     if not is_address(span.link):
@@ -86,7 +86,7 @@ def _pieces(span: Span) -> Iterator[Marked]:
         before, _, behind = line.partition(words) if words else (line, "", "")
         yield Marked.literal(before)
         if words:
-            yield _styled(span.saying(words))
+            yield _styled(span.with_text(words))
         yield Marked.literal(behind)
 
 

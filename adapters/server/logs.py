@@ -6,7 +6,6 @@ import re
 import sys
 import traceback
 from datetime import UTC, datetime
-from types import TracebackType
 from urllib.parse import quote
 
 from adapters.settings import Settings
@@ -29,7 +28,8 @@ class SafeFormatter(logging.Formatter):
             "message": self._secrets.sub("[secret]", _message(record)),
         }
         if record.exc_info and record.exc_info[0]:
-            fields["traceback"] = _frames(record.exc_info[0], record.exc_info[2])
+            kind, _, trace = record.exc_info  # not the exception's text: it may quote a message
+            fields["traceback"] = "".join(traceback.format_tb(trace)) + kind.__qualname__
         if self._as_json:
             return json.dumps(fields)
         line = "{time} {level:7} {message}".format_map(fields)
@@ -41,11 +41,6 @@ def _message(record: logging.LogRecord) -> str:
         return record.getMessage()
     # Libraries put whole payloads in their messages, so theirs are given by place alone.
     return f"{record.name} reported a problem in {record.funcName}(), line {record.lineno}."
-
-
-def _frames(kind: type[BaseException], trace: TracebackType | None) -> str:
-    """A traceback without the exception's own text, which may quote a message."""
-    return "".join(traceback.format_tb(trace)) + kind.__qualname__
 
 
 def configure_logging(settings: Settings) -> None:

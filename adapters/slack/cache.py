@@ -18,66 +18,70 @@ USABLE_SECONDS = 1800  # an older answer is not trusted even when no new one can
 FAILURE_SECONDS = 5
 _REFRESH_WAIT_SECONDS = 1
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
-class _Slot(Generic[T]):
+class _CacheSlot(Generic[T]):
     value: T | None = None
     usable_until: float = 0
     ask_again_at: float = 0
-    flight: Task | None = None
-    wait_until: float = 0  # for the flight, which carries on when its callers give up
+    task: Task | None = None
+    wait_until: float = 0  # for the task, which carries on when its callers give up
 
 
 class AsyncCache(Generic[T]):
+    """An LRU cache with one fetch at a time for each key, which serves stale values on errors."""
+
     def __init__(
         self, what: str, fetch: Callable[[str], Awaitable[T]], size: int, wait: float
     ) -> None:
         self._what = what
         self._fetch = fetch
         self._wait = wait
-        self._slots: LRUCache[str, _Slot[T]] = LRUCache(size)
-        self._flights: set[Task] = set()
+        self._slots: LRUCache[str, _CacheSlot[T]] = LRUCache(size)
+        self._tasks: set[Task] = set()
 
-    def begin(self, key: str = "") -> _Slot[T]:
+    def begin(self, key: str = "") -> _CacheSlot[T]:
         """Start the look-up, unless it is under way or its answer is fresh."""
         slot = self._slots.get(key)
         if slot is None:
-            slot = self._slots[key] = _Slot()
+            slot = self._slots[key] = _CacheSlot()
         now = monotonic()
-        if not slot.flight and now >= slot.ask_again_at:
-            patience = _REFRESH_WAIT_SECONDS if now < slot.usable_until else self._wait
-            slot.wait_until = now + patience
-            slot.flight = spawn(self._fill(slot, key), self._flights)
+        if not slot.task and now >= slot.ask_again_at:
+            wait = _REFRESH_WAIT_SECONDS if now < slot.usable_until else self._wait
+            slot.wait_until = now + wait
+            slot.task = spawn(self._fill(slot, key), self._tasks)
         return slot
 
     async def get(self, key: str = "") -> T | None:
         """The answer, or None if it cannot be had in time."""
         slot = self.begin(key)
-        if slot.flight and (left := slot.wait_until - monotonic()) > 0:
-            await asyncio.wait([slot.flight], timeout=left)
+        left = slot.wait_until - monotonic()
+        if slot.task and left > 0:
+            await asyncio.wait([slot.task], timeout=left)
             if self._slots.get(key) is not slot:  # it changed while we were asking
                 return await self.get(key)
         return slot.value if monotonic() < slot.usable_until else None
 
     def forget(self, key: str = "") -> None:
-        if (slot := self._slots.pop(key, None)) and slot.flight:
-            slot.flight.cancel()
+        slot = self._slots.pop(key, None)
+        if slot and slot.task:
+            slot.task.cancel()
 
     def clear(self) -> None:
         self._slots.clear()
-        for flight in self._flights:
-            flight.cancel()
+        for task in self._tasks:
+            task.cancel()
 
-    async def _fill(self, slot: _Slot[T], key: str) -> None:
+    async def _fill(self, slot: _CacheSlot[T], key: str) -> None:
         try:
             slot.value = await self._fetch(key)
         except Exception as error:
-            log.warning("Could not look up %s in Slack: %s", self._what, error)
+            logger.warning("Could not look up %s in Slack: %s", self._what, error)
             slot.ask_again_at = monotonic() + FAILURE_SECONDS
         else:
             slot.ask_again_at = monotonic() + FRESH_SECONDS
             slot.usable_until = monotonic() + USABLE_SECONDS
         finally:
-            slot.flight = None
+            slot.task = None

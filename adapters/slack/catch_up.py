@@ -1,4 +1,4 @@
-"""Reads from Slack's history what was said while nobody listened, and feeds it to the inlet.
+"""Reads from Slack's history what was said while nobody listened, and feeds it to the sink.
 
 The inbox takes each message once, so reading one twice does no harm.
 """
@@ -31,7 +31,7 @@ RETRY_SECONDS = 15
 _WAIT_SECONDS = 1  # of the three that Slack allows for an acknowledgement
 _MOST_EARLY_READS = 10
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 class CatchUp:
@@ -68,7 +68,7 @@ class CatchUp:
         with suppress(TransientError, StoreError):  # then it is read in its turn
             unread = await self._database.read(gaps.unread, NAME, chat)
             if unread:
-                said = await self._said(chat, unread)
+                said = await self._messages_in(chat, unread)
                 await self._feed(said, [chat], max(gap.until for gap in unread))
 
     async def _read_chats(self) -> None:
@@ -81,7 +81,7 @@ class CatchUp:
         # Those that have waited longest come first, so that frequent restarts starve none.
         direct.sort(key=lambda chat: done[chat])
         waiting = [chat for chat in channels + direct if done[chat] < until]
-        log.info("Reading what was missed in %d Slack conversations.", len(waiting))
+        logger.info("Reading what was missed in %d Slack conversations.", len(waiting))
         failure = None
         for start in range(0, len(waiting), CHATS_AT_ONCE):
             said, read = [], []
@@ -89,7 +89,7 @@ class CatchUp:
                 await self._rate.acquire()
                 unread = [gap for gap in pending if gap.until > done[chat]]
                 try:
-                    said += await self._said(chat, unread)
+                    said += await self._messages_in(chat, unread)
                     read.append(chat)
                 except TransientError as error:  # one broken chat must not hold up the others
                     failure = error
@@ -102,7 +102,7 @@ class CatchUp:
         if failure:
             raise failure
         if covered == until:
-            log.info("Caught up with Slack.")
+            logger.info("Caught up with Slack.")
 
     async def _list_chats(self, since: float) -> tuple[list[str], list[str]]:
         """The channels, and the direct chats with the likeliest to hold a question first."""
@@ -115,15 +115,15 @@ class CatchUp:
         direct += [chat["id"] for chat in listed]
         return channels, list(dict.fromkeys(direct))
 
-    async def _said(self, chat: str, unread: Sequence[Gap]) -> list[Json]:
+    async def _messages_in(self, chat: str, unread: Sequence[Gap]) -> list[Json]:
         try:
             return await history.said_during(self._api, chat, unread)
         except PermanentError as error:
-            log.warning("Slack will not show a conversation's history (%s).", error)
+            logger.warning("Slack will not show a conversation's history (%s).", error)
             return []
 
     async def _feed(self, said: list[Json], read: list[str], until: float) -> None:
-        # One at a time, since the inlet keeps no order within a call.
+        # One at a time, since the sink keeps no order within a call.
         for item in sorted(said, key=lambda item: float(item["ts"])):
             await retry_on_outage(self._feed_one, item)
         await retry_on_outage(self._database.write, gaps.note_read, NAME, read, until)
@@ -136,5 +136,5 @@ class CatchUp:
 
 
 def _pause(error: Exception, failures: int) -> float:
-    log.warning("Could not read all of Slack's history yet: %s", error)
+    logger.warning("Could not read all of Slack's history yet: %s", error)
     return backoff(error, failures, usual=RETRY_SECONDS)

@@ -39,7 +39,6 @@ class Directory:
         self._me = me
         self._created_at = time.time()
         self.name_cache = NameCache(api, me.user)
-        self.names = self.name_cache.names
         self._roster = AsyncCache("the member list", self._fetch_roster, 1, _ROSTER_WAIT_SECONDS)
         self._groups = AsyncCache("user groups", self._fetch_groups, 1, _WAIT_SECONDS)
         self._people = AsyncCache("a person", self._fetch_person, 20_000, _WAIT_SECONDS)
@@ -93,8 +92,8 @@ class Directory:
                     self._readers.clear()
 
     def _drop_all(self) -> None:
-        for lookups in (self._roster, self._groups, self._people, self._readers):
-            lookups.clear()
+        for cache in (self._roster, self._groups, self._people, self._readers):
+            cache.clear()
 
     def _is_known_outsider(self, person: str) -> bool:
         member = self.facts.get(FactKind.MEMBER, person)
@@ -141,7 +140,8 @@ class Directory:
 
     async def _fetch_roster(self, _: str) -> dict[str, bool | None]:
         """Whether each person is a full member; None if deactivated, and so no reader either."""
-        roster, names = {}, {}
+        roster = {}
+        names = {}
         with suppress(UnknownMethodError):  # then everyone is looked up singly
             async for user in self._api.pages("users.list", "members", limit=500):
                 roster[user["id"]] = None if user.get("deleted") else belongs(user, self._me)
@@ -159,7 +159,8 @@ class Directory:
             if str(error) in _NO_GROUPS:
                 return {}
             raise
-        groups, names = defaultdict(set), {}
+        groups = defaultdict(set)
+        names = {}
         for group in found["usergroups"] or ():
             names[group["id"]] = group.get("handle") or group.get("name")
             for person in group.get("users", ()):
@@ -196,7 +197,7 @@ class Directory:
         unlisted = readers - roster.keys()
         if len(unlisted) > _MOST_SINGLE_LOOKUPS:
             raise TransientError("the member list has not been read yet")
-        ranks = await asyncio.gather(*map(self._people.get, unlisted))
-        if None in ranks:
+        are_members = await asyncio.gather(*map(self._people.get, unlisted))
+        if None in are_members:
             raise TransientError("some of its members are unknown")
-        return not all(ranks)
+        return not all(are_members)

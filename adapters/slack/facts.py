@@ -107,7 +107,7 @@ class FactStore:
             return
         facts = self._known.get((fact.kind, fact.subject), {})
         facts[fact.other] = fact
-        self._known[fact.kind, fact.subject] = facts  # which renews its stay
+        self._known[fact.kind, fact.subject] = facts  # which renews its lifetime
         self._on_news(fact, earlier)
 
 

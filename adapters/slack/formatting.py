@@ -45,7 +45,7 @@ def _parts(parts: list[Json]) -> Iterator[Span]:
             spans = [_element(element, look) for element in part.get("elements") or ()]
         yield from spans
         if spans and not spans[-1].text.endswith("\n"):  # each part ends its line
-            yield look.saying("\n")
+            yield look.with_text("\n")
 
 
 def _list(part: Json, look: Span) -> Iterator[Span]:
@@ -53,9 +53,9 @@ def _list(part: Json, look: Span) -> Iterator[Span]:
     first = int(part.get("offset") or 0) + 1
     for number, item in enumerate(part.get("elements") or (), start=first):
         marker = f"{number}." if part.get("style") == "ordered" else "-"
-        yield look.saying(f"{indent}{marker} ")
+        yield look.with_text(f"{indent}{marker} ")
         yield from (_element(element, look) for element in item.get("elements") or ())
-        yield look.saying("\n")
+        yield look.with_text("\n")
 
 
 def _element(element: Json, look: Span) -> Span:
@@ -70,9 +70,9 @@ def _element(element: Json, look: Span) -> Span:
         case "date":
             return from_token(f"!date^{element['timestamp']}^|{element.get('fallback', '')}", look)
         case "emoji":
-            return look.saying(_emoji(element))
+            return look.with_text(_emoji(element))
         case "color":
-            return look.saying(element["value"])
+            return look.with_text(element["value"])
     url = element.get("url") or ""
     return replace(look, text=element.get("text") or url, link=url)
 
@@ -97,7 +97,7 @@ def _mrkdwn(text: str, look: Span) -> Iterator[Span]:
 def _atoms(text: str, look: Span) -> Iterator[Span]:
     done = 0
     for atom in _ATOM.finditer(text):
-        yield look.saying(unescaped(text[done : atom.start()]))
+        yield look.with_text(unescaped(text[done : atom.start()]))
         block, code, token = atom.groups()
         if token:
             yield from_token(unescaped(token), look)
@@ -105,6 +105,6 @@ def _atoms(text: str, look: Span) -> Iterator[Span]:
             # Slack makes links of addresses even in code.
             inner = re.sub(r"<(?:[^<>|]*\|)?([^<>]*)>", r"\1", block or code)
             frame = Span("", frame="pre") if block else look.styled("code")
-            yield frame.saying(unescaped(inner))
+            yield frame.with_text(unescaped(inner))
         done = atom.end()
-    yield look.saying(unescaped(text[done:]))
+    yield look.with_text(unescaped(text[done:]))

@@ -1,7 +1,7 @@
 """Finding the bot's conversations, and what was said in them during a gap."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 
 from adapters.platform import PermanentError
 from adapters.slack.api import Json, SlackApi
@@ -12,7 +12,7 @@ CHANNEL_TYPES = ("public_channel", "private_channel", "mpim")
 OLDER_MESSAGES = 2_500
 _PAGE = 999
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 async def conversations(api: SlackApi, kind: str) -> list[Json]:
@@ -23,7 +23,7 @@ async def conversations(api: SlackApi, kind: str) -> list[Json]:
     try:
         found = [chat async for chat in listed if not chat.get("is_user_deleted")]
     except PermanentError as error:
-        log.warning(
+        logger.warning(
             "Slack will not list the bot's conversations of type %s (%s), so questions asked "
             "there during downtime may be lost. Run `faqtotum doctor`.",
             kind,
@@ -41,7 +41,9 @@ def changed_at(chat: Json) -> float:
 async def said_during(api: SlackApi, chat: str, gaps: Sequence[Gap]) -> list[Json]:
     """The messages and thread replies from within the gaps, in the form of events."""
     since = min(gap.since for gap in gaps)
-    found, threads, older = {}, set(), 0
+    found = {}
+    threads = set()
+    older = 0
     async for item in api.pages("conversations.history", "messages", channel=chat, limit=_PAGE):
         if float(item["ts"]) >= since:
             found[item["ts"]] = item
@@ -52,7 +54,12 @@ async def said_during(api: SlackApi, chat: str, gaps: Sequence[Gap]) -> list[Jso
         if older >= OLDER_MESSAGES:
             break
     for thread in threads:
-        found |= {item["ts"]: item for item in await _replies(api, chat, thread, since)}
+        try:
+            async for item in replies(api, chat, thread, oldest=f"{since:.6f}"):
+                found[item["ts"]] = item
+        except PermanentError as error:
+            if str(error) != "thread_not_found":  # deleted just now
+                raise
     return [
         {"type": "message"} | item | {"channel": chat}
         for item in found.values()
@@ -60,12 +67,7 @@ async def said_during(api: SlackApi, chat: str, gaps: Sequence[Gap]) -> list[Jso
     ]
 
 
-async def _replies(api: SlackApi, chat: str, thread: str, since: float) -> list[Json]:
-    params: dict[str, str | int] = {"ts": thread, "oldest": f"{since:.6f}", "limit": _PAGE}
-    listed = api.pages("conversations.replies", "messages", channel=chat, **params)
-    try:
-        return [item async for item in listed]
-    except PermanentError as error:
-        if str(error) == "thread_not_found":  # deleted just now
-            return []
-        raise
+def replies(api: SlackApi, chat: str, thread: str, **params: str) -> AsyncIterator[Json]:
+    return api.pages(
+        "conversations.replies", "messages", channel=chat, ts=thread, limit=_PAGE, **params
+    )

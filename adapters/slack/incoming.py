@@ -16,7 +16,7 @@ from corpus.questions.records import ChatType
 
 NAME = "slack"
 
-_SPOKEN = (None, "thread_broadcast", "file_share")  # the subtypes in which people speak
+_USER_SUBTYPES = (None, "thread_broadcast", "file_share")  # the subtypes in which people speak
 _SLACKBOT = "USLACKBOT"
 _TOKEN = re.compile(r"<[^<>|][^<>]*>")
 _CODE_BLOCK = re.compile(r"```(.+?)```", re.DOTALL)
@@ -42,15 +42,15 @@ def to_event(payload: Json, bot: str, names: Names) -> Event | None:
 def to_message(event: Json, chat: str, bot: str, names: Names) -> Message | None:
     """The same message from both of the events that one mention raises."""
     person = event.get("user")
-    if event.get("subtype") not in _SPOKEN or event.get("bot_id"):
+    if event.get("subtype") not in _USER_SUBTYPES or event.get("bot_id"):
         return None
     if person in (None, bot, _SLACKBOT):
         return None
-    text, mentioned = _words(event.get("text") or "", bot, names)
+    text, mentioned = _plain_text(event.get("text") or "", bot, names)
     if not text:
         return None
     text, markdown = _with_answer(text, event, bot, names)
-    venue = ChatType.DIRECT if event.get("channel_type") == "im" else _venue(chat)
+    venue = ChatType.DIRECT if event.get("channel_type") == "im" else _chat_type(chat)
     starter = event.get("parent_user_id") or event.get("root", {}).get("user", "")
     return Message(
         platform=NAME,
@@ -69,7 +69,7 @@ def to_message(event: Json, chat: str, bot: str, names: Names) -> Message | None
 
 
 def _command(payload: Json, bot: str, names: Names) -> Message:
-    text = _words(payload.get("text") or "", bot, names)[0] or typed.HELP
+    text = _plain_text(payload.get("text") or "", bot, names)[0] or typed.HELP
     text, markdown = _with_answer(text, payload, bot, names)
     return Message(
         platform=NAME,
@@ -84,7 +84,8 @@ def _command(payload: Json, bot: str, names: Names) -> Message:
 
 
 def _press(payload: Json) -> Message | None:
-    action, container = payload["actions"][0], payload.get("container") or {}
+    action = payload["actions"][0]
+    container = payload.get("container") or {}
     chat = container.get("channel_id") or payload.get("channel", {}).get("id")
     if not chat or not action.get("value"):
         return None
@@ -96,7 +97,7 @@ def _press(payload: Json) -> Message | None:
         chat=chat,
         person=payload["user"]["id"],
         id=f"press:{_digest(payload)}",
-        venue=ChatType.COMMAND if hidden else _venue(chat),
+        venue=ChatType.COMMAND if hidden else _chat_type(chat),
         thread=_thread({"ts": holder, **container, **message}),
         replies_to=holder,
         action=action["value"],
@@ -109,7 +110,7 @@ def _digest(payload: Json) -> str:
     return blake2b(json.dumps(payload, sort_keys=True).encode(), digest_size=12).hexdigest()
 
 
-def _venue(chat: str) -> ChatType:
+def _chat_type(chat: str) -> ChatType:
     return ChatType.DIRECT if chat.startswith("D") else ChatType.CHANNEL
 
 
@@ -119,7 +120,7 @@ def _thread(message: Json) -> str:
     return "" if thread == message["ts"] else thread
 
 
-def _words(mrkdwn: str, bot: str, names: Names) -> tuple[str, bool]:
+def _plain_text(mrkdwn: str, bot: str, names: Names) -> tuple[str, bool]:
     """The text without Slack's tokens and escapes, and whether it mentions the bot."""
     text, mentions = re.subn(rf"<@{bot}(\|[^<>]*)?> ?", "", mrkdwn)
     text = _TOKEN.sub(lambda token: _resolve(token, names), _CODE_BLOCK.sub(_fence, text))
@@ -145,7 +146,7 @@ def _without_bot(spans: list[Span], bot: str) -> list[Span]:
     if all(span.mention != bot for span in spans):
         return spans
     rest = [
-        span.saying(span.text.removeprefix(" ")) if before.mention == bot else span
+        span.with_text(span.text.removeprefix(" ")) if before.mention == bot else span
         for before, span in pairwise([Span(""), *spans])
         if span.mention != bot
     ]
@@ -154,7 +155,8 @@ def _without_bot(spans: list[Span], bot: str) -> list[Span]:
 
 def _fence(match: re.Match[str]) -> str:
     # Slack starts code right after the backticks, where Markdown expects a language's name.
-    text, (start, end) = match.string, match.span()
+    text = match.string
+    start, end = match.span()
     return typed.code_block(match[1], text[max(start - 1, 0) : start], text[end : end + 1])
 
 

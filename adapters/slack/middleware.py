@@ -21,7 +21,7 @@ from bot.messages import Event, Message
 from corpus.db.database import Database
 from corpus.errors import StoreError
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 class StoreFirstMiddleware(AsyncMiddleware):
@@ -45,12 +45,12 @@ class StoreFirstMiddleware(AsyncMiddleware):
         self._sink = sink
         self._apology = apology
         self.directory = Directory(api, me, database)
-        self.attendance = UptimeRecorder(database, me.user, started_at)
+        self.uptime = UptimeRecorder(database, me.user, started_at)
         self.catch_up = CatchUp(api, database, self._translate, sink)
 
     async def close(self) -> None:
         await self.catch_up.close()
-        await self.attendance.settle()
+        await self.uptime.flush()
         await self.directory.close()
 
     async def async_process(
@@ -70,31 +70,32 @@ class StoreFirstMiddleware(AsyncMiddleware):
         try:
             event = await self._translate(payload)
         except StoreError:
-            log.warning("Could not store a change of membership; not acknowledging it.")
-            self.attendance.missed(arrived_at)
+            logger.warning("Could not store a change of membership; not acknowledging it.")
+            self.uptime.missed(arrived_at)
             return False
         if await stored(self._store, [event] if event else []):
             return True
         if "response_url" in payload:  # Slack neither retries these nor keeps them in a history
             return await self._apologise(payload["response_url"])
-        self.attendance.missed(arrived_at, only_messages=True)
+        self.uptime.missed(arrived_at, only_messages=True)
         return False
 
     async def _translate(self, payload: Json) -> Event | None:
         """Stores what the payload says about membership, or raises `StoreError`."""
+        name_cache = self.directory.name_cache
         try:
             await self.directory.facts.learn(facts_in(payload, self._me))
-            await self.directory.name_cache.look_up(payload.get("event", payload).get("text") or "")
-            return incoming.to_event(payload, self._me.user, self.directory.names)
+            await name_cache.look_up(payload.get("event", payload).get("text") or "")
+            return incoming.to_event(payload, self._me.user, name_cache.names)
         except (LookupError, TypeError, ValueError, AttributeError) as error:
-            log.warning("Ignored a Slack event of an unknown shape (%s).", type(error).__name__)
+            logger.warning("Ignored a Slack event of an unknown shape (%s).", type(error).__name__)
             return None
 
     async def _store(self, events: Sequence[Event]) -> None:
-        await self.attendance.record()
+        await self.uptime.record()
         for event in events:
             typed = isinstance(event, Message) and event.addressed and event.sent_at > 0
-            if typed and self.attendance.has_gaps:
+            if typed and self.uptime.has_gaps:
                 await self.catch_up.read_early(event.chat)
         await self._sink(events)
 

@@ -22,7 +22,7 @@ class NameCache:
 
     def __init__(self, api: SlackApi, bot: str) -> None:
         self._api = api
-        self._bot = bot
+        self.bot = bot
         self.people: dict[str, str] = {}
         self.groups: dict[str, str] = {}
         self._channels: dict[str, str] = {}
@@ -44,7 +44,7 @@ class NameCache:
         if "<#" in mrkdwn:
             self._list.begin()
         mentioned = dict.fromkeys(_MENTION.findall(mrkdwn))
-        unknown = [each for each in mentioned if each not in self.names and each != self._bot]
+        unknown = [each for each in mentioned if each not in self.names and each != self.bot]
         if unknown:
             await asyncio.gather(*map(self._singles.get, unknown[:_MOST_LOOKUPS]))
 

@@ -1,4 +1,4 @@
-"""Letters as Slack messages.
+"""Outgoing messages as Slack messages.
 
 They are rich text blocks, whose text is literal: mrkdwn cannot escape `*`, `_` or a backtick.
 """
@@ -13,18 +13,11 @@ from adapters.markup.spans import Span, plain
 from adapters.markup.split import LINKS, Chunk, Limits, split_reply
 from adapters.platform import Payload, PermanentError
 from adapters.slack.api import Json, SlackApi
-from bot.messages import OutgoingMessage
+from bot.messages import Button, OutgoingMessage
 from corpus.questions.records import ChatType
 
 # Together these keep a message's blocks under the 13,000 characters that Slack has refused.
-LIMITS = Limits(
-    size=3000,
-    marks=50,
-    label=75,
-    buttons_in_row=10,
-    buttons=15,
-    links=LINKS,
-)
+LIMITS = Limits(size=3000, marks=50, label=75, buttons_in_row=10, buttons=15, links=LINKS)
 _RESPONSE_URL_USES = 5
 _EMOJI = re.compile(r"(?<![\w:]):([a-z][a-z0-9_+-]{0,99}|[+-]1):(?![\w:])")
 _MOST_EMOJI = 20  # in a message; more would take its blocks past Slack's limit
@@ -33,15 +26,17 @@ _FRAMES = {"": "rich_text_section", "quote": "rich_text_quote", "pre": "rich_tex
 
 
 def render(outgoing: OutgoingMessage) -> list[Payload]:
-    pages = split_reply(outgoing.reply, LIMITS)
-    ways = _ways(outgoing, len(pages))
-    return [{"ways": ways, "message": _message(page), "spans": page.spans} for page in pages]
+    chunks = split_reply(outgoing.reply, LIMITS)
+    targets = _targets(outgoing, len(chunks))
+    return [
+        {"targets": targets, "message": _message(chunk), "spans": chunk.spans} for chunk in chunks
+    ]
 
 
 async def send(api: SlackApi, part: Payload) -> str:
-    """Takes the first of the part's ways that Slack does not refuse."""
+    """Takes the first of the part's targets that Slack does not refuse."""
     refusal = PermanentError("there is no private way to reach the person")
-    for method, address in part["ways"]:
+    for method, address in part["targets"]:
         try:
             return await _send_readably(api, method, part["message"] | address, part["spans"])
         except PermanentError as error:
@@ -70,8 +65,8 @@ async def _post(api: SlackApi, method: str, body: Json) -> str:
     return f"{sent['channel']}/{message_id}" if to_person else message_id
 
 
-def _ways(outgoing: OutgoingMessage, pages: int) -> list[tuple[str, Json]]:
-    """API methods or response URLs to try in turn. A private letter has only private ones."""
+def _targets(outgoing: OutgoingMessage, chunks: int) -> list[tuple[str, Json]]:
+    """API methods or response URLs to try in turn. A private message has only private ones."""
     if outgoing.overwrites:
         chat, _, ts = outgoing.overwrites.rpartition("/")
         return [("chat.update", {"channel": chat or outgoing.chat, "ts": ts})]
@@ -79,11 +74,10 @@ def _ways(outgoing: OutgoingMessage, pages: int) -> list[tuple[str, Json]]:
     if not outgoing.chat:
         return direct
     # A private message in a thread that has no replies yet is never shown.
-    inside = (
-        {"thread_ts": outgoing.thread} if outgoing.thread not in ("", outgoing.replies_to) else {}
-    )
+    has_replies = outgoing.thread not in ("", outgoing.replies_to)
+    inside = {"thread_ts": outgoing.thread} if has_replies else {}
     if outgoing.venue is ChatType.COMMAND:
-        if not outgoing.route or pages > _RESPONSE_URL_USES:
+        if not outgoing.route or chunks > _RESPONSE_URL_USES:
             return direct
         hidden = {"response_type": "ephemeral", "replace_original": False, **inside}
         return [(outgoing.route, hidden), *direct]
@@ -95,30 +89,16 @@ def _ways(outgoing: OutgoingMessage, pages: int) -> list[tuple[str, Json]]:
     return [("chat.postMessage", place)]
 
 
-def _message(page: Chunk) -> Json:
-    emoji = sum(len(_EMOJI.findall(span.text)) for span in page.spans) <= _MOST_EMOJI
+def _message(chunk: Chunk) -> Json:
+    emoji = sum(len(_EMOJI.findall(span.text)) for span in chunk.spans) <= _MOST_EMOJI
     sections = [
         {"type": _FRAMES[frame], "elements": elements}
-        for frame, run in groupby(page.spans, key=lambda span: span.frame)
+        for frame, run in groupby(chunk.spans, key=lambda span: span.frame)
         if (elements := _elements(list(run), emoji))
     ]
-    rows = [
-        {
-            "type": "actions",
-            "elements": [
-                {
-                    "type": "button",
-                    "text": {"type": "plain_text", "text": button.label},
-                    "action_id": f"{down}.{across}",
-                    "value": button.action,
-                }
-                for across, button in enumerate(row)
-            ],
-        }
-        for down, row in enumerate(page.rows)
-    ]
+    rows = [_button_row(row, number) for number, row in enumerate(chunk.rows)]
     return {
-        "text": escape(plain(page.spans).strip(), quote=False),  # for notifications
+        "text": escape(plain(chunk.spans).strip(), quote=False),  # for notifications
         "mrkdwn": False,
         "blocks": [{"type": "rich_text", "elements": sections}, *rows],
         "unfurl_links": False,
@@ -126,10 +106,23 @@ def _message(page: Chunk) -> Json:
     }
 
 
+def _button_row(buttons: list[Button], row: int) -> Json:
+    elements = [
+        {
+            "type": "button",
+            "text": {"type": "plain_text", "text": button.label},
+            "action_id": f"{row}.{column}",
+            "value": button.action,
+        }
+        for column, button in enumerate(buttons)
+    ]
+    return {"type": "actions", "elements": elements}
+
+
 def _elements(run: list[Span], emoji: bool) -> list[Json]:
     # Each section starts on a line of its own already.
-    run[0] = run[0].saying(run[0].text.lstrip("\n"))
-    run[-1] = run[-1].saying(run[-1].text.rstrip("\n"))
+    run[0] = run[0].with_text(run[0].text.lstrip("\n"))
+    run[-1] = run[-1].with_text(run[-1].text.rstrip("\n"))
     return [element for span in run for element in _with_channels(span, emoji)]
 
 
@@ -146,7 +139,7 @@ def _with_emoji(span: Span, wanted: bool) -> Iterator[Json]:
         if number % 2:
             yield {"type": "emoji", "name": text}
         elif text:
-            yield _element(span.saying(text))
+            yield _element(span.with_text(text))
 
 
 def _element(span: Span) -> Json:

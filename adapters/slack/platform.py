@@ -9,128 +9,109 @@ from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
 from slack_bolt.async_app import AsyncApp
 
 from adapters.http import CHECK_SECONDS
-from adapters.platform import CheckResult, EventSink, Payload, PermanentError, Rate, TransientError
+from adapters.platform import (
+    CheckResult,
+    EventSink,
+    Payload,
+    PermanentError,
+    Platform,
+    TransientError,
+)
 from adapters.settings import Settings
-from adapters.slack import incoming, outgoing
+from adapters.slack import history, incoming, outgoing
 from adapters.slack.api import SDK_LOG, Identity, SlackApi, TokenError
 from adapters.slack.manifest import EVENTS_PATH, SCOPES
 from adapters.slack.middleware import StoreFirstMiddleware
 from adapters.slack.socket_mode import SocketMode
-from adapters.slack.uptime import UptimeRecorder
-from bot.messages import Membership, Message, OutgoingMessage, SenderInfo
+from bot.messages import Message, SenderInfo
 from corpus.db.database import Database
 from corpus.errors import FaqtotumError
 
-_CHANNEL_PACE = Rate(per_second=1, burst=3)
 _LONGEST_THREAD = 1000
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
-class Slack:
+class Slack(Platform):
     name = incoming.NAME
-    account = ""
-    exclusive = False
-    overall_rate: Rate | None = None
+    render = staticmethod(outgoing.render)
+    _middleware: StoreFirstMiddleware  # once `start` has made `_app`
 
     def __init__(
         self, settings: Settings, sink: EventSink, database: Database | None = None
     ) -> None:
         """Without a database, it can only `diagnose`."""
-        token, app_token = settings.slack_bot_token, settings.slack_app_token
+        assert settings.slack_bot_token
+        app_token = settings.slack_app_token
         secret = settings.slack_signing_secret
-        if not token:
-            raise FaqtotumError("SLACK_BOT_TOKEN is not set: copy it from your Slack app.")
         if not app_token and not secret:
             raise FaqtotumError(
                 "SLACK_BOT_TOKEN is not enough: also set SLACK_APP_TOKEN for Socket Mode, "
                 "or SLACK_SIGNING_SECRET for HTTP."
             )
         self._sink = sink
-        self._api = SlackApi(settings.slack_api_url, token.get_secret_value())
+        self._api = SlackApi(settings.slack_api_url, settings.slack_bot_token.get_secret_value())
         self._socket = SocketMode(self._api, app_token.get_secret_value()) if app_token else None
         self._secret = secret.get_secret_value() if secret else ""
-        self._public_url = settings.public_url.rstrip("/")
-        self._bot = ""
         self._settings = settings
         self._database = database
         self._created_at = time.time()
         self._reachable = True
-        self._receiver: StoreFirstMiddleware | None = None
         self._app: AsyncApp | None = None
 
     async def start(self) -> None:
         assert self._database
         me = await self._check_tokens()
-        for finding in _scope_findings(me):
-            if not finding.ok:
-                log.warning("%s", finding.text)
-        self._bot = me.user
+        for result in _check_scopes(me):
+            if not result.ok:
+                logger.warning("%s", result.text)
         apology = {"text": self._settings.config().strings.not_stored, "replace_original": False}
-        self._receiver = StoreFirstMiddleware(
+        self._middleware = StoreFirstMiddleware(
             self._api, me, self._database, self._sink, started_at=self._created_at, apology=apology
         )
-        self._receiver.directory.warm_up()
+        self._middleware.directory.warm_up()
         self._app = AsyncApp(
             name="faqtotum",
             client=self._api.client,
             signing_secret=self._secret,
             request_verification_enabled=bool(self._secret),  # without one there is no route
-            before_authorize=self._receiver,
+            before_authorize=self._middleware,
             logger=SDK_LOG,
         )
 
     async def listen(self) -> None:
-        assert self._receiver
-        attendance = self._receiver.attendance
+        uptime = self._middleware.uptime
         async with asyncio.TaskGroup() as tasks:
             if self._socket and self._app:
-                tasks.create_task(self._socket.listen(self._app, attendance.missed))
-            tasks.create_task(attendance.keep(self._is_listening))
-            await self._watch_api(attendance)
+                tasks.create_task(self._socket.listen(self._app, uptime.missed))
+            tasks.create_task(uptime.run(self._is_listening))
+            await self._watch_api()
 
     async def catch_up(self) -> None:
-        if self._receiver:
-            await self._receiver.catch_up.read_all()
+        await self._middleware.catch_up.read_all()
 
     def routes(self) -> list[web.RouteDef]:
         return [web.post(EVENTS_PATH, self._receive)] if self._secret else []
 
     async def close(self) -> None:
-        if self._receiver:
-            await self._receiver.close()
+        if self._app:
+            await self._middleware.close()
         await self._api.close()
 
     async def sender_info(self, message: Message) -> SenderInfo:
-        if not self._receiver:
-            return SenderInfo(Membership.OUTSIDER, outsiders_read=True, closed=True, complete=False)
-        return await self._receiver.directory.sender_info(message)
+        return await self._middleware.directory.sender_info(message)
 
     async def read_thread(self, chat: str, thread: str) -> list[Message]:
-        """What people wrote there, oldest first. Raises `RetryError` or `RefusedError`."""
-        if not self._receiver:
-            raise TransientError("Slack is not connected yet.")
+        name_cache = self._middleware.directory.name_cache
         messages: list[Message] = []
-        async for item in self._api.pages(
-            "conversations.replies", "messages", channel=chat, ts=thread, limit=200
-        ):
-            await self._receiver.directory.name_cache.look_up(item.get("text") or "")
-            if message := incoming.to_message(
-                item, chat, self._bot, self._receiver.directory.names
-            ):
+        async for item in history.replies(self._api, chat, thread):
+            await name_cache.look_up(item.get("text") or "")
+            message = incoming.to_message(item, chat, name_cache.bot, name_cache.names)
+            if message:
                 messages.append(message)
             if len(messages) == _LONGEST_THREAD:
                 break
         return messages
-
-    def moved(self, chat: str, new_chat: str) -> None:
-        """Slack reports no moves."""
-
-    def render(self, message: OutgoingMessage) -> list[Payload]:
-        return outgoing.render(message)
-
-    def rate(self, message: OutgoingMessage) -> Rate:
-        return _CHANNEL_PACE
 
     async def send(self, part: Payload) -> str:
         return await outgoing.send(self._api, part)
@@ -142,22 +123,17 @@ class Slack:
             return "Slack is not connected yet."
         return self._socket.trouble if self._socket else ""
 
-    async def diagnose(self) -> list[CheckResult]:
-        try:
-            me = await self._check_tokens()
-        except FaqtotumError as error:
-            return [CheckResult(False, str(error))]
-        except TransientError as error:
-            return [CheckResult(False, f"{error} Check the network and SLACK_API_URL.")]
-        address = (self._public_url or "your public address") + EVENTS_PATH
+    async def check_setup(self) -> list[CheckResult]:
+        me = await self._check_tokens()
+        address = (self._settings.public_url.rstrip("/") or "your public address") + EVENTS_PATH
         transport = "by Socket Mode" if self._socket else f"by HTTP at {address}"
         signed_in = f"Slack: signed in to {me.team_name} as @{me.name}; events come {transport}."
-        return [CheckResult(True, signed_in), *_scope_findings(me)]
+        return [CheckResult(True, signed_in), *_check_scopes(me)]
 
     def _is_listening(self) -> bool:
         return self._reachable and (not self._socket or self._socket.is_open)
 
-    async def _watch_api(self, attendance: UptimeRecorder) -> None:
+    async def _watch_api(self) -> None:
         """A revoked token or a lost network just stops the events; this makes either show."""
         reached_at = time.time()
         while True:
@@ -168,8 +144,9 @@ class Slack:
                 self._reachable = False
             else:
                 if not self._reachable:
-                    attendance.missed(reached_at)
-                self._reachable, reached_at = True, time.time()
+                    self._middleware.uptime.missed(reached_at)
+                self._reachable = True
+                reached_at = time.time()
 
     async def _check_tokens(self) -> Identity:
         try:
@@ -195,14 +172,14 @@ class Slack:
         return await to_aiohttp_response(await self._app.async_dispatch(parsed))
 
 
-def _scope_findings(me: Identity) -> list[CheckResult]:
+def _check_scopes(me: Identity) -> list[CheckResult]:
     if not me.scopes:  # a proxy may have dropped the header that lists them
         return []
-    return [
-        CheckResult(
-            False,
-            f"The Slack app cannot {purpose}: add the {scope} scope and reinstall the app.",
-        )
+    missing = [
+        f"The Slack app cannot {purpose}: add the {scope} scope and reinstall the app."
         for scope, purpose in SCOPES.items()
         if scope not in me.scopes
-    ] or [CheckResult(True, "Slack: the app has every scope that it needs.")]
+    ]
+    if missing:
+        return [CheckResult(False, problem) for problem in missing]
+    return [CheckResult(True, "Slack: the app has every scope that it needs.")]

@@ -26,14 +26,14 @@ _HANDOVER_SECONDS = 10  # Slack keeps using a socket this long after asking for 
 _STEADY_SECONDS = 5  # a socket that closes sooner counts as a failure
 _MOST_UNACKNOWLEDGED = 5000
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 class SocketMode:
     def __init__(self, api: SlackApi, app_token: str) -> None:
         self._api = api
         self._app_token = app_token
-        self._room = asyncio.Semaphore(_MOST_UNACKNOWLEDGED)
+        self._unacknowledged = asyncio.Semaphore(_MOST_UNACKNOWLEDGED)
         self._spare_url = ""
         self._open = 0
         self._closed_at = 0.0  # when the last socket ended
@@ -63,21 +63,21 @@ class SocketMode:
             socket = await self._connect()
         except TransientError as error:
             self.trouble = str(error)
-            log.warning("%s Trying again.", error)
+            logger.warning("%s Trying again.", error)
             raise
-        if self._was_deaf():
+        if self._has_missed_events():
             on_gap(self._closed_at)
         self._open += 1
         self.trouble = ""
-        spent = asyncio.Event()
-        tasks.create_task(self._read(socket, app, tasks, spent))
-        await spent.wait()
+        needs_successor = asyncio.Event()
+        tasks.create_task(self._read(socket, app, tasks, needs_successor))
+        await needs_successor.wait()
         if socket.closed:
             self.trouble = "The connection to Slack was lost."
         if monotonic() - began <= _STEADY_SECONDS:
             raise TransientError("Slack's socket did not last.")
 
-    def _was_deaf(self) -> bool:
+    def _has_missed_events(self) -> bool:
         if self.is_open or not self._closed_at:
             return False
         return not self._announced or time.time() - self._closed_at > BRIEF_SECONDS
@@ -98,7 +98,7 @@ class SocketMode:
         socket: aiohttp.ClientWebSocketResponse,
         app: AsyncApp,
         tasks: asyncio.TaskGroup,
-        spent: asyncio.Event,
+        needs_successor: asyncio.Event,
     ) -> None:
         try:
             async with socket, asyncio.timeout(None) as handover:
@@ -106,16 +106,17 @@ class SocketMode:
                     envelope = _envelope(frame)
                     if envelope.get("type") == "disconnect":
                         handover.reschedule(asyncio.get_running_loop().time() + _HANDOVER_SECONDS)
-                        spent.set()
+                        needs_successor.set()
                     elif "envelope_id" in envelope:
-                        await self._room.acquire()
+                        await self._unacknowledged.acquire()
                         tasks.create_task(self._take(envelope, socket, app))
         except (aiohttp.ClientError, OSError) as error:
-            log.debug("A Slack socket ended (%s).", type(error).__name__)
+            logger.debug("A Slack socket ended (%s).", type(error).__name__)
         finally:
             self._open -= 1
-            self._closed_at, self._announced = time.time(), spent.is_set()
-            spent.set()
+            self._closed_at = time.time()
+            self._announced = needs_successor.is_set()
+            needs_successor.set()
 
     async def _take(
         self, envelope: Json, socket: aiohttp.ClientWebSocketResponse, app: AsyncApp
@@ -126,13 +127,14 @@ class SocketMode:
                 await socket.send_json({"envelope_id": envelope["envelope_id"]})
         except Exception as error:
             # Slack will send it again, and one envelope must not end the others.
-            log.warning("Could not acknowledge a Slack event (%s).", type(error).__name__)
+            logger.warning("Could not acknowledge a Slack event (%s).", type(error).__name__)
         finally:
-            self._room.release()
+            self._unacknowledged.release()
 
 
 def _envelope(frame: aiohttp.WSMessage) -> Json:
     with suppress(ValueError):
-        if frame.type is aiohttp.WSMsgType.TEXT and isinstance(envelope := frame.json(), dict):
+        envelope = frame.json() if frame.type is aiohttp.WSMsgType.TEXT else None
+        if isinstance(envelope, dict):
             return envelope
     return {}

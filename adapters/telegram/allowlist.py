@@ -30,5 +30,7 @@ class Allowlist:
         in_group = message.venue is ChatType.CHANNEL
         if self._everyone:
             return SenderInfo(Membership.MEMBER, closed=in_group)
-        rank = Membership.MEMBER if message.person in self._ids else self._others
-        return SenderInfo(rank, outsiders_read=in_group, closed=in_group, readers_listed=False)
+        membership = Membership.MEMBER if message.person in self._ids else self._others
+        return SenderInfo(
+            membership, outsiders_read=in_group, closed=in_group, readers_listed=False
+        )

@@ -69,9 +69,8 @@ class _Transport(BaseRequest):
         method: str,
         request_data: RequestData | None = None,
         read_timeout: Any = None,
-        write_timeout: Any = None,
-        connect_timeout: Any = None,
-        pool_timeout: Any = None,
+        *_: Any,
+        **other_timeouts: Any,
     ) -> tuple[int, bytes]:
         seconds = read_timeout if isinstance(read_timeout, int | float) else TIMEOUT_SECONDS
         form = request_data.json_parameters if request_data else None

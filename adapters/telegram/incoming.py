@@ -33,29 +33,31 @@ _QUOTES = (MessageEntity.BLOCKQUOTE, MessageEntity.EXPANDABLE_BLOCKQUOTE)
 def to_event(update: Update, me: User) -> Event | None:
     if update.callback_query:
         return _press(update.callback_query)
-    if not (message := update.message):
+    message = update.message
+    if not message:
         return None
     if message.migrate_to_chat_id:
         return ChatMoved(NAME, str(message.chat_id), str(message.migrate_to_chat_id))
     if message.migrate_from_chat_id:
         return ChatMoved(NAME, str(message.migrate_from_chat_id), str(message.chat_id))
     by_bot = not message.sender_chat and (not message.from_user or message.from_user.is_bot)
-    return None if by_bot or message.is_automatic_forward else _spoken(message, me)
+    return None if by_bot or message.is_automatic_forward else _to_message(message, me)
 
 
-def _spoken(message: telegram.Message, me: User) -> Message | None:
+def _to_message(message: telegram.Message, me: User) -> Message | None:
     quoted = message.reply_to_message
     # Every message in a forum topic counts as a reply to the notice that opened it.
     if quoted and (quoted.forum_topic_created or str(quoted.id) == _topic(message)):
         quoted = None
     to_us = bool(quoted and quoted.from_user and quoted.from_user.id == me.id)
-    addressed = to_us or _venue(message.chat) is ChatType.DIRECT
-    text, command, mentioned = _words(message, me)
+    addressed = to_us or _chat_type(message.chat) is ChatType.DIRECT
+    text, command, mentioned = _plain_text(message, me)
     if command:
         name, _, bot = command.lower().removeprefix("/").partition("@")
         # In a group, a command that names no bot and is not one of ours is for another bot.
         known = name in COMMANDS or name == "start"
-        if not (bot == (me.username or "").lower() if bot else addressed or mentioned or known):
+        for_us = bot == (me.username or "").lower() if bot else addressed or mentioned or known
+        if not for_us:
             return None
         if name in ("start", "help"):
             text = typed.HELP
@@ -72,7 +74,7 @@ def _spoken(message: telegram.Message, me: User) -> Message | None:
         person=_person(message),
         id=str(message.id),
         text=text,
-        venue=_venue(message.chat),
+        venue=_chat_type(message.chat),
         addressed=addressed or mentioned or bool(command),
         thread=_topic(message),
         forum=bool(_topic(message)),
@@ -84,7 +86,8 @@ def _spoken(message: telegram.Message, me: User) -> Message | None:
 
 
 def _press(query: CallbackQuery) -> Message | None:
-    if not (holder := query.message) or not query.data:
+    holder = query.message
+    if not holder or not query.data:
         return None
     topic = _topic(holder) if isinstance(holder, telegram.Message) else ""
     return Message(
@@ -92,7 +95,7 @@ def _press(query: CallbackQuery) -> Message | None:
         chat=str(holder.chat.id),
         person=str(query.from_user.id),
         id=f"press:{query.id}",
-        venue=_venue(holder.chat),
+        venue=_chat_type(holder.chat),
         thread=topic,
         forum=bool(topic),
         replies_to=str(holder.message_id),
@@ -100,7 +103,7 @@ def _press(query: CallbackQuery) -> Message | None:
     )
 
 
-def _venue(chat: Chat) -> ChatType:
+def _chat_type(chat: Chat) -> ChatType:
     return ChatType.DIRECT if chat.type == Chat.PRIVATE else ChatType.CHANNEL
 
 
@@ -114,7 +117,7 @@ def _person(message: telegram.Message) -> str:
     return "" if message.sender_chat or not message.from_user else str(message.from_user.id)
 
 
-class _Source:
+class _Utf16Text:
     """A message's text, which its entities count in UTF-16 units."""
 
     def __init__(self, message: telegram.Message) -> None:
@@ -126,11 +129,14 @@ class _Source:
         return self._units[2 * max(start, 0) : 2 * end].decode("utf-16-le", "replace")
 
 
-def _words(message: telegram.Message, me: User) -> tuple[str, str, bool]:
+def _plain_text(message: telegram.Message, me: User) -> tuple[str, str, bool]:
     """The text without our name or an opening command; that command; whether we are named."""
-    source = _Source(message)
+    source = _Utf16Text(message)
     cut = source.cut
-    pieces, done, command, mentioned = [], 0, "", False
+    pieces = []
+    done = 0
+    command = ""
+    mentioned = False
     for entity in source.entities:
         start, end = entity.offset, entity.offset + entity.length
         if start < done:
@@ -138,7 +144,7 @@ def _words(message: telegram.Message, me: User) -> tuple[str, str, bool]:
         inner = cut(start, end)
         if entity.type == MessageEntity.BOT_COMMAND and start == 0:
             command, written = inner, ""
-        elif _names(entity, inner, me):
+        elif _mentions_us(entity, inner, me):
             mentioned, written = True, ""
             end += cut(end, end + 1) == " "
         elif entity.type == MessageEntity.TEXT_MENTION:  # of someone without a username
@@ -158,12 +164,12 @@ def _words(message: telegram.Message, me: User) -> tuple[str, str, bool]:
 
 def _spans(message: telegram.Message, me: User) -> list[Span]:
     """The formatted text, without our name or an opening command."""
-    source = _Source(message)
+    source = _Utf16Text(message)
     ranges = [(entity, entity.offset, entity.offset + entity.length) for entity in source.entities]
     ours = [
         (start, end + (source.cut(end, end + 1) == " "))
         for entity, start, end in ranges
-        if _names(entity, source.cut(start, end), me)
+        if _mentions_us(entity, source.cut(start, end), me)
         or (entity.type == MessageEntity.BOT_COMMAND and start == 0)
     ]
     edges = {0, source.length, *(end for _, end in ours)}
@@ -188,7 +194,7 @@ def _formatted(span: Span, entity: MessageEntity) -> Span:
     return replace(span, link=entity.url or span.link)
 
 
-def _names(entity: MessageEntity, text: str, me: User) -> bool:
+def _mentions_us(entity: MessageEntity, text: str, me: User) -> bool:
     if entity.type == MessageEntity.MENTION:
         return text.lower() == f"@{me.username}".lower()
     return entity.user is not None and entity.user.id == me.id

@@ -8,14 +8,20 @@ from typing import Any
 
 from aiohttp import web
 from telegram import Update, User
-from telegram.constants import ParseMode
 from telegram.error import ChatMigrated
 
 from adapters.delivery.retry import backoff, retry
 from adapters.delivery.tasks import Task, cancel_all, spawn
 from adapters.http import CHECK_SECONDS, stored
-from adapters.markup.fallback_text import spelled_out
-from adapters.platform import CheckResult, EventSink, Payload, PermanentError, Rate, TransientError
+from adapters.platform import (
+    CheckResult,
+    EventSink,
+    Payload,
+    PermanentError,
+    Platform,
+    Rate,
+    TransientError,
+)
 from adapters.settings import Settings
 from adapters.telegram import incoming, outgoing
 from adapters.telegram.allowlist import Allowlist
@@ -30,27 +36,28 @@ PRIVACY_MODE = (
     "To change that, make it an admin, or use /setprivacy at @BotFather and add it again."
 )
 
-_BAD_MARKUP = re.compile(r"entit(y|ies)|\burl\b", re.IGNORECASE)
 _POLL_SECONDS = 25
 _REST_SECONDS = 0.02  # after an empty poll, for a server that does not hold polls open
 # With their bursts, these stay within 20 messages in any minute and 30 in any second.
-_GROUP_PACE = Rate(per_second=0.25, burst=5)
-_OVERALL_PACE = Rate(per_second=25, burst=5)
-_DIRECT_PACE = Rate(per_second=1, burst=3)
+_GROUP_RATE = Rate(per_second=0.25, burst=5)
+_OVERALL_RATE = Rate(per_second=25, burst=5)
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
-class Telegram:
+class Telegram(Platform):
+    """It needs no catching up: Telegram keeps updates for a day, and no bot can read older ones."""
+
     name = incoming.NAME
-    overall_rate: Rate | None = _OVERALL_PACE
+    overall_rate = _OVERALL_RATE
+    render = staticmethod(outgoing.render)
 
     def __init__(
         self, settings: Settings, sink: EventSink, database: Database | None = None
     ) -> None:
-        token, secret = settings.telegram_bot_token, settings.telegram_webhook_secret
-        if not token:
-            raise FaqtotumError("TELEGRAM_BOT_TOKEN is not set: get one from @BotFather.")
+        assert settings.telegram_bot_token
+        token = settings.telegram_bot_token.get_secret_value()
+        secret = settings.telegram_webhook_secret
         if not settings.telegram_allow:
             raise FaqtotumError(
                 "TELEGRAM_ALLOW is not set, and anyone can find a Telegram bot: list the user and "
@@ -61,8 +68,8 @@ class Telegram:
                 "TELEGRAM_WEBHOOK_SECRET needs PUBLIC_URL: set that, or remove the secret to poll."
             )
         self._sink = sink
-        self._api = TelegramApi(settings.telegram_api_url, token.get_secret_value())
-        self._access = Allowlist(
+        self._api = TelegramApi(settings.telegram_api_url, token)
+        self._allowlist = Allowlist(
             settings.telegram_allow, re.findall(r"telegram:(\d+)", settings.curators)
         )
         self._secret = secret.get_secret_value() if secret else ""
@@ -72,7 +79,7 @@ class Telegram:
         self._offset: int | None = None
         self._polling = False  # and the last poll got through
         self._spinners: set[Task] = set()
-        self.account = token.get_secret_value().partition(":")[0]
+        self.account = token.partition(":")[0]
         self.exclusive = not secret
 
     async def start(self) -> None:
@@ -86,7 +93,7 @@ class Telegram:
                     "address on port 443, 80, 88 or 8443."
                 ) from None
         if not me.can_read_all_group_messages:
-            log.warning(PRIVACY_MODE)
+            logger.warning(PRIVACY_MODE)
         # The menu is a nicety, and one that the operator has written is left alone.
         with best_effort():
             if not await self._api.bot.get_my_commands():
@@ -103,9 +110,6 @@ class Telegram:
         finally:
             self._receive_error = ""
 
-    async def catch_up(self) -> None:
-        """Telegram keeps updates for a day, and lets no bot read further back."""
-
     def routes(self) -> list[web.RouteDef]:
         return [web.post(WEBHOOK_PATH, self._receive)] if self._secret else []
 
@@ -114,57 +118,48 @@ class Telegram:
         await self._api.close()
 
     async def sender_info(self, message: Message) -> SenderInfo:
-        return self._access.sender_info(message)
-
-    async def read_thread(self, chat: str, thread: str) -> list[Message]:
-        raise PermanentError("Telegram does not let bots read a chat's history")
+        return self._allowlist.sender_info(message)
 
     def moved(self, chat: str, new_chat: str) -> None:
-        self._access.moved(chat, new_chat)
-
-    def render(self, message: OutgoingMessage) -> list[Payload]:
-        return outgoing.render(message)
+        self._allowlist.moved(chat, new_chat)
 
     def rate(self, message: OutgoingMessage) -> Rate:
-        return _GROUP_PACE if outgoing.destination(message).startswith("-") else _DIRECT_PACE
+        return (
+            _GROUP_RATE if outgoing.destination(message).startswith("-") else super().rate(message)
+        )
 
     async def send(self, part: Payload) -> str:
         if not part["chat"]:
             raise PermanentError("there is no private way to reach the person")
         if "overwrites" in part:
-            return await self._overwrite(part)
-        chat = self._access.current(part["chat"])
+            return await outgoing.overwrite(self._api, part)
+        chat = self._allowlist.current(part["chat"])
         try:
-            return await self._send(chat, part)
+            return await outgoing.send(self._api, chat, part)
         except ChatMigrated as error:
             move = ChatMoved(self.name, chat, str(error.new_chat_id))
         if not await stored(self._sink, [move]):
             raise TransientError("The group's new id could not be stored.")
         self.moved(move.chat, move.new_chat)
-        return await self._send(move.new_chat, part)
+        return await outgoing.send(self._api, move.new_chat, part)
 
     def trouble(self) -> str:
         waiting = "" if self._me else "Telegram is not connected yet."
         return self._api.token_trouble or waiting or self._receive_error
 
-    async def diagnose(self) -> list[CheckResult]:
-        try:
-            me = await self._identify()
-        except FaqtotumError as error:
-            return [CheckResult(False, str(error))]
-        except TransientError as error:
-            return [CheckResult(False, f"{error} Check the network and TELEGRAM_API_URL.")]
+    async def check_setup(self) -> list[CheckResult]:
+        me = await self._identify()
         transport = f"to {self._webhook_url}" if self._secret else "by polling"
         hears_all = "Telegram: privacy mode is off, so the bot hears @mentions in groups."
-        findings = [
+        results = [
             CheckResult(True, f"Telegram: signed in as @{me.username}; messages come {transport}."),
             CheckResult(True, hears_all if me.can_read_all_group_messages else PRIVACY_MODE),
         ]
         with best_effort():
-            findings += await self._webhook_findings()
-        return findings
+            results += await self._check_webhook()
+        return results
 
-    async def _webhook_findings(self) -> list[CheckResult]:
+    async def _check_webhook(self) -> list[CheckResult]:
         webhook = await self._api.bot.get_webhook_info()
         if webhook.url and not self._secret:
             return [CheckResult(True, "Telegram: a webhook is set; serve will remove it.")]
@@ -204,7 +199,7 @@ class Telegram:
     def _pause(self, error: Exception, failures: int) -> float:
         self._receive_error = str(error)
         self._polling = False
-        log.warning("%s Trying again.", error)
+        logger.warning("%s Trying again.", error)
         return backoff(error, failures)
 
     async def _poll(self) -> None:
@@ -250,12 +245,14 @@ class Telegram:
                 update = Update.de_json(data)
                 event = incoming.to_event(update, self._me)
             except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
-                log.warning("Ignored an update of an unknown shape (%s).", type(error).__name__)
+                logger.warning("Ignored an update of an unknown shape (%s).", type(error).__name__)
                 continue
             if isinstance(event, ChatMoved):  # at once: the next update may be from the new chat
                 self.moved(event.chat, event.new_chat)
-            events += [event] if event else []
-            presses += [update.callback_query.id] if update.callback_query else []
+            if event:
+                events.append(event)
+            if update.callback_query:
+                presses.append(update.callback_query.id)
         if not await stored(self._sink, events):
             return False
         for press in presses:
@@ -266,30 +263,3 @@ class Telegram:
         # Refused if the press waited for us too long; the client has given up by then anyway.
         with best_effort():
             await self._api.bot.answer_callback_query(press)
-
-    async def _overwrite(self, part: Payload) -> str:
-        """Never follows a move: in the new chat, the same id is another message's."""
-        try:
-            with self._api.calling():
-                await self._api.bot.edit_message_text(
-                    part["html"], int(part["chat"]), part["overwrites"], parse_mode=ParseMode.HTML
-                )
-        except ChatMigrated:
-            raise PermanentError("the message is in a group that has since moved") from None
-        return str(part["overwrites"])
-
-    async def _send(self, chat: str, part: Payload) -> str:
-        options = dict(part["options"])
-        if chat != part["chat"]:  # the new chat numbers its messages afresh
-            options.pop("reply_parameters", None)
-        try:
-            return await self._post(chat, part["html"], ParseMode.HTML, options)
-        except PermanentError as error:
-            if not _BAD_MARKUP.search(str(error)):
-                raise
-        return await self._post(chat, spelled_out(part["spans"]), None, options)
-
-    async def _post(self, chat: str, text: str, mode: str | None, options: dict[str, Any]) -> str:
-        with self._api.calling():
-            sent = await self._api.bot.send_message(int(chat), text, mode, api_kwargs=options)
-        return str(sent.message_id)

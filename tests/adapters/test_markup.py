@@ -124,23 +124,23 @@ def test_a_long_answer_is_cut_between_words_with_its_buttons_last(show):
     paragraph = "😀 **bold words here** and [a link](https://a.example/p) & more text. " * 6
     code = "\n".join(f"line <{number}>" for number in range(900))
     markdown = f"{paragraph}\n\n" * 40 + f"```\n{code}\n```"
-    *first, last = pages = list(show(Reply(markdown, buttons=((Button("Ok", "ok"),),))))
-    assert " ".join(page.text for page in pages).split() == plain(from_markdown(markdown)).split()
-    assert [link for page in pages for link in page.links] == [
+    *first, last = parts = list(show(Reply(markdown, buttons=((Button("Ok", "ok"),),))))
+    assert " ".join(part.text for part in parts).split() == plain(from_markdown(markdown)).split()
+    assert [link for part in parts for link in part.links] == [
         ("a link", "https://a.example/p")
     ] * 240
-    shown = [text.strip("\n") for page in pages for style, text in page.styled if style == "pre"]
+    shown = [text.strip("\n") for part in parts for style, text in part.styled if style == "pre"]
     assert "\n".join(shown) == code
     assert last.buttons
-    assert not any(page.buttons for page in first)
+    assert not any(part.buttons for part in first)
 
 
 @both
 def test_any_number_of_buttons_with_any_label(show):
     rows = tuple((Button(f"{n} " + "😀" * 80, f"{n:064}"),) for n in range(120))
     wide = tuple(Button(f"w{n}", f"w{n}") for n in range(30))
-    pages = show(Reply("", buttons=(*rows, (), wide)))
-    actions = [action for page in pages for action in page.buttons.values()]
+    parts = show(Reply("", buttons=(*rows, (), wide)))
+    actions = [action for part in parts for action in part.buttons.values()]
     assert actions == [button.action for row in (*rows, wide) for button in row]
 
 
@@ -152,8 +152,8 @@ texts = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 @both
 @given(texts, texts, st.integers(1, 8))
 def test_any_reply_is_accepted_and_arrives_whole(show, markdown, quote, times):
-    pages = list(show(Reply(markdown * times, quote=quote)))
-    shown = iter(squeezed("".join(page.text for page in pages)))
+    parts = list(show(Reply(markdown * times, quote=quote)))
+    shown = iter(squeezed("".join(part.text for part in parts)))
     wanted = plain(from_markdown(markdown * times)) + re.sub("[\0\ud800]", "", quote)
     # Link targets may be written out in between.
     assert all(character in shown for character in squeezed(wanted))

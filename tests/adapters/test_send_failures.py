@@ -12,7 +12,7 @@ from tests.fakes.telegram import FakeTelegram
 pytestmark = [
     pytest.mark.parametrize("platform", [(Slack, FakeSlack), (Telegram, FakeTelegram)]),
 ]
-LETTER = OutgoingMessage("", "-100", "1", Reply("Yes"), ChatType.CHANNEL)
+OUTGOING = OutgoingMessage("", "-100", "1", Reply("Yes"), ChatType.CHANNEL)
 
 
 @pytest.fixture
@@ -24,12 +24,12 @@ async def wire(platform):
 
 async def failure(wire):
     with pytest.raises(TransientError) as caught:
-        await wire.deliver(LETTER)
+        await wire.deliver(OUTGOING)
     return caught.value
 
 
 async def test_throttling_says_how_long_to_wait(wire):
-    wire.fake.throttle(LETTER.chat, 7)
+    wire.fake.throttle(OUTGOING.chat, 7)
     error = await failure(wire)
     assert (error.after, error.uncertain) == (7, False)
 
@@ -46,9 +46,9 @@ async def test_a_cut_connection_is_uncertain_and_not_retried_unasked(wire):
 
 
 async def test_a_blocked_chat_is_final(wire):
-    wire.fake.blocked.add(LETTER.chat)
+    wire.fake.blocked.add(OUTGOING.chat)
     with pytest.raises(PermanentError):
-        await wire.deliver(LETTER)
+        await wire.deliver(OUTGOING)
 
 
 async def test_a_closed_port_is_certain(platform):
@@ -66,6 +66,6 @@ async def test_the_systems_proxy_is_used_unless_the_host_is_exempt(platform, mon
         for exempt in ("", "127.0.0.1"):
             monkeypatch.setenv("no_proxy", exempt)
             wire = Wired(adapter, fake)
-            await wire.deliver(LETTER)
+            await wire.deliver(OUTGOING)
             await wire.platform.close()
             assert (len(proxy.sent), len(fake.sent)) == (1, bool(exempt))

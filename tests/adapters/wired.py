@@ -1,4 +1,4 @@
-"""An adapter connected to its stand-in platform, with an inlet that only collects."""
+"""An adapter connected to its stand-in platform, with a sink that only collects."""
 
 import asyncio
 import tempfile
@@ -19,7 +19,7 @@ class Wired:
         self.fake = fake
         self.events = []
         self.failures = 0  # refuse to store this many times
-        self.storing = asyncio.Event()  # clear it to hold up the inlet
+        self.storing = asyncio.Event()  # clear it to hold up the sink
         self.storing.set()
         self.offered = 0
         shared = [database] if database else []
@@ -40,7 +40,7 @@ class Wired:
         return events
 
     async def deliver(self, outgoing):
-        """Send a letter, and return the messages that arrived."""
+        """Send a message, and return the parts that arrived."""
         before = len(self.fake.sent)
         for part in self.platform.render(outgoing):
             await self.platform.send(part)

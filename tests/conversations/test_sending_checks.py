@@ -1,4 +1,4 @@
-"""Who may read a letter is checked again when it is sent."""
+"""Who may read a message is checked again when it is sent."""
 
 import asyncio
 import json
@@ -242,7 +242,7 @@ async def test_unknown_readers_do_not_put_the_askers_own_variant_in_doubt(office
 
 
 @one_database
-async def test_a_letter_waits_aside_while_its_reader_is_unknown(office, monkeypatch):
+async def test_a_message_waits_aside_while_its_reader_is_unknown(office, monkeypatch):
     monkeypatch.setattr(outbox_worker, "UNDECIDED_PAUSE_SECONDS", 0.02)
     chat, known, failing = office.chat, Slack.sender_info, True
 
@@ -317,7 +317,7 @@ async def test_a_preview_goes_privately_once_its_entry_is_restricted(office):
 
 
 @one_database
-async def test_an_unsent_reply_goes_with_the_experts_message_or_the_askers_rank(office):
+async def test_an_unsent_reply_goes_with_the_experts_message_or_the_askers_membership(office):
     chat = office.chat
     post = await hand_over(chat)
     await office.hold()

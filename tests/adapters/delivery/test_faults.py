@@ -83,9 +83,9 @@ async def test_a_message_that_crashes_the_responder_is_set_aside(
 ):
     respond = Responder.respond
 
-    def fragile(self, case, **options):
-        assert "poison" not in case.message.text
-        return respond(self, case, **options)
+    def fragile(self, request, **options):
+        assert "poison" not in request.message.text
+        return respond(self, request, **options)
 
     monkeypatch.setattr(Responder, "respond", fragile)
     async with running("slack", database_url) as chat:

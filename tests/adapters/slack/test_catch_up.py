@@ -253,7 +253,7 @@ async def test_a_process_that_falls_silent_leaves_a_gap_for_the_others(slack, st
         await store.write(gaps.report, "slack", "another", first=False)
         missed_at = time.time()
         monkeypatch.setattr(gaps, "SILENT_SECONDS", 0.6)
-        await slack.until(lambda: wire.platform._receiver.attendance.has_gaps)
+        await slack.until(lambda: wire.platform._middleware.uptime.has_gaps)
     (gap,) = await store.read(gaps.pending, "slack")
     assert gap.since < missed_at < gap.until
 

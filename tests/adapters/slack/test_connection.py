@@ -114,10 +114,10 @@ async def test_a_bad_token_is_named_but_not_shown(name, token):
         adapter = Wired(Slack, slack, database, **{name: token}).platform
         with pytest.raises(FaqtotumError, match=name.upper()) as caught:
             await adapter.start()
-        (finding,) = await adapter.diagnose()
+        (result,) = await adapter.diagnose()
         await adapter.close()
-    assert (finding.ok, finding.text) == (False, str(caught.value))
-    assert token not in finding.text
+    assert (result.ok, result.text) == (False, str(caught.value))
+    assert token not in result.text
 
 
 async def test_an_outage_at_start_can_be_retried():
@@ -132,9 +132,9 @@ async def test_an_outage_at_start_can_be_retried():
 
 
 async def test_the_doctor_names_a_missing_scope(wire, slack):
-    assert all(finding.ok for finding in await wire.platform.diagnose())
+    assert all(result.ok for result in await wire.platform.diagnose())
     slack.scopes.remove("users:read")
-    (problem,) = [finding for finding in await wire.platform.diagnose() if not finding.ok]
+    (problem,) = [result for result in await wire.platform.diagnose() if not result.ok]
     assert "users:read" in problem.text
 
 

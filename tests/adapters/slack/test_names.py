@@ -14,7 +14,7 @@ async def test_listed_channels_are_named_without_a_look_up():
     slack.members["C7"] = {"U1"}
     slack.groups["S1"] = {"U1"}
     async with wired(Slack, slack) as wire:
-        names = wire.platform._receiver.directory.names
+        names = wire.platform._middleware.directory.name_cache.names
         await slack.until(lambda: "C7" in names and "S1" in names)
         assert names["S1"] == "group-s1"
         assert await heard_as(wire, "see <#C7>") == "see #channel-c7"

@@ -116,12 +116,12 @@ async def test_a_failed_start_names_the_cause_but_not_the_token(settings, error,
 
 async def test_the_doctor_explains_privacy_mode_and_a_bad_token(wire, telegram):
     telegram.privacy_mode = True
-    findings = await wire.platform.diagnose()
-    assert all(finding.ok for finding in findings)
-    assert "/setprivacy" in findings[1].text
+    results = await wire.platform.diagnose()
+    assert all(result.ok for result in results)
+    assert "/setprivacy" in results[1].text
     telegram.revoked = True
-    (finding,) = await wire.platform.diagnose()
-    assert not finding.ok
+    (result,) = await wire.platform.diagnose()
+    assert not result.ok
 
 
 async def test_the_command_menu_is_filled_in_only_when_empty(telegram):

@@ -27,7 +27,7 @@ async def test_a_server_with_only_the_essential_methods_will_do(status, body):
     async with wired(Telegram, server) as wire:
         server.say("Why?")
         assert [message.text for message in await wire.heard()] == ["Why?"]
-        assert all(finding.ok for finding in await wire.platform.diagnose())
+        assert all(result.ok for result in await wire.platform.diagnose())
         assert wire.platform.trouble() == ""
 
 
