@@ -22,7 +22,7 @@ from bot.curators import commands
 from bot.messages import Reply
 from corpus.formats import read_faq
 from corpus.markdown.plain_text import as_blocks
-from tests.adapters.test_markup import both, on_slack, on_telegram
+from tests.adapters.rendered import both, on_slack, on_telegram
 from tests.fakes.slack import BOT
 from tests.fakes.slack_blocks import element, rich_text, section
 from tests.plain_texts import AWKWARD, plain_texts

@@ -9,7 +9,9 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from adapters.settings import Settings
+from bot.messages import Message
 from corpus.db.database import open_database
+from corpus.questions.records import ChatType
 
 _EMPTY = bytearray()
 
@@ -45,6 +47,13 @@ class Wired:
         for part in self.platform.render(outgoing):
             await self.platform.send(part)
         return self.fake.sent[before:]
+
+
+def sender(wire, person, chat=""):
+    venue = ChatType.CHANNEL if chat else ChatType.DIRECT
+    return wire.platform.sender_info(
+        Message(wire.fake.name, chat or "D1", person, "1.1", venue=venue)
+    )
 
 
 @asynccontextmanager

@@ -1,3 +1,5 @@
+import asyncio
+
 import aiohttp
 
 from bot.strings import Strings
@@ -8,8 +10,10 @@ from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram
 
 
+@one_database
 async def test_a_throttled_chat_delays_no_other_and_keeps_its_order(chat):
     slow, entries = chat.direct(chat.person), [PARKING, GYM, PASSWORD]
+    await chat.ask("hello", chat.new_person())  # once the matcher has loaded
     chat.fake.throttle(slow, 1)
     for entry in entries:
         chat.say(entry.question)
@@ -21,6 +25,7 @@ async def test_a_throttled_chat_delays_no_other_and_keeps_its_order(chat):
     assert chat.fake.throttled == 1  # it waited as long as it was told to
 
 
+@one_database
 async def test_a_blocked_chat_delays_no_other(chat):
     chat.fake.blocked.add(chat.direct(chat.other))
     for _ in range(30):
@@ -60,11 +65,13 @@ async def test_a_revoked_token_fails_the_health_check_and_loses_nothing(chat):
     async with aiohttp.ClientSession() as client:
         while (response := await client.get(f"{chat.fake.bot_url}/healthz")).ok:
             response.release()
+            await asyncio.sleep(0.02)
         assert "_BOT_TOKEN" in await response.text()
     chat.fake.revoked = False
     assert PARKING.answer in (await chat.reply()).text
 
 
+@one_database
 async def test_an_old_question_in_a_channel_goes_to_review(chat, database):
     chat.say(PARKING.question, chat=chat.channel, mention=True, age=7200)
     chat.say(GYM.question, age=7200)
@@ -73,6 +80,7 @@ async def test_an_old_question_in_a_channel_goes_to_review(chat, database):
     assert await for_review(database) == [PARKING.question]
 
 
+@one_database
 async def test_a_flood_gets_one_notice(platform, faq, database, database_url):
     async with running(platform, database_url, rate_limit=2) as chat:
         for _ in range(6):

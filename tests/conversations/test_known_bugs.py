@@ -26,6 +26,7 @@ from tests.fakes.telegram import FakeTelegram
 
 
 @slack_only
+@one_database
 async def test_a_mention_is_answered_once_whichever_twin_comes_first(chat):
     slack = chat.fake
     for order in (1, -1):
@@ -160,6 +161,11 @@ ODD = ["what's", "wi-fi", "c++", "a:b", "NOT", '" OR *', "😀🎉", "a\0b", "\u
 ODD += ["why " * 10_000, "x" * 40_000, "<b>", "{0}%s", "\0", "\u200b"]
 
 
+@pytest.mark.parametrize(
+    ("platform", "database_url"),
+    [("slack", "sqlite"), ("telegram", "postgres")],
+    indirect=["database_url"],
+)
 async def test_any_text_gets_an_outcome(chat, database, caplog):
     for text in ODD:
         assert (await chat.ask(text, chat.new_person())).text

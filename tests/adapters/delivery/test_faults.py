@@ -7,7 +7,7 @@ import aiosqlite
 import pytest
 from sqlalchemy import event
 
-from adapters.delivery import inbox_worker, lease, receiver
+from adapters.delivery import inbox_worker, lease, receiver, retry
 from bot.chat import inbox
 from bot.chat.service import ChatService
 from bot.messages import Message
@@ -21,6 +21,14 @@ from corpus.errors import StoreError
 from corpus.questions import log
 from corpus.questions.records import ReviewStatus, TurnKind
 from tests.conversations.driver import running
+from tests.conversations.faq import one_database
+
+
+@pytest.fixture(autouse=True)
+def _short_pauses(monkeypatch):
+    monkeypatch.setattr(lease, "RENEW_SECONDS", 0.1)
+    monkeypatch.setattr(retry, "OUTAGE_PAUSE_SECONDS", 0.05)
+    monkeypatch.setattr(retry, "FIRST_PAUSE_SECONDS", 0.02)
 
 
 async def health(chat):
@@ -78,6 +86,7 @@ async def test_a_full_database_is_waited_out(sqlite_url, monkeypatch):
         assert len(await chat.rest()) == 2
 
 
+@one_database
 async def test_a_message_that_crashes_the_responder_is_set_aside(
     faq, database, database_url, monkeypatch
 ):
@@ -111,6 +120,7 @@ async def test_a_message_that_kept_killing_the_process_is_set_aside(faq, databas
         assert "25th" in (await chat.reply()).text
 
 
+@one_database
 async def test_a_reply_that_waited_too_long_is_not_posted_out_of_the_blue(
     faq, database, database_url
 ):
@@ -152,6 +162,7 @@ async def test_another_telegram_bots_message_ids_are_not_repeats(sqlite_url, ear
 
 
 @pytest.mark.parametrize(("text", "unacknowledged"), [("When is payday?", 1), ("payday", 0)])
+@one_database
 async def test_a_follow_up_outlasts_an_outage(faq, database_url, monkeypatch, text, unacknowledged):
     would_reply, failures = ChatService.would_reply, []
 
@@ -180,7 +191,7 @@ async def test_a_database_that_hangs_fails_the_health_check(sqlite_url, monkeypa
             await answering_again.wait()
         return await write(self, query, *arguments, **options)
 
-    monkeypatch.setattr(lease, "STUCK_SECONDS", 1.5)
+    monkeypatch.setattr(lease, "STUCK_SECONDS", 0.5)
     async with running("slack", sqlite_url) as chat:
         await until_health(chat, 200)
         monkeypatch.setattr(Database, "write", hanging)

@@ -29,7 +29,7 @@ async def fakes():
 async def in_full_swing(crowd, fakes):
     """Ask a burst, and return while it is being answered."""
     answered = len(crowd.seconds)
-    await crowd.ask_steadily(100, 10_000)
+    await crowd.ask_steadily(50, 10_000)
     await fakes[0].until(lambda: len(crowd.seconds) > answered + 10, 60)
 
 

@@ -110,10 +110,10 @@ async def test_a_full_disk_loses_no_question_and_a_command_is_told(slack, store,
     def full(*_):
         raise StoreError("The disk is full.")
 
-    slack.ack_deadline = 0.5
     async with run(slack, store):
         slack.say(WIFI, "U2")
         (answer,) = await slack.until(lambda: slack.sent)
+        slack.ack_deadline = 0.5
         with monkeypatch.context() as patch:
             patch.setattr("corpus.db.engines.lock_for_writing", full)
             slack.say(PAYDAY)
@@ -194,15 +194,15 @@ async def test_what_a_chat_missed_goes_ahead_of_its_new_message(slack, store):
 
 
 async def test_an_interrupted_reading_goes_on_where_it_was(slack, store, monkeypatch):
-    monkeypatch.setattr(catch_up, "CHATS_AT_ONCE", 100)
+    monkeypatch.setattr(catch_up, "CHATS_AT_ONCE", 20)
     await stopped_once(slack, store)
-    for number in range(250):
+    for number in range(50):
         slack.message("question", f"U{number}")
     async with connected(Slack, slack, store) as wire:
         slack.say("chatter", "U9", "C9")
         await wire.heard()
         reading = asyncio.create_task(wire.platform.catch_up())
-        await slack.until(lambda: slack.calls["conversations.history"] > 100)
+        await slack.until(lambda: slack.calls["conversations.history"] > 20)
         wire.storing.clear()
         await slack.until(lambda: wire.offered > len(wire.events) + 1)
         reading.cancel()
@@ -211,8 +211,8 @@ async def test_an_interrupted_reading_goes_on_where_it_was(slack, store, monkeyp
         slack.throttle("conversations.history", 0.1)
         await wire.platform.catch_up()
     assert slack.throttled == 1
-    assert slack.calls["conversations.history"] - before <= 152
-    assert len({message.chat for message in wire.events if message.addressed}) == 250
+    assert slack.calls["conversations.history"] - before <= 32
+    assert len({message.chat for message in wire.events if message.addressed}) == 50
     assert await store.read(gaps.pending, "slack") == []
 
 

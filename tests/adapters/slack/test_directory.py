@@ -6,9 +6,8 @@ import pytest
 from adapters.delivery import retry
 from adapters.slack import cache
 from adapters.slack.platform import Slack
-from bot.messages import Membership, Message, SenderInfo
-from corpus.questions.records import ChatType
-from tests.adapters.wired import wired
+from bot.messages import Membership, SenderInfo
+from tests.adapters.wired import sender, wired
 from tests.fakes.slack import FakeSlack
 
 MEMBER, OUTSIDER = SenderInfo(), SenderInfo(Membership.OUTSIDER)
@@ -33,11 +32,6 @@ def skip_ahead(monkeypatch):
         monkeypatch.setattr(cache, "monotonic", lambda: time.monotonic() + seconds)
 
     return skip
-
-
-def sender(wire, person, chat=""):
-    venue = ChatType.CHANNEL if chat else ChatType.DIRECT
-    return wire.platform.sender_info(Message("slack", chat or "D1", person, "1.1", venue=venue))
 
 
 async def test_members_guests_and_other_organisations(wire):

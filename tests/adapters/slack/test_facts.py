@@ -10,8 +10,7 @@ from adapters.slack.platform import Slack
 from bot.messages import Membership, SenderInfo
 from corpus.delivery import platform_state
 from corpus.errors import StoreError
-from tests.adapters.slack.test_directory import sender
-from tests.adapters.wired import connected, empty_database
+from tests.adapters.wired import connected, empty_database, sender
 from tests.fakes.slack import FakeSlack
 
 MANAGER = SenderInfo(groups=frozenset({"S1"}))
