@@ -1,6 +1,7 @@
 """What the benchmarks of a running `serve` share."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -21,10 +22,9 @@ from tests.fakes.telegram import FakeTelegram
 
 def single_questions(data: Path) -> tuple[Faq, list[str]]:
     """banking77's FAQ, and those of its test questions that can draw only one reply."""
-    faq, trials = common.load(data, "banking77/faq-10.csv")
-    return faq, [
-        t.text for t in common.spread(trials, len(trials)) if not {".", "?"} & {*t.text[:-1]}
-    ]
+    faq, questions = common.load(data, "banking77/faq-10.csv")
+    texts = [question.text for question in common.spread(questions, len(questions))]
+    return faq, [text for text in texts if not re.search(r"[.?]", text[:-1])]
 
 
 async def install(url: str, faq: Faq) -> None:
@@ -37,7 +37,8 @@ async def install(url: str, faq: Faq) -> None:
 @asynccontextmanager
 async def sqlite_with(faq: Faq) -> AsyncIterator[str]:
     with tempfile.TemporaryDirectory() as folder:
-        await install(url := f"sqlite:///{folder}/faqtotum.db", faq)
+        url = f"sqlite:///{folder}/faqtotum.db"
+        await install(url, faq)
         yield url
 
 

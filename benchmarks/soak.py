@@ -41,7 +41,8 @@ async def delays(faq: Faq, texts: list[str], logged: int) -> list[object]:
     async with FakeSlack() as fake, serving.sqlite_with(faq) as url:
         if logged:
             async with open_database(url) as database:
-                knowledge, asked = KnowledgeBase(database, MatcherOptions()), texts[:UNANSWERED]
+                knowledge = KnowledgeBase(database, MatcherOptions())
+                asked = texts[:UNANSWERED]
                 vectors = embedder_for(knowledge.options).vectors(asked, [None] * len(asked))
                 await review_scale.fill(knowledge, faq, asked, vectors, logged)
                 await queue.update_groups(knowledge)

@@ -51,7 +51,7 @@ class Directory:
         self.name_cache.warm_up()
 
     async def close(self) -> None:
-        await self.facts.flush()
+        await self.facts.read_news.flush()
         self.name_cache.close()
         self._drop_all()
 

@@ -67,7 +67,8 @@ class FactStore:
         )
         self._just_stored: TTLCache[str, bool] = TTLCache(_MOST_SUBJECTS, _REPEAT_SECONDS)
         self._serial = 0
-        self._reader: Batcher[None, None] = Batcher(self._read_news)
+        self._has_read = False
+        self.read_news: Batcher[None, None] = Batcher(self._read_news)  # callers share one read
 
     def get(self, kind: FactKind, subject: str = "", other: str = "") -> Fact | None:
         fact = self._known.get((kind, subject), {}).get(other)
@@ -86,11 +87,9 @@ class FactStore:
         self._just_stored.update({fact.key: True for fact in news if fact.kind in _REPEATED})
 
     async def refresh(self) -> None:
-        """Take in all that any process has stored by now. Callers who wait share one read."""
-        await self._reader(None)
-
-    async def flush(self) -> None:
-        await self._reader.flush()
+        """Take in all that other processes have stored by now. On SQLite, only earlier ones can."""
+        if self._database.file is None or not self._has_read:
+            await self.read_news(None)
 
     async def _read_news(self, callers: list[None]) -> list[None]:
         notes, self._serial = await self._database.read(
@@ -99,6 +98,7 @@ class FactStore:
         for note in notes:
             kind, subject, other = note.key.removeprefix(_PREFIX).split(" ", 2)
             self._take(Fact(FactKind(kind), subject, other, note.value, note.made_at))
+        self._has_read = True
         return callers
 
     def _take(self, fact: Fact) -> None:

@@ -45,7 +45,7 @@ class StoreFirstMiddleware(AsyncMiddleware):
         self._sink = sink
         self._apology = apology
         self.directory = Directory(api, me, database)
-        self.uptime = UptimeRecorder(database, me.user, started_at)
+        self.uptime = UptimeRecorder(database, self.directory.facts, me.user, started_at)
         self.catch_up = CatchUp(api, database, self._translate, sink)
 
     async def close(self) -> None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from adapters.slack import facts
-from adapters.slack.facts import Fact, FactKind
+from adapters.slack.facts import Fact, FactKind, FactStore
 from adapters.slack.incoming import NAME
 from corpus.db.batcher import Batcher
 from corpus.db.database import Database
@@ -29,8 +29,9 @@ class _Outage:
 
 
 class UptimeRecorder:
-    def __init__(self, database: Database, bot: str, started_at: float) -> None:
+    def __init__(self, database: Database, store: FactStore, bot: str, started_at: float) -> None:
         self._database = database
+        self._store = store
         self._bot = bot
         self._started_at = started_at
         self._id = secrets.token_hex(8)
@@ -71,6 +72,7 @@ class UptimeRecorder:
             self.missed(self._started_at)
         outage = self._outage
         self.has_gaps = await self._database.write(self._write, outage, first=first)
+        await self._store.read_news(None)  # a gap outdates what is cached
         self._reported_at = time.time()
         if self._outage is outage:  # or more was missed meanwhile
             self._outage = None

@@ -39,9 +39,16 @@ async def slack():
 
 
 @pytest.fixture
-async def shared():
+async def alone():
     async with empty_database() as database:
         yield database
+
+
+@pytest.fixture
+def shared(alone, monkeypatch):
+    """Passes for PostgreSQL, which several processes may serve from."""
+    monkeypatch.setattr(alone, "file", None)
+    return alone
 
 
 @pytest.mark.parametrize(
@@ -107,8 +114,8 @@ async def test_a_change_that_cannot_be_stored_is_not_acknowledged(slack, shared,
         assert await sender(wire, "U1", "C1") == EXPOSED
 
 
-async def test_changes_missed_while_the_socket_was_down_count_on_reconnecting(shared):
-    async with FakeSlack() as slack, connected(Slack, slack, shared) as wire:
+async def test_changes_missed_while_the_socket_was_down_count_on_reconnecting(alone):
+    async with FakeSlack() as slack, connected(Slack, slack, alone) as wire:
         slack.guests.add("UGUEST")
         assert await sender(wire, "U1", "C1") == SenderInfo()
         slack.members["C1"].add("UGUEST")
@@ -119,17 +126,24 @@ async def test_changes_missed_while_the_socket_was_down_count_on_reconnecting(sh
         assert await sender(wire, "U1", "C1") == SenderInfo(outsiders_read=True)
 
 
-async def test_a_crowd_shares_one_read(slack, shared, monkeypatch):
+@pytest.mark.parametrize(("is_shared", "expected"), [(True, 1), (False, 0)])
+async def test_a_crowd_shares_one_read_if_it_needs_any(
+    slack, alone, monkeypatch, is_shared, expected
+):
     reads, written_after = [], platform_state.written_after
 
     def counting(connection, platform, prefix, serial):
         reads.append(prefix)
         return written_after(connection, platform, prefix, serial)
 
-    async with connected(Slack, slack, shared) as wire:
+    if is_shared:
+        monkeypatch.setattr(alone, "file", None)
+    async with connected(Slack, slack, alone) as wire:
+        slack.say("hello")  # so that the start is on record
+        await wire.heard()
         monkeypatch.setattr(platform_state, "written_after", counting)
         await asyncio.gather(*(sender(wire, "U1", "C1") for _ in range(300)))
-    assert reads.count("fact ") == 1
+    assert reads.count("fact ") == expected
 
 
 async def test_old_facts_are_removed(slack, shared):
