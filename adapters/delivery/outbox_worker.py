@@ -104,10 +104,13 @@ class OutboxWorker:
     async def _attempt(
         self, row: QueueRow, outgoing: OutgoingMessage, first: bool
     ) -> tuple[OutgoingMessage, int]:
-        await self._limit_rate(row, outgoing)
+        if self._paced:
+            await self._chat_limiter(row, outgoing).acquire()
         # Before taking a place among those in flight, since a look-up can take long.
         cleared = await self._clear(row, outgoing, first)
         cleared_at = time.monotonic()
+        if self._paced and self._overall:  # after the look-up, which would bunch the sends up again
+            await self._overall.acquire()
         async with self._in_flight:
             if not await self._lease.holds(row.owner):
                 raise _WithdrawnError
@@ -151,14 +154,10 @@ class OutboxWorker:
             logger.warning("A reply on %s waits: who would read it is not known.", row.platform)
             raise _WithdrawnError
 
-    async def _limit_rate(self, row: QueueRow, outgoing: OutgoingMessage) -> None:
-        if not self._paced:
-            return
+    def _chat_limiter(self, row: QueueRow, outgoing: OutgoingMessage) -> AsyncLimiter:
         if row.lane not in self._chat_limiters:
             self._chat_limiters[row.lane] = _limiter(self._platform.rate(outgoing))
-        await self._chat_limiters[row.lane].acquire()
-        if self._overall:
-            await self._overall.acquire()
+        return self._chat_limiters[row.lane]
 
     async def _mark(
         self, row: QueueRow, outgoing: OutgoingMessage, message_id: str, parts_left: int

@@ -40,7 +40,7 @@ _POLL_SECONDS = 25
 _REST_SECONDS = 0.02  # after an empty poll, for a server that does not hold polls open
 # With their bursts, these stay within 20 messages in any minute and 30 in any second.
 _GROUP_RATE = Rate(per_second=0.25, burst=5)
-_OVERALL_RATE = Rate(per_second=25, burst=5)
+_OVERALL_RATE = Rate(per_second=25, burst=3)  # with room for a send that is a little late
 
 logger = logging.getLogger(__name__)
 
