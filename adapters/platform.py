@@ -15,7 +15,7 @@ EventSink = Callable[[Sequence[Event]], Awaitable[None]]
 Payload = dict[str, Any]  # one message of a reply, ready for the platform's API
 
 
-class TransientError(Exception):
+class TransientError(FaqtotumError):
     """The send failed for now: the platform is down, throttling, or refuses the token."""
 
     def __init__(self, reason: str, after: float | None = None, *, uncertain: bool = False) -> None:
@@ -24,7 +24,7 @@ class TransientError(Exception):
         self.uncertain = uncertain  # the platform may have taken it without saying so
 
 
-class PermanentError(Exception):
+class PermanentError(FaqtotumError):
     """The send can never succeed, as when the person has blocked the bot."""
 
 
@@ -49,7 +49,7 @@ class Platform(Protocol):
     overall_rate: Rate | None = None
 
     async def start(self) -> None:
-        """Check the tokens. Raises `FaqtotumError` for a bad one, or `TransientError`."""
+        """Check the tokens. Any `FaqtotumError` but a `TransientError` ends `serve`."""
 
     async def listen(self) -> None:
         """Feed the sink until cancelled, reconnecting as needed."""
@@ -96,8 +96,8 @@ class Platform(Protocol):
         """For `faqtotum doctor`."""
         try:
             return await self.check_setup()
-        except FaqtotumError as error:
-            problem = str(error)
         except TransientError as error:
             problem = f"{error} Check the network and {self.name.upper()}_API_URL."
+        except FaqtotumError as error:
+            problem = str(error)
         return [CheckResult(False, problem)]

@@ -8,17 +8,15 @@ from collections.abc import Callable
 from adapters.delivery.consumer import linger_if_busy
 from adapters.delivery.metrics import Metrics
 from adapters.delivery.retry import retry_on_outage
-from adapters.platform import PermanentError, Platform, TransientError
+from adapters.platform import Platform
 from bot.chat import inbox, serialization
 from bot.chat.service import ChatService
 from bot.chat.unverified_senders import look_up_sender
 from bot.dispatcher import Dispatcher
-from bot.messages import Message
 from corpus import turns
 from corpus.db.batcher import Batcher
 from corpus.delivery import queues
 from corpus.delivery.queues import Queue, QueueRow
-from corpus.errors import FaqtotumError
 from corpus.turns import TurnResult
 
 logger = logging.getLogger(__name__)
@@ -62,19 +60,15 @@ class InboxWorker:
         try:
             if row.progress >= LONE_ATTEMPTS:
                 raise RuntimeError("The process ended each time that it tried this message.")
-            response = await retry_on_outage(self._dispatch, item, sender, self._read_thread)
+            response = await retry_on_outage(
+                self._dispatch, item, sender, self._platform.read_thread
+            )
             await retry_on_outage(self._save, serialization.turn_result(message, response, row))
         except Exception:
             logger.exception("A message could not be answered, and was set aside for review.")
             response = self._service.set_aside(message, sender)
             await retry_on_outage(self._save, serialization.turn_result(message, response, row))
         self._metrics.answered(row.platform, response.logged, time.time() - row.made_at)
-
-    async def _read_thread(self, chat: str, thread: str) -> list[Message]:
-        try:
-            return await self._platform.read_thread(chat, thread)
-        except (TransientError, PermanentError) as error:
-            raise FaqtotumError(str(error)) from None
 
     async def _save_many(self, results: list[TurnResult]) -> list[None]:
         self._on_saved()  # first: its claim then follows in the same transaction

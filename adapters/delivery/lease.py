@@ -26,7 +26,7 @@ class Lease:
         self._in_outage = False
         self.database = database
         self._alone = database.file is not None  # a lock file keeps a second `serve` off SQLite
-        self._wanted = roles
+        self.wanted_roles = roles
         self._roles: frozenset[str] = frozenset()
         self._renewed_at = float("-inf")
 
@@ -84,7 +84,9 @@ class Lease:
 
     async def _renew(self) -> None:
         started = time.monotonic()
-        roles = await self.database.write(workers.renew, self.id, LIFETIME_SECONDS, self._wanted)
+        roles = await self.database.write(
+            workers.renew, self.id, LIFETIME_SECONDS, self.wanted_roles
+        )
         if roles is None:
             logger.warning("Another process took over this one's work. Joining anew.")
             self._roles = frozenset()

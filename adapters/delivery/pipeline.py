@@ -21,10 +21,6 @@ GRACE_SECONDS = 2
 CATCH_UP_SECONDS = 1
 
 
-def catch_up_role(platform: Platform) -> str:
-    return f"{platform.name} catch-up"
-
-
 class Pipeline:
     def __init__(
         self,
@@ -39,6 +35,10 @@ class Pipeline:
         self._knowledge = service.knowledge
         self._lease = lease
         self._not_started = "connecting"
+        self._catch_up_role = f"{platform.name} catch-up"
+        lease.wanted_roles.append(self._catch_up_role)
+        if platform.exclusive:
+            lease.wanted_roles.append(platform.name)
         send = outbox_worker.OutboxWorker(service, platform, lease, metrics, paced=paced)
         self.outbox = PartitionedConsumer(
             lease, Queue.OUTBOX, platform.name, send, outbox_worker.CAPACITY
@@ -66,7 +66,7 @@ class Pipeline:
             tasks.create_task(self.outbox.run())
             tasks.create_task(self.inbox.run())
             catch_up = partial(every, CATCH_UP_SECONDS, self.platform.catch_up)
-            await self._lease.while_elected(catch_up_role(self.platform), catch_up)
+            await self._lease.while_elected(self._catch_up_role, catch_up)
 
     async def stop(self) -> None:
         await asyncio.gather(self.inbox.stop(GRACE_SECONDS), self.outbox.stop(GRACE_SECONDS))

@@ -10,7 +10,7 @@ from aiohttp import web
 
 from adapters.delivery.lease import Lease
 from adapters.delivery.metrics import Metrics
-from adapters.delivery.pipeline import Pipeline, catch_up_role
+from adapters.delivery.pipeline import Pipeline
 from adapters.delivery.receiver import Receiver
 from adapters.delivery.retry import retry_on_outage
 from adapters.delivery.tasks import every
@@ -71,9 +71,7 @@ class Server:
             Dispatcher(service), lambda platform: self._pipelines[platform].inbox.wake()
         )
         platforms = configured_platforms(settings, self._receiver, service.knowledge.database)
-        roles = [CHORES_ROLE, *(platform.name for platform in platforms if platform.exclusive)]
-        roles += [catch_up_role(platform) for platform in platforms]
-        self._lease = Lease(service.knowledge.database, roles)
+        self._lease = Lease(service.knowledge.database, [CHORES_ROLE])
         self._pipelines: dict[str, Pipeline] = {
             platform.name: Pipeline(
                 platform, service, self._lease, self._metrics, paced=settings.pacing

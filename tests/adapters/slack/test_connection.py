@@ -117,6 +117,7 @@ async def test_a_bad_token_is_named_but_not_shown(name, token):
         (result,) = await adapter.diagnose()
         await adapter.close()
     assert (result.ok, result.text) == (False, str(caught.value))
+    assert caught.type is FaqtotumError  # which is not retried
     assert token not in result.text
 
 

@@ -111,6 +111,7 @@ async def test_a_failed_start_names_the_cause_but_not_the_token(settings, error,
         with pytest.raises(error, match=named) as caught:
             await adapter.start()
         await adapter.close()
+    assert caught.type is error
     assert TOKEN not in "".join(traceback.format_exception(caught.value)) + caplog.text
 
 
