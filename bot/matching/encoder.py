@@ -1,10 +1,10 @@
 """Sentence encoders: texts in, unit vectors out."""
 
 import threading
-from collections.abc import Callable, Hashable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,26 +26,35 @@ _CACHE_BATCH = 500
 _MULTILINGUAL_VOCABULARY = 100_000
 
 
-class Encoder(Hashable, Protocol):
-    name: str
-    dimensions: int
-    english_only: bool
+class Encoder(ABC):
+    def __init__(self, name: str, vocabulary_size: int) -> None:
+        self.name = name
+        self.dimensions = len(self.encode(""))
+        # Its vocabulary is too small for many languages, and has uncommon English words whole.
+        words = "the neighbourhood thoroughly enjoyed wednesday's thunderstorm knowledge awkward"
+        is_small = vocabulary_size < _MULTILINGUAL_VOCABULARY
+        self.english_only = is_small and len(self._pieces(words)) <= 15
 
+    @abstractmethod
     def encode(self, text: str) -> Floats:
         """The unit vector of any text at all. Threads may call this at once."""
 
+    @abstractmethod
+    def _pieces(self, text: str) -> list[str]: ...
+
     def unknown_share(self, text: str) -> float:
         """How much of the text its tokenizer has no pieces for."""
+        pieces = self._pieces(text)
+        return sum(piece.lower() in ("[unk]", "<unk>") for piece in pieces) / max(1, len(pieces))
 
 
-class OnnxEncoder:
+class OnnxEncoder(Encoder):
     """A quantised BERT-like model, mean-pooled, on one thread."""
 
     def __init__(self, name: str, model: Path, tokenizer: Path) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
 
-        self.name = name
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
@@ -54,11 +63,7 @@ class OnnxEncoder:
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         self._inputs = [given.name for given in self._session.get_inputs()]
-        self.dimensions = len(self.encode(""))
-        self.english_only = _is_english_only(self._tokenizer.get_vocab_size(), self._pieces)
-
-    def unknown_share(self, text: str) -> float:
-        return _unknown_share(self._pieces(text))
+        super().__init__(name, self._tokenizer.get_vocab_size())
 
     def _pieces(self, text: str) -> list[str]:
         return list(self._tokenizer.encode(_encodable(text), add_special_tokens=False).tokens)
@@ -72,7 +77,7 @@ class OnnxEncoder:
         return unit(tokens[0].sum(axis=0))
 
 
-class TorchEncoder:
+class TorchEncoder(Encoder):
     """Any sentence-transformers model."""
 
     def __init__(self, name: str, revision: str | None = None) -> None:
@@ -83,18 +88,13 @@ class TorchEncoder:
                 f"The encoder {name} needs sentence-transformers. "
                 "In faqtotum's source folder, run: pip install '.[encoders]'"
             ) from None
-        self.name = name
         self._lock = threading.Lock()  # its tokenizer is reconfigured on every call
         load = partial(SentenceTransformer, name, device="cpu", revision=revision)
         try:
             self._model = load(local_files_only=True)
         except OSError:
             self._model = load()
-        self.dimensions = len(self.encode(""))
-        self.english_only = _is_english_only(len(self._model.tokenizer.get_vocab()), self._pieces)
-
-    def unknown_share(self, text: str) -> float:
-        return _unknown_share(self._pieces(text))
+        super().__init__(name, len(self._model.tokenizer.get_vocab()))
 
     def _pieces(self, text: str) -> list[str]:
         tokenizer = self._model.tokenizer
@@ -218,16 +218,6 @@ def default_model_file(file: str) -> Path:
         if not isinstance(cached, str):
             raise
         return Path(cached)
-
-
-def _is_english_only(vocabulary_size: int, pieces: Callable[[str], list[str]]) -> bool:
-    """A vocabulary that is too small for many languages, and has uncommon English words whole."""
-    words = "the neighbourhood thoroughly enjoyed wednesday's thunderstorm knowledge awkward"
-    return vocabulary_size < _MULTILINGUAL_VOCABULARY and len(pieces(words)) <= 15
-
-
-def _unknown_share(pieces: list[str]) -> float:
-    return sum(piece.lower() in ("[unk]", "<unk>") for piece in pieces) / max(1, len(pieces))
 
 
 def _encodable(text: str) -> str:

@@ -79,12 +79,13 @@ class QuestionSplitter:
                 return self._followed_by(first, parts[1:])
         asking = [part for part in dict.fromkeys(parts) if looks_like_question(part)]
         questions = [part for part in asking if self._stands_alone(part)]
-        if len(asking) > 1:
-            for question in questions[:_MOST_QUESTIONS]:
-                match = self.match_one(question)
-                others = self._other_questions(match, question, asking)
-                if others:
-                    return self._followed_by(match, others)
+        # A lone question that comes last is first read with all that leads up to it.
+        leading = [] if questions == asking[-1:] else questions[:_MOST_QUESTIONS]
+        for question in leading:
+            match = self.match_one(question)
+            others = self._other_questions(match, question, asking)
+            if others:
+                return self._followed_by(match, others)
         match = self._as_one_question(text, parts, asking, questions)
         if len(asking) < 2 or not self._answers(match):
             return match
