@@ -57,14 +57,6 @@ class KeywordIndex:
             return 1.0
         return self.weight(words & among) / self.weight(words)
 
-    def best_share(self, words: frozenset[str], entries: frozenset[str]) -> float:
-        """The largest part of the keywords' weight that one of these entries holds."""
-        held: Counter[str] = Counter()
-        weights = {word: self.weight([word]) for word in sorted(words)}
-        for word, weight in weights.items():
-            held.update(dict.fromkeys(self.holding(word) & entries, weight))
-        return max(held.values(), default=0) / sum(weights.values()) if words else 1.0
-
     def salience(self, phrase: NounPhrase, members: frozenset[str]) -> float:
         """A topic's subject is what its members, and few other entries, keep naming."""
         holders = filter(None, map(self.holding, phrase.keywords))

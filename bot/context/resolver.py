@@ -112,10 +112,9 @@ class _MessageResolver:
 
     def _opening(self, text: str) -> Resolution:
         resolution = self._as_typed(text)
-        message, best = parse(text), resolution.best
-        if best is None:
-            return replace(resolution, needs_more=message.is_elliptic)
-        needs_more = leaves_out(message, best.phrasing, self.network.index)
+        needs_more = parse(text).is_elliptic
+        if resolution.best:
+            needs_more = leaves_out(parse(text), resolution.best.phrasing, self.network.index)
         return replace(resolution, needs_more=needs_more)
 
     def _within(self, state: DialogueState) -> Resolution:
@@ -140,7 +139,7 @@ class _MessageResolver:
     def _word_for_word(self, state: DialogueState, owner: frozenset[str]) -> Resolution:
         """A stored phrasing gets its entry, unless a neighbour asks the same about the subject."""
         message = state.message
-        if message.has_anaphor and owner.isdisjoint(state.neighbours) and state.support >= _ECHOED:
+        if message.has_anaphor and owner.isdisjoint(state.neighbours) and state.is_on_topic:
             resolution = self._select(state, [subject_rewrite(state)])
             phrasing = resolution.best.phrasing if resolution.best else ""
             shared = message.words.intersection(terms(phrasing))

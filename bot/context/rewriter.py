@@ -44,7 +44,7 @@ def rewrites(state: DialogueState) -> Iterator[Rewrite]:
     if is_name and (message.text.endswith("?") or state.last is None):
         yield question_rewrite(state)
     yield as_typed
-    if message.has_anaphor or state.support:
+    if message.has_anaphor or state.is_on_topic:
         yield subject_rewrite(state)
 
 

@@ -65,10 +65,12 @@ class DialogueState:
             few += [ids for ids in rare if len(ids) <= 2 * GROUP_SIZE]
         return self.members.union(self.guided, *few)
 
-    @cached_property
-    def support(self) -> float:
-        """The largest share of the message's keywords in one neighbour, the last answer aside."""
-        return self.index.best_share(self.message.keywords, self.neighbours - {self.previous})
+    @property
+    def is_on_topic(self) -> bool:
+        """Whether a neighbour other than the last answer holds one of the message's keywords."""
+        others = self.neighbours - {self.previous}
+        words = self.message.keywords
+        return not words or any(self.index.holding(word) & others for word in words)
 
     def salience(self, phrase: NounPhrase) -> float:
         return self.index.salience(phrase, self.members)

@@ -57,16 +57,13 @@ class Method:
 
 class PaperMatcher:
     def __init__(self, faq: Faq, method: Method) -> None:
+        self.thresholds = method.thresholds
         self._method = method
         self._ranker = method.prepare(faq)
         self._by_wording: dict[str, dict[str, tuple[Entry, str]]] = {}
         for entry in faq.entries:
             for phrasing in entry.phrasings:
                 self._by_wording.setdefault(fold(phrasing), {})[entry.id] = entry, phrasing
-
-    @property
-    def thresholds(self) -> Thresholds:
-        return self._method.thresholds
 
     def updated(self, faq: Faq) -> Matcher:
         return PaperMatcher(faq, self._method)

@@ -61,13 +61,11 @@ KEYWORDS = Method(KeywordRanker, ScoreCalibration(9.36, -4.4), Thresholds(0.55, 
 
 
 class PatternMatcher:
+    thresholds = KEYWORDS.thresholds
+
     def __init__(self, faq: Faq) -> None:
         self._rules = PatternRules(faq)
         self._keywords = PaperMatcher(faq, KEYWORDS)
-
-    @property
-    def thresholds(self) -> Thresholds:
-        return self._keywords.thresholds
 
     def updated(self, faq: Faq) -> Matcher:
         return PatternMatcher(faq)

@@ -131,12 +131,10 @@ def _may_name_value(entry: Entry, text: str, index: KeywordIndex) -> bool:
 
 def _entry_in_play(history: Sequence[Turn], index: KeywordIndex) -> Entry | None:
     """The slot entry of the last turn, looking past turns that asked it about unknown values."""
-    for at in reversed(range(len(history))):
-        if history[at].entry_id:
-            entry = index.entries.get(history[at].entry_id)
-            if entry and entry.slot and all(_asks(entry, turn.text) for turn in history[at + 1 :]):
-                return entry
-            break
+    answered = [at for at, turn in enumerate(history) if turn.entry_id]
+    entry = index.entries.get(history[answered[-1]].entry_id) if answered else None
+    if entry and entry.slot and all(_asks(entry, t.text) for t in history[answered[-1] + 1 :]):
+        return entry
     return None
 
 

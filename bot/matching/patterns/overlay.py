@@ -26,10 +26,7 @@ class PatternOverlay:
     def __init__(self, inner: Matcher, faq: Faq) -> None:
         self._inner = inner
         self._rules = PatternRules(faq)
-
-    @property
-    def thresholds(self) -> Thresholds:
-        return self._inner.thresholds
+        self.thresholds = inner.thresholds
 
     def updated(self, faq: Faq) -> Matcher:
         return PatternOverlay(self._inner.updated(faq), faq)
