@@ -63,10 +63,8 @@ def with_subject(state: DialogueState) -> str:
 
 
 def subject_rewrite(state: DialogueState) -> Rewrite:
-    scope = state.scope
-    near = frozenset(filter(scope.admits, state.neighbours))
-    if near:
-        scope = replace(scope, only=near)
+    near = frozenset(filter(state.scope.admits, state.neighbours))
+    scope = replace(state.scope, only=near) if near else state.scope
     return Rewrite(RewriteKind.SUBJECT, with_subject(state), scope)
 
 

@@ -12,7 +12,7 @@ _BUILDERS = {
     "default": "bot.matching.multi_question:build",
     "fts": "bot.papers.fts:METHOD.build",
     "caesar": "bot.papers.caesar.matcher:GENESIS.build",
-    "caesar-faq": "bot.papers.caesar.matcher:build_trained_on_faq",
+    "caesar-faq": "bot.papers.caesar.matcher:SelfTrainedCaesar",
     "wordnet": "bot.papers.wordnet.matcher:EXTENDED.build",
     "wordnet-nouns": "bot.papers.wordnet.matcher:NOUNS_ONLY.build",
     "patterns": "bot.papers.patterns:build",

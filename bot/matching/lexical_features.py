@@ -5,8 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import accumulate
+from operator import or_
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -75,7 +76,7 @@ class BagOfWords:
             return 1.0
         if not word.related.isdisjoint(self.stems):
             return 0.5 + 0.5 * cosine
-        return cosine if cosine > 0 else 0.0
+        return max(cosine, 0.0)
 
 
 class AnalyzedText:
@@ -96,9 +97,7 @@ class AnalyzedText:
             [word.text.lstrip("v") for word in content if has_digit(word.text)]
         )
         self.asks_for = next(iter(english.answer_type_cues(texts)), None)
-        self.polarity = 0
-        for word in words:
-            self.polarity |= word.polarity
+        self.polarity = reduce(or_, [word.polarity for word in words], 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,16 +136,13 @@ def _entry_terms(lexicon: Lexicon, phrasings: tuple[str, ...], answer: str) -> E
     usual = used.most_common(_MOST_ENTRY_WORDS)
     in_answer = {word.stem: word for word in lexicon.words(answer_prefix(answer)) if not word.stop}
     numbers = Counter(number for each in analyzed for number in each.numbers)
-    polarity = 0
-    for each in analyzed:
-        polarity |= each.polarity
     return EntryTerms(
         phrasings=BagOfWords([words[stem] for stem, _ in usual]),
         usage={stem: count / len(analyzed) for stem, count in used.items()},
         answer=BagOfWords(list(in_answer.values())[:_MOST_ANSWER_WORDS]),
         negated=sum(each.negated for each in analyzed) / len(analyzed),
         asks_for=frozenset(each.asks_for for each in analyzed),
-        polarity=polarity,
+        polarity=reduce(or_, [each.polarity for each in analyzed], 0),
         numbers=frozenset(n for n, count in numbers.items() if 2 * count > len(analyzed)),
     )
 
@@ -259,7 +255,7 @@ def _clashes(
     for word, weight in zip(question.bag.words, weights, strict=True):
         if word.stem in entry.usage or word.stem in phrasing.bag.stems:
             continue
-        if not word.antonyms.isdisjoint(absent) or _is_prefixed(word.stem, absent):
+        if not absent.isdisjoint((*word.antonyms, *_reversals(word.stem))):
             opposite = True
         elif word.stem in entry.answer.stems:
             continue
@@ -281,13 +277,9 @@ def _clashes(
     ]
 
 
-def _is_prefixed(stem: str, others: frozenset[str]) -> bool:
-    """Whether it and one of the others differ by a prefix such as "un"."""
-    return not others.isdisjoint(_reversals(stem))
-
-
 @lru_cache(4096)
 def _reversals(stem: str) -> tuple[str, ...]:
+    """The stems that differ from it by a prefix such as "un"."""
     prefixes = english.REVERSING_PREFIXES
     bare = [stem.removeprefix(prefix) for prefix in prefixes if stem.startswith(prefix)]
     return tuple(other for other in (*bare, *(p + stem for p in prefixes)) if len(other) > 2)

@@ -76,7 +76,7 @@ class QuestionSplitter:
         if _lean_on_each_other(parts):
             first = self.match_one(parts[0])
             if is_elliptic(parts[0]) or self._answers(first):
-                return self._followed_by(first, parts[1:])
+                return replace(first, further=match_each(self.match_one, parts[1:]))
         asking = [part for part in dict.fromkeys(parts) if looks_like_question(part)]
         questions = [part for part in asking if self._stands_alone(part)]
         # A lone question that comes last is first read with all that leads up to it.
@@ -85,13 +85,14 @@ class QuestionSplitter:
             match = self.match_one(question)
             others = self._other_questions(match, question, asking)
             if others:
-                return self._followed_by(match, others)
+                return replace(match, further=match_each(self.match_one, others))
         match = self._as_one_question(text, parts, asking, questions)
         if len(asking) < 2 or not self._answers(match):
             return match
         entry = match.candidates[0].entry
         answered = min(questions or asking, key=lambda part: self._novelty(part, entry))
-        return self._followed_by(match, self._other_questions(match, answered, asking))
+        others = self._other_questions(match, answered, asking)
+        return replace(match, further=match_each(self.match_one, others))
 
     def _as_one_question(
         self, text: str, parts: list[str], asking: list[str], questions: list[str]
@@ -112,7 +113,8 @@ class QuestionSplitter:
         if alone.strength(self.thresholds) <= whole.strength(self.thresholds):
             return whole
         # One sentence overrules a message that was read whole only if it is sure.
-        agrees = len(whole.text) > MAX_QUESTION or _best_id(whole) == _best_id(alone)
+        same = whole.best and alone.best and whole.best.entry is alone.best.entry
+        agrees = same or len(whole.text) > MAX_QUESTION
         return alone if agrees or self._answers(alone) else whole
 
     def _other_questions(self, match: Match, answered: str, asking: list[str]) -> list[str]:
@@ -128,9 +130,6 @@ class QuestionSplitter:
             return True
         asked = answer_types(sentence[:MAX_QUESTION]) - _VAGUE
         return not asked <= entry_terms(self.lexicon, entry).asks_for
-
-    def _followed_by(self, first: Match, others: list[str]) -> Match:
-        return replace(first, further=match_each(self.match_one, others))
 
     def _answers(self, match: Match) -> bool:
         return match.answers_at(self.thresholds.answer)
@@ -171,10 +170,6 @@ def _lean_on_each_other(parts: list[str]) -> bool:
     leaning = [parse(part) for part in parts if is_elliptic(part)]
     asks = (each.keywords - PLEADING or answer_types(each.text) - _VAGUE for each in leaning)
     return bool(leaning) and all(asks)
-
-
-def _best_id(match: Match) -> str | None:
-    return match.candidates[0].entry.id if match.candidates else None
 
 
 def _discounted(match: Match) -> Match:

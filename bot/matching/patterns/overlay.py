@@ -62,7 +62,8 @@ class PatternOverlay:
 
     def _apply(self, match: Match, text: str, scope: Scope) -> Match:
         fired = leaders([rule for rule in self._rules.firing(text, scope) if rule.detail])
-        if not fired or _is_word_for_word(match, text):
+        is_word_for_word = match.best and fold(match.best.phrasing) == fold(text)
+        if not fired or is_word_for_word:
             return match
         weight = min(fired[0].pattern.weight, 1.0)
         candidates = {candidate.entry.id: candidate for candidate in match.candidates}
@@ -84,7 +85,3 @@ class PatternOverlay:
             scores = {**known.scores, WEIGHT_SCORE: weight}
             candidates[rule.entry.id] = replace(known, scores=scores, by_pattern=True)
         return replace(match, candidates=best_candidates(candidates.values()), asks=True)
-
-
-def _is_word_for_word(match: Match, text: str) -> bool:
-    return bool(match.candidates) and fold(match.candidates[0].phrasing) == fold(text)

@@ -60,14 +60,10 @@ OWN_PHRASINGS = Method(CaesarRanker, ScoreCalibration(0.94, -0.47), Thresholds(0
 class SelfTrainedCaesar(PaperMatcher):
     """Trained anew on every edit. An FAQ with too few pairs gets the shipped classifier."""
 
-    def __init__(self, faq: Faq) -> None:
+    def __init__(self, faq: Faq, options: MatcherOptions | None = None) -> None:
         classifier = train_on_faq(faq)
         own = replace(OWN_PHRASINGS, prepare=partial(CaesarRanker, classifier=classifier))
         super().__init__(faq, own if classifier else GENESIS)
 
     def updated(self, faq: Faq) -> Matcher:
         return SelfTrainedCaesar(faq)
-
-
-def build_trained_on_faq(faq: Faq, options: MatcherOptions) -> Matcher:
-    return SelfTrainedCaesar(faq)
