@@ -7,20 +7,27 @@ from functools import cache, partial
 from bot.matching.lexical_features import entry_terms
 from bot.matching.lexicon import Lexicon, LexiconWord
 from bot.matching.question_matcher import MAX_QUESTION, QuestionMatcher
-from bot.matching.types import EVERYTHING, Match, Matcher, MatcherOptions, Scope, Thresholds
+from bot.matching.types import (
+    EVERYTHING,
+    MAX_QUESTIONS,
+    Match,
+    Matcher,
+    MatcherOptions,
+    Scope,
+    Thresholds,
+    match_each,
+)
 from bot.text import english
 from bot.text.ellipsis import MAX_ELLIPTIC, answer_types, is_elliptic, parse
 from bot.text.sentences import MAX_MESSAGE, looks_like_question, sentences, without_courtesy
 from corpus.faq.entries import Entry, Faq
 from corpus.text import terms
 
-_MOST_QUESTIONS = 3  # in one message; any after them are passed on together, unanswered
 _LEAST_WEIGHT = 0.25  # of the content words of a question that stands by itself
 _LEAST_WEIGHT_WITH_PRONOUN = 1.2
 _OUT_OF_CONTEXT = 0.95  # what is left of a confidence that ignores the rest of the message
 _LONG_MESSAGE = 20  # words
 _VAGUE = {"way", "reason"}  # "how do I do that?" and "why?" belong to the sentence before
-PLEADING = english.keywords(" ".join(english.PLEADING))
 
 
 class MultiQuestionMatcher:
@@ -80,7 +87,7 @@ class QuestionSplitter:
         asking = [part for part in dict.fromkeys(parts) if looks_like_question(part)]
         questions = [part for part in asking if self._stands_alone(part)]
         # A lone question that comes last is first read with all that leads up to it.
-        leading = [] if questions == asking[-1:] else questions[:_MOST_QUESTIONS]
+        leading = [] if questions == asking[-1:] else questions[:MAX_QUESTIONS]
         for question in leading:
             match = self.match_one(question)
             others = self._other_questions(match, question, asking)
@@ -154,22 +161,17 @@ def build(faq: Faq, options: MatcherOptions) -> Matcher:
     return MultiQuestionMatcher(QuestionMatcher(faq, options), options)
 
 
-def match_each(match_one: Callable[[str], Match], others: list[str]) -> tuple[Match, ...]:
-    """The matches of a message's questions after the one that was answered."""
-    further = [match_one(text) for text in others[: _MOST_QUESTIONS - 1]]
-    rest = others[_MOST_QUESTIONS - 1 :]
-    return (*further, Match(" ".join(rest))) if rest else tuple(further)
-
-
 def _lean_on_each_other(parts: list[str]) -> bool:
     """As in "How much is the gym? When is it open?". "How do I do that?" adds no question."""
-    if len(parts) > _MOST_QUESTIONS or sum(map(len, parts)) > MAX_ELLIPTIC:
+    if len(parts) > MAX_QUESTIONS or sum(map(len, parts)) > MAX_ELLIPTIC:
         return False
     if not all(parse(part).is_question for part in parts):
         return False
-    leaning = [parse(part) for part in parts if is_elliptic(part)]
-    asks = (each.keywords - PLEADING or answer_types(each.text) - _VAGUE for each in leaning)
-    return bool(leaning) and all(asks)
+    leaning = [part for part in parts if is_elliptic(part)]
+    return bool(leaning) and all(
+        parse(part).keywords - english.PLEADING_KEYWORDS or answer_types(part) - _VAGUE
+        for part in leaning
+    )
 
 
 def _discounted(match: Match) -> Match:

@@ -169,6 +169,9 @@ def keywords(text: str) -> frozenset[str]:
     return frozenset(map(_cached_stem, set(terms(text)) - FUNCTION_WORDS))
 
 
+PLEADING_KEYWORDS = keywords(" ".join(PLEADING))
+
+
 def answer_type_cues(words: Iterable[str]) -> list[str]:
     """The keys of `ASKING_FOR` that these folded words hold cues for, in their order."""
     return [str(cue.lastgroup) for cue in _ASKING_FOR.finditer(" ".join(words))]

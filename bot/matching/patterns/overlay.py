@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.matching.multi_question import PLEADING, match_each
 from bot.matching.patterns.rules import WEIGHT_SCORE, PatternRules, leaders
 from bot.matching.types import (
     EVERYTHING,
@@ -13,8 +12,9 @@ from bot.matching.types import (
     Scope,
     Thresholds,
     best_candidates,
+    match_each,
 )
-from bot.text.english import keywords
+from bot.text.english import PLEADING_KEYWORDS, keywords
 from bot.text.sentences import looks_like_question, sentences
 from corpus.faq.entries import Faq
 from corpus.text import fold
@@ -56,7 +56,7 @@ class PatternOverlay:
     def _other_questions(self, text: str, scope: Scope) -> list[str]:
         """All but the question that holds the pattern, or else but the first."""
         asking = filter(looks_like_question, dict.fromkeys(sentences(text)))
-        questions = [part for part in asking if keywords(part) - PLEADING]
+        questions = [part for part in asking if keywords(part) - PLEADING_KEYWORDS]
         questions.sort(key=lambda part: not self._rules.firing(part, scope))
         return questions[1:]
 
