@@ -32,8 +32,8 @@ from corpus.errors import FaqtotumError, StoreError
 logger = logging.getLogger(__name__)
 
 REFRESH_SECONDS = 0.5
-CHORES_SECONDS = 10
-CHORES_ROLE = "chores"
+MAINTENANCE_SECONDS = 10
+MAINTENANCE_ROLE = "chores"  # a stored name
 
 
 async def serve(
@@ -71,7 +71,7 @@ class Server:
             Dispatcher(service), lambda platform: self._pipelines[platform].inbox.wake()
         )
         platforms = configured_platforms(settings, self._receiver, service.knowledge.database)
-        self._lease = Lease(service.knowledge.database, [CHORES_ROLE])
+        self._lease = Lease(service.knowledge.database, [MAINTENANCE_ROLE])
         self._pipelines: dict[str, Pipeline] = {
             platform.name: Pipeline(
                 platform, service, self._lease, self._metrics, paced=settings.pacing
@@ -106,7 +106,9 @@ class Server:
                     self._lease.keep(),
                     self._follow_faq(on_loaded),
                     every(REFRESH_SECONDS, self._follow_configuration),
-                    self._lease.while_elected(CHORES_ROLE, lambda: every(CHORES_SECONDS, maintain)),
+                    self._lease.while_elected(
+                        MAINTENANCE_ROLE, lambda: every(MAINTENANCE_SECONDS, maintain)
+                    ),
                     *(pipeline.run() for pipeline in self._pipelines.values()),
                 ]
                 running = [tasks.create_task(job) for job in jobs]

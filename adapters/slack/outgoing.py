@@ -91,11 +91,11 @@ def _targets(outgoing: OutgoingMessage, chunks: int) -> list[tuple[str, Json]]:
 
 def _message(chunk: Chunk) -> Json:
     emoji = sum(len(_EMOJI.findall(span.text)) for span in chunk.spans) <= _MOST_EMOJI
-    sections = [
-        {"type": _FRAMES[frame], "elements": elements}
-        for frame, run in groupby(chunk.spans, key=lambda span: span.frame)
-        if (elements := _elements(list(run), emoji))
-    ]
+    sections = []
+    for frame, run in groupby(chunk.spans, key=lambda span: span.frame):
+        elements = _elements(list(run), emoji)
+        if elements:
+            sections.append({"type": _FRAMES[frame], "elements": elements})
     rows = [_button_row(row, number) for number, row in enumerate(chunk.rows)]
     return {
         "text": escape(plain(chunk.spans).strip(), quote=False),  # for notifications

@@ -13,6 +13,7 @@ from http import HTTPStatus
 from time import monotonic
 
 import aiohttp
+from aiohttp import ClientWebSocketResponse
 from slack_bolt.async_app import AsyncApp
 from slack_bolt.request.async_request import AsyncBoltRequest
 
@@ -50,13 +51,12 @@ class SocketMode:
 
     async def listen(self, app: AsyncApp, on_gap: Callable[[float], None]) -> None:
         """`on_gap` is told since when no socket was open, except for Slack's routine renewals."""
-        async with asyncio.TaskGroup() as tasks:
+        self._app = app
+        async with asyncio.TaskGroup() as self._tasks:
             while True:
-                await retry(lambda: self._use_socket(app, on_gap, tasks))
+                await retry(lambda: self._use_socket(on_gap))
 
-    async def _use_socket(
-        self, app: AsyncApp, on_gap: Callable[[float], None], tasks: asyncio.TaskGroup
-    ) -> None:
+    async def _use_socket(self, on_gap: Callable[[float], None]) -> None:
         """Open a socket, and return when the next one is needed."""
         began = monotonic()
         try:
@@ -70,7 +70,7 @@ class SocketMode:
         self._open += 1
         self.trouble = ""
         needs_successor = asyncio.Event()
-        tasks.create_task(self._read(socket, app, tasks, needs_successor))
+        self._tasks.create_task(self._read(socket, needs_successor))
         await needs_successor.wait()
         if socket.closed:
             self.trouble = "The connection to Slack was lost."
@@ -82,7 +82,7 @@ class SocketMode:
             return False
         return not self._announced or time.time() - self._closed_at > BRIEF_SECONDS
 
-    async def _connect(self) -> aiohttp.ClientWebSocketResponse:
+    async def _connect(self) -> ClientWebSocketResponse:
         url, self._spare_url = self._spare_url, ""
         try:
             return await self._api.session.ws_connect(
@@ -93,13 +93,7 @@ class SocketMode:
         except (aiohttp.ClientError, TimeoutError) as error:
             raise TransientError(f"Slack's socket did not open ({type(error).__name__}).") from None
 
-    async def _read(
-        self,
-        socket: aiohttp.ClientWebSocketResponse,
-        app: AsyncApp,
-        tasks: asyncio.TaskGroup,
-        needs_successor: asyncio.Event,
-    ) -> None:
+    async def _read(self, socket: ClientWebSocketResponse, needs_successor: asyncio.Event) -> None:
         try:
             async with socket, asyncio.timeout(None) as handover:
                 async for frame in socket:
@@ -109,7 +103,7 @@ class SocketMode:
                         needs_successor.set()
                     elif "envelope_id" in envelope:
                         await self._unacknowledged.acquire()
-                        tasks.create_task(self._take(envelope, socket, app))
+                        self._tasks.create_task(self._take(envelope, socket))
         except (aiohttp.ClientError, OSError) as error:
             logger.debug("A Slack socket ended (%s).", type(error).__name__)
         finally:
@@ -118,12 +112,10 @@ class SocketMode:
             self._announced = needs_successor.is_set()
             needs_successor.set()
 
-    async def _take(
-        self, envelope: Json, socket: aiohttp.ClientWebSocketResponse, app: AsyncApp
-    ) -> None:
+    async def _take(self, envelope: Json, socket: ClientWebSocketResponse) -> None:
         try:
             request = AsyncBoltRequest(mode="socket_mode", body=envelope.get("payload", {}))
-            if (await app.async_dispatch(request)).status == HTTPStatus.OK:
+            if (await self._app.async_dispatch(request)).status == HTTPStatus.OK:
                 await socket.send_json({"envelope_id": envelope["envelope_id"]})
         except Exception as error:
             # Slack will send it again, and one envelope must not end the others.

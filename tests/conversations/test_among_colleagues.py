@@ -8,7 +8,7 @@ from corpus.changes import commits
 from corpus.faq.entries import Entry, Status
 from tests.conversations.curating import drained, entries, is_private, staffed
 from tests.conversations.faq import PARKING, one_database, telegram_only
-from tests.conversations.test_experts import hand_over, pair, reply_to
+from tests.conversations.handovers import hand_over, pair, reply_to
 
 pytestmark = one_database
 

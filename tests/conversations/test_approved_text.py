@@ -8,7 +8,7 @@ from corpus.faq.entries import Entry
 from corpus.markdown.plain_text import from_plain
 from tests.conversations.curating import everything_stored, staffed
 from tests.conversations.faq import one_database
-from tests.conversations.test_experts import hand_over, pair
+from tests.conversations.handovers import hand_over, pair
 from tests.fakes.slack_blocks import element, rich_text, section
 from tests.plain_texts import AWKWARD
 

@@ -29,41 +29,17 @@ from tests.conversations.faq import (
     slack_only,
     telegram_only,
 )
+from tests.conversations.handovers import ANSWER, ASK, answer, hand_over, pair, reply_to
 
 STRINGS = Strings()
-ASK = STRINGS.person_label
-ANSWER = "Fischer did. The archive's password is Sunny2027, **really** <!channel> @everyone"
 RELAYED = "Fischer did. The archive's password is Sunny2027, really @channel @everyone"
 
 
 @pytest.fixture
 async def chat(platform, faq, database_url, monkeypatch):
-    monkeypatch.setattr(app, "CHORES_SECONDS", 3600)  # so that no post is overwritten midway
+    monkeypatch.setattr(app, "MAINTENANCE_SECONDS", 3600)  # so that no post is overwritten midway
     async with staffed(platform, database_url) as chat:
         yield chat
-
-
-async def pair(chat, first_chat):
-    """The next two messages, whose order is open, with the one in this chat first."""
-    both = [await chat.reply(), await chat.reply()]
-    return sorted(both, key=lambda sent: sent.chat != first_chat)
-
-
-async def hand_over(chat, question=UNKNOWN, person=None, place=None):
-    """The post to the experts."""
-    offer = await chat.ask(question, person, place)
-    chat.fake.press(offer, offer.buttons[ASK], person or chat.person)
-    return (await pair(chat, chat.experts))[0]
-
-
-def reply_to(chat, post, text, person=None, **how):
-    return chat.say(text, person or chat.expert, **chat.under(post.id, chat.experts), **how)
-
-
-async def answer(chat, post, text=ANSWER):
-    """The expert's receipt, and what the asker gets."""
-    reply_to(chat, post, text)
-    return await pair(chat, chat.experts)
 
 
 async def test_from_question_to_entry_with_each_step_repeated(chat, database, monkeypatch):
@@ -220,7 +196,7 @@ async def test_no_copy_outlives_the_question(chat, database, how):
 
 @pytest.mark.parametrize("how", ["erased", "expired"])
 async def test_the_post_is_overwritten_too(platform, faq, database, database_url, monkeypatch, how):
-    monkeypatch.setattr(app, "CHORES_SECONDS", 0.1)
+    monkeypatch.setattr(app, "MAINTENANCE_SECONDS", 0.1)
     async with staffed(platform, database_url) as chat:
         gone = await hand_over(chat)
         await drained(chat, database)

@@ -4,7 +4,7 @@ from adapters.server import app
 from corpus.backup import copying, restoring
 from tests.conversations.curating import drained, staffed
 from tests.conversations.faq import one_database, slack_only
-from tests.conversations.test_experts import answer, hand_over
+from tests.conversations.handovers import answer, hand_over
 
 
 @one_database
@@ -12,7 +12,7 @@ from tests.conversations.test_experts import answer, hand_over
 async def test_an_expert_can_answer_a_post_that_is_newer_than_the_backup(
     platform, faq, database, database_url, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(app, "CHORES_SECONDS", 0.1)  # which blank any orphaned post
+    monkeypatch.setattr(app, "MAINTENANCE_SECONDS", 0.1)  # which blank any orphaned post
     await copying.back_up(database, tmp_path / "backup.db")
     async with staffed(platform, database_url) as chat:
         post = await hand_over(chat)

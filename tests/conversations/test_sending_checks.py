@@ -45,8 +45,8 @@ from tests.conversations.faq import (
     logged,
     one_database,
 )
-from tests.conversations.test_closing_the_loop import CHESS, Curator
-from tests.conversations.test_experts import ANSWER, ASK, hand_over, reply_to
+from tests.conversations.handovers import ANSWER, ASK, hand_over, reply_to
+from tests.conversations.terminal_curator import CHESS, Curator
 
 STRINGS = Strings()
 SECRET = "reset link"
@@ -131,7 +131,7 @@ def fake(platform):
 @pytest.fixture
 async def office(platform, fake, faq, database, database_url, monkeypatch):
     """On Slack, `person` is a manager."""
-    monkeypatch.setattr(app, "CHORES_SECONDS", 3600)
+    monkeypatch.setattr(app, "MAINTENANCE_SECONDS", 3600)
     await database.write(commits.commit, commits.Change("test", "Add", (LEAVE,)))
     await database.write(configuration.add_to_audience, "managers", "slack", "S1")
     throttle = Throttle(monkeypatch)

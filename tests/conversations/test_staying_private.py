@@ -13,8 +13,8 @@ from corpus.faq.entries import Entry, FollowUp, Slot, SlotValue
 from tests.conversations.curating import cast, drained, is_private, settings_for, stand_in
 from tests.conversations.driver import running
 from tests.conversations.faq import PARKING, UNKNOWN, for_review, one_database
-from tests.conversations.test_closing_the_loop import CHESS, Curator
-from tests.conversations.test_experts import ASK, answer, pair
+from tests.conversations.handovers import ASK, answer, pair
+from tests.conversations.terminal_curator import CHESS, Curator
 
 pytestmark = one_database
 
@@ -44,7 +44,7 @@ def platform():
 @pytest.fixture
 async def chat(faq, database, database_url, monkeypatch):
     """`person` is a manager, and `channel` is read by every member."""
-    monkeypatch.setattr(app, "CHORES_SECONDS", 3600)
+    monkeypatch.setattr(app, "MAINTENANCE_SECONDS", 3600)
     linked = replace(BONUS, follow_ups=(*BONUS.follow_ups, FollowUp("merger", "Why")))
     await database.write(commits.commit, commits.Change("test", "Add", (linked, LAYOFFS, MERGER)))
     await database.write(configuration.add_to_audience, "managers", "slack", "S1")

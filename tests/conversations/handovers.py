@@ -1,0 +1,30 @@
+"""Passing a question to the experts, and answering it there."""
+
+from bot.strings import Strings
+from tests.conversations.faq import UNKNOWN
+
+ASK = Strings().person_label
+ANSWER = "Fischer did. The archive's password is Sunny2027, **really** <!channel> @everyone"
+
+
+async def pair(chat, first_chat):
+    """The next two messages, whose order is open, with the one in this chat first."""
+    both = [await chat.reply(), await chat.reply()]
+    return sorted(both, key=lambda sent: sent.chat != first_chat)
+
+
+async def hand_over(chat, question=UNKNOWN, person=None, place=None):
+    """The post to the experts."""
+    offer = await chat.ask(question, person, place)
+    chat.fake.press(offer, offer.buttons[ASK], person or chat.person)
+    return (await pair(chat, chat.experts))[0]
+
+
+def reply_to(chat, post, text, person=None, **how):
+    return chat.say(text, person or chat.expert, **chat.under(post.id, chat.experts), **how)
+
+
+async def answer(chat, post, text=ANSWER):
+    """The expert's receipt, and what the asker gets."""
+    reply_to(chat, post, text)
+    return await pair(chat, chat.experts)
