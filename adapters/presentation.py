@@ -1,4 +1,4 @@
-"""What the terminal, the page and the API show alike: JSON, safe text and counted nouns."""
+"""What the terminal, the page and the API show alike: JSON and safe text."""
 
 import re
 from dataclasses import asdict
@@ -47,13 +47,3 @@ def details_json(group: "Group") -> dict[str, object]:
 def printable(text: str) -> str:
     """Text without the control characters by which it could take over a terminal."""
     return _CONTROLS.sub("", text)
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    if number == 1:
-        return f"1 {noun}"
-    return f"{number:,} {plural or noun + 's'}"
-
-
-def people(number: int) -> str:
-    return counted(number, "person", "people")

@@ -8,7 +8,7 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from bot.config import BotConfig, HistoryTtl
+from bot.config import BotConfig
 from bot.matching.types import DEFAULT_ENCODER, MatcherOptions
 from bot.platforms import CHATS, PLATFORMS
 from bot.strings import load_strings
@@ -140,7 +140,8 @@ class Settings(BaseSettings):
     def config(self) -> BotConfig:
         return BotConfig(
             strings=load_strings(self.wording_file),
-            memory=HistoryTtl(self.memory_minutes * 60, self.thread_memory_minutes * 60),
+            memory_seconds=self.memory_minutes * 60,
+            thread_memory_seconds=self.thread_memory_minutes * 60,
             stale_seconds=self.stale_minutes * 60,
             rate_limit=self.rate_limit,
             curators=frozenset(self.curators.replace(",", " ").split()),

@@ -17,7 +17,8 @@ from bot.matching.types import MatcherOptions
 from bot.responder.responder import Responder
 from bot.responder.simulator import Simulator
 from corpus.faq.entries import Faq
-from corpus.formats import read_faq, read_table
+from corpus.formats import read_faq
+from corpus.formats.tabular.rows import read_table
 from corpus.questions.records import Outcome
 from training.dialogues import LabelledTurn, dialogue_sets
 

@@ -10,7 +10,8 @@ from benchmarks.follow_ups import DIALOGUES, EXAMPLE
 from bot.context.keyword_index import KeywordIndex
 from bot.context.topic_network import TopicNetwork, dominant_topic
 from corpus.faq.entries import Faq
-from corpus.formats import read_faq, read_table
+from corpus.formats import read_faq
+from corpus.formats.tabular.rows import read_table
 
 # The entry that answers a query, its text, and the texts before it in its dialogue.
 Query = tuple[str, str, list[str]]

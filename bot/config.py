@@ -4,19 +4,14 @@ from dataclasses import dataclass, field
 
 from bot.strings import Strings
 
-
-@dataclass(frozen=True, slots=True)
-class HistoryTtl:
-    """How long turns are remembered, in seconds."""
-
-    plain: float = 10 * 60
-    in_thread: float = 24 * 3600
+TURNS_RECALLED = 5  # of one person, as the context of their next question
 
 
 @dataclass(frozen=True, slots=True)
 class BotConfig:
     strings: Strings = field(default_factory=Strings)
-    memory: HistoryTtl = field(default_factory=HistoryTtl)
+    memory_seconds: float = 10 * 60
+    thread_memory_seconds: float = 24 * 3600
     stale_seconds: float = 3600
     rate_limit: int = 0
     curators: frozenset[str] = frozenset()  # each as platform:person

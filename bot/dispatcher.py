@@ -9,14 +9,6 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.chat import inbox, serialization
-from bot.chat.inbox import (
-    CuratorMessage,
-    ExpertRelay,
-    ExpertReply,
-    InboxItem,
-    Unclassified,
-    UserMessage,
-)
 from bot.chat.service import ChatService, sanitize
 from bot.curators import commands, experts, filters, handlers
 from bot.curators.drafts import ThreadReader
@@ -71,23 +63,23 @@ class Dispatcher:
     async def inspect(self, overheard: Overheard, store: Store) -> None:
         await self.service.note_reply(overheard.message)
         if await self.service.would_reply(overheard.message):
-            await store(inbox.to_row(UserMessage(overheard.message)))
+            await store(inbox.to_row(inbox.UserMessage(overheard.message)))
 
     async def dispatch(
-        self, item: InboxItem, sender: SenderInfo, read_thread: ThreadReader
+        self, item: inbox.InboxItem, sender: SenderInfo, read_thread: ThreadReader
     ) -> Response:
         """What to say and to log for a message from the inbox. The caller stores it."""
         match item:
-            case UserMessage(message):
+            case inbox.UserMessage(message):
                 return await self._answer(message, sender)
-            case CuratorMessage(message) if filters.is_curator(self.service, message):
+            case inbox.CuratorMessage(message) if filters.is_curator(self.service, message):
                 request = CuratorRequest(self.service, message, sender)
                 return await handlers.respond(request, read_thread)
-            case ExpertReply(message, question_id):
+            case inbox.ExpertReply(message, question_id):
                 return await experts.take_reply(self.service, message, sender, question_id)
-            case ExpertRelay(_, reply_id):
+            case inbox.ExpertRelay(_, reply_id):
                 return await experts.deliver_reply(self.service, reply_id)
-            case Unclassified(message) if found := await self._classify(message):
+            case inbox.Unclassified(message) if found := await self._classify(message):
                 return await self.dispatch(found, sender, read_thread)
             case _:  # such as the command of someone who has since ceased to be a curator
                 return await self._answer(sanitize(item.message), sender)
@@ -108,7 +100,7 @@ class Dispatcher:
 
     async def _receive_message(self, message: Message, store: Store) -> Overheard | None:
         item = await self._classify(message)
-        if not isinstance(item, UserMessage):
+        if not isinstance(item, inbox.UserMessage):
             if item:
                 await store(inbox.to_row(item))
         elif self.service.should_queue(item.message):
@@ -117,18 +109,18 @@ class Dispatcher:
             return Overheard(item.message)
         return None
 
-    async def _classify(self, message: Message) -> InboxItem | None:
+    async def _classify(self, message: Message) -> inbox.InboxItem | None:
         """The message as it may be stored, or None if it is surely not for the bot."""
         service = self.service
         if filters.is_curating(service, message):
             heard = filters.is_among_experts(service, message) or service.admit(message)
-            return CuratorMessage(_unmasked(message)) if heard else None
+            return inbox.CuratorMessage(_unmasked(message)) if heard else None
         question_id = await filters.question_replied_to(service, message)
         if question_id is not None:
-            text = "" if filters.is_aside(message) else message.text
-            return ExpertReply(_unmasked(replace(message, text=text)), question_id)
+            text = "" if experts.is_aside(message) else message.text
+            return inbox.ExpertReply(_unmasked(replace(message, text=text)), question_id)
         admitted = service.admit(message)
-        return UserMessage(admitted) if admitted else None
+        return inbox.UserMessage(admitted) if admitted else None
 
     async def _answer(self, message: Message, sender: SenderInfo) -> Response:
         service, strings = self.service, self.service.config.strings

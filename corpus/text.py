@@ -89,3 +89,13 @@ class IdMaker:
             made = f"{stem}-{self._uses[stem] + 1}"
         self._taken.add(made)
         return made
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {plural or noun + 's'}"
+
+
+def people(number: int) -> str:
+    return counted(number, "person", "people")

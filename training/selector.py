@@ -12,6 +12,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 
+from bot.config import TURNS_RECALLED
 from bot.context.features import FEATURES, extract_features
 from bot.context.keyword_index import KeywordIndex
 from bot.context.rewriter import rewrites, stands_alone
@@ -24,7 +25,6 @@ from bot.matching import weights
 from bot.matching.encoder import Floats
 from bot.matching.types import EVERYTHING, MatcherOptions
 from bot.text.ellipsis import parse
-from corpus.questions.records import TURNS_RECALLED
 from training.dialogues import DialogueSet
 from training.dialogues.generated import training_sets
 

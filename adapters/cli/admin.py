@@ -8,12 +8,12 @@ import typer
 
 from adapters import ids
 from adapters.cli import common
-from adapters.presentation import counted
 from adapters.settings import load_settings
 from bot.curators import sign_in
 from corpus import sessions, turns
 from corpus.backup import copying, restoring
 from corpus.db.database import open_database
+from corpus.text import counted
 
 
 async def login_command(
@@ -66,8 +66,7 @@ async def restore_command(
         common.say(f"Kept {carried} asked since the backup in the review queue.")
     if done.access:
         common.say("\nThis changes who can read what:")
-    for sentence in done.access:
-        common.say(f"  {sentence}")
+    common.say_lines(f"  {sentence}" for sentence in done.access)
     if done.held_back:
         common.say(
             "\nThese entries were restricted or unpublished after the backup, so they are not "

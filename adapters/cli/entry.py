@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from adapters.cli import common, entry_options, review_output
-from adapters.presentation import people
 from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.review.notices import misinformed
 from corpus.changes import edits
@@ -15,6 +14,7 @@ from corpus.errors import FaqtotumError
 from corpus.faq import catalog
 from corpus.faq.entries import Entry, Faq, Status, changed_fields
 from corpus.formats.native import to_data, to_yaml
+from corpus.text import people
 
 entry_group = typer.Typer()
 

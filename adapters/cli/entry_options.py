@@ -94,7 +94,7 @@ def _slot(edit: Edit, entry: Entry) -> Slot | None:
         if edit.value:
             raise FaqtotumError("A value needs a slot: name it with --slot.")
         return None
-    values = {fold(known.value): known for known in (entry.slot.values if entry.slot else ())}
+    values = {fold(known.value): known for known in entry.slot_values}
     for text in edit.value or ():
         names, answer = _halves(text, "VALUE=ANSWER")
         value, *aliases = (part.strip() for part in names.split("|"))

@@ -10,7 +10,7 @@ import typer
 from adapters.cli import common
 from adapters.cli.common import JsonOption, MatcherOption, progress_bar, say, say_json
 from adapters.cli.evaluate_output import show_audit, show_corrections, show_report
-from adapters.presentation import counted, printable
+from adapters.presentation import printable
 from adapters.settings import load_settings
 from bot.evaluation.audit import audit
 from bot.evaluation.cross_validation import cross_validate, testable
@@ -25,6 +25,7 @@ from bot.review.impact import RegressionCheck, check_corrections
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import Faq
 from corpus.formats import read_faq
+from corpus.text import counted
 
 EncoderOption = Annotated[str | None, typer.Option(help="Use this encoder in place of ENCODER.")]
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from adapters.cli.common import say
 from adapters.cli.review_output import one_line
-from adapters.presentation import counted
 from bot.evaluation.audit import Audit
 from bot.evaluation.metrics import Confusion
 from bot.evaluation.plot import text_plot
 from bot.evaluation.report import EvalReport
 from bot.review.impact import RegressionCheck
 from corpus.faq.entries import Faq
+from corpus.text import counted
 
 ROWS_SHOWN = 10
 _MEANINGS = {

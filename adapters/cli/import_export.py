@@ -7,12 +7,13 @@ from typing import Annotated
 import typer
 
 from adapters.cli import common
-from adapters.presentation import counted
 from bot.knowledge import importing
 from bot.knowledge.importing import ImportResult, import_documents
 from corpus.errors import FaqtotumError
-from corpus.formats import Columns, read_example, read_faqs
+from corpus.formats import read_example, read_faqs
+from corpus.formats.tabular.rows import Columns
 from corpus.imports import summary
+from corpus.text import counted
 
 _COLUMN = "The table's column of {}: its header, letter or number."
 

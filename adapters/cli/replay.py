@@ -10,9 +10,9 @@ from adapters.chat_archives import read_history
 from adapters.cli import common
 from adapters.cli.common import say
 from adapters.cli.review_output import one_line
-from adapters.presentation import counted, people
 from bot.review import replay
 from bot.review.replay import Replay
+from corpus.text import counted, people
 
 
 async def replay_command(

@@ -8,11 +8,11 @@ import typer
 from adapters.cli import common
 from adapters.cli.common import say
 from adapters.cli.review_output import one_line
-from adapters.presentation import counted
 from adapters.settings import load_settings
 from bot.review import budget, digest
 from bot.review.usage import UsageRow, report
 from corpus.errors import FaqtotumError
+from corpus.text import counted
 
 _FIGURES = ("asked", "answered", "helpful", "unconfirmed", "wrong", "handed_over", "unknown")
 

@@ -9,7 +9,7 @@ import typer
 from adapters.cli import common
 from adapters.cli import review_output as output
 from adapters.cli.common import say
-from adapters.presentation import counted, details_json, group_json, people
+from adapters.presentation import details_json, group_json
 from adapters.settings import load_settings
 from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.review import impact, notices, queue, settling
@@ -19,6 +19,7 @@ from corpus.errors import FaqtotumError
 from corpus.faq.entries import MEMBERS, Entry, Status
 from corpus.faq.private_phrasings import is_untitled
 from corpus.questions.records import ReviewStatus
+from corpus.text import counted, people
 
 review_group = typer.Typer()
 
@@ -160,9 +161,8 @@ async def send_correction(
         if dry_run:
             told = len(await notices.misinformed(knowledge, entry_id))
         else:
-            told = await notices.send_correction(
-                knowledge, load_settings().config(), entry_id, common.author()
-            )
+            config = load_settings().config()
+            told = await notices.send_correction(knowledge, config, entry_id, common.author())
         say(f"{people(told)} {'would' if dry_run else 'will'} be told.")
 
 

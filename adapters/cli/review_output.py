@@ -4,11 +4,11 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from adapters.cli.common import say, say_lines, say_rows
-from adapters.presentation import counted, people
 from bot.knowledge.knowledge_base import KnowledgeBase
 from corpus.changes import consequences
 from corpus.changes.commits import Change
 from corpus.questions.records import ReviewStatus
+from corpus.text import counted, people, single_spaced
 
 if TYPE_CHECKING:  # these load NumPy, which a plain edit does not need
     from bot.review.impact import Impact
@@ -19,7 +19,7 @@ _CHANGES_SHOWN = 20
 
 
 def one_line(text: str, width: int = 100) -> str:
-    line = " ".join(text.split())
+    line = single_spaced(text)
     return line if len(line) <= width else f"{line[: width - 1]}…"
 
 

@@ -60,9 +60,8 @@ class InboxWorker:
         try:
             if row.progress >= LONE_ATTEMPTS:
                 raise RuntimeError("The process ended each time that it tried this message.")
-            response = await retry_on_outage(
-                self._dispatch, item, sender, self._platform.read_thread
-            )
+            read_thread = self._platform.read_thread
+            response = await retry_on_outage(self._dispatch, item, sender, read_thread)
             await retry_on_outage(self._save, serialization.turn_result(message, response, row))
         except Exception:
             logger.exception("A message could not be answered, and was set aside for review.")
@@ -70,8 +69,7 @@ class InboxWorker:
             await retry_on_outage(self._save, serialization.turn_result(message, response, row))
         self._metrics.answered(row.platform, response.logged, time.time() - row.made_at)
 
-    async def _save_many(self, results: list[TurnResult]) -> list[None]:
+    async def _save_many(self, results: list[TurnResult]) -> None:
         self._on_saved()  # first: its claim then follows in the same transaction
         await self._database.write(turns.save, results)
         await linger_if_busy(self._service.backlog)
-        return [None] * len(results)

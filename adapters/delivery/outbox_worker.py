@@ -170,9 +170,8 @@ class OutboxWorker:
         else:
             await self._finish(row)
 
-    async def _finish_many(self, rows: list[QueueRow]) -> list[None]:
+    async def _finish_many(self, rows: list[QueueRow]) -> None:
         await self._database.write(queues.finish, Queue.OUTBOX, rows)
-        return [None] * len(rows)
 
 
 def _limiter(rate: Rate) -> AsyncLimiter:

@@ -66,9 +66,8 @@ class Receiver:
         except Exception:
             logger.exception("The responder failed on overheard talk, which is ignored.")
 
-    async def _store_many(self, rows: list[QueueRow]) -> list[None]:
+    async def _store_many(self, rows: list[QueueRow]) -> None:
         for platform in {row.platform for row in rows}:
             self._on_stored(platform)  # first: its claim then follows in the same transaction
         await self._database.write(queues.receive, rows)
         await linger_if_busy(self._service.backlog)
-        return [None] * len(rows)

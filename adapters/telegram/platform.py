@@ -124,9 +124,8 @@ class Telegram(Platform):
         self._allowlist.moved(chat, new_chat)
 
     def rate(self, message: OutgoingMessage) -> Rate:
-        return (
-            _GROUP_RATE if outgoing.destination(message).startswith("-") else super().rate(message)
-        )
+        in_group = outgoing.destination(message).startswith("-")
+        return _GROUP_RATE if in_group else super().rate(message)
 
     async def send(self, part: Payload) -> str:
         if not part["chat"]:

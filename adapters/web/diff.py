@@ -48,7 +48,7 @@ def _answers(entry: Entry | None) -> dict[str, list[str]]:
     return {
         "Answer": [entry.answer],
         "Answers by audience": [variant.answer for variant in entry.variants],
-        "Values": [value.answer for value in entry.slot.values] if entry.slot else [],
+        "Values": [value.answer for value in entry.slot_values],
     }
 
 

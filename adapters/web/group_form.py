@@ -2,13 +2,13 @@
 
 from aiohttp import web
 
-from adapters.presentation import counted, people
 from adapters.web.confirm import saved
 from adapters.web.views import PageView
 from bot.review import queue, settling
 from bot.review.queue import Group
 from bot.review.settling import Selection, SettlementPlan
 from corpus.questions.records import ReviewStatus
+from corpus.text import counted, people
 
 _SAMPLE = 300  # questions, on a page that has only one group
 

@@ -13,11 +13,11 @@ from adapters.markup.html import to_html
 from adapters.markup.mentions import named
 from adapters.markup.spans import from_markdown
 from adapters.markup.split import LINKS, reachable
-from adapters.presentation import counted
 from adapters.web.answer_text import editable, to_field
 from bot.platforms import is_operator
 from bot.responder.replies import title
 from corpus.faq.access import describe
+from corpus.text import counted
 
 _SPANS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 

@@ -87,11 +87,10 @@ class SendCheck:
 
     async def withhold(self, row: QueueRow, outgoing: OutgoingMessage, cause: Exception) -> None:
         """Take a message that cannot be sent out of the outbox, without losing its question."""
-        instead = serialization.outbox_rows(
-            cause.instead if isinstance(cause, WithheldError) else ()
-        )
+        instead = cause.instead if isinstance(cause, WithheldError) else ()
+        rows = serialization.outbox_rows(instead)
         await self._database.write(
-            turns.withhold, row, instead, answers=bool(outgoing.shows), news_of=outgoing.entry_id
+            turns.withhold, row, rows, answers=bool(outgoing.shows), news_of=outgoing.entry_id
         )
 
     async def _revise(
@@ -178,8 +177,9 @@ class SendCheck:
             if not (question and outgoing.tag == str(question.id)):
                 return ()
             to_asker = serialization.later_message(question, Reply(strings.not_handed_over))
+            notice = Reply(strings.not_shown)
             to_experts = OutgoingMessage(
-                outgoing.platform, outgoing.chat, "", Reply(strings.not_shown), ChatType.CHANNEL
+                outgoing.platform, outgoing.chat, "", notice, ChatType.CHANNEL
             )
             return to_asker, to_experts
         if question is None or outgoing.is_late or outgoing.unasked or rules.is_silenced(outgoing):

@@ -40,9 +40,8 @@ def outgoing_in(item: QueueRow) -> OutgoingMessage:
 def recipient(outgoing: OutgoingMessage) -> Message:
     """The message's recipient and chat, in the form that access is looked up by."""
     venue = outgoing.venue if outgoing.chat else ChatType.DIRECT
-    return Message(
-        outgoing.platform, outgoing.chat or outgoing.person, outgoing.person, "", venue=venue
-    )
+    chat = outgoing.chat if outgoing.chat else outgoing.person
+    return Message(outgoing.platform, chat, outgoing.person, id="", venue=venue)
 
 
 def later_message(question: Question, reply: Reply) -> OutgoingMessage:

@@ -29,7 +29,7 @@ class ChatService:
     def __init__(self, knowledge: KnowledgeBase, config: BotConfig) -> None:
         self.knowledge = knowledge
         self.config = config
-        self._history = TurnHistory(knowledge.database, config.memory)
+        self._history = TurnHistory(knowledge.database, config)
         self._examples = StoredExampleSecrets(knowledge)
         self._rate_limit = RateLimit(config.rate_limit)
         # One thread, so that matching never competes with itself or waits behind an import.

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.config import HistoryTtl
+from bot.config import TURNS_RECALLED, BotConfig
 from bot.messages import Message
 from bot.responder import callback_data
 from bot.responder.request import Request
@@ -12,7 +12,7 @@ from corpus.db.batcher import Batcher
 from corpus.db.database import Database
 from corpus.delivery import queues
 from corpus.questions import log
-from corpus.questions.records import TURNS_RECALLED, ChatType, Question, conversation_key
+from corpus.questions.records import ChatType, Question, conversation_key
 
 
 def thread_root(message: Message) -> str:
@@ -25,9 +25,9 @@ def joined_mark(message: Message) -> str:
 
 
 class TurnHistory:
-    def __init__(self, database: Database, ttl: HistoryTtl) -> None:
+    def __init__(self, database: Database, config: BotConfig) -> None:
         self._database = database
-        self._ttl = ttl
+        self._config = config
         self._recall: Batcher[str, list[Question]] = Batcher(self._recall_many)
 
     async def complete(self, request: Request) -> Request:
@@ -41,9 +41,8 @@ class TurnHistory:
         threaded = message.is_in_thread
         in_thread: list[Question] = []
         if threaded or (root and not message.addressed):
-            in_thread = await self._database.read(
-                log.in_thread, message.platform, message.chat, root
-            )
+            place = (message.platform, message.chat, root)
+            in_thread = await self._database.read(log.in_thread, *place)
 
         turns: list[Question] = []
         if message.person and threaded:
@@ -52,8 +51,8 @@ class TurnHistory:
         elif message.person:
             key = conversation_key(message.platform, message.chat, message.thread, message.person)
             turns = await self._recall(key)
-        since = message.sent_at - (self._ttl.in_thread if threaded else self._ttl.plain)
-        recent = tuple(question for question in turns if question.asked_at > since)
+        seconds = self._config.thread_memory_seconds if threaded else self._config.memory_seconds
+        recent = tuple(turn for turn in turns if turn.asked_at > message.sent_at - seconds)
         request = replace(request, turns=recent[-TURNS_RECALLED:])
         if message.addressed or not root:
             return request
@@ -72,5 +71,6 @@ class TurnHistory:
         return [q for q in await self._recall(key) if q.asked_at <= message.thread_began_at]
 
     async def _recall_many(self, keys: list[str]) -> Sequence[list[Question]]:
-        turns = await self._database.read(log.recall, set(keys), time.time() - self._ttl.plain)
+        since = time.time() - self._config.memory_seconds
+        turns = await self._database.read(log.recall, set(keys), since, TURNS_RECALLED)
         return [turns.get(key, []) for key in keys]

@@ -29,9 +29,7 @@ def without_doubtful(
     `assumed` is the response to what is known of them, and `widest` to all that they may be.
     """
     certain = {None, *(outgoing.answer for outgoing in widest.messages)}
-    doubtful = {
-        outgoing.question_id for outgoing in assumed.messages if outgoing.answer not in certain
-    }
+    doubtful = {each.question_id for each in assumed.messages if each.answer not in certain}
     if not doubtful:
         return assumed
     messages = [outgoing for outgoing in assumed.messages if outgoing.question_id not in doubtful]

@@ -30,11 +30,9 @@ SHOWN = 5  # drafts at a time, and phrasings of each
 
 async def show(request: CuratorRequest, command: Command) -> Response:
     words = fold(command.subject).split()
-    found = [
-        stored
-        for stored in (await request.knowledge.catalog()).stored.values()
-        if stored.entry.status is Status.DRAFT and _holds(stored.entry, words)
-    ]
+    entries = (await request.knowledge.catalog()).stored.values()
+    drafts = (stored for stored in entries if stored.entry.status is Status.DRAFT)
+    found = [stored for stored in drafts if _holds(stored.entry, words)]
     if not found:
         return request.say(request.strings.no_drafts)
     found.sort(key=lambda stored: -stored.revision)
@@ -53,15 +51,12 @@ async def shown(
     Only the curator gets it, unless it is made of what was said in this very chat.
     """
     entry, strings, database = stored.entry, request.strings, request.knowledge.database
-    listed = [
-        text
-        for text in entry.phrasings[1:SHOWN]
-        if not await database.read(private_phrasings.is_private, text)
-    ]
+    further = entry.phrasings[1:SHOWN]
+    listed = [t for t in further if not await database.read(private_phrasings.is_private, t)]
     others = " · ".join(listed)
     if others and len(entry.phrasings) > SHOWN:
         others += " · …"
-    labelled = [(each.value, each.answer) for each in (entry.slot.values if entry.slot else ())]
+    labelled = [(each.value, each.answer) for each in entry.slot_values]
     labelled += [(each.audience, each.answer) for each in entry.variants]
     quote = paragraphs(
         as_blocks(entry.answer) if entry.answer else "",

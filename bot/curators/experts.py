@@ -1,6 +1,7 @@
 """A question's way to the experts, and their replies' way back."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -24,6 +25,8 @@ from corpus.review.handovers import Post, Posted
 
 _RECALLED = 150  # characters of the question, above its reply
 _FITS = 1400  # characters that any one message holds
+# In bold, italics or brackets too. "Aside from that" is an answer.
+_ASIDE = re.compile(r"[\s*_~]*([(\[]?aside[\s*_~]*[-:)\]\u2013\u2014]|@\w)", re.IGNORECASE)
 
 
 def with_consent(outgoing: OutgoingMessage, strings: Strings) -> OutgoingMessage:
@@ -88,6 +91,11 @@ def _overwriting(place: Post, reply: Reply) -> OutgoingMessage:
     return OutgoingMessage(platform, chat, "", reply, ChatType.CHANNEL, overwrites=message_id)
 
 
+def is_aside(message: Message) -> bool:
+    """Experts' talk among themselves, under a question."""
+    return _ASIDE.match(message.text) is not None
+
+
 async def take_reply(
     service: ChatService, message: Message, expert: SenderInfo, question_id: int
 ) -> Response:
@@ -102,13 +110,11 @@ async def take_reply(
         return Response((request.reply_with(Reply(strings.withdrawn)),))
 
     number = filters.number_of(message)
-    asker = Message(
-        question.platform, question.chat, question.person, expert_replies.relay_key(number)
-    )
+    relay_key = expert_replies.relay_key(number)
+    asker = Message(question.platform, question.chat, question.person, id=relay_key)
     relay = replace(inbox.to_row(ExpertRelay(asker, number)), question_id=question.id)
-    await database.write(
-        expert_replies.add, number, question.id, message.text, relay, commands.as_answer(message)
-    )
+    answer = commands.as_answer(message)
+    await database.write(expert_replies.add, number, question.id, message.text, relay, answer)
     offer = (Button(strings.draft_label, str(CallbackData(ButtonKind.DRAFT, number))),)
     receipt = Reply(strings.relayed, buttons=(offer,) if service.config.curators else ())
     return Response((request.reply_with(receipt),))

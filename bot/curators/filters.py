@@ -1,6 +1,5 @@
 """How the dispatcher recognises curators' commands and experts' replies."""
 
-import re
 from hashlib import blake2b
 
 from bot.chat.service import ChatService
@@ -12,9 +11,6 @@ from bot.responder import callback_data
 from bot.responder.callback_data import CURATING
 from corpus.delivery import queues
 from corpus.review import handovers
-
-# In bold, italics or brackets too. "Aside from that" is an answer.
-_ASIDE = re.compile(r"[\s*_~]*([(\[]?aside[\s*_~]*[-:)\]\u2013\u2014]|@\w)", re.IGNORECASE)
 
 
 def is_curator(service: ChatService, message: Message) -> bool:
@@ -36,11 +32,6 @@ def is_curating(service: ChatService, message: Message) -> bool:
     return message.addressed and bool(command.answer or not replying)
 
 
-def is_aside(message: Message) -> bool:
-    """Experts' talk among themselves, under a question."""
-    return _ASIDE.match(message.text) is not None
-
-
 async def question_replied_to(service: ChatService, message: Message) -> int | None:
     """The id of the question whose post to the experts this message replies to."""
     root = thread_root(message)
@@ -49,9 +40,8 @@ async def question_replied_to(service: ChatService, message: Message) -> int | N
     if message.addressed and not message.replies_to and commands.parse(message.text):
         return None  # the bot was named, so this is meant for it and not for the asker
     # Through the writer, so as to come after the tag of a post that has only just been sent.
-    tag = await service.knowledge.database.write(
-        queues.tag_of, message.platform, message.chat, root
-    )
+    database = service.knowledge.database
+    tag = await database.write(queues.tag_of, message.platform, message.chat, root)
     return handovers.question_in(tag)
 
 

@@ -29,9 +29,8 @@ async def add(request: CuratorRequest, command: Command) -> Response:
     [entry] = change.put
     nearest, answers = await _nearest(request, command.subject)
     rivals = nearest if answers else []
-    text = paragraphs(
-        about(strings.proposed_entry, entry), *(about(strings.answered_by, e) for e in rivals)
-    )
+    warnings = (about(strings.answered_by, rival) for rival in rivals)
+    text = paragraphs(about(strings.proposed_entry, entry), *warnings)
     return await _propose(request, change, text, entry.answer, *rivals)
 
 
@@ -45,9 +44,8 @@ async def correct(request: CuratorRequest, command: Command) -> Response:
     old = stored.entry
     if old.slot:
         return request.say(strings.has_values)
-    text = paragraphs(
-        about(strings.proposed_answer, old), strings.variants_stay if old.variants else ""
-    )
+    warning = strings.variants_stay if old.variants else ""
+    text = paragraphs(about(strings.proposed_answer, old), warning)
     quote = fill(strings.old_and_new, old=as_blocks(old.answer), new=as_blocks(command.answer))
     change = await request.editing(replace(old, answer=command.answer), stored.revision, "answer")
     return await _propose(request, change, text, quote)
@@ -117,8 +115,7 @@ async def _meant(request: CuratorRequest, subject: str) -> tuple[list[Entry], bo
 async def _nearest(request: CuratorRequest, question: str) -> tuple[list[Entry], bool]:
     """The entry that answers the question or else the nearest ones, and which of the two it is."""
     responder = await request.service.responder()
-    match = await asyncio.to_thread(
-        responder.snapshot.matcher.match, question, thresholds=responder.thresholds
-    )
-    answers = decide(match, responder.thresholds) is Outcome.ANSWER
+    matcher, thresholds = responder.snapshot.matcher, responder.thresholds
+    match = await asyncio.to_thread(matcher.match, question, thresholds=thresholds)
+    answers = decide(match, thresholds) is Outcome.ANSWER
     return [each.entry for each in match.candidates[: 1 if answers else 3]], answers

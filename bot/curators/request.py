@@ -63,11 +63,9 @@ class CuratorRequest:
     async def impact(self, change: Change) -> str:
         """Figures only: the questions behind them may have been asked in private."""
         found = await impact.preview(self.knowledge, change)
-        figures = fill(
-            self.strings.impact,
-            answered=sum(each.count for each in found.answered),
-            changed=sum(each.count for each in found.changed + found.reworded),
-        )
+        answered = sum(each.count for each in found.answered)
+        changed = sum(each.count for each in found.changed + found.reworded)
+        figures = fill(self.strings.impact, answered=answered, changed=changed)
         lines = (await self.knowledge.database.read(consequences.of, change)).lines
         return paragraphs(*map(escape, lines), figures)
 

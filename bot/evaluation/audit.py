@@ -81,10 +81,8 @@ def audit(faq: Faq, matcher: Matcher, progress: Progress | None = None) -> Audit
 
 def _compete(one: Entry, other: Entry) -> bool:
     """Whether the two are meant for some of the same people."""
-    audiences = set(one.audiences)
-    return bool(
-        audiences.intersection(other.audiences) or INSIDERS & {*audiences, *other.audiences}
-    )
+    ours, theirs = set(one.audiences), set(other.audiences)
+    return bool(ours & theirs or INSIDERS & (ours | theirs))
 
 
 def _duplicates(entries: list[Entry]) -> list[Duplicate]:

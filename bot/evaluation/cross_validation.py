@@ -25,7 +25,7 @@ def comparable(phrasing: str) -> str:
 def as_asked(entry: Entry, phrasing: str) -> str:
     """A phrasing as a person would type it: with a value in the place of its slot."""
     if entry.slot and entry.slot.values:
-        return phrasing.replace(f"{{{entry.slot.name}}}", entry.slot.values[0].value)
+        return phrasing.replace(entry.slot.placeholder, entry.slot.values[0].value)
     return phrasing
 
 
@@ -64,10 +64,8 @@ def cross_validate(
     """Both kinds of fold, over the entries that a member can ask for outright."""
     scope = snapshot.scope(INSIDERS)
     tested = [entry for entry in snapshot.faq.entries if scope.admits(entry.id)]
-    folds = [
-        *phrasing_folds(snapshot.faq, tested, count),
-        *entry_folds(snapshot.faq, tested, count),
-    ]
+    faq = snapshot.faq
+    folds = [*phrasing_folds(faq, tested, count), *entry_folds(faq, tested, count)]
     total = sum(len(each.trials) for each in folds)
     predictions: list[Prediction] = []
     for each in folds:

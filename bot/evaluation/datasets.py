@@ -6,8 +6,9 @@ from pathlib import Path
 
 from bot.evaluation.predictions import EvalQuestion, Prediction
 from corpus.faq.entries import Faq
-from corpus.formats import FormatError, read_table
 from corpus.formats.export import delimited
+from corpus.formats.source import FormatError
+from corpus.formats.tabular.rows import read_table
 
 PREDICTION_COLUMNS = ["text", "outcome", "best", "confidence", "choices", "ms"]
 

@@ -11,7 +11,7 @@ from bot.text.masking import clean
 from corpus.changes.commits import Change
 from corpus.faq.catalog import Catalog
 from corpus.faq.entries import Faq
-from corpus.formats import Document, Suggestion
+from corpus.formats.document import Document, Suggestion
 from corpus.formats.export import export_faq
 from corpus.imports import storage
 from corpus.imports.planning import ImportPlan, plan_import

@@ -2,14 +2,13 @@
 
 from pkgutil import resolve_name
 
-from bot.matching.patterns.overlay import PatternOverlay
 from bot.matching.types import Matcher, MatcherOptions
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import Faq
 
 # Each is a function of the FAQ and the options.
 _BUILDERS = {
-    "default": "bot.matching.multi_question:build",
+    "default": "bot.matching.patterns.overlay:build_default",
     "fts": "bot.papers.fts:METHOD.build",
     "caesar": "bot.papers.caesar.matcher:GENESIS.build",
     "caesar-faq": "bot.papers.caesar.matcher:SelfTrainedCaesar",
@@ -30,4 +29,4 @@ def build_matcher(faq: Faq, options: MatcherOptions) -> Matcher:
             f"Set MATCHER or --matcher to one of: {', '.join(MATCHER_NAMES)}."
         )
     matcher: Matcher = resolve_name(_BUILDERS[options.name])(faq, options)
-    return PatternOverlay(matcher, faq) if options.name == "default" else matcher
+    return matcher

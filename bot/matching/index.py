@@ -111,12 +111,10 @@ class PhrasingIndex:
         """Whether an admitted phrasing holds this word."""
         if not self.search.frequency(term):
             return False
-        return view.whole or any(
-            term in terms(hit.text)
-            for hit in self.search.search(
-                term, 20, admits=lambda text: bool(self.worded(text, view.scope))
-            )
-        )
+        if view.whole:
+            return True
+        hits = self.search.search(term, 20, admits=lambda text: bool(self.worded(text, view.scope)))
+        return any(term in terms(hit.text) for hit in hits)
 
     def centre(self, place: int) -> Floats:
         """The mean of an entry's phrasings. Its length says how alike they are."""

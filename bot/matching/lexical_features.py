@@ -64,11 +64,8 @@ class BagOfWords:
     def __init__(self, words: Sequence[LexiconWord]) -> None:
         self.words = words
         self.stems = frozenset([word.stem for word in words])
-        self.matrix: Floats = (
-            np.array([word.vector for word in words])
-            if words
-            else np.zeros((1, DIMENSIONS), np.float32)
-        )
+        vectors = [word.vector for word in words]
+        self.matrix: Floats = np.array(vectors) if words else np.zeros((1, DIMENSIONS), np.float32)
 
     def match(self, word: LexiconWord, cosine: float) -> float:
         """How well it explains a word, given the word's cosine to the closest in it."""

@@ -7,27 +7,26 @@ from functools import cache, partial
 from bot.matching.lexical_features import entry_terms
 from bot.matching.lexicon import Lexicon, LexiconWord
 from bot.matching.question_matcher import MAX_QUESTION, QuestionMatcher
-from bot.matching.types import (
-    EVERYTHING,
-    MAX_QUESTIONS,
-    Match,
-    Matcher,
-    MatcherOptions,
-    Scope,
-    Thresholds,
-    match_each,
-)
+from bot.matching.types import EVERYTHING, Match, Matcher, MatcherOptions, Scope, Thresholds
 from bot.text import english
 from bot.text.ellipsis import MAX_ELLIPTIC, answer_types, is_elliptic, parse
 from bot.text.sentences import MAX_MESSAGE, looks_like_question, sentences, without_courtesy
 from corpus.faq.entries import Entry, Faq
 from corpus.text import terms
 
+MAX_QUESTIONS = 3  # in one message; any after them are passed on together, unanswered
 _LEAST_WEIGHT = 0.25  # of the content words of a question that stands by itself
 _LEAST_WEIGHT_WITH_PRONOUN = 1.2
 _OUT_OF_CONTEXT = 0.95  # what is left of a confidence that ignores the rest of the message
 _LONG_MESSAGE = 20  # words
 _VAGUE = {"way", "reason"}  # "how do I do that?" and "why?" belong to the sentence before
+
+
+def match_each(match_one: Callable[[str], Match], others: list[str]) -> tuple[Match, ...]:
+    """The matches of a message's questions after the one that was answered."""
+    further = [match_one(text) for text in others[: MAX_QUESTIONS - 1]]
+    rest = others[MAX_QUESTIONS - 1 :]
+    return (*further, Match(" ".join(rest))) if rest else tuple(further)
 
 
 class MultiQuestionMatcher:

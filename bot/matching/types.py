@@ -112,14 +112,6 @@ class MatcherOptions:
 
 
 MAX_CANDIDATES = 5
-MAX_QUESTIONS = 3  # in one message; any after them are passed on together, unanswered
-
-
-def match_each(match_one: Callable[[str], Match], others: list[str]) -> tuple[Match, ...]:
-    """The matches of a message's questions after the one that was answered."""
-    further = [match_one(text) for text in others[: MAX_QUESTIONS - 1]]
-    rest = others[MAX_QUESTIONS - 1 :]
-    return (*further, Match(" ".join(rest))) if rest else tuple(further)
 
 
 def best_candidates(candidates: Iterable[Candidate]) -> tuple[Candidate, ...]:

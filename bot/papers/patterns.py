@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.context.slots.extractor import placeholder
 from bot.matching.patterns.rules import WEIGHT_SCORE, PatternRules, leaders
 from bot.matching.types import (
     EVERYTHING,
@@ -35,7 +34,7 @@ class KeywordRanker:
         for entry in faq.entries:
             for text in dict.fromkeys((*entry.phrasings, *entry.keywords)):
                 # A slot is a wildcard.
-                blanked = text.replace(placeholder(entry.slot), " ") if entry.slot else text
+                blanked = text.replace(entry.slot.placeholder, " ") if entry.slot else text
                 words = pos.tagged(blanked)
                 stems = _stems(words if text in entry.keywords else pos.content(words))
                 for stem in stems:

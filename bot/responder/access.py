@@ -26,9 +26,8 @@ class Access:
 
     def is_in_doubt(self, entry: Entry) -> bool:
         """Whether what the person gets of the entry depends on what is not known of them."""
-        views = {
-            (entry.is_for(a), entry.variant_for(a)) for a in (self.person, self.widest().person)
-        }
+        extremes = (self.person, self.widest().person)
+        views = {(entry.is_for(each), entry.variant_for(each)) for each in extremes}
         return len(views) > 1
 
     def is_secret(self, entry: Entry) -> bool:

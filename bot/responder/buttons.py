@@ -85,7 +85,7 @@ def _pick(builder: ReplyBuilder, action: CallbackData, about: Question) -> Respo
 
 def _value(builder: ReplyBuilder, action: CallbackData, about: Question) -> Response:
     for entry in builder.visible(about.entry_id):
-        for known in entry.slot.values if entry.slot else ():
+        for known in entry.slot_values:
             if fingerprint(known.value) == action.target:
                 response = _guided(builder, entry, known.value, title(entry, known.value))
                 return replace(response, amended=value_given(about))

@@ -75,7 +75,7 @@ def holds_secret(text: str) -> bool:
 
 def _matched_texts(entry: Entry) -> Iterator[str]:
     yield from (*entry.phrasings, *entry.keywords)
-    for known in entry.slot.values if entry.slot else ():
+    for known in entry.slot_values:
         yield from (known.value, *known.aliases)
 
 

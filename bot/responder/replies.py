@@ -21,7 +21,7 @@ def title(entry: Entry, value: str = "") -> str:
     """The entry's question, with its slot filled in or left open."""
     if entry.slot is None:
         return entry.question
-    return entry.question.replace(f"{{{entry.slot.name}}}", value or "…")
+    return entry.question.replace(entry.slot.placeholder, value or "…")
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,10 +72,8 @@ class ReplyBuilder:
         if slot and self.answer_text(entry, question.slot_value) is None:
             values = [known.value for known in slot.values[:MAX_OPTIONS]]
             return [_button(value, ButtonKind.VALUE, question, value) for value in values]
-        return [
-            _button(label, ButtonKind.NEXT, question, target.id)
-            for label, target in self._follow_ups(entry)
-        ]
+        links = self._follow_ups(entry)
+        return [_button(label, ButtonKind.NEXT, question, target.id) for label, target in links]
 
     def entry(self, question: Question, entry: Entry) -> OutgoingMessage:
         """The entry's answer or, while it needs a value, the request for one."""
@@ -137,10 +135,8 @@ class ReplyBuilder:
         entries = self.visible(*question.choices)
         # A runner-up must not read like the answer that was just rejected.
         labels = _distinct_titles([*entries, *self.visible(question.entry_id)])
-        return [
-            _button(label, ButtonKind.PICK, question, entry.id)
-            for entry, label in zip(entries, labels, strict=False)
-        ]
+        pairs = zip(entries, labels, strict=False)
+        return [_button(label, ButtonKind.PICK, question, entry.id) for entry, label in pairs]
 
     def _hand_over(self, question: Question) -> tuple[tuple[Button, ...], ...]:
         button = _button(self.strings.person_label, ButtonKind.PERSON, question)

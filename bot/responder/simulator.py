@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 
+from bot.config import TURNS_RECALLED
 from bot.messages import Message
 from bot.responder.access import Access
 from bot.responder.example_secrets import ExampleSecrets, holds_secret
@@ -10,7 +11,7 @@ from bot.responder.request import Request, Response
 from bot.responder.responder import Responder
 from bot.text.masking import clean
 from corpus.faq.entries import Faq
-from corpus.questions.records import SPOKEN, TURNS_RECALLED, ChatType, Question
+from corpus.questions.records import SPOKEN, ChatType, Question
 
 
 class Simulator:
@@ -28,9 +29,8 @@ class Simulator:
         message = replace(message, addressed=not self._overheard, sent_at=time.time())
         examples = ExampleSecrets(self._responder.snapshot.faq if holds_secret(text) else Faq())
         message = replace(message, examples=examples.find(text))
-        request = Request(
-            examples.restore(message), self._access, self._turns, listening=self._overheard
-        )
+        restored = examples.restore(message)
+        request = Request(restored, self._access, self._turns, listening=self._overheard)
         response = examples.mask(message, self._responder.respond(request, explain=explain))
 
         amended = {question.id: question for question in response.amended}

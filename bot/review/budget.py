@@ -76,9 +76,8 @@ async def recalibrate(knowledge: KnowledgeBase) -> Budget:
     if share is not None:
         own = (await knowledge.snapshot()).matcher.thresholds
         cells = await knowledge.database.read(labels.cells, since, _EVIDENCE)
-        found = await asyncio.to_thread(
-            risk_control.calibrate, cells, share, own.answer, min(own.choices, own.answer)
-        )
+        lowest = min(own.choices, own.answer)
+        found = await asyncio.to_thread(risk_control.calibrate, cells, share, own.answer, lowest)
         answer = found.threshold
         if answer is not None:
             thresholds = asdict(replace(own, answer=answer, overheard=max(answer, own.overheard)))

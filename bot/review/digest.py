@@ -16,6 +16,7 @@ from corpus.delivery import queues
 from corpus.faq.entries import INSIDERS, Entry, Status
 from corpus.markdown.plain_text import escape
 from corpus.review import handovers, labels, sent_notices, weekly_stats
+from corpus.text import people
 
 WEEK = 7 * 24 * 3600
 _HOUR = 8  # on Monday, in UTC
@@ -41,11 +42,8 @@ async def digest(knowledge: KnowledgeBase) -> Digest:
     gaps = await queue.page(knowledge, limit=_SHOWN)
     entries = {entry.id: entry for entry in (await knowledge.catalog()).faq.entries}
     votes = await knowledge.database.read(labels.down_votes, time.time() - WEEK)
-    due = [
-        entry
-        for entry in entries.values()
-        if entry.status is Status.LIVE and entry.review_by and entry.review_by < date.today()
-    ]
+    live = (entry for entry in entries.values() if entry.status is Status.LIVE)
+    due = [entry for entry in live if entry.review_by and entry.review_by < date.today()]
     return Digest(
         (await usage.report(knowledge, weeks=2)).weeks[0],
         gaps.total,
@@ -80,8 +78,7 @@ def overview(content: Digest, *, restricted: bool = True) -> list[tuple[str, lis
 
 
 def gap_line(group: Group) -> str:
-    people = "people" if group.people > 1 else "person"
-    return f"Group {group.id}, asked by {group.people:,} {people}"
+    return f"Group {group.id}, asked by {people(group.people)}"
 
 
 async def send_if_due(knowledge: KnowledgeBase, config: BotConfig) -> None:

@@ -93,11 +93,8 @@ async def check_corrections(knowledge: KnowledgeBase) -> list[RegressionCheck]:
     responder = await _responder(knowledge)
     settled = await knowledge.database.read(labels.corrections)
     latest = {fold(text): (text, entry_id) for text, entry_id in settled}
-    tests = [
-        (text, entry_id)
-        for text, entry_id in latest.values()
-        if entry_id in responder.snapshot.entries and stands_alone(text)
-    ]
+    live = responder.snapshot.entries
+    tests = [(text, key) for text, key in latest.values() if key in live and stands_alone(text)]
     return await asyncio.to_thread(
         lambda: [
             RegressionCheck(text, right, _answer(responder, text, right, INSIDERS))

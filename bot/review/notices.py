@@ -10,7 +10,7 @@ from dataclasses import replace
 from bot.chat.serialization import later_message, outbox_rows
 from bot.config import BotConfig
 from bot.knowledge.knowledge_base import KnowledgeBase
-from bot.messages import OutgoingMessage, Reply
+from bot.messages import Reply
 from bot.platforms import CHATS
 from corpus.changes import commits
 from corpus.changes.commits import Change
@@ -86,8 +86,7 @@ async def _receivers(
 
 
 def _content(entry: Entry, question: Question) -> object:
-    values = entry.slot.values if entry.slot else ()
-    own = [each.answer for each in values if each.value == question.slot_value]
+    own = [each.answer for each in entry.slot_values if each.value == question.slot_value]
     return own or entry.answer, entry.variants
 
 
@@ -121,11 +120,8 @@ async def _send(
     sentence: str,
     told: list[int],
 ) -> int:
-    messages = outbox_rows(_outgoing(question, stored.entry.id, sentence) for question in askers)
+    notices = (later_message(question, Reply(sentence)) for question in askers)
+    messages = outbox_rows(replace(notice, entry_id=stored.entry.id) for notice in notices)
     return await knowledge.database.write(
         sent_notices.send, stored.entry.id, stored.revision, messages, told
     )
-
-
-def _outgoing(question: Question, entry_id: str, sentence: str) -> OutgoingMessage:
-    return replace(later_message(question, Reply(sentence)), entry_id=entry_id)

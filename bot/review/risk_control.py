@@ -61,9 +61,8 @@ def calibrate(
     bound = (error + _Z**2 / size / 2 + spread) / (1 + _Z**2 / size)
 
     def at(step: int, threshold: float | None, promised: bool) -> ThresholdChoice:
-        return ThresholdChoice(
-            confirmed, threshold, promised, float(error[step]), float(bound[step])
-        )
+        estimate, upper = float(error[step]), float(bound[step])
+        return ThresholdChoice(confirmed, threshold, promised, error=estimate, bound=upper)
 
     steps = np.arange(STEPS + 1)
     known = (size >= MIN_VERDICTS) & (steps >= lowest * STEPS)

@@ -7,20 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import (
-    URL,
-    Connection,
-    NullPool,
-    Table,
-    create_engine,
-    delete,
-    func,
-    insert,
-    inspect,
-    null,
-    select,
-    update,
-)
+from sqlalchemy import URL, Connection, NullPool, Table, create_engine, func, inspect, null, select
 from sqlalchemy.exc import DatabaseError
 
 from corpus.db import migrations
@@ -66,7 +53,7 @@ def atomic_file(file: Path) -> Iterator[Path]:
             yield partial
             # Or a bot run on this file would take all that was said since for unanswered.
             with opened(partial) as copy:
-                copy.execute(delete(platform_state))
+                copy.execute(platform_state.delete())
             with partial.open("r+b") as written:
                 os.fsync(written.fileno())  # VACUUM INTO need not
             partial.replace(file)
@@ -130,16 +117,16 @@ def copy_tables(source: Connection, target: Connection, leaving: Iterable[Table]
     skipped = {state, *_RUNNING, *leaving}
     tables = [table for table in metadata.sorted_tables if table not in skipped]
     for table in reversed(tables):
-        target.execute(delete(table))
+        target.execute(table.delete())
     for table in tables:
         # No process of the copy holds any row.
         columns = [null().label(c.name) if c.references(workers.c.id) else c for c in table.c]
         rows = source.execute(select(*columns).execution_options(yield_per=_ROWS_AT_ONCE))
         for chunk in rows.mappings().partitions():
-            target.execute(insert(table), [dict(row) for row in chunk])
+            target.execute(table.insert(), [dict(row) for row in chunk])
         _continue_numbering(target, table)
     # Other writers wait on this very row, so it is changed and never replaced.
-    target.execute(update(state).values(**source.execute(select(state)).one()._asdict()))
+    target.execute(state.update().values(**source.execute(select(state)).one()._asdict()))
 
 
 def _continue_numbering(connection: Connection, table: Table) -> None:

@@ -16,6 +16,7 @@ from corpus.errors import ConflictError
 from corpus.faq import catalog
 from corpus.questions.records import ReviewStatus
 from corpus.review import groups
+from corpus.text import counted
 
 Seen = Sequence[tuple[int, str]]  # questions' ids, each with its `review` when the curator decided
 
@@ -39,7 +40,7 @@ def dismiss(connection: Connection, author: str, seen: Seen) -> tuple[int | None
         question_id: now._replace(review=ReviewStatus.DISMISSED)
         for question_id, now in _unchanged(connection, seen).items()
     }
-    summary = f"Dismiss {_questions(len(states))}"
+    summary = f"Dismiss {counted(len(states), 'question')}"
     number = commits.commit(connection, Change(author, summary, reviews=states))
     [dismissed] = review_states.of(connection, [seen[0][0]]).values()
     return number, dismissed.group_id or 0
@@ -57,7 +58,7 @@ def reopen(connection: Connection, author: str, group_id: int) -> tuple[int | No
         states = dict.fromkeys(dismissed, ReviewState(review, group_id))
     else:
         states = {each: now.reopened() for each, now in members.items() if now.was is not None}
-    summary = f"Put {_questions(len(states))} back in the queue"
+    summary = f"Put {counted(len(states), 'question')} back in the queue"
     return commits.commit(connection, Change(author, summary, reviews=states)), len(states)
 
 
@@ -81,7 +82,3 @@ def _unchanged(connection: Connection, seen: Seen) -> dict[int, ReviewState]:
             "Look at them again, then retry."
         )
     return now
-
-
-def _questions(count: int) -> str:
-    return "1 question" if count == 1 else f"{count:,} questions"

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from corpus.errors import StoreError
 
@@ -20,10 +20,10 @@ def chunks(items: Sequence[Item], size: int = MAX_BATCH) -> Iterator[Sequence[It
 class Batcher(Generic[Item, Result]):
     """Runs one batch at a time, of whatever arrived during the one before.
 
-    `run` gives one result for each item, and must have no effect if it raises.
+    `run` gives one result for each item or none at all, and must have no effect if it raises.
     """
 
-    def __init__(self, run: Callable[[list[Item]], Awaitable[Sequence[Result]]]) -> None:
+    def __init__(self, run: Callable[[list[Item]], Awaitable[Sequence[Result] | None]]) -> None:
         self._run = run
         self._waiting: list[tuple[Item, asyncio.Future[Result]]] = []
         self._task: asyncio.Task[None] | None = None
@@ -58,6 +58,6 @@ class Batcher(Generic[Item, Result]):
                 if not future.done():
                     future.set_exception(error)
         else:
-            for (_, future), result in zip(batch, results, strict=True):
+            for place, (_, future) in enumerate(batch):
                 if not future.done():
-                    future.set_result(result)
+                    future.set_result(cast(Result, None) if results is None else results[place])

@@ -6,18 +6,7 @@ from dataclasses import dataclass, fields
 from enum import Enum
 from functools import cache
 
-from sqlalchemy import (
-    Connection,
-    Executable,
-    Table,
-    Text,
-    bindparam,
-    delete,
-    func,
-    insert,
-    select,
-    update,
-)
+from sqlalchemy import Connection, Executable, Table, Text, bindparam, func, select
 
 from corpus.db.schema import delivery
 from corpus.db.schema.base import insert_new, replace_rows
@@ -58,7 +47,7 @@ _FIELDS = tuple(field.name for field in fields(QueueRow))
 def push(connection: Connection, queue: Queue, items: Sequence[QueueRow]) -> None:
     if items:
         rows = [{name: getattr(item, name) for name in _FIELDS if name != "id"} for item in items]
-        connection.execute(insert(queue.table), rows)
+        connection.execute(queue.table.insert(), rows)
 
 
 def push_unerased(
@@ -82,7 +71,7 @@ def delivery_key(platform: str, chat: str, message_id: str) -> str:
 
 
 def forget_deliveries(connection: Connection, platform: str) -> None:
-    connection.execute(delete(marks).where(marks.c.key.startswith(f"got {platform} ")))
+    connection.execute(marks.delete().where(marks.c.key.startswith(f"got {platform} ")))
 
 
 def mark(connection: Connection, keys: Collection[str]) -> set[str]:
@@ -119,7 +108,7 @@ def _claim(queue: Queue) -> Executable:
         .limit(bindparam("limit"))
         .correlate(None)
     )
-    query = update(table).where(table.c.id.in_(free)).values(owner=me, taken=table.c.taken + 1)
+    query = table.update().where(table.c.id.in_(free)).values(owner=me, taken=table.c.taken + 1)
     return query.returning(*table.c[_FIELDS])
 
 
@@ -145,7 +134,7 @@ def held_by(connection: Connection, queue: Queue, owner: str, platform: str) -> 
 @cache
 def _finish(queue: Queue) -> Executable:
     table = queue.table
-    return delete(table).where(table.c.id.in_(bindparam("ids"))).returning(table.c.id)
+    return table.delete().where(table.c.id.in_(bindparam("ids"))).returning(table.c.id)
 
 
 def finish(connection: Connection, queue: Queue, items: Sequence[QueueRow]) -> set[int]:
@@ -160,12 +149,12 @@ def are_waiting(connection: Connection, queue: Queue, items: Sequence[QueueRow])
 
 
 def set_progress(connection: Connection, queue: Queue, item: QueueRow, progress: int) -> None:
-    connection.execute(update(queue.table).filter_by(id=item.id).values(progress=progress))
+    connection.execute(queue.table.update().filter_by(id=item.id).values(progress=progress))
 
 
 def change_lane(connection: Connection, queue: Queue, item: QueueRow, lane: str) -> None:
     """Let go of the row, which is then claimed anew."""
-    connection.execute(update(queue.table).filter_by(id=item.id).values(lane=lane, owner=None))
+    connection.execute(queue.table.update().filter_by(id=item.id).values(lane=lane, owner=None))
 
 
 def length(connection: Connection, queue: Queue) -> int:
@@ -181,9 +170,9 @@ def yield_thread(
     outbox = delivery.outbox
     message = {"platform": platform, "chat": chat, "message_id": message_id}
     waiting = questions.c.id.in_(select(outbox.c.question_id).filter_by(**message))
-    unasked = update(questions).where(waiting, questions.c.manner == TurnKind.OVERHEARD)
+    unasked = questions.update().where(waiting, questions.c.manner == TurnKind.OVERHEARD)
     ids = connection.scalars(unasked.values(manner=TurnKind.SHADOW).returning(questions.c.id)).all()
-    connection.execute(delete(outbox).where(outbox.c.question_id.in_(ids)))
+    connection.execute(outbox.delete().where(outbox.c.question_id.in_(ids)))
 
 
 def keep_tag(connection: Connection, platform: str, chat: str, message_id: str, tag: str) -> None:

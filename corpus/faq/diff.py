@@ -42,7 +42,7 @@ def _compare(before: Mapping[str, _Value], after: Mapping[str, _Value]) -> list[
 def _fields(entry: Entry | None, show: Callable[[str], str]) -> dict[str, _Value]:
     if entry is None:
         return {}
-    values = entry.slot.values if entry.slot else ()
+    values = (f"{' / '.join((v.value, *v.aliases))}: {show(v.answer)}" for v in entry.slot_values)
     return {
         "Questions": list(entry.phrasings),
         "Answer": show(entry.answer),
@@ -51,9 +51,7 @@ def _fields(entry: Entry | None, show: Callable[[str], str]) -> dict[str, _Value
         "Audiences": ", ".join(entry.audiences),
         "Answers by audience": "\n".join(f"{v.audience}: {show(v.answer)}" for v in entry.variants),
         "Varies by": entry.slot.name if entry.slot else "",
-        "Values": "\n".join(
-            f"{' / '.join((v.value, *v.aliases))}: {show(v.answer)}" for v in values
-        ),
+        "Values": "\n".join(values),
         "Follow-ups": [f"{link.label} → {link.entry}".strip() for link in entry.follow_ups],
         "Only as a follow-up": "yes" if entry.follow_up_only else "",
         "Keywords": list(entry.keywords),

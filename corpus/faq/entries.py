@@ -47,6 +47,10 @@ class Slot:
     name: str
     values: tuple[SlotValue, ...]
 
+    @property
+    def placeholder(self) -> str:
+        return f"{{{self.name}}}"
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:

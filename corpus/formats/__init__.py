@@ -12,22 +12,10 @@ from importlib.resources import files
 from pathlib import Path
 from types import ModuleType
 
-from corpus.formats.document import Document, DocumentBuilder, Suggestion
+from corpus.formats.document import Document, DocumentBuilder
 from corpus.formats.fields import FieldError
-from corpus.formats.source import WORKBOOKS, FormatError, Source, SourceKind, open_source
-from corpus.formats.tabular.rows import Columns, read_table
-
-__all__ = [
-    "Columns",
-    "Document",
-    "FormatError",
-    "Suggestion",
-    "read_example",
-    "read_faq",
-    "read_faqs",
-    "read_table",
-]
-
+from corpus.formats.source import WORKBOOKS, Source, SourceKind, open_source
+from corpus.formats.tabular.rows import Columns
 
 _SCRIPTS = ("products.keyword_scripts", "products.rule_scripts")
 _TEXT_PAGES = ("pages.qa_text", "pages.markdown")

@@ -7,15 +7,7 @@ from typing import Any, NamedTuple
 
 from corpus.errors import FaqtotumError
 from corpus.faq.access import widening
-from corpus.faq.entries import (
-    BLANK,
-    Entry,
-    Faq,
-    FollowUp,
-    Status,
-    Vocabulary,
-    changed_fields,
-)
+from corpus.faq.entries import BLANK, Entry, Faq, FollowUp, Status, Vocabulary, changed_fields
 from corpus.faq.validation import check_entry
 from corpus.formats.source import FormatError
 from corpus.formats.tabular.rows import Columns

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from corpus.faq.diff import FieldChange, compare_entries, compare_vocabularies, lines_of
 from corpus.faq.entries import BLANK, Entry, Status
-from corpus.formats import Document
+from corpus.formats.document import Document
 from corpus.imports.field_merge import Conflict
 from corpus.imports.planning import ImportPlan
+from corpus.text import counted
 
 
 def findings(documents: Sequence[Document]) -> Iterator[str]:
@@ -16,11 +17,9 @@ def findings(documents: Sequence[Document]) -> Iterator[str]:
         entries = document.faq.entries
         phrasings = sum(len(entry.phrasings) for entry in entries)
         drafts = sum(entry.status is Status.DRAFT for entry in entries)
-        yield (
-            f"{document.name}: {len(entries)} {'entry' if len(entries) == 1 else 'entries'}, "
-            f"{phrasings} phrasing{'s' * (phrasings != 1)}"
-            + (f", {drafts} draft{'s' * (drafts != 1)}" if drafts else "")
-        )
+        figures = [counted(len(entries), "entry", "entries"), counted(phrasings, "phrasing")]
+        figures += [counted(drafts, "draft")] if drafts else []
+        yield f"{document.name}: {', '.join(figures)}"
         yield from (f"  skipped {line}" for line in document.skipped)
         yield from (f"  {line}" for line in document.notes)
 

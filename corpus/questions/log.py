@@ -5,24 +5,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import fields
 
 from pydantic import TypeAdapter
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    and_,
-    bindparam,
-    case,
-    func,
-    insert,
-    literal_column,
-    or_,
-    select,
-    update,
-)
+from sqlalchemy import ColumnElement, Connection, bindparam, case, func, literal_column, select
 
 from corpus.db.schema.log import questions
 from corpus.questions.records import (
     SPOKEN,
-    TURNS_RECALLED,
     Feedback,
     Question,
     ReviewStatus,
@@ -37,8 +24,8 @@ _QUESTION = TypeAdapter(Question)
 _COLUMNS = questions.c[_FIELDS]
 _SPOKEN = questions.c.manner.in_(SPOKEN)
 
-_INSERT = insert(questions)
-_AMEND = update(questions).where(questions.c.id == bindparam("question"))
+_INSERT = questions.insert()
+_AMEND = questions.update().where(questions.c.id == bindparam("question"))
 _RANKED = (
     select(
         questions.c.id,
@@ -52,7 +39,7 @@ _RANKED = (
 )
 _RECALL = (
     select(*_COLUMNS)
-    .where(questions.c.id.in_(select(_RANKED.c.id).where(_RANKED.c.age <= TURNS_RECALLED)))
+    .where(questions.c.id.in_(select(_RANKED.c.id).where(_RANKED.c.age <= bindparam("turns"))))
     .order_by(questions.c.id)
 )
 
@@ -94,7 +81,7 @@ def reopen(connection: Connection, question_id: int) -> None:
         else_=TurnKind.MISSED.value,
     )
     connection.execute(
-        update(questions)
+        questions.update()
         .where(questions.c.id == question_id, questions.c.settled_id == "")
         .where(questions.c.review != ReviewStatus.DISMISSED)
         .values(manner=manner, review=ReviewStatus.OPEN)
@@ -104,7 +91,7 @@ def reopen(connection: Connection, question_id: int) -> None:
 def mark_missed(connection: Connection, question_id: int, message_id: str) -> None:
     """The reply to this message never reached the person, so the question goes to review."""
     connection.execute(
-        update(questions)
+        questions.update()
         .where(questions.c.id == question_id, questions.c.manner == TurnKind.ASKED)
         .where(questions.c.feedback == Feedback.NONE, questions.c.settled_id == "")
         .where(questions.c.message_id == message_id, questions.c.review != ReviewStatus.DISMISSED)
@@ -131,11 +118,12 @@ def unerased(connection: Connection, ids: Collection[int | None]) -> set[int]:
 
 
 def recall(
-    connection: Connection, keys: Collection[str], since: float
+    connection: Connection, keys: Collection[str], since: float, limit: int
 ) -> dict[str, list[Question]]:
     """The last turns of each conversation, oldest first."""
     turns = defaultdict(list)
-    for row in connection.execute(_RECALL, {"keys": list(keys), "first": first_id_at(since)}):
+    values = {"keys": list(keys), "first": first_id_at(since), "turns": limit}
+    for row in connection.execute(_RECALL, values):
         question = _QUESTION.validate_python(row._asdict())
         turns[_key(question)].append(question)
     return turns
@@ -144,9 +132,9 @@ def recall(
 def in_thread(connection: Connection, platform: str, chat: str, root: str) -> list[Question]:
     """Everyone's questions in a thread, with the one that opened it."""
     # The second test of `thread` lets the database use its partial index.
-    inside = and_(questions.c.thread == root, questions.c.thread != literal_column("''"))
+    inside = (questions.c.thread == root) & (questions.c.thread != literal_column("''"))
     place = (questions.c.platform == platform, questions.c.chat == chat)
-    return where(connection, or_(inside, questions.c.message_id == root), *place, _SPOKEN)
+    return where(connection, inside | (questions.c.message_id == root), *place, _SPOKEN)
 
 
 def _key(question: Question) -> str:

@@ -6,7 +6,6 @@ import time
 from dataclasses import dataclass
 from enum import StrEnum
 
-TURNS_RECALLED = 5
 _RANDOM_BITS = 10  # tell apart ids that two processes make in one microsecond
 
 

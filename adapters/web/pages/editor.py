@@ -8,7 +8,6 @@ from itertools import chain, islice
 
 from aiohttp import web
 
-from adapters.presentation import people
 from adapters.web import confirm, group_form
 from adapters.web.confirm import Preview
 from adapters.web.diff import between_entries
@@ -24,6 +23,7 @@ from corpus.faq import catalog
 from corpus.faq.entries import FIELDS, Entry, Status
 from corpus.faq.three_way_merge import merge_entries
 from corpus.questions.records import ReviewStatus
+from corpus.text import people
 
 routes = web.RouteTableDef()
 

@@ -14,8 +14,10 @@ from adapters.web.views import PageView
 from bot.knowledge import importing
 from bot.knowledge.importing import ImportResult, change_of, import_documents
 from corpus.errors import FaqtotumError
-from corpus.formats import Columns, Document, read_faq
+from corpus.formats import read_faq
+from corpus.formats.document import Document
 from corpus.formats.source import MAX_BYTES
+from corpus.formats.tabular.rows import Columns
 from corpus.imports import summary
 from corpus.text import UNSTORABLE
 

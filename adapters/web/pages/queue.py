@@ -2,7 +2,6 @@
 
 from aiohttp import web
 
-from adapters.presentation import counted
 from adapters.web import confirm, group_form
 from adapters.web.errors import status_of
 from adapters.web.pagination import Pagination
@@ -12,6 +11,7 @@ from corpus.errors import FaqtotumError
 from corpus.faq import catalog
 from corpus.questions.records import ReviewStatus
 from corpus.review import groups
+from corpus.text import counted
 
 routes = web.RouteTableDef()
 

@@ -27,14 +27,10 @@ class Mention(TextSpan):
     value: str  # the `SlotValue.value`; blank for one that the entry has no answer for
 
 
-def placeholder(slot: Slot) -> str:
-    return f"{{{slot.name}}}"
-
-
 def filled(entry: Entry, value: str) -> str:
     """The entry's question about one value."""
     assert entry.slot
-    mark = placeholder(entry.slot)
+    mark = entry.slot.placeholder
     marked = (text.replace(mark, value) for text in entry.phrasings if mark in text)
     return next(marked, f"{entry.question} ({value})")
 
@@ -49,7 +45,7 @@ class ValueFinder:
     """One entry's dictionary of values, and a CRF that is trained when first needed."""
 
     def __init__(self, slot: Slot, phrasings: Sequence[str]) -> None:
-        self._mark = placeholder(slot)
+        self._mark = slot.placeholder
         names = ((each.value, name) for each in slot.values for name in (each.value, *each.aliases))
         self._names = [(value, TOKEN.findall(name)) for value, name in names if TOKEN.search(name)]
         self._dictionary = Gazetteer([*self._names, *_in_other_number(self._names)])

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bot.context.keyword_index import KeywordIndex
-from bot.context.slots.extractor import Mention, ValueFinder, filled, finder, placeholder
+from bot.context.slots.extractor import Mention, ValueFinder, filled, finder
 from bot.context.types import Resolution, Turn
 from bot.matching.types import Candidate, Match, Scope, Thresholds
 from bot.text.ellipsis import Sentence, parse
@@ -40,7 +40,7 @@ def match_around_value(
         if not (entry.slot and mentions):
             continue
         before, after = match.text[: mentions[0].start], match.text[mentions[0].end :]
-        mark = placeholder(entry.slot)
+        mark = entry.slot.placeholder
         if not keywords(before + after) and not parse(before + mark + after).is_clause:
             return match  # a value alone does not say what is asked about it
         again = match_one(before + mark + after)

@@ -3,16 +3,17 @@
 from dataclasses import replace
 from functools import partial
 
+from bot.matching import multi_question
 from bot.matching.patterns.rules import WEIGHT_SCORE, PatternRules, leaders
 from bot.matching.types import (
     EVERYTHING,
     Candidate,
     Match,
     Matcher,
+    MatcherOptions,
     Scope,
     Thresholds,
     best_candidates,
-    match_each,
 )
 from bot.text.english import PLEADING_KEYWORDS, keywords
 from bot.text.sentences import looks_like_question, sentences
@@ -46,7 +47,7 @@ class PatternOverlay:
         others = match.further
         if not others and self._apply(match, text, scope).confidence > match.confidence:
             # The pattern may answer a message that the matcher left whole for want of an answer.
-            others = match_each(match_one, self._other_questions(text, scope))
+            others = multi_question.match_each(match_one, self._other_questions(text, scope))
         further = tuple(self._apply(other, other.text, scope) for other in others)
         # A code often stands outside the sentence that asks, so the first question gets the rest.
         for other in further:
@@ -85,3 +86,7 @@ class PatternOverlay:
             scores = {**known.scores, WEIGHT_SCORE: weight}
             candidates[rule.entry.id] = replace(known, scores=scores, by_pattern=True)
         return replace(match, candidates=best_candidates(candidates.values()), asks=True)
+
+
+def build_default(faq: Faq, options: MatcherOptions) -> Matcher:
+    return PatternOverlay(multi_question.build(faq, options), faq)

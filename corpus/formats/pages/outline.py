@@ -157,11 +157,8 @@ class _Outliner:
     def _is_question(self, mark: Mark, inner: list[Mark]) -> bool:
         if mark.asks:
             return True
-        if (
-            _BOILERPLATE.fullmatch(mark.title)
-            or mark in self._titles
-            or TITLE.fullmatch(mark.title)
-        ):
+        is_title = mark in self._titles or TITLE.fullmatch(mark.title)
+        if is_title or _BOILERPLATE.fullmatch(mark.title):
             return False
         short = len(mark.title.split()) < 3
         if mark.style in _LOOSE:

@@ -10,7 +10,7 @@ from bot.context.types import Resolution
 from bot.evaluation.explanation import explanation_json
 from bot.matching.types import Candidate, Match
 from corpus.faq.entries import Entry
-from corpus.formats import read_table
+from corpus.formats.tabular.rows import read_table
 
 FAQ = """id,question,answer
 payday,When is payday?,The 25th.

@@ -7,7 +7,8 @@ from textwrap import dedent
 
 import xlsxwriter
 
-from corpus.formats import Columns, read_faq
+from corpus.formats import read_faq
+from corpus.formats.tabular.rows import Columns
 
 
 def read(name, content, **columns):

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from corpus.formats import FormatError
 from corpus.formats.answers.markup import tidy
+from corpus.formats.source import FormatError
 from tests.corpus.formats.samples import entries, pairs, read
 
 TWO = [("How do I park?", "In the garage."), ("Is it free?", "Until noon.")]

@@ -6,8 +6,8 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from corpus.formats import FormatError
 from corpus.formats.export import delimited
+from corpus.formats.source import FormatError
 from tests.corpus.formats.samples import entries, read, workbook
 
 WRITTEN = (

@@ -3,7 +3,9 @@ import json
 import pytest
 
 from corpus.faq.entries import FollowUp, Status
-from corpus.formats import FormatError, Suggestion, read_faq, read_faqs
+from corpus.formats import read_faq, read_faqs
+from corpus.formats.document import Suggestion
+from corpus.formats.source import FormatError
 from tests.corpus.formats.samples import entries, pairs, read, workbook, zipped
 
 AZURE_ROWS = [

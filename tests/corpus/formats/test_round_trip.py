@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import Entry, Faq, FollowUp, Slot, SlotValue, Status, Variant, Vocabulary
 from corpus.faq.validation import check_entry
-from corpus.formats import FormatError, read_example
+from corpus.formats import read_example
 from corpus.formats.export import export_faq
 from corpus.formats.fields import to_mapping
+from corpus.formats.source import FormatError
 from corpus.text import distinct, fold
 from tests.corpus.formats.samples import entries, read
 

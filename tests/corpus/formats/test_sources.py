@@ -6,8 +6,9 @@ from aiohttp import web
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.formats import FormatError, read_faq, source
+from corpus.formats import read_faq, source
 from corpus.formats.parsers import archives
+from corpus.formats.source import FormatError
 from tests.corpus.formats.samples import open_document, read, workbook, zipped
 
 ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))

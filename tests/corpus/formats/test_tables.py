@@ -1,7 +1,8 @@
 import pytest
 
 from corpus.faq.entries import FollowUp, Slot, SlotValue, Status
-from corpus.formats import FormatError, read_table
+from corpus.formats.source import FormatError
+from corpus.formats.tabular.rows import read_table
 from corpus.markdown.plain_text import from_plain
 from tests.corpus.formats.samples import entries, open_document, pairs, read, workbook
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from corpus.errors import FaqtotumError
 from corpus.faq.entries import Entry, Faq, FollowUp, Status, Vocabulary
-from corpus.formats import FormatError
 from corpus.formats.export import export_faq
+from corpus.formats.source import FormatError
 from corpus.imports.field_merge import Conflict
 from corpus.imports.past import ImportHistory
 from corpus.imports.planning import plan_import
