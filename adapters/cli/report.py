@@ -10,17 +10,15 @@ from adapters.cli.common import say
 from adapters.cli.review_output import one_line
 from adapters.settings import load_settings
 from bot.review import budget, digest
-from bot.review.usage import UsageRow, report
+from bot.review.usage import DEFAULT_WEEKS, MAX_WEEKS, UsageRow, report
 from corpus.errors import FaqtotumError
 from corpus.text import counted
 
+Weeks = Annotated[int, typer.Option(min=1, max=MAX_WEEKS, help="This week and those before.")]
 _FIGURES = ("asked", "answered", "helpful", "unconfirmed", "wrong", "handed_over", "unknown")
 
 
-async def report_command(
-    weeks: Annotated[int, typer.Option(min=1, max=520, help="This week and those before.")] = 12,
-    as_json: common.JsonOption = False,
-) -> None:
+async def report_command(weeks: Weeks = DEFAULT_WEEKS, as_json: common.JsonOption = False) -> None:
     async with common.open_knowledge() as knowledge:
         found = await report(knowledge, weeks)
         if as_json:

@@ -26,7 +26,7 @@ from bot.knowledge.knowledge_base import KnowledgeBase
 from bot.maintenance import run_maintenance
 from corpus import configuration
 from corpus.db.database import open_database
-from corpus.db.locking import server_lock
+from corpus.db.server_lock import server_lock
 from corpus.errors import FaqtotumError, StoreError
 
 logger = logging.getLogger(__name__)

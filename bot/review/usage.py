@@ -11,6 +11,7 @@ from bot.review import queue
 from corpus.review import weekly_stats
 from corpus.review.weekly_stats import Facet
 
+DEFAULT_WEEKS = 12
 MAX_WEEKS = 520
 NO_TOPIC = "(no topic)"
 NO_ENTRY = "(no entry)"
@@ -43,7 +44,7 @@ class UsageReport:
     most_wrong: tuple[UsageRow, ...]  # ten entries at most
 
 
-async def report(knowledge: KnowledgeBase, weeks: int = 12) -> UsageReport:
+async def report(knowledge: KnowledgeBase, weeks: int = DEFAULT_WEEKS) -> UsageReport:
     """The figures of this week and those before it, `weeks` in all."""
     await queue.update_groups(knowledge)
     last = weekly_stats.week_of(time.time())

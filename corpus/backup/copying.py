@@ -12,11 +12,11 @@ from sqlalchemy.exc import DatabaseError
 
 from corpus.db import migrations
 from corpus.db.database import Database
-from corpus.db.locking import server_lock
 from corpus.db.schema import metadata
 from corpus.db.schema.delivery import platform_state, roles, workers
 from corpus.db.schema.faq import audiences, changes, channels, state
 from corpus.db.schema.log import questions
+from corpus.db.server_lock import server_lock
 from corpus.errors import FaqtotumError
 
 _ROWS_AT_ONCE = 2_000

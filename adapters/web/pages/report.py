@@ -6,7 +6,7 @@ from aiohttp import web
 
 from adapters.web import charts
 from adapters.web.views import PageView
-from bot.review.usage import report
+from bot.review.usage import DEFAULT_WEEKS, report
 
 routes = web.RouteTableDef()
 
@@ -16,7 +16,7 @@ _SPANS = (4, 12, 26, 52)  # weeks
 @routes.view("/report")
 class ReportPage(PageView):
     async def get(self) -> web.Response:
-        weeks = self.number("weeks") if self.number("weeks") in _SPANS else 12
+        weeks = self.number("weeks") if self.number("weeks") in _SPANS else DEFAULT_WEEKS
         found = await report(self.knowledge, weeks)
         return await self.page(
             "report.html",

@@ -10,7 +10,7 @@ from corpus.backup import copying
 from corpus.changes import commits
 from corpus.changes.commits import Change
 from corpus.db.database import open_database
-from corpus.db.locking import server_lock
+from corpus.db.server_lock import server_lock
 from corpus.delivery import queues, workers
 from corpus.delivery.queues import Queue
 from corpus.errors import FaqtotumError
