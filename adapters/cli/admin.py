@@ -13,6 +13,7 @@ from bot.curators import sign_in
 from corpus import sessions, turns
 from corpus.backup import copying, restoring
 from corpus.db.database import open_database
+from corpus.errors import FaqtotumError
 from corpus.text import counted
 
 
@@ -81,6 +82,8 @@ async def restore_command(
 async def move_command(
     url: Annotated[str, typer.Argument(help="An empty database: postgresql://…")],
 ) -> None:
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise FaqtotumError("That is no PostgreSQL address. Use postgresql://user@host/name.")
     async with common.open_knowledge(create=False) as knowledge, open_database(url) as target:
         await copying.move(knowledge.database, target)
     common.say(

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.context.slots.filling import value_for
-from bot.matching.decision import worth_offering
+from bot.matching.decision import decide, worth_offering
 from bot.matching.types import Scope
 from bot.messages import Reply
 from bot.responder.callback_data import CURATING, ButtonKind, CallbackData, fingerprint
@@ -152,7 +152,9 @@ def _down_vote(builder: ReplyBuilder, about: Question) -> Response:
         return Response()
     snapshot = builder.snapshot
     rest = Scope(snapshot.scope(builder.request.access.person).hidden | {about.entry_id})
-    others = worth_offering(snapshot.matcher.match(about.understood or about.text, rest))
+    match = snapshot.matcher.match(about.understood or about.text, rest)
+    is_near = decide(match, snapshot.matcher.thresholds) is not Outcome.UNKNOWN
+    others = worth_offering(match) if is_near else ()
     voted = replace(about, feedback=Feedback.UNHELPFUL, review=ReviewStatus.OPEN, choices=others)
     if others:
         return Response((builder.choices(voted, builder.strings.runners_up),), amended=(voted,))

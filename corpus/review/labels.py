@@ -52,11 +52,11 @@ def confirmed(
 
 
 def corrections(connection: Connection) -> list[tuple[str, str]]:
-    """Each settled wording with its entry, oldest first."""
+    """Each settled wording with its entry, oldest first. No entry gets a follow-up's words."""
     query = (
-        select(WHOLE_TEXT.label("whole"), questions.c.settled_id)
-        .where(HAS_LABEL, _SETTLED)
-        .group_by("whole", questions.c.settled_id)
+        select(questions.c.text, questions.c.settled_id)
+        .where(HAS_LABEL, _SETTLED, questions.c.understood == "")
+        .group_by(questions.c.text, questions.c.settled_id)
         .order_by(func.max(questions.c.id))
     )
     return [(text, entry_id) for text, entry_id in connection.execute(query)]

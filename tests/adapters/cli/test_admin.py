@@ -38,3 +38,9 @@ def test_a_restore_says_how_to_publish_and_how_to_go_back(faqtotum):
 
     faqtotum("restore", re.search(r"kept in (.+\.db)", said)[1], "--replace")
     assert faqtotum("entry", "show", "pay bands").out == restricted
+
+
+@pytest.mark.parametrize("url", ["notaurl", "sqlite:///other.db"])
+def test_move_names_a_wrong_argument(faqtotum, url):
+    faqtotum("entry", "add", "-q", "When is payday?", "-a", "The 25th.")
+    assert "is no PostgreSQL address" in faqtotum("move", url).err

@@ -87,16 +87,14 @@ def test_a_typed_number_picks_what_stands_at_that_place(responder):
 
 def test_a_down_vote_stays_on_record_when_a_runner_up_is_picked(responder):
     dialogue = Simulator(responder)
-    dialogue.ask("When is payday?")
+    dialogue.ask("What are the fees?")
+    (picked,) = dialogue.ask("1").amended
     (voted,) = dialogue.ask("no, that's not it").amended
-    assert (voted.entry_id, voted.feedback, voted.review) == (
-        "payday",
-        "unhelpful",
-        ReviewStatus.OPEN,
-    )
+    assert voted.entry_id == picked.entry_id
+    assert (voted.feedback, voted.review) == ("unhelpful", ReviewStatus.OPEN)
     second_try = dialogue.ask("1")
     assert second_try.amended == ()
-    assert second_try.logged[0].entry_id == voted.choices[0] != "payday"
+    assert second_try.logged[0].entry_id == voted.choices[0] != picked.entry_id
 
 
 def test_an_up_voted_wording_is_only_suggested(responder):
@@ -212,3 +210,8 @@ def test_a_runner_up_does_not_read_like_the_rejected_answer(responder):
     for text in ("What are the fees?", "1"):
         dialogue.ask(text)
     assert "1. What are the fees? (" in said(dialogue.ask("no, that's not it"))
+
+
+def test_a_down_vote_offers_no_unrelated_entries(responder):
+    voted = pressed(responder, Simulator(responder).ask("When is payday?"), "👎")
+    assert (said(voted), voted.amended[0].choices) == (SAYS.noted, ())

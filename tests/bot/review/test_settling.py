@@ -141,3 +141,9 @@ async def test_removing_an_entry_reopens_its_questions(office, status):
     assert await office.texts() == []
     await office.knowledge.commit(Change("me", "Remove", remove=(done.entry.id,)))
     assert await office.texts() == [{SAUNA}]
+
+
+async def test_a_follow_up_becomes_neither_a_phrasing_nor_a_test(office):
+    asked = await office.log("who built it?", understood="who built the payroll system?")
+    await office.link(asked, "payday")
+    assert await impact.check_corrections(office.knowledge) == []
