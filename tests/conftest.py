@@ -3,12 +3,14 @@ import os
 import secrets
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import asyncpg
 import pytest
 from hypothesis import settings as hypothesis_settings
 
 from adapters.settings import Settings
+from bot.matching.encoder import OnnxEncoder
 from corpus.db import engines
 from corpus.db.database import open_database
 
@@ -68,6 +70,15 @@ def _isolated(monkeypatch, tmp_path, sqlite_url):
     monkeypatch.setenv("DATABASE_URL", sqlite_url)
     monkeypatch.setenv("SLACK_API_URL", "http://127.0.0.1:1/api/")
     monkeypatch.setenv("TELEGRAM_API_URL", "http://127.0.0.1:1")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _encode_each_text_once():
+    """The real model still gives every vector. Most tests would encode the same FAQ again."""
+    encode = cache(OnnxEncoder.encode)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(OnnxEncoder, "encode", lambda encoder, text: encode(encoder, text).copy())
+        yield
 
 
 @pytest.fixture(scope="session")
