@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import os
 import secrets
 import shutil
@@ -18,6 +19,10 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=50
 )
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks through all the modules that the tests import
 
 
 def _run_apart(coroutine):

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from bot.context.resolver import ContextResolver
 from bot.knowledge.matchers import build_matcher
 from bot.matching.cache import LockedLruCache
 from bot.matching.types import Matcher, MatcherOptions, Scope
@@ -12,12 +11,12 @@ _MAX_CACHED_SCOPES = 256
 
 
 class Snapshot:
-    def __init__(
-        self, faq: Faq, matcher: Matcher, resolver: ContextResolver, revisions: Mapping[str, int]
-    ) -> None:
+    def __init__(self, faq: Faq, matcher: Matcher, revisions: Mapping[str, int]) -> None:
+        from bot.context.resolver import ContextResolver  # deferred: it loads NumPy
+
         self.faq = faq
         self.matcher = matcher
-        self.resolver = resolver
+        self.resolver = ContextResolver(faq, matcher)
         self.revisions = revisions
         self.entries = {entry.id: entry for entry in faq.entries}
         self._scopes: LockedLruCache[frozenset[str], Scope] = LockedLruCache(_MAX_CACHED_SCOPES)
@@ -27,13 +26,11 @@ class Snapshot:
         cls, faq: Faq, options: MatcherOptions, revisions: Mapping[str, int] | None = None
     ) -> "Snapshot":
         live = faq.live()
-        matcher = build_matcher(live, options)
-        return cls(live, matcher, ContextResolver(live, matcher), revisions or {})
+        return cls(live, build_matcher(live, options), revisions or {})
 
     def updated(self, faq: Faq, revisions: Mapping[str, int] | None = None) -> "Snapshot":
         live = faq.live()
-        matcher = self.matcher.updated(live)
-        return Snapshot(live, matcher, ContextResolver(live, matcher), revisions or {})
+        return Snapshot(live, self.matcher.updated(live), revisions or {})
 
     def visible(self, entry_id: str, audiences: frozenset[str]) -> Entry | None:
         entry = self.entries.get(entry_id)

@@ -19,6 +19,12 @@ def test_chat_reads_any_piped_bytes_to_their_end(faqtotum):
     assert output.endswith(b"You're welcome!\n\n")
 
 
+def test_commands_that_match_nothing_load_no_numpy():
+    modules = ", ".join(f"adapters.cli.{name}" for name in ("admin", "channels", "entry"))
+    code = f"import sys, {modules}; print(*sys.modules)"
+    assert "numpy" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
+
+
 def test_help_loads_nothing_heavy():
     code = "import sys, adapters.cli.main; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
