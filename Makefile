@@ -10,7 +10,7 @@ run: .venv/installed
 install: .venv/installed
 
 test: lint
-	$(BIN)/pytest -n 4 --dist worksteal
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 4 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

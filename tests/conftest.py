@@ -21,6 +21,10 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 
+def pytest_configure():
+    gc.set_threshold(10_000)  # as the command does
+
+
 def pytest_collection_finish():
     gc.freeze()  # or every full collection walks through all the modules that the tests import
 
