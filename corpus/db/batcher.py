@@ -58,6 +58,8 @@ class Batcher(Generic[Item, Result]):
                 if not future.done():
                     future.set_exception(error)
         else:
-            for place, (_, future) in enumerate(batch):
+            if results is None:
+                results = [cast(Result, None)] * len(batch)
+            for (_, future), result in zip(batch, results, strict=True):
                 if not future.done():
-                    future.set_result(cast(Result, None) if results is None else results[place])
+                    future.set_result(result)
