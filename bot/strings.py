@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 from corpus.errors import FaqtotumError
+from corpus.text import single_spaced
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,7 +162,7 @@ def load_strings(file: Path | None) -> Strings:
     try:
         changed = yaml.load(file.read_bytes(), yaml.BaseLoader) or {}  # every value stays text
     except (OSError, yaml.YAMLError) as error:
-        reason = " ".join(str(error).split())
+        reason = single_spaced(str(error))
         raise FaqtotumError(f"WORDING_FILE {file} cannot be read: {reason}") from None
     if not isinstance(changed, dict):
         raise FaqtotumError(f"WORDING_FILE {file} must hold lines like `unknown: No idea, sorry.`")

@@ -9,6 +9,7 @@ from itertools import groupby
 from adapters.markup.mentions import named
 from adapters.markup.spans import Span, from_markdown, from_text, plain, sendable
 from bot.messages import Button, Reply
+from corpus.text import single_spaced
 
 LINKS = re.compile(r"(https?://|mailto:|tel:|slack://)\S", re.IGNORECASE)  # safe to follow
 
@@ -59,7 +60,7 @@ def split_reply(reply: Reply, limits: Limits) -> list[Chunk]:
 
 
 def _shortened(button: Button, size: int) -> Button:
-    label = " ".join(sendable(button.label).split()) or _FILLER.text
+    label = single_spaced(sendable(button.label)) or _FILLER.text
     if units(label) > size:
         label = _prefix(label, size - 1).rstrip() + "…"
     return Button(label, button.action)

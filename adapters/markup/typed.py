@@ -2,6 +2,8 @@
 
 import re
 
+from corpus.markdown.escaping import backticks
+
 HELP = "help"  # what addressing the bot with no words means
 
 
@@ -19,17 +21,13 @@ def link(label: str, target: str) -> str:
 
 
 def code(text: str) -> str:
-    ticks = _ticks(text, 1)
+    ticks = backticks(text)
     return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
-
-
-def _ticks(code: str, fewest: int) -> str:
-    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", code))])
 
 
 def code_block(text: str, before: str, after: str) -> str:
     """A fence on lines of its own, given the characters on either side of it."""
-    fence = _ticks(text, 3)
+    fence = backticks(text, 3)
     lines = [fence, text.strip("\n"), fence]
     return "\n" * bool(before.strip("\n")) + "\n".join(lines) + "\n" * bool(after.strip("\n"))
 

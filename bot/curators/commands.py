@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from bot.messages import Message
 from corpus.markdown.plain_text import from_plain
+from corpus.text import single_spaced
 
 
 class CommandName(StrEnum):
@@ -43,11 +44,11 @@ def parse(text: str) -> Command | None:
     if not rest:
         return Command(word)
     if word in _WITH_SUBJECT and colon:
-        return Command(word, " ".join(rest.split()))
+        return Command(word, single_spaced(rest))
     subject, bar, answer = (part.strip() for part in rest.partition("|"))
     one_question = answer.endswith("?") and not subject.endswith("?")  # add a | b in a table?
     if word in _WITH_ANSWER and (colon or (bar and not one_question)):
-        return Command(word, " ".join(subject.split()), answer)
+        return Command(word, single_spaced(subject), answer)
     return None
 
 

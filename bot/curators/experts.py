@@ -22,6 +22,7 @@ from corpus.questions import log
 from corpus.questions.records import ChatType, Question, TurnKind
 from corpus.review import expert_replies, handovers
 from corpus.review.handovers import Post, Posted
+from corpus.text import single_spaced
 
 _RECALLED = 150  # characters of the question, above its reply
 _FITS = 1400  # characters that any one message holds
@@ -126,7 +127,7 @@ async def deliver_reply(service: ChatService, reply_id: int) -> Response:
         return Response()
     question, words = found
     strings = service.config.strings
-    asked = " ".join(question.text[:_RECALLED].split()) + "…" * (len(question.text) > _RECALLED)
+    asked = single_spaced(question.text[:_RECALLED]) + "…" * (len(question.text) > _RECALLED)
     heading = fill(strings.from_expert_heading, question=asked)
     reply = Reply(strings.from_expert, heading, words, quote_is_markdown=True)
     for_member = await service.knowledge.database.read(handovers.is_for_member, question.id)

@@ -1,6 +1,5 @@
 """One command or press of a curator, and the replies to it."""
 
-import re
 from dataclasses import dataclass
 
 from bot.chat.service import ChatService
@@ -15,6 +14,7 @@ from corpus.changes import consequences, edits
 from corpus.changes.commits import Change
 from corpus.faq.catalog import VersionedEntry
 from corpus.faq.entries import MEMBERS, Entry
+from corpus.markdown.escaping import backticks
 from corpus.markdown.plain_text import escape
 from corpus.text import fold
 
@@ -82,7 +82,7 @@ class CuratorRequest:
 
 def about(sentence: str, entry: Entry) -> str:
     """The sentence with the entry's id and audience filled in."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", entry.id)), default=0))
+    fence = backticks(entry.id)
     audience = escape(", ".join(entry.audiences))
     return fill(sentence, id=f"{fence} {entry.id} {fence}", audience=audience)
 

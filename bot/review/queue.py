@@ -17,7 +17,7 @@ from corpus.errors import NotFoundError
 from corpus.questions.records import REFUSED, Feedback, ReviewStatus
 from corpus.review import groups
 from corpus.review.groups import GroupMember, GroupSummary
-from corpus.text import fold, terms
+from corpus.text import fold, single_spaced, terms
 
 LONGEST_PHRASING = 300
 _NEAREST = 3
@@ -45,7 +45,7 @@ class Wording:
     @property
     def phrasing(self) -> str:
         """The wording as an entry would get it; blank if it must not become a phrasing."""
-        return "" if self.understood or not stands_alone(self.text) else " ".join(self.text.split())
+        return "" if self.understood or not stands_alone(self.text) else single_spaced(self.text)
 
 
 @dataclass(frozen=True, slots=True)

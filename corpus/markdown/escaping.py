@@ -138,3 +138,8 @@ def _as_code(text: str, shape: str, start: int, end: int) -> dict[int, str]:
     before = SEPARATOR if start and shape[start - 1] == MARKUP and text[start - 1] == "`" else ""
     after = SEPARATOR if shape.startswith(MARKUP, end) and text[end] == "`" else ""
     return {start: f"{before}`<", end - 1: f">`{after}"}
+
+
+def backticks(code: str, fewest: int = 1) -> str:
+    """A run long enough to enclose the code."""
+    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", code))])

@@ -14,7 +14,7 @@ from markdownify import MarkdownConverter
 
 from corpus.formats.answers.tags import TAGS, has_html
 from corpus.formats.fields import FieldError
-from corpus.markdown.escaping import MARKUP, Marked
+from corpus.markdown.escaping import MARKUP, Marked, backticks
 from corpus.markdown.plain_text import from_marked, from_plain, visible
 from corpus.text import single_spaced
 
@@ -71,7 +71,7 @@ class _Converter(MarkdownConverter):
     convert_video = convert_audio = convert_iframe
 
     def convert_pre(self, el: Tag, text: str, parent_tags: Any) -> str:
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", text))])
+        fence = backticks(text, 3)
         code = text.strip("\n").rstrip()
         return f"\n\n{fence}{_language(el)}\n{code}\n{fence}\n\n" if code else ""
 

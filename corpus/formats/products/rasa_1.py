@@ -5,6 +5,7 @@ from typing import Any
 
 from corpus.formats.parsers.json_yaml import as_list, get
 from corpus.formats.source import Source
+from corpus.text import single_spaced
 
 _EXAMPLES = re.compile(r"^## *(intent|synonym|regex|lookup): *(.+)\n((?:(?!##).*\n?)*)", re.M)
 _RESPONSE = re.compile(r"^##.*\n\s*\* *([\w-]+/[\w.-]+) *\n\s*- ((?:(?!##).*\n?)*)", re.M)
@@ -38,7 +39,7 @@ def _from_markdown(text: str) -> dict[str, Any]:
         "nlu": [{kind: name, "examples": lines} for kind, name, lines in _EXAMPLES.findall(text)],
         "responses": {
             f"utter_{intent}": [
-                " ".join(variant.split()).replace("\\n", "\n")
+                single_spaced(variant).replace("\\n", "\n")
                 for variant in re.split(r"\n\s*- ", lines)
             ]
             for intent, lines in _RESPONSE.findall(text)
